@@ -1,0 +1,77 @@
+"""A network at rest: its shape, vocabulary and weights."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.errors import ForetypeError
+from foretype_models.network.vocabulary import NAME_CLASS, Vocabulary
+from foretype_models.tensor_file import TensorFormat
+
+FORMAT = TensorFormat("checkpoint", 1)
+SHIPPED_CHECKPOINT = Path(__file__).parents[1] / "weights" / "network.safetensors"
+MATCH_DEPTH = 4  # the pointer is told how many of this many tokens before a name match those before the cursor
+
+
+@dataclass(frozen=True)
+class Shape:
+    embedding: int = 192
+    hidden: int = 512
+    summary: int = 256
+    key: int = 96
+    window: int = 256  # how many recent names the pointer can copy; 0 for no pointer
+
+    def tensors(self, rows: int) -> dict[str, tuple[int, ...]]:
+        linear = {
+            "summarise": (self.summary, self.hidden + self.embedding),
+            "classify": (NAME_CLASS + 1, self.summary),
+            "generate": (self.embedding, self.summary),
+            "ask": (self.key + MATCH_DEPTH + 2, self.summary),
+            "key": (self.key, 2 * self.summary),
+        }
+        return {
+            "table": (rows, self.embedding),
+            "lstm.weight_ih_l0": (4 * self.hidden, self.embedding),
+            "lstm.weight_hh_l0": (4 * self.hidden, self.hidden),
+            "lstm.bias_ih_l0": (4 * self.hidden,),
+            "lstm.bias_hh_l0": (4 * self.hidden,),
+            **{f"{name}.weight": size for name, size in linear.items()},
+            **{f"{name}.bias": size[:1] for name, size in linear.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    shape: Shape
+    vocabulary: Vocabulary
+    weights: dict[str, Floats]
+    origin: dict[str, Any] = field(default_factory=dict)  # how it was trained
+    digest: str = ""  # identifies the file that it was loaded from
+
+    def save(self, path: Path) -> None:
+        header = {
+            "shape": asdict(self.shape),
+            "names": self.vocabulary.names,
+            "pieces": self.vocabulary.pieces,
+            "origin": self.origin,
+        }
+        FORMAT.write(path, header, {name: array.astype(np.float16) for name, array in self.weights.items()})
+
+    @staticmethod
+    def load(path: Path = SHIPPED_CHECKPOINT) -> "Checkpoint":
+        contents = FORMAT.read(path)
+        header = contents.header
+        try:
+            shape, vocabulary = Shape(**header["shape"]), Vocabulary(header["names"], header["pieces"])
+            expected, origin = shape.tensors(vocabulary.rows), header["origin"]
+        except (KeyError, TypeError) as error:
+            raise ForetypeError(f"{path} is damaged: its header is incomplete ({error})") from error
+        if {name: array.shape for name, array in contents.tensors.items()} != expected:
+            raise ForetypeError(f"{path} is damaged: its weights do not fit its config")
+        weights: dict[str, Floats] = {k: array.astype(np.float32) for k, array in contents.tensors.items()}
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise ForetypeError(f"{path} is damaged: some weights are not finite")
+        return Checkpoint(shape, vocabulary, weights, origin, contents.digest)

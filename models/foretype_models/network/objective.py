@@ -1,0 +1,113 @@
+"""The loss of a chunk and one gradient step on it. Offline fitting and online learning share both."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from foretype_models.network.lanes import HISTORY, Chunk
+from foretype_models.network.module import NEVER, Carry, Network, Reading
+from foretype_models.network.vocabulary import NAME_CLASS, WHOLE, Vocabulary
+
+_ALWAYS_RIVALS = 512  # the commonest names compete at every step
+_RIVAL_SAMPLE = 8  # of the rest one in this many does, and counts for as many
+
+
+@dataclass(frozen=True)
+class Outcome:
+    loss: Tensor  # nats, summed over the chunk's tokens
+    tokens: int
+    reading: Reading
+    candidates: Tensor  # [candidates]: the names that could be generated
+    logits: Tensor  # [named targets, candidates + slots]
+    named: Tensor  # [named targets]
+
+
+class Objective:
+    """Token ids index `words`, which starts with the fixed tokens in their order."""
+
+    def __init__(
+        self, network: Network, vocabulary: Vocabulary, words: Sequence[str], name_dropout: float = 0.0
+    ) -> None:
+        self.network, self._name_dropout = network, name_dropout
+        self._device = network.table.device
+        index = {word: number for number, word in enumerate(words)}
+        lexicon = [index.setdefault(name, len(index)) for name in vocabulary.names]
+        self.lexicon = torch.tensor(lexicon, dtype=torch.long, device=self._device)
+        rows, weights = vocabulary.spell(list(index))
+        self._rows = torch.from_numpy(rows.astype(np.int64)).to(self._device)
+        self._weights = torch.from_numpy(weights).to(self._device)
+        self._bf16 = _has_fast_bf16(self._device)
+
+    def evaluate(self, chunk: Chunk, carry: Carry) -> Outcome:
+        """Names compete with the vocabulary's and with all others in the chunk, as a project's own would."""
+        tokens = torch.from_numpy(chunk.tokens).to(self._device)
+        targets = tokens[:, HISTORY:]
+        rivals = self._rivals()
+        present, local = torch.cat([tokens.flatten(), rivals]).unique(return_inverse=True)
+        local = local[: tokens.numel()].view_as(tokens)
+        is_name = present >= NAME_CLASS
+        weights = self._weights[present]
+        stands_for = torch.zeros(len(present), device=self._device)
+        if self.network.training:
+            # Hiding a name's own row teaches the network to manage with pieces, as on unseen projects.
+            weights[:, WHOLE] *= ~is_name | (torch.rand_like(stands_for) >= self._name_dropout)
+            stands_for[torch.searchsorted(present, rivals[_ALWAYS_RIVALS:])] = math.log(_RIVAL_SAMPLE)
+            stands_for[local.flatten()] = 0
+        vectors = self.network.compose(self._rows[present], weights)
+        first_name = int((~is_name).sum())
+        with torch.autocast(self._device.type, torch.bfloat16, self._bf16):
+            inputs = functional.embedding(local[:, HISTORY - 1 : -1], vectors)
+            reading: Reading = self.network(inputs, tokens, _restarted(carry, chunk))
+            generated = functional.linear(reading.queries, vectors[first_name:], stands_for[first_name:])
+
+        is_named = targets >= NAME_CLASS
+        named = targets[is_named]
+        logits = torch.cat([generated.float(), reading.copies], 1)
+        own = (generated.gather(1, local[:, HISTORY:][is_named, None] - first_name)).float()
+        right = torch.cat([own, reading.copies.masked_fill(reading.copied != named[:, None], NEVER)], 1)
+        # Log-sum-exp by way of the fused log-softmax, which is several times faster on a CPU.
+        total = logits[:, :1] - logits.log_softmax(1)[:, :1]
+        loss = (total.sum() - right.logsumexp(1).sum()) + functional.cross_entropy(
+            reading.classes.flatten(0, 1),
+            targets.clamp(max=NAME_CLASS).flatten(),
+            ignore_index=0,
+            reduction="sum",
+        )
+        return Outcome(loss, int((targets > 0).sum()), reading, present[first_name:], logits, named)
+
+    def descend(
+        self, chunk: Chunk, carry: Carry, optimizers: Sequence[torch.optim.Optimizer], clip: float
+    ) -> Outcome:
+        self.network.train()
+        outcome = self.evaluate(chunk, carry)
+        self.network.zero_grad()
+        (outcome.loss / chunk.tokens[:, HISTORY:].size).backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), clip)
+        for optimizer in optimizers:
+            optimizer.step()
+        return outcome
+
+    def _rivals(self) -> Tensor:
+        if not self.network.training:
+            return self.lexicon
+        rare = self.lexicon[_ALWAYS_RIVALS:]
+        drawn = torch.rand(len(rare), device=self._device) < 1 / _RIVAL_SAMPLE
+        return torch.cat([self.lexicon[:_ALWAYS_RIVALS], rare[drawn]])
+
+
+def _restarted(carry: Carry, chunk: Chunk) -> Carry:
+    going = torch.from_numpy(~chunk.fresh).to(carry.hidden.device)[:, None]
+    return carry._replace(
+        hidden=carry.hidden * going, cell=carry.cell * going, grams=carry.grams * going[..., None]
+    )
+
+
+def _has_fast_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -1,0 +1,1 @@
+"""Offline work: building corpora, fitting and evaluating checkpoints."""

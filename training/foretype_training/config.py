@@ -1,0 +1,67 @@
+"""The TOML config of a training run."""
+
+import tomllib
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import ValidationError
+
+from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import Shape
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class ModelConfig(_Table):
+    names: PositiveInt = 6144
+    pieces: NonNegativeInt = 5120
+    embedding: PositiveInt = Shape.embedding
+    hidden: PositiveInt = Shape.hidden
+    summary: PositiveInt = Shape.summary
+    key: PositiveInt = Shape.key
+    window: NonNegativeInt = Shape.window
+
+    def shape(self) -> Shape:
+        return Shape(self.embedding, self.hidden, self.summary, self.key, self.window)
+
+
+class FitConfig(_Table):
+    seed: NonNegativeInt = 0
+    steps: PositiveInt = 5000
+    lanes: PositiveInt = 48
+    length: PositiveInt = 64
+    optimizer: Literal["adam", "muon"] = "muon"
+    learning_rate: PositiveFloat = 0.003
+    table_learning_rate: PositiveFloat = 0.01
+    weight_decay: NonNegativeFloat = 0.05
+    clip: PositiveFloat = 1.0
+    dropout: Share = 0.05
+    name_dropout: Share = 0.15
+    validate_every: PositiveInt = 500
+    validation_tokens: PositiveInt = 100_000
+    patience: PositiveInt = 5
+    save_every: PositiveInt = 100
+    model: ModelConfig = ModelConfig()
+    emphasis: dict[str, NonNegativeFloat] = {}
+
+    def emphasis_of(self, project: str, path: str) -> float:
+        """How often a file is read, relative to others. The first matching pattern decides."""
+        matching = (n for glob, n in self.emphasis.items() if fnmatchcase(f"{project}/{path}", glob))
+        return next(matching, 1.0)
+
+    @staticmethod
+    def load(path: Path) -> "FitConfig":
+        try:
+            return FitConfig.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+            raise ForetypeError(f"{path}: {'.'.join(map(str, first['loc']))}: {problem}") from error
+        except ValueError as error:
+            raise ForetypeError(f"{path} is not TOML: {error}") from error
