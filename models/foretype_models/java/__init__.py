@@ -1,0 +1,1 @@
+"""What Java declares, and what that says about a place in a file."""

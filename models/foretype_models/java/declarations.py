@@ -1,0 +1,82 @@
+"""Declarations as plain data, whether they come from source or from a class file."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+TypeKind = Literal["class", "interface", "enum", "record", "annotation"]
+Kind = Literal[TypeKind, "local", "parameter", "field", "enum_constant", "method", "type_parameter", "package"]
+Access = Literal["public", "protected", "package", "private"]
+
+
+@dataclass(frozen=True, slots=True)
+class TypeRef:
+    """A type as written (`Map.Entry`) or qualified. A wildcard is its bound, or `?` if it has none."""
+
+    name: str
+    arguments: tuple["TypeRef", ...] = ()
+    dimensions: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str  # empty where a class file does not say
+    type: TypeRef
+
+
+@dataclass(frozen=True, slots=True)
+class TypeParameter:
+    name: str
+    bound: TypeRef | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    name: str
+    kind: Kind
+    type: TypeRef | None = None  # a method's is what it returns
+    parameters: tuple[Parameter, ...] = ()
+    type_parameters: tuple[TypeParameter, ...] = ()
+    access: Access = "public"
+    static: bool = False
+    varargs: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    name: str  # without a trailing `.*`
+    static: bool = False
+    wildcard: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TypeDeclaration:
+    qualified_name: str  # dots throughout: `java.util.Map.Entry`
+    kind: TypeKind
+    package: str
+    imports: tuple[Import, ...] = ()  # those of its file, to resolve the names written in it
+    type_parameters: tuple[TypeParameter, ...] = ()
+    supertypes: tuple[TypeRef, ...] = ()  # the superclass first
+    members: tuple[Symbol, ...] = ()  # fields, enum constants, methods and nested types
+    constructors: tuple[Symbol, ...] = ()
+    access: Access = "public"
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a file declares for others to use."""
+
+    package: str = ""
+    imports: tuple[Import, ...] = ()
+    types: tuple[TypeDeclaration, ...] = ()  # nested ones too, each after its owner
+
+
+class Library(Protocol):
+    """Types from outside the project, read class by class. No call may block for long."""
+
+    def find(self, qualified_name: str) -> TypeDeclaration | None: ...
+
+    def named(self, simple_name: str) -> tuple[str, ...]:
+        """Qualified names of the top-level types with this name that a project may import."""
+
+    def children(self, package: str) -> tuple[str, ...]:
+        """Simple names of a package's top-level types and subpackages. The root package is ""."""

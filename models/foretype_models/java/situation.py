@@ -1,0 +1,36 @@
+"""What the declarations say about the next token."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foretype_models.java.declarations import Symbol, TypeRef
+
+Origin = Literal["local", "own", "inherited", "object", "outer", "file", "import", "package", "java.lang"]
+"""`own`, `inherited` and `object` (from java.lang.Object) are members of the enclosing type or receiver."""
+
+Place = Literal["top", "import", "members", "parameters", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Visible:
+    symbols: tuple[Symbol, ...]  # all that go by the name, the nearest first: overloads, a field and a method
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    place: Place = "top"  # `import` covers the package line too; `members` is directly in a type's body
+    after_dot: bool = False  # or after `::`
+    names: Mapping[str, Visible] = field(default_factory=dict)
+    """After a dot the receiver's accessible members, none if its type is unknown. Else all in scope."""
+    exhaustive: bool = False  # the receiver and all its supertypes are known: any other name is invented
+    expected: TypeRef | None = None  # the type that the expression being written should have
+    fitting: frozenset[str] = frozenset()  # those of `names` whose value or result has that type
+    hints: tuple[str, ...] = ()
+    """Names that the next may resemble: the callee's parameter, the variable assigned, the getter returning."""
+    called_for: frozenset[str] = frozenset()
+    """Names that this place asks for: methods left to override, an enum's cases, an annotation's elements."""
+    declaring: TypeRef | None = None  # a name is about to be declared, with this type
+    enclosing_type: str = ""  # simple names
+    enclosing_method: str = ""
