@@ -4,8 +4,14 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 TypeKind = Literal["class", "interface", "enum", "record", "annotation"]
-Kind = Literal[TypeKind, "local", "parameter", "field", "enum_constant", "method", "type_parameter", "package"]
+Kind = Literal[
+    TypeKind, "local", "parameter", "field", "enum_constant", "method", "type_parameter", "package"
+]
 Access = Literal["public", "protected", "package", "private"]
+
+TYPE_KINDS = frozenset(("class", "interface", "enum", "record", "annotation"))
+UNNAMED_CLASS = "<unnamed>"
+"""The class that holds the top-level methods and fields of a compact source file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +65,7 @@ class TypeDeclaration:
     members: tuple[Symbol, ...] = ()  # fields, enum constants, methods and nested types
     constructors: tuple[Symbol, ...] = ()
     access: Access = "public"
+    complete: bool = True  # False where it may have other members: half written, or generated unseen
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ class Situation:
     names: Mapping[str, Visible] = field(default_factory=dict)
     """After a dot the receiver's accessible members, none if its type is unknown. Else all in scope."""
     exhaustive: bool = False  # the receiver and all its supertypes are known: any other name is invented
-    expected: TypeRef | None = None  # the type that the expression being written should have
+    expected: TypeRef | None = None  # the type that the expression being written should have, qualified
     fitting: frozenset[str] = frozenset()  # those of `names` whose value or result has that type
     hints: tuple[str, ...] = ()
     """Names that the next may resemble: the callee's parameter, the variable assigned, the getter returning."""
@@ -34,3 +34,5 @@ class Situation:
     declaring: TypeRef | None = None  # a name is about to be declared, with this type
     enclosing_type: str = ""  # simple names
     enclosing_method: str = ""
+    nearby: tuple[str, ...] = ()
+    """Outside a dot, the nearest of `names` first, without those of Object, the package and java.lang."""
