@@ -1,0 +1,146 @@
+"""The structure of a class file (JVM specification, chapter 4), decoded only as far as it is asked for."""
+
+import struct
+from collections.abc import Iterator
+from typing import NamedTuple
+
+PUBLIC, PRIVATE, PROTECTED, STATIC = 0x1, 0x2, 0x4, 0x8
+BRIDGE, VARARGS, INTERFACE, SYNTHETIC, ANNOTATION, ENUM = 0x40, 0x80, 0x200, 0x1000, 0x2000, 0x4000
+
+_UTF8, _LONG, _DOUBLE = 1, 5, 6
+_CONSTANT_BYTES = {3: 5, 4: 5, 5: 9, 6: 9, 7: 3, 8: 3, 9: 5, 10: 5, 11: 5, 12: 5}
+_CONSTANT_BYTES |= {15: 4, 16: 3, 17: 5, 18: 5, 19: 3, 20: 3}
+_MEMBER = struct.Struct(">HHH")
+_ATTRIBUTE = struct.Struct(">HI")
+
+Attributes = dict[str, int]
+"""Where each attribute's contents start, by name."""
+
+
+class Member(NamedTuple):
+    flags: int
+    name: str
+    descriptor: str
+    attributes: Attributes
+
+
+class InnerClass(NamedTuple):
+    binary_name: str
+    owner: str  # empty for a local or anonymous class
+    simple_name: str
+    flags: int
+
+
+class ClassFile:
+    def __init__(self, data: bytes) -> None:
+        if not data.startswith(b"\xca\xfe\xba\xbe"):
+            raise ValueError("not a class file")
+        self._data = data
+        self._texts: dict[int, str] = {0: ""}
+        self._constants, self._header = _skip_constants(data)
+        self.flags = self._number(self._header)
+
+    def name(self) -> str:
+        return self._name_at(self._header + 2)
+
+    def supertypes(self) -> list[str]:
+        interfaces = self._table(self._header + 6, 2)
+        return [name for at in (self._header + 4, *interfaces) if (name := self._name_at(at))]
+
+    def body(self) -> tuple[list[Member], list[Member], Attributes]:
+        """The fields, the methods and the class's own attributes."""
+        fields, at = self._members(self._table(self._header + 6, 2).stop)
+        methods, at = self._members(at)
+        return fields, methods, self._attributes(at)[0]
+
+    def signature(self, attributes: Attributes) -> str | None:
+        return self._text(self._number(attributes["Signature"])) if "Signature" in attributes else None
+
+    def inner_classes(self, attributes: Attributes) -> Iterator[InnerClass]:
+        for at in self._table(attributes["InnerClasses"], 8) if "InnerClasses" in attributes else ():
+            simple_name = self._text(self._number(at + 4))
+            yield InnerClass(self._name_at(at), self._name_at(at + 2), simple_name, self._number(at + 6))
+
+    def parameter_names(self, method: Member) -> list[str]:
+        """What `javac -parameters` wrote, if anything."""
+        if (start := method.attributes.get("MethodParameters")) is None:
+            return []
+        return [self._text(self._number(start + 1 + 4 * index)) for index in range(self._data[start])]
+
+    def initial_locals(self, method: Member) -> list[str]:
+        """What `javac -g` wrote of the variables that exist on entry: `this`, then the parameters."""
+        if (code := method.attributes.get("Code")) is None:
+            return []
+        handlers = code + 8 + int.from_bytes(self._data[code + 4 : code + 8])
+        table = self._attributes(self._table(handlers, 8).stop)[0].get("LocalVariableTable")
+        if table is None:
+            return []
+        rows = struct.iter_unpack(">H2xH2xH", self._data[table + 2 : self._table(table, 10).stop])
+        slots = sorted((slot, name) for start, name, slot in rows if start == 0)
+        return [self._text(name) for _, name in slots]
+
+    def exported_packages(self) -> Iterator[str]:
+        """The folders that a `module-info.class` exports to everyone."""
+        exports = self._table(self.body()[2]["Module"] + 6, 6).stop
+        at = exports + 2
+        for _ in range(self._number(exports)):
+            only_to = self._table(at + 4, 2)
+            if not only_to:
+                yield self._name_at(at)
+            at = only_to.stop
+
+    def _members(self, at: int) -> tuple[list[Member], int]:
+        members = []
+        count, at = self._number(at), at + 2
+        for _ in range(count):
+            flags, name, descriptor = _MEMBER.unpack_from(self._data, at)
+            attributes, at = self._attributes(at + _MEMBER.size)
+            if not flags & (PRIVATE | SYNTHETIC):
+                members.append(Member(flags, self._text(name), self._text(descriptor), attributes))
+        return members, at
+
+    def _attributes(self, at: int) -> tuple[Attributes, int]:
+        attributes = {}
+        count, at = self._number(at), at + 2
+        for _ in range(count):
+            name, length = _ATTRIBUTE.unpack_from(self._data, at)
+            attributes[self._text(name)] = at + _ATTRIBUTE.size
+            at += _ATTRIBUTE.size + length
+        return attributes, at
+
+    def _table(self, at: int, row_bytes: int) -> range:
+        """The offsets of the rows of a table that starts with its length."""
+        return range(at + 2, at + 2 + row_bytes * self._number(at), row_bytes)
+
+    def _name_at(self, at: int) -> str:
+        """The name of the class or package constant whose index is stored here."""
+        index = self._number(at)
+        return self._text(self._number(self._constants[index] + 1)) if index else ""
+
+    def _text(self, index: int) -> str:
+        text = self._texts.get(index)
+        if text is None:
+            start = self._constants[index] + 3
+            encoded = self._data[start : start + self._number(start - 2)]
+            text = self._texts[index] = encoded.decode("utf-8", "replace")
+        return text
+
+    def _number(self, at: int) -> int:
+        return self._data[at] << 8 | self._data[at + 1]
+
+
+def _skip_constants(data: bytes) -> tuple[list[int], int]:
+    """The offset of each constant, and of what follows the last."""
+    offsets = [0] * int.from_bytes(data[8:10])
+    indices = iter(range(1, len(offsets)))
+    at = 10
+    for index in indices:
+        offsets[index] = at
+        tag = data[at]
+        if tag == _UTF8:
+            at += 3 + (data[at + 1] << 8 | data[at + 2])
+        else:
+            at += _CONSTANT_BYTES[tag]
+            if tag in (_LONG, _DOUBLE):  # these take two indices
+                next(indices, None)
+    return offsets, at

@@ -1,0 +1,103 @@
+"""The declaration that a class file holds."""
+
+from foretype_models.java.declarations import Access, Parameter, Symbol, TypeDeclaration, TypeKind
+from foretype_models.java.libraries import class_file as flag
+from foretype_models.java.libraries.class_file import ClassFile, InnerClass, Member
+from foretype_models.java.libraries.signatures import OBJECT, parse_signature, qualified_name
+
+
+def declaration_of(data: bytes) -> TypeDeclaration:
+    """Leaves out private members, and those that only the compiler calls."""
+    file = ClassFile(data)
+    name = file.name()
+    fields, methods, attributes = file.body()
+    inner_classes = list(file.inner_classes(attributes))
+    nesting = next((inner for inner in inner_classes if inner.binary_name == name), None)
+    flags = nesting.flags if nesting else file.flags
+    has_outer_instance = nesting is not None and not flags & flag.STATIC
+    simple_name = nesting.simple_name if nesting else name.rpartition("/")[2]
+    header = parse_signature(file.signature(attributes) or "".join(f"L{it};" for it in file.supertypes()))
+    return TypeDeclaration(
+        qualified_name=qualified_name(name),
+        kind="record" if "Record" in attributes else _kind(flags),
+        package=name.rpartition("/")[0].replace("/", "."),
+        type_parameters=header.type_parameters,
+        supertypes=tuple(supertype for supertype in header.types if supertype != OBJECT),
+        members=(
+            *(_field(file, field) for field in fields),
+            *(
+                _method(file, it, it.name)
+                for it in methods
+                if it.name[0] != "<" and not it.flags & flag.BRIDGE
+            ),
+            *(
+                _nested_type(inner)
+                for inner in inner_classes
+                if inner.owner == name and not inner.flags & (flag.PRIVATE | flag.SYNTHETIC)
+            ),
+        ),
+        constructors=tuple(
+            _method(file, method, simple_name, has_outer_instance)
+            for method in methods
+            if method.name == "<init>"
+        ),
+        access=_access(flags),
+    )
+
+
+def _field(file: ClassFile, field: Member) -> Symbol:
+    return Symbol(
+        field.name,
+        "enum_constant" if field.flags & flag.ENUM else "field",
+        parse_signature(file.signature(field.attributes) or field.descriptor).types[0],
+        access=_access(field.flags),
+        static=bool(field.flags & flag.STATIC),
+    )
+
+
+def _method(file: ClassFile, method: Member, name: str, has_outer_instance: bool = False) -> Symbol:
+    generic = file.signature(method.attributes)
+    signature = parse_signature(generic or method.descriptor)
+    # The outer instance is a first parameter in the descriptor, but not in the generic signature.
+    types = signature.parameters[has_outer_instance and not generic :]
+    static = bool(method.flags & flag.STATIC)
+    parameters: tuple[Parameter, ...] = ()
+    if types:
+        names = file.parameter_names(method)[has_outer_instance:]
+        if not any(names):
+            names = file.initial_locals(method)[not static :]
+            names = names[has_outer_instance and len(names) > len(types) :]
+        parameters = tuple(map(Parameter, names if len(names) >= len(types) else [""] * len(types), types))
+    return Symbol(
+        name,
+        "method",
+        None if method.name == "<init>" else signature.types[0],
+        parameters,
+        signature.type_parameters,
+        _access(method.flags),
+        static,
+        bool(method.flags & flag.VARARGS),
+    )
+
+
+def _nested_type(inner: InnerClass) -> Symbol:
+    return Symbol(
+        inner.simple_name,
+        _kind(inner.flags),
+        access=_access(inner.flags),
+        static=bool(inner.flags & flag.STATIC),
+    )
+
+
+def _kind(flags: int) -> TypeKind:
+    if flags & flag.INTERFACE:
+        return "annotation" if flags & flag.ANNOTATION else "interface"
+    return "enum" if flags & flag.ENUM else "class"
+
+
+def _access(flags: int) -> Access:
+    if flags & flag.PUBLIC:
+        return "public"
+    if flags & flag.PROTECTED:
+        return "protected"
+    return "private" if flags & flag.PRIVATE else "package"

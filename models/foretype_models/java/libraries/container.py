@@ -1,0 +1,37 @@
+"""What every kind of archive offers: a listing, and the bytes of one entry."""
+
+import struct
+import zlib
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+MAX_ENTRY_BYTES = 4_000_000
+MAX_DIRECTORY_BYTES = 64_000_000
+
+DAMAGE = (OSError, ValueError, LookupError, OverflowError, RecursionError, struct.error, zlib.error)
+"""What reading bytes that are not what they claim to be can raise."""
+
+
+@dataclass(slots=True)
+class Listing:
+    """For each package, the binary names of its types (`Map$Entry`) and the handles to read them by."""
+
+    classes: dict[str, dict[str, int]] = field(default_factory=dict)
+    sources: dict[str, dict[str, int]] = field(default_factory=dict)
+
+
+class Container(Hashable, Protocol):
+    """Holds no file open between calls. Both methods raise one of `DAMAGE` when they cannot read."""
+
+    def listing(self) -> Listing: ...
+
+    def read(self, handle: int) -> bytes: ...
+
+
+def inflate(data: bytes, limit: int, window_bits: int = zlib.MAX_WBITS) -> bytes:
+    inflater = zlib.decompressobj(window_bits)
+    inflated = inflater.decompress(data, limit)
+    if not inflater.eof:
+        raise ValueError("the entry is cut short or too large")
+    return inflated

@@ -1,0 +1,57 @@
+"""Class jars, source jars, the JDK's src.zip and Android's .aar as containers."""
+
+import io
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import BinaryIO
+
+from foretype_models.java.libraries.container import MAX_ENTRY_BYTES, Listing
+from foretype_models.java.libraries.zip_directory import entries, read_entry
+from foretype_models.source_text import decode
+
+_MAX_NESTED_JAR_BYTES = 8_000_000
+_UNQUALIFIED_EXPORT = re.compile(r"^\s*exports\s+([\w.]+)\s*;", re.MULTILINE)
+
+
+class Jar:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def listing(self) -> Listing:
+        folders: dict[tuple[str, str], dict[str, int]] = {}
+        with self._open() as file:
+            for path, handle in entries(file):
+                folder, _, file_name = path.rpartition("/")
+                name, _, extension = file_name.rpartition(".")
+                if extension in ("class", "java"):
+                    folders.setdefault((folder, extension), {})[name] = handle
+        exports = {
+            folder: set(_UNQUALIFIED_EXPORT.findall(decode(self.read(names["module-info"]))))
+            for (folder, extension), names in folders.items()
+            if extension == "java" and "module-info" in names and folder and "/" not in folder
+        }
+        listing = Listing()
+        for (folder, extension), names in folders.items():
+            module, _, below = folder.partition("/")
+            # No part of a package has a dot in its name, so such a folder is a module.
+            package = (below if module in exports or "." in module else folder).replace("/", ".")
+            if module not in exports or package in exports[module]:
+                packages = listing.sources if extension == "java" else listing.classes
+                packages.setdefault(package, {}).update(names)
+        return listing
+
+    def read(self, handle: int) -> bytes:
+        with self._open() as file:
+            return read_entry(file, handle, MAX_ENTRY_BYTES)
+
+    def _open(self) -> BinaryIO:
+        if self._path.suffix == ".aar":
+            return io.BytesIO(_nested_jar(self._path, self._path.stat().st_mtime_ns))
+        return self._path.open("rb")
+
+
+@lru_cache(maxsize=4)
+def _nested_jar(aar: Path, _modified: int) -> bytes:
+    with aar.open("rb") as file:
+        return read_entry(file, dict(entries(file))["classes.jar"], _MAX_NESTED_JAR_BYTES)
