@@ -18,13 +18,22 @@ class Chunk:
 
     tokens: Integers  # [lanes, HISTORY + length]: the tokens just before the targets, then the targets
     fresh: Flags  # [lanes]: a new document starts here
+    taught: Flags  # [lanes, length]: the targets that count towards the loss
 
 
 class Lanes:
     """Every chunk is a function of its step alone, so that a run can resume anywhere."""
 
-    def __init__(self, tokens: Integers, spans: Iterable[tuple[int, int]], lanes: int, length: int) -> None:
-        self._tokens, self._length = tokens, length
+    def __init__(
+        self,
+        tokens: Integers,
+        spans: Iterable[tuple[int, int]],
+        lanes: int,
+        length: int,
+        taught: Flags | None = None,
+    ) -> None:
+        """Tokens that are not `taught` are read only as context."""
+        self._tokens, self._length, self._taught = tokens, length, taught
         plans: list[list[tuple[int, int, int]]] = [[] for _ in range(lanes)]
         shortest = [(0, lane) for lane in range(lanes)]
         for start, end in spans:
@@ -42,5 +51,8 @@ class Lanes:
         start, at, end = self._plan[step].T[:, :, None]
         index = at + np.arange(-HISTORY, self._length)
         inside = (index >= start) & (index < end)
-        tokens = np.where(inside, self._tokens[np.where(inside, index, 0)], 0)
-        return Chunk(tokens.astype(np.int64), (at == start)[:, 0])
+        index *= inside
+        taught = inside if self._taught is None else inside & self._taught[index]
+        return Chunk(
+            (self._tokens[index] * inside).astype(np.int64), (at == start)[:, 0], taught[:, HISTORY:]
+        )

@@ -72,13 +72,11 @@ class Objective:
         right = torch.cat([own, reading.copies.masked_fill(reading.copied != named[:, None], NEVER)], 1)
         # Log-sum-exp by way of the fused log-softmax, which is several times faster on a CPU.
         total = logits[:, :1] - logits.log_softmax(1)[:, :1]
-        loss = (total.sum() - right.logsumexp(1).sum()) + functional.cross_entropy(
-            reading.classes.flatten(0, 1),
-            targets.clamp(max=NAME_CLASS).flatten(),
-            ignore_index=0,
-            reduction="sum",
+        taught = torch.from_numpy(chunk.taught).to(self._device)
+        loss = (total[:, 0] - right.logsumexp(1))[taught[is_named]].sum() + functional.cross_entropy(
+            reading.classes[taught], targets[taught].clamp(max=NAME_CLASS), reduction="sum"
         )
-        return Outcome(loss, int((targets > 0).sum()), reading, present[first_name:], logits, named)
+        return Outcome(loss, int(taught.sum()), reading, present[first_name:], logits, named)
 
     def descend(
         self, chunk: Chunk, carry: Carry, optimizers: Sequence[torch.optim.Optimizer], clip: float
@@ -86,7 +84,7 @@ class Objective:
         self.network.train()
         outcome = self.evaluate(chunk, carry)
         self.network.zero_grad()
-        (outcome.loss / chunk.tokens[:, HISTORY:].size).backward()
+        (outcome.loss / chunk.taught.size).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), clip)
         for optimizer in optimizers:
             optimizer.step()

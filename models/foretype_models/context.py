@@ -1,0 +1,111 @@
+"""Works out, for one open file, what every expert needs to know about a place in it."""
+
+import posixpath
+from dataclasses import dataclass, field
+
+from foretype_models.counts.file_counts import REACH, FileCounts, Numbering
+from foretype_models.counts.project_counts import ProjectView
+from foretype_models.java.analysis import Analysis, Scope
+from foretype_models.knowledge import Knowledge
+from foretype_models.lexer import is_name
+from foretype_models.mixer.evidence import Experts
+from foretype_models.network.runtime import Reader, Weights, anchor_of
+from foretype_models.token_buffer import Cursor, TokenBuffer
+
+_MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
+_SUSPECT_LOSS = 0.15  # nats a token by which a dynamic copy may trail the static network and still be heard
+_RESEMBLE_EVERY = 16  # tokens
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    offset: int  # in characters
+    key: str = ""  # the file's path within its project; outside one its name, if it has any
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    dynamic_weight: float | None = None  # a fixed weight instead of the learned mixer
+
+
+@dataclass(frozen=True)
+class Site:
+    query: Query
+    cursor: Cursor
+    scope: Scope
+    first: int  # the index in the file of above[0]
+    above: list[str]
+    below: list[str]
+    project: ProjectView | None
+
+    @property
+    def typed(self) -> str:
+        return self.query.text[self.cursor.start : self.cursor.offset]
+
+
+class FileContext:
+    """Holds caches only: what it answers depends on the query alone. Use it from one thread at a time."""
+
+    def __init__(self, static: Weights) -> None:
+        self.buffer = TokenBuffer()
+        self.numbering = Numbering()
+        self._analysis = Analysis()
+        self._static = Reader(static)
+        self._dynamic: Reader | None = None
+        self._view: ProjectView | None = None
+
+    def locate(self, query: Query) -> Site | None:
+        """None in a comment or a literal."""
+        self.buffer.update(query.text)
+        cursor = self.buffer.cursor(query.offset)
+        if cursor is None:
+            return None
+        if len(self.numbering.words) > _MOST_WORDS:
+            self.numbering = Numbering()
+        without_word = query.text[: cursor.start] + query.text[cursor.end :]
+        scope = self._analysis.scope_at(without_word, cursor.start, query.knowledge.types, query.key)
+        tokens = self.buffer.tokens
+        first = max(anchor_of(cursor.above) - REACH, 0)  # moves in strides, like the anchor, so caches hold
+        above, below = tokens[first : cursor.above], tokens[cursor.below : cursor.below + REACH]
+        return Site(query, cursor, scope, first, above, below, self._project(query, above))
+
+    def consult(self, site: Site, extra: list[str]) -> Experts:
+        """The experts on the token that follows the cursor and then the `extra` ones."""
+        above = site.above + extra
+        anchor = anchor_of(site.cursor.above)
+        recent = above[anchor - site.first :]
+        self._static.read(recent, anchor == 0)
+        dynamic, gain = None, 0.0
+        if weights := site.query.knowledge.dynamic:
+            if not self._dynamic or self._dynamic.weights is not weights:
+                self._dynamic = Reader(weights)
+            self._dynamic.read(recent, anchor == 0)
+            gain = (self._static.grammar_loss() - self._dynamic.grammar_loss()) / (len(recent) + 10)
+            dynamic = self._dynamic.forecast() if gain > -_SUSPECT_LOSS else None
+        else:
+            self._dynamic = None
+        return Experts(
+            above,
+            _stem(site.query.key),
+            site.scope.situation(above[-300:]),
+            self._static.forecast(),
+            dynamic,
+            gain,
+            FileCounts(self.numbering, above, site.below),
+            site.project,
+        )
+
+    def _project(self, query: Query, above: list[str]) -> ProjectView | None:
+        counts = query.knowledge.counts
+        if counts.keys in ([], [query.key]):
+            self._view = None
+            return None
+        if not self._view or self._view.counts is not counts or self._view.key != query.key:
+            self._view = ProjectView(counts, query.key)
+        end = len(above) - len(above) % _RESEMBLE_EVERY
+        stem = _stem(query.key)
+        tested = stem.removesuffix("s").removesuffix("Test")
+        self._view.resemble(frozenset(filter(is_name, {stem, tested, *above[max(end - 1200, 0) : end]})))
+        return self._view
+
+
+def _stem(key: str) -> str:
+    return posixpath.basename(key).removesuffix(".java")

@@ -1,0 +1,1 @@
+"""N-gram counts, nested by file, directory and project."""

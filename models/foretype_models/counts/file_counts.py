@@ -1,0 +1,117 @@
+"""Counts within the open file, above the cursor and below it."""
+
+import numpy as np
+
+from foretype_models.arrays import Floats, Integers
+from foretype_models.counts import followers, roles
+from foretype_models.counts.followers import Followers, match_depths, tally
+from foretype_models.lexer import FIXED_TOKENS
+from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
+from foretype_models.spacing import kind_of
+from foretype_models.token_buffer import shared_prefix
+from foretype_models.word_list import NO_MATCH, affinity, highest
+
+REACH = 4000  # tokens counted on each side of the cursor
+COLUMNS = 3 * followers.COLUMNS + roles.COLUMNS + 9
+_NEAR = 150  # tokens at which a match counts half in the table that favours close ones
+_CURSOR = 0  # the start marker's id stands in for the token being predicted
+
+
+class Numbering:
+    """Ids for the words of one file, kept between keystrokes because looking them all up is slow."""
+
+    def __init__(self) -> None:
+        self.words = list(FIXED_TOKENS)
+        self.index = dict(FIXED_INDEX)
+        self.kinds: Integers = np.arange(NAME_CLASS)
+        self._latest: dict[str, tuple[list[str], Integers]] = {}
+
+    def ids(self, side: str, tokens: list[str]) -> Integers:
+        earlier, earlier_ids = self._latest.get(side, ([], np.zeros(0, np.int64)))
+        kept = shared_prefix(earlier, tokens)
+        if new := [token for token in dict.fromkeys(tokens[kept:]) if token not in self.index]:
+            self.index.update((word, number) for number, word in enumerate(new, len(self.words)))
+            self.words += new
+            self.kinds = np.append(self.kinds, [kind_of(word) for word in new])
+        tail = np.fromiter(map(self.index.__getitem__, tokens[kept:]), np.int64, len(tokens) - kept)
+        self._latest[side] = tokens, np.concatenate([earlier_ids[:kept], tail])
+        return self._latest[side][1]
+
+
+class FileCounts:
+    def __init__(self, numbering: Numbering, above: list[str], below: list[str]) -> None:
+        self._numbering = numbering
+        above_ids, below_ids = numbering.ids("above", above), numbering.ids("below", below)
+        self._stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
+        self._at = at = len(above) + 1
+        self.kinds_above, self.kinds_below = numbering.kinds[above_ids], numbering.kinds[below_ids]
+
+        positions, depths = _matches(stream, at)
+        distance = np.abs(positions - at)
+        weightings: list[Floats] = [np.ones(len(positions)), _NEAR / (_NEAR + distance)]
+        self._tables = tally(stream[positions], depths, weightings)
+        self._named = np.flatnonzero((stream >= NAME_CLASS) | (stream <= _CURSOR))
+        names = stream[self._named]
+        positions, depths = _matches(names, int(self._named.searchsorted(at)))
+        self._tables += tally(names[positions], depths, [np.ones(len(positions))])
+
+        # Tokens back to each word's last use and on to its next. The extra row is for words not here.
+        self._back, self._ahead = np.full((2, len(numbering.words) + 1), np.inf)
+        np.minimum.at(self._back, above_ids, np.arange(len(above), 0, -1.0))
+        np.minimum.at(self._ahead, below_ids, np.arange(1.0, len(below) + 1))
+
+    @property
+    def tables(self) -> list[Followers]:
+        return self._tables
+
+    def has(self, word: str) -> bool:
+        number = self._numbering.index.get(word, -1)
+        return bool(min(self._back[number], self._ahead[number]) < np.inf)
+
+    def propose(self, typed: str) -> list[str]:
+        """Words that followed this context, and the nearest names. Ties go to the nearer word."""
+        words, nearness = self._numbering.words, -np.log(np.minimum(self._back, self._ahead + 0.5))
+        if typed:
+            initial = typed[0].lower()
+            fit = [affinity(typed, word) if word[0].lower() == initial else NO_MATCH for word in words]
+            nearness[:-1] += fit
+        chosen = [highest(nearness[NAME_CLASS:], 14) + NAME_CLASS]
+        for table, count in ((self._tables[0], 10), (self._tables[2], 4)):
+            scores = np.log(table.smoothed[:-1]) + 1e-3 * nearness[table.ids]
+            chosen.append(table.ids[highest(scores, count)])
+        return [words[number] for number in np.concatenate(chosen).tolist()]
+
+    def roles_of(self, words: list[str]) -> tuple[Integers, Floats]:
+        index, stream = self._numbering.index, self._stream
+        ids = np.array([index.get(word, -1) for word in words])
+        row_of = np.full(len(index) + 1, -1)
+        row_of[ids] = np.arange(len(ids))
+        row_of[[_CURSOR, -1]] = -1
+        uses = np.flatnonzero(row_of[stream] >= 0)
+        kinds = np.append(self._numbering.kinds, 0)
+        before, after = kinds[stream[uses - 1]], kinds[np.append(stream, -1)[uses + 1]]
+        return ids, roles.count_roles(row_of[stream[uses]], before, after, len(ids))
+
+    def describe(self, words: list[str]) -> Floats:
+        """[words, COLUMNS]"""
+        ids, used_as = self.roles_of(words)
+        stream, at, rows = self._stream, self._at, len(self._back)
+        back, ahead = self._back[ids], self._ahead[ids]
+        spans = (stream[1:at], stream[max(at - 150, 1) : at], stream[at + 1 : at + 100])
+        columns = [
+            *(np.log1p(np.bincount(span, minlength=rows)[ids]) / 3 for span in spans),
+            *(np.maximum(1 - np.log(distance) / 10, 0) for distance in (back, ahead)),
+            *(4 / (3 + distance) for distance in (back, ahead)),
+            back < np.inf,
+            ahead < np.inf,
+        ]
+        previous_kind = int(self.kinds_above[-1]) if at > 1 else 0
+        tables = [table.describe(ids) for table in self._tables]
+        return np.hstack([*tables, roles.describe_roles(used_as, previous_kind), np.array(columns).T])
+
+
+def _matches(stream: Integers, at: int) -> tuple[Integers, Integers]:
+    """Positions other than the cursor's that follow the same token, and how far back each matches."""
+    positions = np.flatnonzero(stream[:-1] == stream[at - 1]) + 1 if at > 1 else np.zeros(0, np.int64)
+    positions = positions[positions != at]
+    return positions, match_depths(stream, positions, stream[1:at], 1)

@@ -1,0 +1,1 @@
+"""The dynamic copy of the network. Only `learner` needs torch."""

@@ -1,0 +1,95 @@
+"""Which passages the dynamic copy has been taught, and how often. It keeps hashes, never code."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foretype_models.arrays import Integers
+from foretype_models.study import Study
+
+PASSES = 3  # more than this and the copy recites a project instead of predicting it
+MOST_TOKENS = 1_000_000  # of a larger project, only the files that come first are learned
+MOST_PASSAGES = 500_000
+_FILE_TOKENS = 12_000
+_MOSTLY_NEW = 0.5  # a file with this share of new tokens is taught whole
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+Hashes = NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    study: Study
+    start: int  # token offsets of what is taught
+    end: int
+    passages: Hashes
+    taught: int  # times so far
+
+
+@dataclass(frozen=True)
+class Ledger:
+    hashes: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))  # sorted
+    times: Integers = field(default_factory=lambda: np.zeros(0, np.int8))
+
+    def lessons(self, studies: Sequence[Study]) -> list[Lesson]:
+        """The passages that are owed another pass. A file saved again owes only what has changed in it."""
+        lessons: list[Lesson] = []
+        for study in _affordable(studies):
+            hashes, bounds = _passages(study)
+            times = self._times_of(hashes)
+            least = int(times.min())
+            if least >= PASSES:
+                continue
+            owed = times == least
+            if np.diff(bounds)[owed].sum() >= _MOSTLY_NEW * bounds[-1]:
+                lessons.append(Lesson(study, 0, int(bounds[-1]), hashes[owed], least))
+                continue
+            for first, last in np.flatnonzero(np.diff(owed, prepend=False, append=False)).reshape(-1, 2):
+                lessons.append(
+                    Lesson(study, int(bounds[first]), int(bounds[last]), hashes[first:last], least)
+                )
+        return lessons
+
+    def after(self, lessons: Sequence[Lesson]) -> "Ledger":
+        hashes = np.concatenate([self.hashes, *(lesson.passages for lesson in lessons)])
+        times = np.concatenate([self.times, *(np.full(len(one.passages), one.taught + 1) for one in lessons)])
+        distinct, rows = np.unique(hashes, return_inverse=True)
+        most = np.zeros(len(distinct), np.int64)
+        np.maximum.at(most, rows, times)
+        return Ledger(distinct, most.astype(np.int8))
+
+    def bounded(self, studies: Sequence[Study]) -> "Ledger":
+        """Passages of other branches are remembered until the ledger is full."""
+        if len(self.hashes) <= MOST_PASSAGES:
+            return self
+        present = np.concatenate([self.hashes[:0], *(_passages(study)[0] for study in _affordable(studies))])
+        kept = np.isin(self.hashes, present)
+        return Ledger(self.hashes[kept], self.times[kept])
+
+    def _times_of(self, hashes: Hashes) -> Integers:
+        if not len(self.hashes):
+            return np.zeros(len(hashes), np.int8)
+        rows = np.minimum(self.hashes.searchsorted(hashes), len(self.hashes) - 1)
+        return np.where(self.hashes[rows] == hashes, self.times[rows], 0)
+
+
+def _affordable(studies: Sequence[Study]) -> Iterator[Study]:
+    room = MOST_TOKENS
+    for study in studies:
+        if len(study.numbers) and room > 0:
+            room -= min(len(study.numbers), _FILE_TOKENS)
+            yield study
+
+
+def _passages(study: Study) -> tuple[Hashes, Integers]:
+    """A passage ends at `;`, `{` or `}`. Its hash covers the one before it too, since order is learned."""
+    numbers = study.numbers[:_FILE_TOKENS]
+    closing = np.array([word in (";", "{", "}") for word in study.words])[numbers]
+    bounds = np.concatenate([[0], np.flatnonzero(closing[:-1]) + 1, [len(numbers)]])
+    words = np.array([zlib.crc32(word.encode(errors="replace")) for word in study.words], np.uint64)
+    place = (np.arange(len(numbers)) - np.repeat(bounds[:-1], np.diff(bounds))).astype(np.uint64)
+    mixed = (words[numbers] + (place << np.uint64(32))) * _MIX
+    own = np.add.reduceat((mixed ^ (mixed >> np.uint64(29))) * _MIX, bounds[:-1])
+    return own + np.concatenate([np.zeros(1, np.uint64), own[:-1]]) * _MIX, bounds

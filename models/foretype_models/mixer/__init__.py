@@ -1,0 +1,1 @@
+"""Gathers what each expert says about each candidate, and weighs it by context."""

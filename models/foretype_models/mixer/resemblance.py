@@ -1,0 +1,121 @@
+"""How much a candidate looks like the names around it: `fooBar` after `FooBar`, `getFoo` for a `foo`."""
+
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.java.declarations import TypeRef
+from foretype_models.java.situation import Situation
+from foretype_models.lexer import is_name
+from foretype_models.pieces import SHAPES, pieces_of, shape_of
+
+_GROUPS = 9
+COLUMNS = 3 * _GROUPS + len(SHAPES) + 2
+_WIDTH, _BUCKETS = 5, 2039
+_ACCESSOR_VERBS = ("get", "set", "is", "with")
+
+
+def describe_resemblance(words: list[str], above: list[str], situation: Situation, stem: str) -> Floats:
+    """[words, COLUMNS]: for each group of names, the share of a word's pieces found in it, whether its
+    last piece is, and whether it equals one of them but for case and a leading `get`; then its shape."""
+    recent = [token for token in above[-80:] if is_name(token)]
+    groups = [
+        recent[-1:],
+        recent[-2:-1],
+        recent[-6:-2],
+        recent[:-6],
+        situation.hints,
+        _names_in(situation.declaring),
+        _names_in(situation.expected),
+        [situation.enclosing_method],
+        [situation.enclosing_type, stem],
+    ]
+    has_piece, has_core = np.zeros((2, _BUCKETS + 1, _GROUPS), np.float32)
+    cells = [(_profile(name), group) for group, names in enumerate(groups) for name in names if name]
+    if cells:
+        profiles, columns = np.array([cell[0] for cell in cells]), np.array([cell[1] for cell in cells])
+        has_piece[profiles[:, :_WIDTH], columns[:, None]] = 1
+        has_piece[_BUCKETS] = 0
+        has_core[profiles[:, _WIDTH], columns] = 1
+    profiles = np.array([_profile(word) for word in words])
+    core, shape, pieces, letters = profiles[:, _WIDTH:].T
+    found = has_piece[profiles[:, :_WIDTH]]  # [words, _WIDTH, _GROUPS]
+    sizes = np.array([pieces / 4, np.log(letters) / 3]).T
+    return np.hstack([found.sum(1) / pieces[:, None], found[:, 0], has_core[core], _ONE_SHAPE[shape], sizes])
+
+
+def coin(situation: Situation, above: list[str], stem: str) -> list[str]:
+    """Names that convention suggests for something being declared. Nothing is ever coined for a use."""
+    if above and above[-1] in ("class", "interface", "enum", "record") and above[-2:-1] != ["."]:
+        return [stem] if stem.isidentifier() else []
+    if situation.declaring is None:
+        return []
+    declared = situation.declaring
+    coined = _tails(declared.name)
+    if declared.dimensions:
+        coined = [_plural(name) for name in coined]
+    for argument in declared.arguments[-1:]:
+        tails = _tails(argument.name)
+        coined += [*map(_plural, tails), *(tail + _capitalised(coined[-1]) for tail in tails[:1] if coined)]
+    if situation.place == "members":
+        coined += _accessors(situation, declared)
+    elif situation.place == "parameters":
+        method = next((above[at - 1] for at in range(len(above) - 1, 0, -1) if above[at] == "("), "")
+        coined += _tails(method)[1:2]
+    return [name for name in coined if name.isidentifier() and is_name(name)]
+
+
+def _accessors(situation: Situation, returned: TypeRef) -> list[str]:
+    verb = {"void": "set", "boolean": "is"}.get(returned.name, "get")
+    accessors = [
+        verb + _capitalised(name)
+        for name in situation.nearby
+        if (visible := situation.names[name]).origin == "own"
+        and (field := visible.symbols[0]).kind == "field"
+        and not field.static
+        and (verb == "set" or field.type == returned)
+    ]
+    return [name for name in accessors if name not in situation.names][:8]
+
+
+def _tails(type_name: str) -> list[str]:
+    """`HttpUrlParser` gives httpUrlParser, urlParser and parser."""
+    pieces = pieces_of(type_name.rpartition(".")[2] or "_")
+    starts = dict.fromkeys([0, 1, len(pieces) - 2, len(pieces) - 1])
+    return [
+        pieces[at] + "".join(map(_capitalised, pieces[at + 1 :])) for at in starts if 0 <= at < len(pieces)
+    ]
+
+
+def _capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def _plural(name: str) -> str:
+    if name.endswith("y") and name[-2:-1] not in "aeou":
+        return name[:-1] + "ies"
+    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def _names_in(reference: TypeRef | None) -> Sequence[str]:
+    return [part.name.rpartition(".")[2] for part in (reference, *reference.arguments)] if reference else ()
+
+
+@lru_cache(maxsize=1 << 13)
+def _profile(word: str) -> tuple[int, ...]:
+    """Hashes of the last pieces, the very last first; of the whole; then shape, pieces and letters."""
+    pieces = pieces_of(word)
+    core = pieces[1:] if len(pieces) > 1 and pieces[0] in _ACCESSOR_VERBS else pieces
+    hashed = [_bucket(piece) for piece in pieces[::-1][:_WIDTH]]
+    padding = [_BUCKETS] * (_WIDTH - len(hashed))
+    return (*hashed, *padding, _bucket("".join(core)), shape_of(word), len(hashed), len(word))
+
+
+def _bucket(piece: str) -> int:
+    return zlib.crc32(piece.removesuffix("s").encode(errors="replace")) % _BUCKETS
+
+
+_ONE_SHAPE = np.eye(len(SHAPES), dtype=np.float32)

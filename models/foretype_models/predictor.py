@@ -1,0 +1,50 @@
+"""The one way to a prediction, for serving and for evaluation. It never learns."""
+
+from functools import partial
+from pathlib import Path
+
+from foretype_models.arrays import Floats
+from foretype_models.context import FileContext, Query
+from foretype_models.ghost import Ghost, continue_line
+from foretype_models.mixer.evidence import Evidence, gather
+from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer, interpolated
+from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+from foretype_models.network.runtime import Weights
+from foretype_models.suggestions import Completion, suggest
+
+GHOST_THRESHOLD = 0.7
+
+
+class Predictor:
+    def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path = SHIPPED_MIXER) -> None:
+        self.checkpoint = Checkpoint.load(checkpoint)
+        self.mixer = Mixer.load(mixer)
+        self._static = Weights(self.checkpoint)
+
+    def open(self) -> FileContext:
+        """Caches for one file, of about 15 MB. Any context gives the same answers; its own gives them fast."""
+        return FileContext(self._static)
+
+    def complete(self, context: FileContext, query: Query, count: int) -> Completion:
+        site = context.locate(query)
+        if site is None:
+            return Completion(query.offset, query.offset, [])
+        experts = context.consult(site, [])
+        evidence = gather(experts, site.typed)
+        found = suggest(site, experts, evidence, self.weigh(query, evidence), count) if evidence else []
+        return Completion(site.cursor.start, site.cursor.end, found)
+
+    def continue_line(
+        self, context: FileContext, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""
+    ) -> Ghost | None:
+        """`selected` is the text of the item selected in an open list. The ghost text starts with it."""
+        site = context.locate(query)
+        if site is None:
+            return None
+        weigh = partial(self.weigh, query)
+        return continue_line(context, site, weigh, self.mixer.usual_gaps, threshold, selected)
+
+    def weigh(self, query: Query, evidence: Evidence) -> Floats:
+        if query.dynamic_weight is None:
+            return self.mixer.chances(evidence)
+        return interpolated(evidence, query.dynamic_weight)

@@ -1,0 +1,56 @@
+"""All that is kept of one file. It holds nothing of the contents of strings and comments."""
+
+import json
+import sys
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype_models.arrays import Integers
+from foretype_models.errors import ForetypeError
+from foretype_models.java.declarations import Outline
+from foretype_models.java.outline import outline
+from foretype_models.java.outline_json import from_json, to_json
+from foretype_models.spacing import gaps_before
+from foretype_models.token_buffer import TokenBuffer
+
+STUDY_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    words: tuple[str, ...]  # each distinct token once
+    numbers: Integers  # the file's tokens, as indexes into `words`
+    gaps: Integers
+    outline: Outline
+
+    @staticmethod
+    def of(text: str, declarations_only: bool = False) -> "Study":
+        """A generated file is studied for its declarations only: it is indexed, never counted or learned."""
+        buffer = TokenBuffer()
+        buffer.update("" if declarations_only else text)
+        index: dict[str, int] = {}
+        numbers = np.array([index.setdefault(token, len(index)) for token in buffer.tokens], np.int32)
+        return Study(tuple(index), numbers, gaps_before(text, buffer.starts, buffer.ends), outline(text))
+
+    def tokens(self) -> list[str]:
+        return [self.words[number] for number in self.numbers.tolist()]
+
+    def to_bytes(self) -> bytes:
+        header = json.dumps([STUDY_VERSION, self.words, to_json(self.outline)], separators=(",", ":"))
+        packed = (self.numbers * 4 + self.gaps).astype("<i4")
+        return zlib.compress(header.encode() + b"\n" + packed.tobytes())
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Study":
+        try:
+            header, _, body = zlib.decompress(data).partition(b"\n")
+            version, words, declared = json.loads(header)
+            if version != STUDY_VERSION:
+                raise ForetypeError(f"a stored file has format version {version}, not {STUDY_VERSION}")
+            packed = np.frombuffer(body, "<i4")
+            gaps = (packed % 4).astype(np.int8)
+            return Study(tuple(map(sys.intern, words)), packed // 4, gaps, from_json(declared))
+        except (zlib.error, ValueError, TypeError, LookupError) as error:
+            raise ForetypeError(f"a stored file is damaged ({error})") from error
