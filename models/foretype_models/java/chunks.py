@@ -23,7 +23,7 @@ def up_to(marks: str) -> re.Pattern[str]:
     return re.compile(rf"(?:[^{marks}\"'/]++|{_COMMENT}|{_LITERAL}|/)*+([{marks}]?)", re.DOTALL)
 
 
-_TO_BRACE = up_to("{}")
+TO_BRACE = up_to("{}")
 _TO_HEADER_MARK = up_to("{}();=")
 _TO_VALUE_MARK = up_to("{}();,")
 _TYPE_HEADER = re.compile(
@@ -117,7 +117,7 @@ def _skip_block(text: str, start: int, position: int, limit: int) -> tuple[int, 
     """Where a block ends, how many braces are open there, and whether a missing closer was made up for."""
     depth = 1
     while depth:
-        mark, position = next_mark(_TO_BRACE, text, position, limit)
+        mark, position = next_mark(TO_BRACE, text, position, limit)
         if not mark:
             break
         depth += 1 if mark == "{" else -1
@@ -161,11 +161,14 @@ class ChunkReader:
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str], tuple[str, Step]] = {}
 
-    def read(self, text: str, start: int, limit: int, open_types: list[str]) -> tuple[list[Step], int, Chunk]:
-        """The finished declarations, where they end, and the rest. Keeps `open_types` up to date."""
+    def read(
+        self, text: str, start: int, limit: int, open_types: list[str]
+    ) -> tuple[list[Step], list[int], Chunk]:
+        """The finished declarations, where each ends, and the rest. Keeps `open_types` up to date."""
         if len(self._seen) > self._CAPACITY:
             self._seen.clear()
         steps: list[Step] = []
+        ends: list[int] = []
         while True:
             enum = open_types[-1] if open_types else ""
             key = (text[start : start + self._KEY_LENGTH], enum)
@@ -175,11 +178,12 @@ class ChunkReader:
             else:
                 chunk = read_chunk(text, start, limit, enum)
                 if not chunk.finished:
-                    return steps, start, chunk
+                    return steps, ends, chunk
                 if not chunk.step.damaged:  # where a damaged one ends depends on what follows it
                     self._seen[key] = (text[start : chunk.end], chunk.step)
                 step, start = chunk.step, chunk.end
             steps.append(step)
+            ends.append(start)
             if step.opens is not None:
                 open_types.append(step.opens)
                 if len(open_types) > MAX_NESTING:

@@ -15,6 +15,12 @@ MAX_TYPE_DEPTH = 6
 
 MAX_NEARBY = 120
 
+MAX_DECLARATION_TOKENS = 20_000
+"""From the start of a declaration to the cursor, without the blocks that have closed."""
+
+MAX_GHOST_TOKENS = 40
+MAX_CACHED_NAMES = 20_000
+
 
 class TooDeepError(Exception):
-    """The text nests deeper than MAX_NESTING."""
+    """The text is past one of these limits, or its types inherit in a circle."""

@@ -48,19 +48,22 @@ def outline(text: str) -> Outline:
     """Empty for a text that nests deeper than `limits.MAX_NESTING`."""
     try:
         steps, _, rest = ChunkReader().read(text, 0, len(text), [])
-        return assemble([*steps, rest.step])
+        return assemble([*steps, rest.step])[0]
     except TooDeepError:
         return Outline()
 
 
-def assemble(steps: Iterable[Step]) -> Outline:
-    package = ""
+def assemble(steps: Iterable[Step], cursor: int = 0) -> tuple[Outline, str]:
+    """The outline, and the qualified name of the type that is open before the step numbered `cursor`."""
+    package = enclosing = ""
     imports: list[Import] = []
     unnamed = _Draft(Header(Symbol(UNNAMED_CLASS, "class", access="private")), UNNAMED_CLASS, complete=False)
     drafts: list[_Draft] = []
     stack = [unnamed]
-    for step in steps:
+    for number, step in enumerate(steps):
         source, owner = step.header, stack[-1]
+        if number == cursor and owner is not unnamed:
+            enclosing = owner.qualified_name
         if owner is unnamed:
             for directive in _DIRECTIVE.finditer(step.header):
                 name = sys.intern("".join(directive["name"].split()))
@@ -85,7 +88,7 @@ def assemble(steps: Iterable[Step]) -> Outline:
         imports += [] if package else _JAVA_BASE
         drafts.append(unnamed)
     shared = tuple(dict.fromkeys(imports))
-    return Outline(package, shared, tuple(_declarations(drafts, package, shared)))
+    return Outline(package, shared, tuple(_declarations(drafts, package, shared))), enclosing
 
 
 def _is_top_level(draft: _Draft, package: str) -> bool:
