@@ -17,8 +17,8 @@ from foretype_models.spacing import (
     gap_between,
     gap_chances,
     gaps_before,
+    kind_of,
 )
-from foretype_models.spacing import kind_of
 from foretype_models.word_list import EXACT
 
 _MOST_TOKENS = 20

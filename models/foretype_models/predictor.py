@@ -22,7 +22,7 @@ class Predictor:
         self._static = Weights(self.checkpoint)
 
     def open(self) -> FileContext:
-        """Caches for one file, of about 15 MB. Any context gives the same answers; its own gives them fast."""
+        """Caches for one file, of about 10 MB. Any context gives the same answers, its own the fastest."""
         return FileContext(self._static)
 
     def complete(self, context: FileContext, query: Query, count: int) -> Completion:

@@ -1,12 +1,14 @@
 """The `foretype-train` command."""
 
 import argparse
+import json
 import sys
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_training.config import FitConfig
-from foretype_training.corpus import Corpus, build_corpus
+from foretype_training.corpus import Corpus, build_corpus, read_projects
 
 
 def main() -> None:
@@ -40,6 +42,29 @@ def _fit(arguments: argparse.Namespace) -> None:
     print(f"best checkpoint: {Run(corpus, config, arguments.out).fit()}")
 
 
+def _mixer(arguments: argparse.Namespace) -> None:
+    Checkpoint.load(arguments.checkpoint)
+    projects, checked = read_projects(arguments.projects), read_projects(arguments.check)
+    if arguments.ablate and not checked:
+        raise ForetypeError("--ablate needs projects to measure on: name them with --check")
+    if not arguments.out.parent.is_dir():
+        raise ForetypeError(f"{arguments.out.parent}: no such folder")
+    from foretype_training.mixing.run import MixerRun
+
+    run = MixerRun(
+        arguments.checkpoint,
+        arguments.library,
+        arguments.examples,
+        arguments.passes,
+        arguments.seed,
+        arguments.jobs,
+    )
+    for name, scores in run.fit(
+        list(projects.values()), list(checked.values()), arguments.ablate, arguments.out
+    ):
+        print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)
+
+
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("must be a whole number above 0")
@@ -63,4 +88,17 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--config", type=Path, help="a TOML file")
     fit.add_argument("--seed", type=int, help="overrides the config's seed")
     fit.set_defaults(run=_fit)
+
+    mixer = commands.add_parser("mixer", help="fit the mixer on projects that the network has not learned")
+    mixer.add_argument("projects", nargs="+", type=Path, help="folders, zips or source jars")
+    mixer.add_argument("--out", type=Path, required=True, help="the mixer file")
+    mixer.add_argument("--checkpoint", type=Path, default=SHIPPED_CHECKPOINT)
+    mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
+    mixer.add_argument("--check", nargs="+", type=Path, default=[], help="other projects, to measure on")
+    mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
+    mixer.add_argument("--examples", type=_positive, default=200_000)
+    mixer.add_argument("--passes", type=_positive, default=4)
+    mixer.add_argument("--seed", type=int, default=0)
+    mixer.add_argument("--jobs", type=_positive, default=1, help="projects typed at once")
+    mixer.set_defaults(run=_mixer)
     return parser

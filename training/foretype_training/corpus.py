@@ -85,6 +85,18 @@ def build_corpus(sources: Sequence[Path], folder: Path, dev: Sequence[str], cap:
     return tally
 
 
+def read_projects(sources: Sequence[Path]) -> dict[str, dict[str, str]]:
+    """Each project's texts by path, without the files that a corpus leaves out."""
+    projects: dict[str, dict[str, str]] = {}
+    for source in sources:
+        files = [file for file, _ in _worth_learning(read_sources(source), Counter())]
+        if not files:
+            raise ForetypeError(f"{source} holds no Java")
+        for file in files:
+            projects.setdefault(file.project, {})[file.path] = file.text
+    return projects
+
+
 def fingerprint(tokens: Sequence[str]) -> bytes:
     """Equal for copies that differ only in layout, comments, literals, package or imports."""
     body = 0
@@ -93,7 +105,9 @@ def fingerprint(tokens: Sequence[str]) -> bytes:
     return hashlib.blake2b(" ".join(tokens[body:]).encode(), digest_size=12).digest()
 
 
-def _worth_learning(files: Iterable[SourceFile], tally: Counter[str]) -> Iterable[tuple[SourceFile, list[str]]]:
+def _worth_learning(
+    files: Iterable[SourceFile], tally: Counter[str]
+) -> Iterable[tuple[SourceFile, list[str]]]:
     seen: set[bytes] = set()
     for file in files:
         tokens = lex(file.text)
@@ -128,7 +142,9 @@ def _choose_dev(documents: Sequence[Document], asked: Sequence[str]) -> list[str
                 room -= sizes[project]
         dev = dev or [min(sizes, key=sizes.__getitem__)]
     if set(dev) == set(sizes):
-        raise ForetypeError("a corpus is split by project, so it needs one to train on and another to hold out")
+        raise ForetypeError(
+            "a corpus is split by project, so it needs one to train on and another to hold out"
+        )
     return dev
 
 

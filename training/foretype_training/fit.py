@@ -16,6 +16,7 @@ from foretype_models.tensor_file import TensorFormat
 from foretype_training.config import FitConfig
 from foretype_training.corpus import Corpus
 from foretype_training.curriculum import choose_vocabulary, training_spans, validation_spans
+from foretype_training.muon import Muon
 from foretype_training.validation import validate
 
 RUN_FORMAT = TensorFormat("training run", 1)
@@ -104,7 +105,9 @@ class Run:
 
         def under(prefix: str) -> dict[str, torch.Tensor]:
             found = {k: array for k, array in saved.tensors.items() if k.startswith(prefix)}
-            return {k.removeprefix(prefix): torch.tensor(array, device=self.device) for k, array in found.items()}
+            return {
+                k.removeprefix(prefix): torch.tensor(array, device=self.device) for k, array in found.items()
+            }
 
         self.network.load_state_dict(under("network/"))
         self.carry = Carry(**under("carry/"))
@@ -122,11 +125,15 @@ def _optimizers(network: Network, config: FitConfig) -> list[torch.optim.Optimiz
     table = {"params": [parameters.pop("table")], "peak": config.table_learning_rate}
     optimizers: list[torch.optim.Optimizer] = []
     if config.optimizer == "muon":
-        inner = ("lstm.weight_ih_l0", "lstm.weight_hh_l0", "summarise.weight", "generate.weight", "key.weight")
-        group = {"params": [parameters.pop(name) for name in inner], "peak": config.learning_rate}
-        optimizers.append(
-            torch.optim.Muon([group], weight_decay=config.weight_decay, adjust_lr_fn="match_rms_adamw")
+        inner = (
+            "lstm.weight_ih_l0",
+            "lstm.weight_hh_l0",
+            "summarise.weight",
+            "generate.weight",
+            "key.weight",
         )
+        group = {"params": [parameters.pop(name) for name in inner], "peak": config.learning_rate}
+        optimizers.append(Muon([group], config.weight_decay))
     rest = {"params": list(parameters.values()), "peak": config.learning_rate}
     adam = torch.optim.AdamW([table, rest], betas=(0.9, 0.99), weight_decay=config.weight_decay, fused=True)
     return [*optimizers, adam]

@@ -94,7 +94,7 @@ class Learner:
             carry = objective.descend(chunk, carry, [optimizer], clip=1.0).reading.carry
             with torch.no_grad():
                 for name, parameter in parameters.items():
-                    parameter.lerp_(torch.from_numpy(anchor.weights[name]), min(_PULL * rate, 1.0))
+                    parameter.lerp_(torch.from_numpy(anchor.weights[name]), min(_PULL * rate, 0.01))
             progress = replace(progress, done=min(progress.done + int(chunk.taught.sum()), progress.total))
             yield progress
         return replace(anchor, weights=network.weights())

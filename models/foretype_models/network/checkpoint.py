@@ -13,15 +13,17 @@ from foretype_models.tensor_file import TensorFormat
 
 FORMAT = TensorFormat("checkpoint", 1)
 SHIPPED_CHECKPOINT = Path(__file__).parents[1] / "weights" / "network.safetensors"
-MATCH_DEPTH = 4  # the pointer is told how many of this many tokens before a name match those before the cursor
+MATCH_DEPTH = (
+    4  # the pointer is told how many of this many tokens before a name match those before the cursor
+)
 
 
 @dataclass(frozen=True)
 class Shape:
-    embedding: int = 192
-    hidden: int = 512
-    summary: int = 256
-    key: int = 96
+    embedding: int = 160
+    hidden: int = 288
+    summary: int = 192
+    key: int = 64
     window: int = 256  # how many recent names the pointer can copy; 0 for no pointer
 
     def tensors(self, rows: int) -> dict[str, tuple[int, ...]]:

@@ -41,7 +41,7 @@ class Objective:
         rows, weights = vocabulary.spell(list(index))
         self._rows = torch.from_numpy(rows.astype(np.int64)).to(self._device)
         self._weights = torch.from_numpy(weights).to(self._device)
-        self._bf16 = _has_fast_bf16(self._device)
+        self._bf16 = has_fast_bf16(self._device)
 
     def evaluate(self, chunk: Chunk, carry: Carry) -> Outcome:
         """Names compete with the vocabulary's and with all others in the chunk, as a project's own would."""
@@ -105,7 +105,7 @@ def _restarted(carry: Carry, chunk: Chunk) -> Carry:
     )
 
 
-def _has_fast_bf16(device: torch.device) -> bool:
+def has_fast_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

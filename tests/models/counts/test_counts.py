@@ -1,0 +1,41 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foretype_models.counts.followers import LEVELS
+from foretype_models.counts.project_counts import ProjectCounts, ProjectMatches, ProjectView
+from foretype_models.study import Study
+
+files = st.lists(st.sampled_from(["a", "b", "c", "(", ";"]), min_size=1, max_size=40)
+
+
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.lists(files, min_size=2, max_size=4), files)
+def test_counts_equal_a_plain_search_of_the_other_files(project, context):
+    keys = [f"{'here' if number % 2 else 'there'}/{number}.java" for number in range(len(project))]
+    counts = ProjectCounts({key: Study.of(" ".join(one)) for key, one in zip(keys, project, strict=True)})
+    view = ProjectView(counts, keys[0])
+    view.resemble(frozenset())
+    whole, directory, *_ = ProjectMatches(view, context).tables
+    for table, scope in ((whole, project[1:]), (directory, project[2::2])):
+        for column, length in enumerate(LEVELS):
+            expected = Counter(
+                tokens[at]
+                for tokens in scope
+                for at in range(length, len(tokens))
+                if tokens[at - length : at] == context[-length:]
+            )
+            rows = np.flatnonzero(table.counts[:, column])
+            assert {
+                counts.words.words[table.ids[row] - 1]: table.counts[row, column] for row in rows
+            } == expected
+
+
+def test_a_study_survives_storage_and_holds_no_string_or_comment():
+    study = Study.of('class A { /* hunter2 */ @Key("hunter2") String key = "hunter2"; }')
+    stored = Study.from_bytes(study.to_bytes())
+    assert (stored.tokens(), stored.outline) == (study.tokens(), study.outline)
+    assert stored.gaps.tolist() == study.gaps.tolist()
+    assert "hunter2" not in repr((stored.words, stored.outline))

@@ -1,0 +1,86 @@
+from random import Random
+
+import numpy as np
+import pytest
+from support.samples import java_class, random_checkpoint
+
+from foretype_models.learning.adaptation import Adaptation
+from foretype_models.learning.learner import ORDINARY_JAVA, Learner
+from foretype_models.learning.ledger import PASSES
+from foretype_models.lexer import FIXED_TOKENS, PLACEHOLDERS, is_name, lex
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.network.runtime import Reader, Weights
+from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
+from foretype_models.study import Study
+
+PROJECT = [Study.of(java_class(f"Depot{number}")) for number in range(12)]
+
+
+@pytest.fixture(scope="module")
+def static():
+    return Checkpoint.load()
+
+
+def learned(static, studies, adaptation=None, **options):
+    learner = Learner(static, adaptation or Adaptation(static.digest), **options)
+    list(learner.learn(studies))
+    return learner.adaptation
+
+
+@pytest.fixture(scope="module")
+def adapted(static):
+    return learned(static, PROJECT)
+
+
+def loss(checkpoint, text):
+    reader, tokens, total = Reader(Weights(checkpoint)), lex(text)[:600], 0.0
+    for at, token in enumerate(tokens):
+        reader.read(tokens[:at], from_start=True)
+        forecast = reader.forecast()
+        total -= forecast.classes[FIXED_INDEX.get(token, NAME_CLASS)]
+        total -= np.logaddexp(*forecast.score([token]))[0] if is_name(token) else 0
+    return total / len(tokens)
+
+
+def test_the_copy_predicts_a_new_file_of_the_project_better(static, adapted):
+    assert loss(adapted.copy, java_class("Unseen")) < 0.8 * loss(static, java_class("Unseen"))
+
+
+def test_the_static_network_never_changes(static, adapted):
+    for name, array in Checkpoint.load().weights.items():
+        assert np.array_equal(static.weights[name], array)
+
+
+def test_a_file_saved_again_teaches_only_what_changed(adapted):
+    assert adapted.tokens_learned == sum(len(study.numbers) for study in PROJECT)
+    assert adapted.tokens_owed([Study.of("// a note\n" + java_class("Depot0").replace("\n", "\r\n"))]) == 0
+    edited = Study.of(java_class("Depot0").replace("seal();", "seal(); archive();", 1))
+    assert 0 < adapted.tokens_owed([edited]) <= 20 * PASSES
+
+
+def test_a_diverging_copy_is_rolled_back(static, adapted):
+    more = [*PROJECT, Study.of(java_class("Annex", methods=20))]
+    assert learned(static, more, adapted, learning_rate=1e4).copy is adapted.copy
+
+
+def test_junk_does_not_make_the_copy_forget_java(static):
+    random, words = Random(0), [*FIXED_TOKENS[len(PLACEHOLDERS) :], "zq", "Xv"]
+    junk = [Study.of(" ".join(random.choices(words, k=1500))) for _ in range(6)]
+    ordinary = ORDINARY_JAVA.read_text()
+    assert loss(learned(static, junk).copy or static, ordinary) < loss(static, ordinary) + 0.6
+
+
+def test_what_was_learned_survives_storage(static, adapted, tmp_path):
+    adapted.save(tmp_path / "learned")
+    loaded = Adaptation.load(tmp_path / "learned", static)
+    assert (loaded.tokens_owed(PROJECT), loaded.tokens_learned) == (0, adapted.tokens_learned)
+    assert loss(loaded.copy, java_class("Unseen")) == pytest.approx(
+        loss(adapted.copy, java_class("Unseen")), 0.01
+    )
+
+
+def test_other_static_weights_keep_the_tally_and_relearn(adapted, tmp_path):
+    adapted.save(tmp_path / "learned")
+    loaded = Adaptation.load(tmp_path / "learned", random_checkpoint())
+    assert (loaded.copy, loaded.tokens_learned) == (None, adapted.tokens_learned)
+    assert loaded.tokens_owed(PROJECT) == PASSES * adapted.tokens_learned

@@ -1,0 +1,45 @@
+"""Small networks and made-up Java, for tests that need many files."""
+
+from random import Random
+
+import numpy as np
+
+from foretype_models.network.checkpoint import Checkpoint, Shape
+from foretype_models.network.vocabulary import Vocabulary
+
+NOUNS = ("invoice", "parcel", "ledger", "route", "ticket", "sensor", "harbour", "voucher", "crate", "tariff")
+
+
+def random_checkpoint(seed=0):
+    shape = Shape(embedding=12, hidden=16, summary=10, key=6, window=20)
+    vocabulary = Vocabulary(["String", "System", "out", "size", "value"], ["get", "set", "value", *NOUNS])
+    random = np.random.default_rng(seed)
+    sizes = shape.tensors(vocabulary.rows)
+    weights = {name: random.normal(0, 0.3, size).astype(np.float32) for name, size in sizes.items()}
+    return Checkpoint(shape, vocabulary, weights)
+
+
+def java_class(name, methods=6):
+    """The same name gives the same class. All of them share a house style that no library has."""
+    random = Random(name)
+    lines = ["package depot;", "", f"public class {name} {{", "  private final Dispatcher dispatcher;"]
+    for _ in range(methods):
+        first, second = random.sample(NOUNS, 2)
+        lines += [
+            f"  Receipt {first}For{second.title()}({first.title()} {first}, int {second}Count) {{",
+            f"    Audit.checkpoint({first}).stamp({second}Count).seal();",
+            f"    if ({second}Count {random.choice(['>', '<', '=='])} 0) {{",
+            f"      dispatcher.enqueue{second.title()}({first});",
+            "    }",
+            f"    return Receipt.issuedFor({first});",
+            "  }",
+        ]
+    return "\n".join([*lines, "}", ""])
+
+
+def write_project(folder, files=8):
+    folder.mkdir(parents=True)
+    for number in range(files):
+        name = f"{folder.name.title()}{number}"
+        (folder / f"{name}.java").write_text(java_class(name))
+    return folder

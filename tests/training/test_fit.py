@@ -1,0 +1,83 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from support.samples import write_project
+
+from foretype_models.context import Query
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.predictor import Predictor
+
+CONFIG = """
+lanes = 4
+length = 24
+save_every = 5
+[model]
+embedding = 16
+hidden = 24
+summary = 16
+key = 8
+window = 16
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, train):
+    folder = tmp_path_factory.mktemp("fit")
+    sources = [write_project(folder / name) for name in ("alpha", "beta", "gamma")]
+    assert train("corpus", *sources, "--out", folder / "corpus").returncode == 0
+    (folder / "tiny.toml").write_text("steps = 200\nvalidate_every = 100\nlearning_rate = 0.02" + CONFIG)
+    return folder
+
+
+def arguments(folder, run, config="tiny.toml"):
+    return ["fit", folder / "corpus", "--config", folder / config, "--out", folder / run]
+
+
+@pytest.fixture(scope="module")
+def fitted(folder, train):
+    result = train(*arguments(folder, "whole"))
+    assert result.returncode == 0, result.stderr
+    return folder / "whole" / "network.safetensors"
+
+
+def test_a_fitted_checkpoint_serves_what_it_learned(fitted):
+    predictor, text = Predictor(fitted), "class A { Receipt f(Route route, int n) { Audit.checkpoint(route)."
+    completion = predictor.complete(predictor.open(), Query(text, len(text), dynamic_weight=0), 1)
+    assert [suggestion.word for suggestion in completion.suggestions] == ["stamp"]
+
+
+def test_a_killed_run_resumes_to_the_same_weights(folder, fitted, train):
+    command = [sys.executable, "-m", "foretype_training", *arguments(folder, "killed")]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not (folder / "killed" / "resume.safetensors").exists():
+            time.sleep(0.005)
+        process.kill()
+    assert process.returncode != 0
+    assert train(*arguments(folder, "killed")).returncode == 0
+    assert Checkpoint.load(folder / "killed" / "network.safetensors").digest == Checkpoint.load(fitted).digest
+
+
+def test_another_seed_cannot_overwrite_a_run(folder, fitted, train):
+    result = train(*arguments(folder, "whole"), "--seed", "7")
+    assert result.returncode == 1 and "another config" in result.stderr
+
+
+def test_a_run_stops_when_the_held_out_loss_does(folder, train):
+    (folder / "stuck.toml").write_text(
+        "steps = 5000\nvalidate_every = 1\npatience = 1\nlearning_rate = 9.0" + CONFIG
+    )
+    result = train(*arguments(folder, "stuck", "stuck.toml"))
+    assert result.returncode == 0 and 2 <= result.stdout.count("held-out loss") < 500
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [("stepz = 3", "stepz: unknown key"), ("steps = -1", "steps:"), ("steps =", "is not TOML")],
+)
+def test_a_bad_config_gets_one_line_before_any_work(folder, train, config, message):
+    (folder / "bad.toml").write_text(config)
+    result = train(*arguments(folder, "bad", "bad.toml"))
+    assert result.returncode == 1 and message in result.stderr and result.stderr.count("\n") == 1
+    assert not (folder / "bad").exists()

@@ -1,0 +1,24 @@
+"""Libraries for a project under measurement."""
+
+from collections.abc import Iterable
+
+from foretype_models.java.declarations import Library, TypeDeclaration
+
+
+class Outside:
+    """Hides the project's own packages, which a library may hold too, as the JDK holds its modules."""
+
+    def __init__(self, library: Library, own_packages: Iterable[str]) -> None:
+        self._library, self._own = library, frozenset(own_packages) - {""}
+
+    def find(self, qualified_name: str) -> TypeDeclaration | None:
+        found = self._library.find(qualified_name)
+        return None if found and found.package in self._own else found
+
+    def named(self, simple_name: str) -> tuple[str, ...]:
+        return tuple(
+            name for name in self._library.named(simple_name) if name.rpartition(".")[0] not in self._own
+        )
+
+    def children(self, package: str) -> tuple[str, ...]:
+        return () if package in self._own else self._library.children(package)

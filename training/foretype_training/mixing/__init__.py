@@ -1,0 +1,1 @@
+"""Fits the mixer, by typing projects that no expert has learned."""

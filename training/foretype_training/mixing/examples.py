@@ -1,0 +1,90 @@
+"""Types files as people do, and records the evidence at each token with the token that came."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from foretype_models.context import FileContext, Query
+from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.lexer import is_name, is_word, scan
+from foretype_models.mixer.evidence import Evidence, gather
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.network.runtime import Weights
+from foretype_training.mixing.circumstances import Circumstance, Stage, circumstances
+
+_MOST_TOKENS = 3000  # of each file
+_EXAMPLES_PER_FILE = 120
+_PUNCTUATION_KEPT = 0.4  # it is easy and plentiful, so less is kept and it counts for more
+_IMPORTS_KEPT = 0.15
+_IMPORT_LINE = re.compile(r"^import .*;", re.MULTILINE)
+_LINE_END = re.compile(r"[\r\n]|\Z")
+
+
+@dataclass(frozen=True)
+class Example:
+    evidence: Evidence
+    token: str
+    typed: int  # letters
+    weight: float
+    stage: Stage
+    in_import: bool
+
+    @property
+    def answer(self) -> int:
+        """The token's row, or -1 if it was no candidate."""
+        return self.evidence.words.index(self.token) if self.token in self.evidence.words else -1
+
+
+def project_examples(
+    texts: dict[str, str], count: int, checkpoint: Path, libraries: list[Path], seed: int
+) -> list[Example]:
+    """About `count` examples, over all the circumstances that the project can be in."""
+    static, random = Checkpoint.load(checkpoint), Random(seed)
+    weights, examples = Weights(static), list[Example]()
+    with threadpool_limits(1):
+        for circumstance in circumstances(texts, static, ArchiveLibrary(libraries), random):
+            wanted = len(examples) + circumstance.share * count
+            per_file = max(_EXAMPLES_PER_FILE, 2 * circumstance.share * count / len(circumstance.unseen))
+            for key in random.sample(circumstance.unseen, len(circumstance.unseen)):
+                if len(examples) >= wanted:
+                    break
+                examples += _type(FileContext(weights), key, texts[key], circumstance, per_file, random)
+    return examples
+
+
+def _type(
+    context: FileContext, key: str, text: str, circumstance: Circumstance, count: float, random: Random
+) -> Iterator[Example]:
+    if random.random() < 0.25:
+        text = _IMPORT_LINE.sub("", text)  # people seldom type imports first
+    below = random.choices(["nothing", "later lines", "all"], [0.45, 0.45, 0.1])[0]
+    tokens = list(scan(text))[:_MOST_TOKENS]
+    rate = min(count / (len(tokens) + 1), 0.6)
+    in_import = False
+    for token, start, end in tokens:
+        importing, in_import = in_import, token in ("import", "package") or (in_import and token != ";")
+        kept = 1.0 if is_word(token) else _PUNCTUATION_KEPT
+        if random.random() >= rate * kept * (_IMPORTS_KEPT if importing else 1):
+            continue
+        line_end = _LINE_END.search(text, end)
+        rest = {
+            "nothing": "",
+            "later lines": text[line_end.start() if line_end else end :],
+            "all": text[end:],
+        }
+        site = context.locate(Query(f"{text[:start]} {rest[below]}", start, key, circumstance.knowledge))
+        if site is None or site.typed:
+            continue
+        experts = context.consult(site, [])
+        lengths = [0]
+        if is_word(token) and random.random() < (0.55 if is_name(token) else 0.2):
+            lengths.append(1 if random.random() < 0.65 else random.randint(1, len(token)))
+        for length in lengths:
+            if evidence := gather(experts, token[:length]):
+                evidence = replace(evidence, columns=evidence.columns.astype(np.float16))
+                yield Example(evidence, token, length, 1 / kept, circumstance.stage, importing)
