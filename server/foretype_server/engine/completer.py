@@ -1,0 +1,83 @@
+"""What is offered at a place in a document: the predictor's answer, shaped by the settings."""
+
+from dataclasses import dataclass, field, replace
+
+from foretype_models.context import FileContext, Query
+from foretype_models.ghost import Ghost
+from foretype_models.java.declarations import Import
+from foretype_models.java.imports import import_insertion
+from foretype_models.predictor import Predictor
+from foretype_models.suggestions import Completion
+from foretype_server.config import Settings
+from foretype_server.engine.document import Document
+
+_WARM_DOCUMENTS = 3
+_COMPANION_ITEMS = 3
+_COMPANION_PROBABILITY = 0.15
+
+
+@dataclass
+class _Caches:
+    context: FileContext
+    head: str = ""  # the start of the text, on which `insertions` depend
+    insertions: dict[Import, tuple[int, str]] = field(default_factory=dict)
+
+
+class Completer:
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self._warm: dict[Document, _Caches] = {}  # the least recently used first
+
+    def complete(self, document: Document, query: Query, settings: Settings) -> Completion:
+        count = min(settings.top_k, _COMPANION_ITEMS) if settings.companion else settings.top_k
+        completion = self.predictor.complete(self._caches(document).context, query, count)
+        found = completion.suggestions
+        if settings.companion:
+            found = [it for it in found if it.probability >= _COMPANION_PROBABILITY]
+        if not settings.insert_parentheses:
+            found = [replace(it, call="no") for it in found]
+        if not settings.auto_import:
+            found = [replace(it, needs_import=None) for it in found]
+        return replace(completion, suggestions=found)
+
+    def continue_line(
+        self, document: Document, query: Query, settings: Settings, selected: str
+    ) -> Ghost | None:
+        context = self._caches(document).context
+        return self.predictor.continue_line(context, query, settings.ghost_threshold, selected)
+
+    def import_insertion(self, document: Document, needed: Import) -> tuple[int, str]:
+        """The offset at which the import goes, and its text."""
+        caches, text = self._caches(document), document.text
+        if not (caches.head and text.startswith(caches.head)):
+            caches.head, caches.insertions = _head(caches.context, text), {}
+        if needed not in caches.insertions:
+            caches.insertions[needed] = import_insertion(text, needed)
+        return caches.insertions[needed]
+
+    def is_in_code(self, document: Document, offset: int) -> bool:
+        buffer = self._caches(document).context.buffer
+        buffer.update(document.text)
+        return buffer.cursor(offset) is not None
+
+    def release(self, document: Document) -> None:
+        self._warm.pop(document, None)
+
+    def _caches(self, document: Document) -> _Caches:
+        caches = self._warm.pop(document) if document in self._warm else _Caches(self.predictor.open())
+        self._warm[document] = caches
+        if len(self._warm) > _WARM_DOCUMENTS:
+            del self._warm[next(iter(self._warm))]
+        return caches
+
+
+def _head(context: FileContext, text: str) -> str:
+    """Up to the end of the line that opens the first type's body. Empty while there is no such line."""
+    buffer = context.buffer
+    buffer.update(text)
+    if "{" not in buffer.tokens:
+        return ""
+    brace = buffer.tokens.index("{")
+    if buffer.tokens[:1] == ["@"]:  # the brace may be in an annotation above the package and the imports
+        return ""
+    return text[: text.find("\n", buffer.starts[brace]) + 1]

@@ -1,0 +1,49 @@
+"""Completions at one place in a file on disk, with what is stored of its project. Nothing is written."""
+
+from pathlib import Path
+
+from foretype_models.context import Query
+from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.predictor import Predictor
+from foretype_models.source_text import MAX_SOURCE_BYTES, decode
+from foretype_models.suggestions import Suggestion
+from foretype_server.config import Settings
+from foretype_server.engine.completer import Completer
+from foretype_server.engine.document import Document
+from foretype_server.engine.project.commands import stored_knowledge
+
+
+def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[Suggestion] | None:
+    """`line` and `column` count from 1, in characters. None in a comment or a literal."""
+    document = Document(_read(file))
+    offset = _offset(document, file, line, column)
+    completer = Completer(Predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
+    if not completer.is_in_code(document, offset):
+        return None
+    key, knowledge = stored_knowledge(file.absolute(), completer.predictor.checkpoint)
+    query = Query(document.text, offset, key, knowledge, settings.dynamic_weight)
+    return completer.complete(document, query, settings).suggestions
+
+
+def _read(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_SOURCE_BYTES + 1)
+    except OSError as error:
+        raise ForetypeError(f"{file}: {error.strerror}") from error
+    if len(data) > MAX_SOURCE_BYTES:
+        raise ForetypeError(f"{file} is over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB")
+    if b"\0" in data:
+        raise ForetypeError(f"{file} is binary or UTF-16: Java source must be UTF-8")
+    return decode(data)
+
+
+def _offset(document: Document, file: Path, line: int, column: int) -> int:
+    offset = document.offset_at(line - 1, column - 1)
+    nearest_line, nearest_column = (count + 1 for count in document.position_at(offset))
+    if nearest_line != line:
+        raise ForetypeError(f"{file} has no line {line}: it ends on line {nearest_line}")
+    if nearest_column != column:
+        raise ForetypeError(f"{file} has no column {column} on line {line}: the last is {nearest_column}")
+    return offset

@@ -1,0 +1,123 @@
+"""One editor's state: its settings, folders and open documents, and the model that serves them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from foretype_models.context import Query
+from foretype_models.errors import ForetypeError
+from foretype_models.ghost import Ghost
+from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.predictor import Predictor
+from foretype_models.source_text import MAX_SOURCE_BYTES
+from foretype_models.suggestions import Completion
+from foretype_server.config import Settings
+from foretype_server.engine.completer import Completer
+from foretype_server.engine.document import Document
+from foretype_server.engine.project.workspace import Workspace
+
+
+class Session:
+    """Use it from one thread. Only `on_status_change` is called from another."""
+
+    def __init__(
+        self, options: object, warn: Callable[[str], None], on_status_change: Callable[[], None]
+    ) -> None:
+        self.settings = Settings()
+        self.documents: dict[str, Document] = {}
+        self._warn = warn
+        self._on_status_change = on_status_change
+        self._folders: list[Path] = []
+        self._unsaved: set[Document] = set()
+        self._read_settings(options)
+        self._start(*(self._own_weights() or (SHIPPED_CHECKPOINT, Predictor())))
+
+    def configure(self, options: object) -> None:
+        old = self.settings
+        self._read_settings(options)
+        if self.settings.learn != old.learn:
+            self.workspace.set_learn(self.settings.learn)
+        if (self.settings.checkpoint or SHIPPED_CHECKPOINT) == self._checkpoint:
+            return
+        if own := self._own_weights():
+            self._restart(*own)
+        elif self._checkpoint != SHIPPED_CHECKPOINT:
+            self._restart(SHIPPED_CHECKPOINT, Predictor())
+
+    def add_folder(self, folder: Path) -> None:
+        if folder not in self._folders:
+            self._folders.append(folder)
+            self.workspace.add_folder(folder)
+
+    def remove_folder(self, folder: Path) -> None:
+        if folder in self._folders:
+            self._folders.remove(folder)
+            self.workspace.remove_folder(folder)
+
+    def open(self, name: str, document: Document) -> None:
+        self.close(name)
+        self.documents[name] = document
+
+    def edited(self, document: Document) -> None:
+        if document.path and not document.is_too_large:
+            self._unsaved.add(document)
+            self.workspace.edited(document.path, document.text)
+
+    def saved(self, document: Document) -> None:
+        self._unsaved.discard(document)
+        if document.path:
+            self.workspace.saved(document.path)
+
+    def close(self, name: str) -> None:
+        if document := self.documents.pop(name, None):
+            self._unsaved.discard(document)
+            self.completer.release(document)
+            if document.path:
+                self.workspace.closed(document.path)
+
+    def complete(self, document: Document, offset: int) -> Completion:
+        query = self._query(document, offset)
+        if query is None:
+            return Completion(offset, offset, [])
+        return self.completer.complete(document, query, self.settings)
+
+    def continue_line(self, document: Document, offset: int, selected: str) -> Ghost | None:
+        query = self._query(document, offset) if self.settings.ghost_text else None
+        return self.completer.continue_line(document, query, self.settings, selected) if query else None
+
+    def _query(self, document: Document, offset: int) -> Query | None:
+        if document.is_too_large:
+            name = document.path.name if document.path else "This buffer"
+            self._warn(f"{name} is over {MAX_SOURCE_BYTES / 1e6:g} MB, so it gets no completions.")
+            return None
+        self.workspace.typing()
+        key, knowledge = self.workspace.locate(document.path)
+        return Query(document.text, offset, key, knowledge, self.settings.dynamic_weight)
+
+    def _read_settings(self, options: object) -> None:
+        self.settings, problems = self.settings.updated(options)
+        for problem in problems:
+            self._warn(problem)
+
+    def _own_weights(self) -> tuple[Path, Predictor] | None:
+        path = self.settings.checkpoint
+        try:
+            return (path, Predictor(path)) if path else None
+        except ForetypeError as error:
+            self._warn(f"{error}. The shipped weights are used instead.")
+            return None
+
+    def _start(self, checkpoint: Path, predictor: Predictor) -> None:
+        self._checkpoint = checkpoint
+        self.completer = Completer(predictor)
+        self.workspace = Workspace(
+            predictor.checkpoint, checkpoint, self.settings.learn, self._on_status_change
+        )
+
+    def _restart(self, checkpoint: Path, predictor: Predictor) -> None:
+        """A workspace's dynamic copies descend from one static network, so other weights need a new one."""
+        self.workspace.close()
+        self._start(checkpoint, predictor)
+        for folder in self._folders:
+            self.workspace.add_folder(folder)
+        for document in list(self._unsaved):
+            self.edited(document)

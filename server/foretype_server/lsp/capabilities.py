@@ -1,0 +1,67 @@
+"""What the editor can do, and what the server announces in return."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from lsprotocol.types import WORKSPACE_DID_CHANGE_WATCHED_FILES, TextDocumentSyncKind
+
+from foretype_server.engine.document import Encoding
+from foretype_server.lsp.connection import Json
+
+_WATCHED = (
+    "**/*.java",
+    "**/.gitignore",
+    "**/pom.xml",
+    "**/*.gradle",
+    "**/*.gradle.kts",
+    "**/*.versions.toml",
+)
+
+FILE_WATCHERS = {
+    "id": "foretype-files",
+    "method": WORKSPACE_DID_CHANGE_WATCHED_FILES,
+    "registerOptions": {"watchers": [{"globPattern": pattern} for pattern in _WATCHED]},
+}
+
+
+@dataclass(frozen=True)
+class Abilities:
+    encoding: Encoding
+    snippets: bool
+    insert_replace: bool
+    label_details: bool
+    watches_files: bool
+    shows_progress: bool
+
+    @staticmethod
+    def of(client: object) -> "Abilities":
+        def offered(path: str) -> Any:
+            found = client
+            for key in path.split("."):
+                found = found.get(key) if isinstance(found, dict) else None
+            return found
+
+        encodings = [it for it in offered("general.positionEncodings") or [] if it in get_args(Encoding)]
+        item = "textDocument.completion.completionItem"
+        return Abilities(
+            encoding=encodings[0] if encodings else "utf-16",
+            snippets=bool(offered(f"{item}.snippetSupport")),
+            insert_replace=bool(offered(f"{item}.insertReplaceSupport")),
+            label_details=bool(offered(f"{item}.labelDetailsSupport")),
+            watches_files=bool(offered("workspace.didChangeWatchedFiles.dynamicRegistration")),
+            shows_progress=bool(offered("window.workDoneProgress")),
+        )
+
+
+def server_capabilities(abilities: Abilities) -> Json:
+    return {
+        "positionEncoding": abilities.encoding,
+        "textDocumentSync": {"openClose": True, "change": TextDocumentSyncKind.Incremental, "save": True},
+        # Never a space: an open list would take the Enter that ends a line.
+        "completionProvider": {
+            "triggerCharacters": [".", "@", ":"],
+            "completionItem": {"labelDetailsSupport": True},
+        },
+        "inlineCompletionProvider": {},
+        "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
+    }

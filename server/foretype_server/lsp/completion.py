@@ -1,0 +1,70 @@
+"""Answers requests for the list and for ghost text."""
+
+from lsprotocol.types import CompletionTriggerKind
+
+from foretype_models.suggestions import Completion
+from foretype_server.engine.document import Document
+from foretype_server.engine.session import Session
+from foretype_server.lsp.capabilities import Abilities
+from foretype_server.lsp.connection import Json
+from foretype_server.lsp.items import completion_item
+from foretype_server.lsp.places import offset_of, range_of
+
+
+class Completions:
+    def __init__(self, session: Session, abilities: Abilities) -> None:
+        self._session = session
+        self._abilities = abilities
+        self._awaiting_arguments: set[str] = set()  # the last list's calls, as an editor reports them
+
+    def listed(self, params: Json) -> Json:
+        document = self._session.documents.get(params["textDocument"]["uri"])
+        if document is None:
+            return {"isIncomplete": False, "items": []}
+        offset = offset_of(document, params["position"])
+        if _is_idle_trigger(params, document.text, offset):
+            return {"isIncomplete": False, "items": []}
+        completion = self._session.complete(document, offset)
+        self._awaiting_arguments = {
+            f"{it.word}()" for it in completion.suggestions if it.call == "with_arguments"
+        }
+        # Incomplete, so that the editor asks again at each key instead of filtering and sorting these.
+        return {"isIncomplete": True, "items": self._items(document, offset, completion)}
+
+    def inline(self, params: Json) -> list[Json]:
+        document = self._session.documents.get(params["textDocument"]["uri"])
+        selection = (params.get("context") or {}).get("selectedCompletionInfo")
+        selected = selection["text"] if selection else ""
+        # Ghost text could only go on after that call's `)`, as if it had no arguments.
+        if document is None or selected in self._awaiting_arguments:
+            return []
+        ghost = self._session.continue_line(document, offset_of(document, params["position"]), selected)
+        if ghost is None:
+            return []
+        if selection:  # VS Code shows only what extends both the selected item's text and its range
+            start, end = (offset_of(document, selection["range"][edge]) for edge in ("start", "end"))
+            if ghost.start != start or ghost.end < end or ghost.text == selected:
+                return []
+        return [{"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}]
+
+    def _items(self, document: Document, offset: int, completion: Completion) -> list[Json]:
+        start, end = completion.start, completion.end
+        span = {"range": range_of(document, start, offset)}
+        if self._abilities.insert_replace:
+            span = {"insert": span["range"], "replace": range_of(document, start, end)}
+        items = []
+        for rank, suggestion in enumerate(completion.suggestions):
+            item = completion_item(suggestion, rank, document.text[start:offset], span, self._abilities)
+            if suggestion.needs_import:
+                at, line = self._session.completer.import_insertion(document, suggestion.needs_import)
+                if at <= start < offset or not start <= at <= end:  # edits must not overlap
+                    item["additionalTextEdits"] = [{"range": range_of(document, at, at), "newText": line}]
+            items.append(item)
+        return items
+
+
+def _is_idle_trigger(params: Json, text: str, offset: int) -> bool:
+    """A lone `:` or the dots of varargs opened the list, which would then take the next Enter."""
+    if (params.get("context") or {}).get("triggerKind") != CompletionTriggerKind.TriggerCharacter:
+        return False
+    return text.endswith((":", ".."), 0, offset) and not text.endswith("::", 0, offset)

@@ -1,0 +1,49 @@
+"""A suggestion as a completion item, within what the editor supports."""
+
+from lsprotocol.types import CompletionItemKind, InsertTextFormat
+
+from foretype_models.suggestions import Suggestion
+from foretype_server.lsp.capabilities import Abilities
+from foretype_server.lsp.connection import Json
+
+MARK = "Foretype"
+
+_KINDS = {
+    "annotation": CompletionItemKind.Interface,
+    "class": CompletionItemKind.Class,
+    "enum": CompletionItemKind.Enum,
+    "enum_constant": CompletionItemKind.EnumMember,
+    "field": CompletionItemKind.Field,
+    "interface": CompletionItemKind.Interface,
+    "keyword": CompletionItemKind.Keyword,
+    "local": CompletionItemKind.Variable,
+    "method": CompletionItemKind.Method,
+    "name": CompletionItemKind.Text,
+    "package": CompletionItemKind.Module,
+    "parameter": CompletionItemKind.Variable,
+    "record": CompletionItemKind.Struct,
+    "type_parameter": CompletionItemKind.TypeParameter,
+}
+
+
+def completion_item(suggestion: Suggestion, rank: int, typed: str, span: Json, abilities: Abilities) -> Json:
+    """`span` is the text edit's `range`, or its `insert` and `replace`."""
+    word, detail = suggestion.word, suggestion.detail
+    item: Json = {
+        "label": word,
+        "kind": _KINDS[suggestion.kind],
+        "sortText": f"{rank:04}",  # before jdtls's, which count down from 999999999
+        "filterText": typed or word,  # every item matches equally well, so the editor keeps the order
+        "detail": f"{detail} · {MARK}" if detail else MARK,
+    }
+    if abilities.label_details:
+        item["labelDetails"] = {"description": MARK}
+        if detail:
+            item["labelDetails"]["detail"] = detail if detail.startswith("(") else f" {detail}"
+    if suggestion.call == "with_arguments" and abilities.snippets:
+        item["insertTextFormat"] = InsertTextFormat.Snippet
+        word = word.replace("\\", "\\\\").replace("$", "\\$") + "($0)"
+    elif suggestion.call == "empty":
+        word += "()"
+    item["textEdit"] = {**span, "newText": word}
+    return item

@@ -1,0 +1,106 @@
+"""One editor's conversation from `initialize` to `exit`, and which method goes where."""
+
+import gc
+from collections.abc import Callable
+from importlib.metadata import version
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcServerNotInitialized
+
+from foretype_server.engine.session import Session
+from foretype_server.lsp.capabilities import FILE_WATCHERS, Abilities, server_capabilities
+from foretype_server.lsp.completion import Completions
+from foretype_server.lsp.connection import Connection, Json
+from foretype_server.lsp.status import StatusReporter
+from foretype_server.lsp.sync import Sync
+
+
+class Server:
+    def __init__(
+        self, connection: Connection, stop: Callable[[], None], watch_editor: Callable[[int], None]
+    ) -> None:
+        self.is_shut_down = False
+        self._connection = connection
+        self._stop = stop
+        self._watch_editor = watch_editor
+        self._session: Session | None = None
+        self._status: StatusReporter | None = None  # from `initialized` to `shutdown`
+        self._warned: set[str] = set()
+        early = {types.INITIALIZE: self._initialize, types.EXIT: self._exit}
+        connection.route(early, otherwise=JsonRpcServerNotInitialized)
+
+    def close(self) -> None:
+        session, self._session, self._status = self._session, None, None
+        if session:
+            session.workspace.close()
+
+    def _initialize(self, params: Json) -> Json:
+        if params.get("processId"):
+            self._watch_editor(int(params["processId"]))
+        abilities = Abilities.of(params.get("capabilities"))
+        session = self._session = Session(
+            params.get("initializationOptions"),
+            self._warn,
+            lambda: self._connection.post(self._refresh_status),
+        )
+        sync = Sync(session, abilities.encoding)
+        sync.add_first_folders(params)
+        self._serve(session, sync, abilities)
+        gc.freeze()  # or every full collection would walk all that is loaded, in the middle of a keystroke
+        return {
+            "capabilities": server_capabilities(abilities),
+            "serverInfo": {"name": "foretype", "version": version("foretype")},
+        }
+
+    def _serve(self, session: Session, sync: Sync, abilities: Abilities) -> None:
+        completions = Completions(session, abilities)
+        status = StatusReporter(self._connection, session, self._warn, abilities.shows_progress)
+
+        def initialized(params: Json) -> None:
+            if abilities.watches_files:
+                registrations = {"registrations": [FILE_WATCHERS]}
+                self._connection.send_request(types.CLIENT_REGISTER_CAPABILITY, registrations)
+            self._status = status
+            self._refresh_status()
+
+        def configure(params: Json) -> None:
+            session.configure(params.get("settings"))
+            self._refresh_status()
+
+        self._connection.route(
+            {
+                types.INITIALIZED: initialized,
+                types.SHUTDOWN: self._shut_down,
+                types.EXIT: self._exit,
+                types.TEXT_DOCUMENT_DID_OPEN: sync.opened,
+                types.TEXT_DOCUMENT_DID_CHANGE: sync.changed,
+                types.TEXT_DOCUMENT_DID_SAVE: sync.saved,
+                types.TEXT_DOCUMENT_DID_CLOSE: sync.closed,
+                types.TEXT_DOCUMENT_COMPLETION: completions.listed,
+                types.TEXT_DOCUMENT_INLINE_COMPLETION: completions.inline,
+                types.WORKSPACE_DID_CHANGE_CONFIGURATION: configure,
+                types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.folders_changed,
+                types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
+                "foretype/status": lambda _: status.current(),
+                "foretype/forget": lambda _: session.workspace.forget(),
+            }
+        )
+
+    def _shut_down(self, params: Json) -> None:
+        self.is_shut_down = True
+        self._connection.route({types.EXIT: self._exit}, otherwise=JsonRpcInvalidRequest)
+        self.close()
+
+    def _exit(self, params: Json) -> None:
+        self._stop()
+
+    def _refresh_status(self) -> None:
+        if self._status:
+            self._status.refresh()
+
+    def _warn(self, message: str) -> None:
+        """Each message once: an editor sends all its settings again whenever one changes."""
+        if message not in self._warned:
+            self._warned.add(message)
+            shown = {"type": types.MessageType.Warning, "message": f"Foretype: {message}"}
+            self._connection.notify(types.WINDOW_SHOW_MESSAGE, shown)

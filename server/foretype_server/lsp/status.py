@@ -1,0 +1,57 @@
+"""Tells the editor what the workspace is doing: when asked, and when it changes."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from foretype_server.engine.session import Session
+from foretype_server.lsp.connection import Connection, Json
+from foretype_server.lsp.progress import Progress
+
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+class StatusReporter:
+    def __init__(
+        self, connection: Connection, session: Session, warn: Callable[[str], None], shows_progress: bool
+    ) -> None:
+        self._connection = connection
+        self._session = session
+        self._warn = warn
+        self._progress = Progress(connection) if shows_progress else None
+        self._reported: Json = {}
+        self._not_before = 0.0
+        self._is_waiting = False
+
+    def current(self) -> Json:
+        status = self._session.workspace.status()
+        return {
+            "indexing": status.indexing,
+            "learning": status.learning,
+            "files": status.files,
+            "tokensLearned": status.tokens_learned,
+            "paused": not self._session.settings.learn,
+        }
+
+    def refresh(self) -> None:
+        """Reports now or, soon after another report, a moment later. The last change is never lost."""
+        if self._is_waiting:
+            return
+        delay = self._not_before - time.monotonic()
+        if delay > 0:
+            self._is_waiting = True
+            threading.Timer(delay, self._connection.post, [self._report]).start()
+        else:
+            self._report()
+
+    def _report(self) -> None:
+        self._is_waiting, self._not_before = False, time.monotonic() + _SECONDS_BETWEEN_REPORTS
+        if (current := self.current()) != self._reported:
+            self._reported = current
+            self._connection.notify("foretype/statusChanged", current)
+        status = self._session.workspace.status()
+        if status.problem:
+            self._warn(status.problem)
+        if self._progress:
+            title = "indexing" if status.indexing else "learning" if status.learning else None
+            self._progress.show(title and f"Foretype: {title}", status.progress)
