@@ -1,0 +1,107 @@
+"""What the command line does with stored state. None of it needs a running server."""
+
+import os
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from foretype_models.errors import ForetypeError
+from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.knowledge import Knowledge
+from foretype_models.learning.adaptation import FORMAT as NETWORK_FORMAT
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_server.engine.dependencies.discover import find_archives
+from foretype_server.engine.project.reading import digest_of, read_source
+from foretype_server.engine.project.scan import MODULE_FILES, Scan, Stamp, scan
+from foretype_server.engine.project.state_folder import StateFolder
+from foretype_server.engine.project.storage import Storage
+from foretype_server.engine.project.study_table import Record, StudyTable
+
+
+def find_root(path: Path) -> Path:
+    """The nearest folder with stored state; else the outermost build within the repository, or that."""
+    real = Path(os.path.realpath(path))
+    folders = [real, *real.parents]
+    if stored := next((it for it in folders if StateFolder.of(it).exists()), None):
+        return stored
+    build = None
+    for folder in folders:
+        if any(os.path.lexists(folder / name) for name in (*MODULE_FILES, "build.xml")):
+            build = folder
+        if os.path.lexists(folder / ".git"):
+            return build or folder
+    return build or (real if real.is_dir() else real.parent)
+
+
+def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, Knowledge]:
+    """The file's key, and what is stored of its project and still true. It writes nothing."""
+    real = Path(os.path.realpath(file))
+    root = find_root(real.parent)
+    found = Scan()
+    with suppress(ForetypeError):
+        found = scan(root)
+    storage = Storage(root, writable=False)
+    storage.check()
+    adaptation = storage.changed_adaptation(static)
+    studies = {
+        key: record.study
+        for key, record in storage.load_records().items()
+        if key in found.sources and _is_current(record, root / key, found.sources[key].stamp)
+    }
+    library = ArchiveLibrary(find_archives(root, list(map(Path, found.build_files))))
+    knowledge = Knowledge().updated(studies).with_library(library)
+    return real.relative_to(root).as_posix(), knowledge.with_dynamic(adaptation.copy if adaptation else None)
+
+
+def describe(root: Path) -> str:
+    root = Path(os.path.realpath(root))
+    folder = StateFolder.of(root)
+    if not folder.exists():
+        return f"Nothing is stored for {root}."
+    facts = {"project": str(root), "state": str(folder.path), "size": _megabytes(folder.size())}
+    manifest = folder.manifest()
+    if manifest and manifest.is_newer:
+        facts["note"] = "a newer Foretype wrote this state"
+    else:
+        facts["files"] = f"{StudyTable(folder.studies_file).count():,}"
+        facts["tokens learned"] = _tokens_learned(folder)
+    with suppress(OSError):
+        facts["last used"] = f"{datetime.fromtimestamp(folder.path.stat().st_mtime):%Y-%m-%d %H:%M}"
+    return "\n".join(f"{name + ':':<16}{value}" for name, value in facts.items())
+
+
+def forget(root: Path) -> str:
+    root = Path(os.path.realpath(root))
+    folder = StateFolder.of(root)
+    if not folder.exists():
+        return f"Nothing is stored for {root}."
+    size = folder.size()
+    try:
+        with folder.locked():
+            folder.erase()
+    except OSError as error:
+        raise ForetypeError(f"{folder.path} cannot be erased: {error}") from error
+    return (
+        f"Erased what was learned of {root} ({_megabytes(size)}). "
+        "An editor that has it open learns nothing more until its server restarts."
+    )
+
+
+def _is_current(record: Record, path: Path, stamp: Stamp) -> bool:
+    if record.stamp == stamp:
+        return True
+    text = read_source(path)
+    return text is not None and digest_of(text) == record.digest
+
+
+def _tokens_learned(folder: StateFolder) -> str:
+    if not os.path.lexists(folder.network_file):
+        return "0"
+    try:
+        return f"{NETWORK_FORMAT.read(folder.network_file).header['tokens_learned']:,}"
+    except ForetypeError as error:
+        return f"unknown: {error}"
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"

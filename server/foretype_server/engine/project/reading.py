@@ -1,0 +1,89 @@
+"""Turns files and unsaved texts into studies, in a child process."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from foretype_models.source_text import MAX_SOURCE_BYTES, decode, is_generated
+from foretype_models.study import Study
+from foretype_server.engine.project.child import Child, ChildError
+
+_BATCH = 24
+_MOST_FAILURES_IN_A_ROW = 4
+
+
+@dataclass(frozen=True)
+class Assignment:
+    key: str
+    source: Path | str  # a file, or a text
+    generated: bool
+    known_digest: str = ""  # a text with this digest need not be studied again
+
+
+@dataclass(frozen=True)
+class Reading:
+    digest: str = ""  # empty for a file that is skipped
+    packed: bytes = b""  # the study; empty too if the digest was known
+    failure: str | None = None
+
+
+def studying_child() -> Child:
+    return Child("studier", linger=5, patience=120)
+
+
+def read_all(child: Child, assignments: Iterable[Assignment]) -> Iterator[tuple[str, Reading]]:
+    """When the child dies, its files are tried one by one, and one that kills it again is passed over."""
+    batches: deque[list[Assignment]] = deque()
+    for assignment in assignments:
+        if not batches or len(batches[-1]) == _BATCH:
+            batches.append([])
+        batches[-1].append(assignment)
+    suspects: set[str] = set()
+    failures, failure = 0, ""
+    while batches and failures < _MOST_FAILURES_IN_A_ROW:
+        batch = batches.popleft()
+        try:
+            with child.turn():
+                readings = child.call(_read_batch, batch)
+            failures = 0
+        except ChildError as error:
+            failures, failure = failures + 1, str(error)
+            if batch[0].key not in suspects:
+                suspects.update(it.key for it in batch)
+                batches.extendleft([it] for it in batch)
+                continue
+            readings = [Reading(failure=failure)]
+        yield from zip((it.key for it in batch), readings, strict=True)
+    yield from ((it.key, Reading(failure=failure)) for batch in batches for it in batch)
+
+
+def read_source(path: Path) -> str | None:
+    """None for a file that is unreadable or too large."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SOURCE_BYTES + 1)
+    except OSError:
+        return None
+    return decode(data) if len(data) <= MAX_SOURCE_BYTES else None
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def _read_batch(batch: list[Assignment]) -> list[Reading]:
+    return list(map(_read, batch))
+
+
+def _read(assignment: Assignment) -> Reading:
+    source = assignment.source
+    text = read_source(source) if isinstance(source, Path) else source
+    if text is None or "\0" in text:
+        return Reading()
+    digest = digest_of(text)
+    if digest == assignment.known_digest:
+        return Reading(digest)
+    study = Study.of(text, declarations_only=assignment.generated or is_generated(text))
+    return Reading(digest, study.to_bytes())
