@@ -116,12 +116,22 @@ def _complete(arguments: argparse.Namespace) -> None:
 
 
 def _status(arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.project.commands import describe, find_root
+    from foretype_server.engine.project.commands import describe
 
-    print(describe(find_root(arguments.path.absolute())))
+    print(describe(_project_root(arguments.path)))
 
 
 def _forget(arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.project.commands import find_root, forget
+    from foretype_server.engine.project.commands import forget
 
-    print(forget(find_root(arguments.path.absolute())))
+    print(forget(_project_root(arguments.path)))
+
+
+def _project_root(path: Path) -> Path:
+    from foretype_server.engine.project.commands import find_root
+
+    root, real = find_root(path), Path(os.path.realpath(path))
+    # A deleted project can still be forgotten, but a typo must not stand for the project around it.
+    if root != real and not os.path.lexists(real):
+        raise ForetypeError(f"{path}: no such file or folder")
+    return root

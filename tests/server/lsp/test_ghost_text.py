@@ -1,0 +1,66 @@
+import pytest
+
+from support.client import FULL_CAPABILITIES, Client
+
+LINE = "    auditTrail.append(retryLimit);\n"
+CODE = (
+    "class Trail { void append(int count) {} }\n"
+    f"class A {{\n  Trail auditTrail;\n  void f(int retryLimit) {{\n{LINE * 6}    %s\n  }}\n}}\n"
+)
+ROW = 10
+
+
+@pytest.fixture(scope="module")
+def eager():
+    """Shows its best guess however unsure, so that these tests hold for any weights."""
+    with Client() as client:
+        yield client.initialize(options={"ghostThreshold": 0.02}, capabilities=FULL_CAPABILITIES)
+
+
+def span(start, end):
+    return {"start": {"line": ROW, "character": start}, "end": {"line": ROW, "character": end}}
+
+
+def test_completes_the_word_and_goes_on(eager):
+    [ghost] = eager.ghosts(CODE % "auditT¦")
+    assert ghost["insertText"].startswith("auditTrail.append")
+    assert ghost["range"] == span(4, 10)
+
+
+def test_leaves_one_closing_bracket(eager):
+    [ghost] = eager.ghosts(CODE % "auditTrail.append(retryL¦)")
+    line, replaced = "    auditTrail.append(retryL)", ghost["range"]
+    accepted = (
+        line[: replaced["start"]["character"]] + ghost["insertText"] + line[replaced["end"]["character"] :]
+    )
+    assert accepted.rstrip(";") == "    auditTrail.append(retryLimit)"
+
+
+def test_extends_the_selected_item(eager):
+    selection = {"text": "auditTrail", "range": span(4, 5)}
+    [ghost] = eager.ghosts(CODE % "a¦", selectedCompletionInfo=selection)
+    assert ghost["insertText"].startswith("auditTrail.")
+    assert ghost["range"] == selection["range"]
+
+
+def test_is_silent_where_the_selected_item_replaces_something_else(eager):
+    assert eager.ghosts(CODE % "a¦", selectedCompletionInfo={"text": "auditTrail", "range": span(2, 5)}) == []
+
+
+def test_does_not_run_past_the_arguments_of_a_selected_call(eager):
+    assert eager.complete(CODE % "auditTrail.app¦")[0] == "append"
+    selection = {"text": "append()", "range": span(15, 18)}
+    assert eager.ghosts(CODE % "auditTrail.app¦", selectedCompletionInfo=selection) == []
+
+
+def test_none_is_an_empty_list(eager):
+    assert eager.ghosts(CODE % "// auditT¦") == []
+
+
+@pytest.mark.parametrize("setting", [{"ghostText": False}, {"ghostThreshold": 1}])
+def test_settings_silence_it(eager, setting):
+    eager.configure(**setting)
+    silenced = eager.ghosts(CODE % "¦")
+    eager.configure(ghostText=True, ghostThreshold=0.02)
+    assert silenced == []
+    assert eager.ghosts(CODE % "¦")

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from support.client import PATIENCE, Client, ResponseError, eventually
+
+METHOD = "int f(int retryLimit) { return retr¦ }"
+
+
+def error_code(client, method, **params):
+    with pytest.raises(ResponseError) as raised:
+        client.request(method, **params)
+    return raised.value.code
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_requests_are_refused_before_initialize_and_after_shutdown():
+    with Client() as client:
+        assert error_code(client, "foretype/status") == -32002
+        client.initialize()
+        assert error_code(client, "textDocument/hover") == -32601
+        assert client.request("shutdown") is None
+        assert error_code(client, "foretype/status") == -32600
+        client.notify("exit")
+        assert client.process.wait(PATIENCE) == 0
+        assert client.log() == ""
+
+
+@pytest.mark.parametrize("ending", ["exit", "end of input", "editor's death", "terminate"])
+def test_no_process_outlives_the_editor(start_server, tmp_path, ending):
+    (tmp_path / "A.java").write_text("class A { int f(int size) { return size + 1; } }")
+    with subprocess.Popen(
+        [sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE
+    ) as editor:
+        client = start_server([tmp_path], processId=editor.pid)
+        children = eventually(lambda: psutil.Process(client.process.pid).children(recursive=True))
+        {
+            "exit": lambda: client.notify("exit"),
+            "end of input": client.process.stdin.close,
+            "editor's death": editor.kill,
+            "terminate": client.process.terminate,
+        }[ending]()
+        assert client.process.wait(PATIENCE) == 1
+    assert eventually(lambda: all(map(is_gone, children)))
+
+
+def test_malformed_messages_and_faults_end_nothing_and_log_no_code(start_server):
+    client = start_server()
+    for body in (b'{"secretName": ', b"\xff\xfe\xfd", b"[]", b"7", b"{}", b'{"id": [], "method": "x"}'):
+        client.write(body)
+    client.send(id="never asked", result=None)
+    client.notify("$/cancelRequest")
+    client.notify("textDocument/didOpen", textDocument={"text": "secretName"})
+    client.open("untitled:A", "class A { int secretName; }")
+    where = {"textDocument": {"uri": "untitled:A"}, "position": {"line": "secretName", "character": 0}}
+    assert error_code(client, "textDocument/completion", **where) == -32603
+    assert client.complete(METHOD)[0] == "retryLimit"
+    assert "TypeError in textDocument/completion" in client.log()
+    assert "secretName" not in client.log()
+
+
+def test_each_of_a_burst_of_cancelled_requests_is_answered_once(server):
+    where = {"textDocument": {"uri": "untitled:A"}, "position": server.open("untitled:A", METHOD)}
+    names = [f"burst{number}" for number in range(200)]
+    for name in names:
+        server.send(id=name, method="textDocument/completion", params=where)
+        server.notify("$/cancelRequest", id=name)
+    replies = [server.reply() for _ in names]
+    assert [reply["id"] for reply in replies] == names
+    assert {reply["error"]["code"] for reply in replies if "error" in reply} == {-32800}
+    assert server.complete(METHOD)[0] == "retryLimit"

@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+from foretype_models.network.checkpoint import Checkpoint
+
+STATEMENT = "class A { void f(int size) { ¦ } }"
+
+
+def test_a_change_applies_at_once_and_keeps_what_it_leaves_out(start_server):
+    client = start_server(options={"topK": 2, "learn": False})
+    assert len(client.complete(STATEMENT)) == 2
+    client.configure(topK=4)
+    assert len(client.complete(STATEMENT)) == 4
+    assert client.status()["paused"]
+    client.notify("workspace/didChangeConfiguration", settings={"learn": True})
+    assert len(client.complete(STATEMENT)) == 4
+    assert not client.status()["paused"]
+    assert client.messages() == []
+
+
+def test_each_bad_setting_gets_one_message(start_server):
+    options = {"topK": 2, "learn": "no", "colour": "red"}
+    client = start_server(options=options)
+    client.configure(**options)
+    assert len(client.complete(STATEMENT)) == 2
+    assert client.messages() == [
+        'Foretype: The setting "learn" must be true or false, not "no". It stays as it was.',
+        'Foretype: There is no setting "colour".',
+    ]
+
+
+def test_a_companion_offers_only_a_few_confident_items(start_server):
+    client = start_server(options={"companion": True})
+    assert len(client.complete(STATEMENT)) <= 3
+    [item] = client.items("class A { int f(int retryLimit) { return retryL¦ } }")
+    assert item["label"] == "retryLimit"
+    assert item["sortText"] < "999998"
+
+
+def test_bad_checkpoints_fall_back_to_the_shipped_weights(start_server, complete, tmp_path):
+    (tmp_path / "damaged").write_bytes(b"not weights")
+    client = start_server(options={"checkpoint": str(tmp_path / "missing")})
+    client.configure(checkpoint=str(tmp_path / "damaged"))
+    assert "size" in client.complete("class A { int f(int size) { return s¦ } }")
+    missing, damaged = client.messages()
+    assert missing.endswith("missing: no such checkpoint. The shipped weights are used instead.")
+    assert "damaged is damaged" in damaged
+
+
+def test_other_weights_apply_without_a_restart(start_server, tmp_path):
+    shipped = Checkpoint.load()
+    blank = replace(shipped, weights={name: 0 * array for name, array in shipped.weights.items()})
+    blank.save(tmp_path / "blank.safetensors")
+    (tmp_path / "Ledger.java").write_text("class Ledger {}")
+    client = start_server([tmp_path], {"dynamicWeight": 0, "learn": False})
+
+    def offered():
+        client.wait_until_indexed()
+        return client.complete(STATEMENT, (tmp_path / "A.java").as_uri())
+
+    before = offered()
+    client.configure(checkpoint=str(tmp_path / "blank.safetensors"))
+    assert offered() != before
+    assert client.status()["files"] == 1
+    client.configure(checkpoint=None)
+    assert offered() == before
+    assert client.messages() == []
