@@ -42,9 +42,12 @@ class Analysis:
         """`text` lacks the word under the cursor. It replaces the file that `index` has under `key`."""
         try:
             around = self._reader.read(text, offset)
-            tokens = skeleton(text, around.lead, around.start, offset)
         except TooDeepError:
             return Scope(Outline())
+        try:
+            tokens = skeleton(text, around.lead, around.start, offset)
+        except TooDeepError:
+            return Scope(around.outline)
         return Scope(around.outline, around.enclosing, tokens, self._surveyor_for(index, key, around.outline))
 
     def _surveyor_for(self, index: TypeIndex, key: str, outline: Outline) -> Surveyor:

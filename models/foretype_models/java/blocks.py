@@ -136,7 +136,7 @@ class Blocks:
         return None
 
     def member_positions(self, at: int) -> Iterator[int]:
-        """For each type around a position, innermost first, the place directly in its body that leads there."""
+        """For each type around a position, innermost first, the place in its body that leads there."""
         for each in (at, *self.around(at)):
             if self.role(self.code.parent[each]) == "type":
                 yield each

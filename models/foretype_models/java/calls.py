@@ -51,7 +51,7 @@ class Calls(Expressions):
         if result.name == UNKNOWN.name:
             variables = (*method.symbol.type_parameters, *method.owner.type_parameters)
             bound = next((each.bound for each in variables if each.name == declared.name), None)
-            return bound and Value(TypeRef(self.members.qualify(bound, method).name), exact=False)
+            return Value(TypeRef(self.members.qualify(bound, method).name), exact=False) if bound else None
         # An unknown supertype may hold a better overload, or narrow the result.
         is_seen = method.owner.qualified_name == receiver.type.name or self._is_whole(receiver.type)
         return Value(result, exact=bool(created) or (receiver.exact and agreed and is_seen))

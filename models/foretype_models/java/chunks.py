@@ -19,11 +19,11 @@ _NOISE = re.compile(rf"{_COMMENT}|\ufeff|({_LITERAL})", re.DOTALL)
 
 
 def up_to(marks: str) -> re.Pattern[str]:
-    """Matches up to the next mark outside comments and literals. Its group is the mark, or empty at the end."""
+    """Matches up to the next mark outside comments and literals. Its group is the mark, if there is one."""
     return re.compile(rf"(?:[^{marks}\"'/]++|{_COMMENT}|{_LITERAL}|/)*+([{marks}]?)", re.DOTALL)
 
 
-TO_BRACE = up_to("{}")
+_TO_BRACE = up_to("{}")
 _TO_HEADER_MARK = up_to("{}();=")
 _TO_VALUE_MARK = up_to("{}();,")
 _TYPE_HEADER = re.compile(
@@ -68,7 +68,7 @@ def read_chunk(text: str, start: int, limit: int, enum: str) -> Chunk:
         if not mark:
             return Chunk(Step(damaged=not TRIVIA.fullmatch(text, start, limit)), limit, finished=False)
         if mark in "()":
-            parentheses = max(0, parentheses + (1 if mark == "(" else -1))
+            parentheses = _nested(parentheses, mark)
         elif mark == ";":
             return Chunk(Step(_without_noise(text[start:position])), position)
         elif mark == "}":
@@ -102,7 +102,7 @@ def _read_value(
         elif mark == "{":
             position, open_braces, damaged = _skip_block(text, start, position, limit)
         elif mark in ("(", ")"):
-            parentheses = max(0, parentheses + (1 if mark == "(" else -1))
+            parentheses = _nested(parentheses, mark)
         elif mark == "," and not parentheses:
             if constant:
                 mark = ";"
@@ -113,11 +113,17 @@ def _read_value(
             return Chunk(step, position, bool(mark) and not open_braces, open_braces)
 
 
+def _nested(parentheses: int, mark: str) -> int:
+    if parentheses > MAX_NESTING:
+        raise TooDeepError
+    return max(0, parentheses + (1 if mark == "(" else -1))
+
+
 def _skip_block(text: str, start: int, position: int, limit: int) -> tuple[int, int, bool]:
     """Where a block ends, how many braces are open there, and whether a missing closer was made up for."""
     depth = 1
     while depth:
-        mark, position = next_mark(TO_BRACE, text, position, limit)
+        mark, position = next_mark(_TO_BRACE, text, position, limit)
         if not mark:
             break
         depth += 1 if mark == "{" else -1

@@ -1,7 +1,7 @@
 """Tokens with their brackets paired, and the small phrases that can be read off them."""
 
 from foretype_models.java.declarations import TypeRef
-from foretype_models.java.limits import MAX_NESTING, MAX_TYPE_DEPTH, TooDeepError
+from foretype_models.java.limits import MAX_NESTING, MAX_STEPS, MAX_TYPE_DEPTH, TooDeepError
 from foretype_models.lexer import FIXED_TOKENS, START, is_name
 
 PRIMITIVES = frozenset(("boolean", "byte", "char", "short", "int", "long", "float", "double", "void"))
@@ -15,6 +15,7 @@ ROOT = -1
 _OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 _MARKS = frozenset("()[]{}<>;")
 _NOT_IN_TYPES = frozenset(FIXED_TOKENS) - PRIMITIVES - {*"<>,.?[]&@", "extends", "super"}
+_NEVER_ENDS_A_TYPE = frozenset(FIXED_TOKENS) - PRIMITIVES - {">", "]", "..."}
 _LONGEST_TYPE = 200
 
 
@@ -27,12 +28,18 @@ class Code:
         self.closer: dict[int, int] = {ROOT: self.end}  # `end` for a bracket that is still open
         self.opener: dict[int, int] = {}
         self.parent: list[int] = []  # the innermost bracket that is open before each position
+        self._steps = 0
         stack = [ROOT]
         for at, token in enumerate(tokens):
             self.parent.append(stack[-1])
             if token in _MARKS:
                 self._pair(at, token, stack)
         self.parent += [stack[-1]] * 8
+
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise TooDeepError
 
     def _pair(self, at: int, token: str, stack: list[int]) -> None:
         tokens = self.tokens
@@ -60,6 +67,7 @@ class Code:
             return False
         depth = 0
         for token in self.tokens[at : min(at + _LONGEST_TYPE, self.end)]:
+            self._step()
             depth += (token == "<") - (token == ">")
             if not depth or token in _NOT_IN_TYPES:
                 return not depth
@@ -69,6 +77,7 @@ class Code:
         """The positions in a range that no bracket in it encloses, closers left out."""
         found = []
         while start < end:
+            self._step()
             found.append(start)
             start = self.closer.get(start, start) + 1
         return found
@@ -85,6 +94,7 @@ class Code:
         """The first of these marks from a position on, within its bracket, or else the bracket's end."""
         limit = self.closer[self.parent[at]]
         while at < limit and self.tokens[at] not in marks:
+            self._step()
             at = self.closer.get(at, at) + 1
         return min(at, limit)
 
@@ -92,6 +102,7 @@ class Code:
         """Just past the last of these marks before a position, within its bracket."""
         limit = self.parent[at] + 1
         while at > limit and self.tokens[at - 1] not in marks:
+            self._step()
             at = self.opener.get(at - 1, at - 1)
         return at
 
@@ -106,6 +117,7 @@ class Code:
         """Skips annotations too."""
         tokens = self.tokens
         while at < self.end:
+            self._step()
             if tokens[at] == "@" and is_name(tokens[at + 1]):
                 at += 2
                 while tokens[at] == "." and is_name(tokens[at + 1]):
@@ -132,6 +144,7 @@ class Code:
         if tokens[start] not in PRIMITIVES and not is_name(tokens[start]):
             return None
         while tokens[start - 1] == "." and is_name(tokens[start - 2]):
+            self._step()
             start -= 2
         return TypeRef("".join(tokens[start:end]), arguments, dimensions), start
 
@@ -150,6 +163,7 @@ class Code:
         """Where the names, calls and indexings that are joined by dots up to a position start."""
         tokens = self.tokens
         while end > 0:
+            self._step()
             if tokens[end - 1] in (")", "]") and end - 1 in self.opener:
                 end = self.opener[end - 1]
                 if created := self.created_before(end):
@@ -161,6 +175,10 @@ class Code:
             else:
                 return end - 1
         return 0
+
+
+def ends_a_type(token: str) -> bool:
+    return token not in _NEVER_ENDS_A_TYPE
 
 
 def looks_like_type(written: TypeRef) -> bool:

@@ -55,6 +55,8 @@ class Typing(Calls):
             return self._after_question_or_colon(at, depth)
         if before == ")" and at - 1 in code.opener and self.blocks.role(code.opener[at - 1]) == "group":
             cast = code.type_before(at - 1)
+            if cast and self.arity(at) is not None:
+                return Expectation((self.environment.qualify(cast[0], at),))
             return Expectation((), (cast[0].name.rpartition(".")[2],) if cast else ())
         if at - 1 != opener and before != ",":
             return Expectation()

@@ -82,7 +82,7 @@ class Expressions(ABC):
         value = self.between(variable.at + 2, variable.since) if mark in ("=", ":") else None
         if value and mark == ":":
             element = element_of(self.resolver, value.type)
-            return element and Value(element, exact=value.exact)
+            return Value(element, exact=value.exact) if element else None
         return value if value and value.form == "value" else None
 
     def _expression(self, start: int, end: int) -> Value | None:

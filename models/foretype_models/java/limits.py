@@ -15,8 +15,17 @@ MAX_TYPE_DEPTH = 6
 
 MAX_NEARBY = 120
 
-MAX_DECLARATION_TOKENS = 20_000
-"""From the start of a declaration to the cursor, without the blocks that have closed."""
+MAX_DECLARATION_LENGTH = 200_000
+"""Characters from the start of a declaration to the cursor."""
+
+MAX_STATEMENTS = 1_500
+"""Statements among those, less the ones in closed blocks."""
+
+MAX_DECLARATION_TOKENS = 5_000
+"""Tokens among those, less closed blocks and statements that declare nothing."""
+
+MAX_STEPS = 100_000
+"""Tokens passed over in all searches for one situation, which odd text can make quadratic."""
 
 MAX_GHOST_TOKENS = 40
 MAX_CACHED_NAMES = 20_000

@@ -132,7 +132,7 @@ class Resolver:
             inherited, bindings = self.lineage(supertype.name), self.bindings(supertype)
             complete &= inherited.complete
             for name, ancestor in inherited.types.items():
-                types[name] = types.pop(name, None) or substitute(ancestor, bindings)
+                types[name] = types.pop(name) if name in types else substitute(ancestor, bindings)
         return Lineage(types, complete)
 
     def _nested_names(self, qualified: str) -> frozenset[str]:
@@ -150,9 +150,9 @@ class Resolver:
             if member := self.member_type(each.qualified_name, simple):
                 return member
         for single in owner.imports:
-            if not single.wildcard and single.name.endswith("." + simple):
-                if not single.static or self.find(single.name):
-                    return single.name
+            matches = not single.wildcard and single.name.endswith("." + simple)
+            if matches and (not single.static or self.find(single.name)):
+                return single.name
         packages = [owner.package, *(each.name for each in owner.imports if each.wildcard), "java.lang"]
         candidates = (f"{package}.{simple}" if package else simple for package in packages)
         return next(filter(self.find, candidates), STRING.name if simple == "String" else None)

@@ -28,9 +28,9 @@ class Situation:
     expected: TypeRef | None = None  # the type that the expression being written should have, qualified
     fitting: frozenset[str] = frozenset()  # those of `names` whose value or result has that type
     hints: tuple[str, ...] = ()
-    """Names that the next may resemble: the callee's parameter, the variable assigned, the getter returning."""
+    """Names the next may resemble: the callee's parameter, the variable assigned, the getter returning."""
     called_for: frozenset[str] = frozenset()
-    """Names that this place asks for: methods left to override, an enum's cases, an annotation's elements."""
+    """What this place asks for: methods left to override, an enum's cases, an annotation's elements."""
     declaring: TypeRef | None = None  # a name is about to be declared, with this type
     enclosing_type: str = ""  # simple names
     enclosing_method: str = ""

@@ -1,15 +1,30 @@
-"""The tokens of a declaration up to the cursor, without the insides of blocks that have closed."""
+"""The tokens of a declaration up to the cursor, less closed blocks and statements that declare nothing."""
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from foretype_models.java.chunks import TO_BRACE, next_mark
-from foretype_models.java.limits import MAX_DECLARATION_TOKENS, MAX_GHOST_TOKENS, TooDeepError
-from foretype_models.lexer import lex
+from foretype_models.java.chunks import next_mark, up_to
+from foretype_models.java.code import ends_a_type
+from foretype_models.java.limits import (
+    MAX_DECLARATION_LENGTH,
+    MAX_DECLARATION_TOKENS,
+    MAX_GHOST_TOKENS,
+    MAX_STATEMENTS,
+    TooDeepError,
+)
+from foretype_models.lexer import is_name, is_word, lex
 
 _LOCAL_TYPE = re.compile(r"(?<![\w$.])(?:class|interface|enum|record)\s+[\w$][^;]{0,500}+\Z")
+_TO_MARK = up_to("{};")
 _TAIL_LENGTH = 30
+_LONGEST_REMEMBERED = 1000
+
+
+class _Piece(NamedTuple):
+    tokens: list[str]
+    matters: bool  # False for a whole statement that declares nothing
 
 
 class Skeleton(NamedTuple):
@@ -27,27 +42,66 @@ class Skeleton(NamedTuple):
 
 def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
     """Both `start` and the earlier `lead` are where declarations start."""
-    pieces: list[str] = []  # each ends with a brace, but for the last
-    kept: list[str] = []
-    blocks: list[int] = []
-    while start < offset:
-        mark, end = next_mark(TO_BRACE, text, start, offset)
-        pieces.append(text[start:end])
-        if mark == "}" and blocks and not _LOCAL_TYPE.search(kept[(opened := blocks.pop()) - 1]):
-            kept[opened:] = "}"
-        else:
-            kept.append(pieces[-1])
-            blocks += [len(kept)] if mark == "{" else []
-        start = end
-    tokens = [token for piece in kept for token in _lex(piece)]
+    if offset - start > MAX_DECLARATION_LENGTH:
+        raise TooDeepError
+    pieces = _pieces(text, start, offset)
+    kept = _without_closed_blocks(pieces)
+    if len(kept) > MAX_STATEMENTS:
+        raise TooDeepError
+    tokens: list[str] = []
+    for piece, mark in kept:
+        read = _read(piece)
+        tokens += read.tokens if mark != ";" or read.matters or not tokens else ()
     if len(tokens) > MAX_DECLARATION_TOKENS:
         raise TooDeepError
+    tail = _tail(pieces)
+    if len(tail) < _TAIL_LENGTH:
+        tail = _tail(_pieces(text, lead, start) + pieces)
+    return Skeleton(tokens, tail)
+
+
+def _pieces(text: str, start: int, limit: int) -> list[tuple[str, str]]:
+    """Cut after each brace and semicolon, each with the mark that ends it."""
+    pieces = []
+    while start < limit:
+        mark, end = next_mark(_TO_MARK, text, start, limit)
+        pieces.append((text[start:end], mark))
+        start = end
+    return pieces
+
+
+def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The body of a local type stays, for its members."""
+    kept: list[tuple[str, str]] = []
+    blocks: list[int] = []  # how many pieces were kept when each opened
+    for piece, mark in pieces:
+        if mark == "}" and blocks and not _LOCAL_TYPE.search(kept[(opened := blocks.pop()) - 1][0]):
+            kept[opened:] = [("}", "}")]
+        else:
+            kept.append((piece, mark))
+            if mark == "{":
+                blocks.append(len(kept))
+    return kept
+
+
+def _tail(pieces: list[tuple[str, str]]) -> list[str]:
     tail: list[str] = []
-    for piece in reversed([text[lead : offset - sum(map(len, pieces))], *pieces]):
-        tail[:0] = _lex(piece)[-_TAIL_LENGTH:]
+    for piece, _ in reversed(pieces):
+        tail[:0] = _read(piece).tokens[-_TAIL_LENGTH:]
         if len(tail) >= _TAIL_LENGTH:
             break
-    return Skeleton(tokens, tail[-_TAIL_LENGTH:])
+    return tail[-_TAIL_LENGTH:]
 
 
-_lex = lru_cache(maxsize=128)(lex)
+def _read(piece: str) -> _Piece:
+    return _remembered(piece) if len(piece) < _LONGEST_REMEMBERED else _lexed(piece)
+
+
+def _lexed(piece: str) -> _Piece:
+    tokens = lex(piece)
+    is_whole = bool(tokens) and is_word(tokens[0]) and tokens.count("(") == tokens.count(")")
+    declares = any(ends_a_type(first) and is_name(second) for first, second in pairwise(tokens))
+    return _Piece(tokens, declares or not is_whole or "case" in tokens or "default" in tokens)
+
+
+_remembered = lru_cache(maxsize=2048)(_lexed)

@@ -37,6 +37,9 @@ class Surveyor:
     def survey(self, outer: TypeDeclaration, tokens: list[str]) -> Situation:
         typing = Typing(Environment(self._members, outer, tokens))
         code, blocks = typing.code, typing.blocks
+        arguments = code.opener.get(code.end - 1, 0)
+        if tokens[-1:] == [">"] and code.tokens[arguments - 1] in (".", "::"):  # `List.<String>`
+            return self.survey(outer, tokens[:arguments])
         place = _place(typing, outer is self.resolver.file or outer.qualified_name == UNNAMED_CLASS)
         after_dot = code.tokens[code.end - 1] in (".", "::")
         if place == "import":
@@ -128,14 +131,21 @@ class Surveyor:
             symbols.setdefault(name, Symbol(name, local.kind))
         for name in environment.type_variables(end):
             symbols.setdefault(name, Symbol(name, "type_parameter"))
-        if wanted:
+        cases: dict[str, Visible] = {}  # a label names an enum's constant without its type
+        if wanted and situation.called_for and typing.blocks.is_case_label(end):
+            constants = self._members.view(wanted[0].name, environment.owner(end), "static").visible
+            cases = {name: visible for name, visible in constants.items() if name in situation.called_for}
+            fitting = set(cases)
+        elif wanted:
             fitting |= scope.fitting(wanted, creating) - symbols.keys()
 
         def look_up(name: str) -> Visible | None:
+            if name in cases:
+                return cases[name]
             return Visible((symbols[name],), "local") if name in symbols else scope.look_up(name)
 
-        names = LazyNames(look_up, lambda: chain(symbols, scope.listed()))
-        nearby = tuple(dict.fromkeys((*symbols, *scope.nearby)))[:MAX_NEARBY]
+        names = LazyNames(look_up, lambda: chain(cases, symbols, scope.listed()))
+        nearby = tuple(dict.fromkeys((*cases, *symbols, *scope.nearby)))[:MAX_NEARBY]
         return replace(situation, names=names, fitting=frozenset(fitting), nearby=nearby)
 
     def _scope(self, typing: Typing) -> TypeScope:

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 
 from foretype_models.java.blocks import STATEMENT_HOLDERS, Blocks
-from foretype_models.java.code import PRIMITIVES, ROOT, looks_like_type
+from foretype_models.java.code import ROOT, ends_a_type, looks_like_type
 from foretype_models.java.declarations import Kind, TypeRef
 from foretype_models.lexer import FIXED_TOKENS, START, is_name
 
 _FIXED = frozenset(FIXED_TOKENS)
-_NEVER_ENDS_A_TYPE = _FIXED - PRIMITIVES - {">", "]", "..."}
 _BEFORE_A_STATEMENT = (START, ";", "{", "}", ":")
 
 
@@ -32,7 +31,7 @@ def variables_in(blocks: Blocks) -> list[Variable]:
         if tokens[at] in _FIXED:
             if tokens[at] == "->" and not blocks.is_case_label(at):
                 found += _bare_parameters(blocks, at)
-        elif tokens[at - 1] not in _NEVER_ENDS_A_TYPE:
+        elif ends_a_type(tokens[at - 1]):
             if variable := _declared_at(blocks, at):
                 found.append(variable)
                 latest[code.parent[at]] = variable
