@@ -23,14 +23,16 @@ class Document:
         self.path = path  # None for a buffer that is no file
         self.text = ""
         self._encoding = encoding
+        self._bytes = 0
         self._line_starts: Integers = np.zeros(1, np.int64)
         self.replace(0, 0, text)
 
     @property
     def is_too_large(self) -> bool:
-        return 4 * len(self.text) > MAX_SOURCE_BYTES and _width(self.text, "utf-8") > MAX_SOURCE_BYTES
+        return self._bytes > MAX_SOURCE_BYTES
 
     def replace(self, start: int, end: int, new: str) -> None:
+        self._bytes += _width(new, "utf-8") - _width(self.text[start:end], "utf-8")
         self.text = self.text[:start] + new + self.text[end:]
         new_end = start + len(new)
         # One more character on each side, since an edit can join or split a CRLF.

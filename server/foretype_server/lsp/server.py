@@ -24,13 +24,15 @@ class Server:
         self._stop = stop
         self._watch_editor = watch_editor
         self._session: Session | None = None
-        self._status: StatusReporter | None = None  # from `initialized` to `shutdown`
+        self._status: StatusReporter | None = None
         self._warned: set[str] = set()
         early = {types.INITIALIZE: self._initialize, types.EXIT: self._exit}
         connection.route(early, otherwise=JsonRpcServerNotInitialized)
 
     def close(self) -> None:
-        session, self._session, self._status = self._session, None, None
+        if self._status:
+            self._status.stop()
+        session, self._session = self._session, None
         if session:
             session.workspace.close()
 
@@ -54,18 +56,19 @@ class Server:
 
     def _serve(self, session: Session, sync: Sync, abilities: Abilities) -> None:
         completions = Completions(session, abilities)
-        status = StatusReporter(self._connection, session, self._warn, abilities.shows_progress)
+        status = self._status = StatusReporter(
+            self._connection, session, self._warn, abilities.shows_progress
+        )
 
         def initialized(params: Json) -> None:
             if abilities.watches_files:
                 registrations = {"registrations": [FILE_WATCHERS]}
                 self._connection.send_request(types.CLIENT_REGISTER_CAPABILITY, registrations)
-            self._status = status
-            self._refresh_status()
+            status.start()
 
         def configure(params: Json) -> None:
             session.configure(params.get("settings"))
-            self._refresh_status()
+            status.refresh()
 
         self._connection.route(
             {

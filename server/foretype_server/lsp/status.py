@@ -22,6 +22,14 @@ class StatusReporter:
         self._reported: Json = {}
         self._not_before = 0.0
         self._is_waiting = False
+        self._is_on = False
+
+    def start(self) -> None:
+        self._is_on = True
+        self.refresh()
+
+    def stop(self) -> None:
+        self._is_on = False
 
     def current(self) -> Json:
         status = self._session.workspace.status()
@@ -45,6 +53,8 @@ class StatusReporter:
             self._report()
 
     def _report(self) -> None:
+        if not self._is_on:
+            return
         self._is_waiting, self._not_before = False, time.monotonic() + _SECONDS_BETWEEN_REPORTS
         if (current := self.current()) != self._reported:
             self._reported = current
