@@ -1,0 +1,1 @@
+return require("foretype.server").lsp_config()

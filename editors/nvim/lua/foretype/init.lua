@@ -1,0 +1,43 @@
+--- The public functions. See :help foretype.
+local M = {}
+
+--- Optional. May be called again at any time: settings apply at once.
+---@param changes? foretype.Options
+function M.setup(changes)
+  require("foretype.options").update(changes or {})
+  require("foretype.settings").send_to_all()
+  -- A plugin manager that only extends 'runtimepath' has not sourced this.
+  vim.cmd.runtime("plugin/foretype.lua")
+  if changes and changes.cmd then
+    vim.lsp.enable("foretype") -- for open buffers that found no server
+  end
+end
+
+--- Accepts the ghost text. Returns false if there is none, so that a mapping can fall back.
+---@return boolean
+function M.accept()
+  return require("foretype.ghost").accept("line")
+end
+
+--- Accepts the next word of the ghost text. Returns false if there is none.
+---@return boolean
+function M.accept_word()
+  return require("foretype.ghost").accept("word")
+end
+
+--- What `accept()` would insert.
+---@return string?
+function M.ghost_text()
+  return require("foretype.ghost").text()
+end
+
+--- "Foretype: ready" and the like in Java buffers, and "" in others.
+---@return string
+function M.statusline()
+  if vim.bo.filetype ~= "java" then
+    return ""
+  end
+  return "Foretype: " .. require("foretype.status").state(require("foretype.server").client())
+end
+
+return M

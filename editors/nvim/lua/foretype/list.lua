@@ -1,0 +1,166 @@
+--- Opens Neovim's own completion list while typing, in the server's order.
+local moment = require("foretype.moment")
+local options = require("foretype.options")
+local server = require("foretype.server")
+
+local M = {}
+
+local COMPLETION_PLUGINS = {
+  ["blink.cmp"] = "blink.cmp",
+  ["cmp"] = "nvim-cmp",
+  ["coq"] = "coq_nvim",
+  ["mini.completion"] = "mini.completion",
+}
+
+---@type foretype.Moment?
+local last_asked
+
+--- What shows the list in Foretype's place. Asked at each keystroke, because such plugins load lazily.
+---@return string?
+function M.other_owner()
+  for module, name in pairs(COMPLETION_PLUGINS) do
+    if package.loaded[module] then
+      return name
+    end
+  end
+  return vim.o.autocomplete and "'autocomplete'" or nil
+end
+
+local function wanted()
+  local choice = options.current.list
+  return choice == true or (choice == "auto" and not M.other_owner())
+end
+
+--- Foretype's items lead, and each server's keep their order.
+local function in_order(first, second)
+  local function key(entry)
+    local source = vim.tbl_get(entry, "user_data", "nvim", "lsp")
+    if not source then
+      return "2" .. entry.word
+    end
+    local client = vim.lsp.get_client_by_id(source.client_id)
+    local item = source.completion_item
+    return (client and client.name == "foretype" and "0" or "1") .. (item.sortText or "") .. "\0" .. item.label
+  end
+  return key(first) < key(second)
+end
+
+--- Neovim previews a snippet as its `filterText` when the typed word is no prefix of it, as with camelCase humps.
+---@param item lsp.CompletionItem
+local function preview_by_name(item)
+  local name = item.insertTextFormat == vim.lsp.protocol.InsertTextFormat.Snippet
+    and item.textEdit
+    and item.textEdit.newText:match("^([%w_\128-\255]+)%(")
+  return { word = name or nil }
+end
+
+---@param buffer integer
+---@param clients vim.lsp.Client[]
+local function enable_completion(buffer, clients)
+  local ids = vim.tbl_map(function(client)
+    return client.id
+  end, clients)
+  if vim.deep_equal(vim.b[buffer].foretype_list_clients, ids) then
+    return
+  end
+  vim.b[buffer].foretype_list_clients = ids
+  -- Only a buffer's first `enable` can set the order, so start afresh.
+  for _, id in ipairs(ids) do
+    vim.lsp.completion.enable(false, id, buffer)
+  end
+  for _, id in ipairs(ids) do
+    vim.lsp.completion.enable(true, id, buffer, { cmp = in_order, convert = preview_by_name })
+  end
+  -- A list that opens by itself must never insert by itself.
+  local flags = vim.tbl_filter(function(flag)
+    return not vim.list_contains({ "longest", "preinsert", "menuone", "noselect", "nosort" }, flag)
+  end, vim.split(vim.o.completeopt, ",", { trimempty = true }))
+  vim.bo[buffer].completeopt = table.concat(vim.list_extend(flags, { "menuone", "noselect", "nosort" }), ",")
+end
+
+--- Neovim shows an answer however late it is, which drops the item that the user has selected meanwhile.
+--- It has no hook for this, so the clients' `request` is wrapped for the length of one call.
+---@param clients vim.lsp.Client[]
+---@param asked foretype.Moment
+---@param trigger lsp.CompletionContext
+local function ask_dropping_late_answers(clients, asked, trigger)
+  local originals = {}
+  for _, client in ipairs(clients) do
+    local request = client.request
+    originals[client] = rawget(client, "request")
+    rawset(client, "request", function(self, method, params, handler, buffer)
+      return request(self, method, params, function(...)
+        if moment.is_now(asked) then
+          handler(...)
+        end
+      end, buffer)
+    end)
+  end
+  local succeeded, failure = pcall(vim.lsp.completion.get, { ctx = trigger })
+  for _, client in ipairs(clients) do
+    rawset(client, "request", originals[client])
+  end
+  assert(succeeded, failure)
+end
+
+--- How the list is being asked for; nil where it should stay shut.
+---@param client vim.lsp.Client
+---@param now foretype.Moment
+---@return lsp.CompletionContext?
+local function trigger_at(client, now)
+  local kinds, character = vim.lsp.protocol.CompletionTriggerKind, now.before:sub(-1)
+  local triggers = vim.tbl_get(client.server_capabilities, "completionProvider", "triggerCharacters") or {}
+  if moment.word(now):find("^%D") then
+    return { triggerKind = kinds.Invoked }
+  end
+  return vim.list_contains(triggers, character)
+      and { triggerKind = kinds.TriggerCharacter, triggerCharacter = character }
+    or nil
+end
+
+local function open()
+  local client, now = server.client(), moment.now()
+  local trigger = client and wanted() and now.inserting and not now.selected and trigger_at(client, now)
+  if trigger then
+    local clients = vim.lsp.get_clients({ bufnr = now.buffer, method = "textDocument/completion" })
+    enable_completion(now.buffer, clients)
+    last_asked = now
+    ask_dropping_late_answers(clients, now, trigger)
+  end
+end
+
+--- Backspace closes Neovim's list, though the word is still being typed.
+local function is_backspacing()
+  local now = moment.now()
+  return last_asked ~= nil
+    and last_asked.buffer == now.buffer
+    and last_asked.row == now.row
+    and #now.before < #last_asked.before
+    and vim.startswith(last_asked.before, now.before)
+end
+
+---@param buffer integer
+function M.attach(buffer)
+  local group = vim.api.nvim_create_augroup("foretype.list." .. buffer, {})
+  local function on(events, callback)
+    vim.api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback })
+  end
+  local typed = false
+  vim.b[buffer].foretype_list_clients = nil
+  on("InsertCharPre", function()
+    typed = true
+  end)
+  on({ "InsertEnter", "CompleteDone" }, function()
+    if vim.v.event.reason ~= "discard" then
+      typed, last_asked = false, nil
+    end
+  end)
+  on({ "TextChangedI", "TextChangedP" }, function()
+    if typed or is_backspacing() then
+      typed = false
+      open()
+    end
+  end)
+end
+
+return M

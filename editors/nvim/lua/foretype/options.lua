@@ -1,0 +1,39 @@
+--- What the user has chosen, through `setup()` and the commands.
+local M = {}
+
+---@class foretype.Options
+---@field cmd? string[] Starts the server. By default `foretype serve`.
+---@field list? boolean|"auto" Open the built-in list while typing; "auto" yields to a completion plugin.
+---@field settings? table<string, any> The server's settings.
+
+---@type foretype.Options
+M.current = { list = "auto", settings = {} }
+
+---@param changes foretype.Options
+function M.update(changes)
+  vim.validate("options", changes, "table")
+  for name in pairs(changes) do
+    if not vim.list_contains({ "cmd", "list", "settings" }, name) then
+      error(("Foretype has no option %q. The server's settings go under `settings`."):format(name), 0)
+    end
+  end
+  vim.validate("cmd", changes.cmd, vim.islist, true, "a list of strings")
+  vim.validate("list", changes.list, function(value)
+    return value == "auto" or type(value) == "boolean"
+  end, true, 'true, false or "auto"')
+  vim.validate("settings", changes.settings, "table", true)
+  M.current = vim.tbl_deep_extend("force", M.current, changes)
+end
+
+--- The command that starts the server. Neovim started from a desktop often lacks pipx's folder on its PATH.
+---@return string[]
+function M.command()
+  if M.current.cmd then
+    return M.current.cmd
+  end
+  local by_pipx = vim.fs.normalize("~/.local/bin/foretype")
+  local off_path = vim.fn.executable("foretype") == 0 and vim.fn.executable(by_pipx) == 1
+  return { off_path and by_pipx or "foretype", "serve" }
+end
+
+return M

@@ -1,0 +1,32 @@
+if vim.g.loaded_foretype then
+  return
+end
+vim.g.loaded_foretype = true
+
+if vim.fn.has("nvim-0.12") == 0 then
+  vim.notify("Foretype needs Neovim 0.12 or later.", vim.log.levels.WARN)
+  return
+end
+
+vim.api.nvim_set_hl(0, "ForetypeGhost", { link = "ComplHint", default = true })
+
+vim.api.nvim_create_user_command("Foretype", function(call)
+  require("foretype.commands").run(call.fargs[1] or "status", call.bang)
+end, {
+  nargs = "?",
+  bang = true,
+  complete = function(typed)
+    return require("foretype.commands").starting_with(typed)
+  end,
+  desc = "Show Foretype's status, pause or resume learning, forget the project, or restart",
+})
+
+vim.keymap.set("i", "<Plug>(foretype-accept)", function()
+  require("foretype").accept()
+end, { desc = "Accept Foretype's ghost text" })
+
+vim.keymap.set("i", "<Plug>(foretype-accept-word)", function()
+  require("foretype").accept_word()
+end, { desc = "Accept one word of Foretype's ghost text" })
+
+vim.lsp.enable("foretype")

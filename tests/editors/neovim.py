@@ -1,0 +1,89 @@
+"""Types into a real headless Neovim."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pynvim
+
+from editors.scene import EMPTY_ROW, eventually, program, search_path, with_line
+
+_SERVER_ORDER = """
+local client = vim.lsp.get_clients({ name = "foretype" })[1]
+local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
+local items = client:request_sync("textDocument/completion", params, 60000).result.items
+return vim.tbl_map(function(item) return item.label end, items)
+"""
+_GHOST_ON_SCREEN = """
+local namespace = vim.api.nvim_create_namespace("foretype.ghost")
+local marks = vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })
+return vim.tbl_map(function(mark) return mark[4].virt_text[1][1] end, marks)
+"""
+
+
+class Neovim:
+    def __init__(self, nvim: pynvim.Nvim) -> None:
+        self.nvim = nvim
+
+    def lua(self, code: str, *arguments: object) -> Any:
+        return self.nvim.exec_lua(code, *arguments)
+
+    def type(self, keys: str) -> None:
+        """All at once, as the fastest typist would."""
+        self.nvim.input(keys)
+
+    def start_line(self) -> None:
+        self.type("<Esc>")
+        eventually(lambda: self.nvim.api.get_mode()["mode"], "n")
+        self.nvim.current.buffer[:] = with_line("").splitlines()
+        self.type(f"{EMPTY_ROW + 1}GA")
+
+    def text(self) -> str:
+        return "\n".join(self.nvim.current.buffer[:]) + "\n"
+
+    def line(self) -> str:
+        """The cursor's line, with `¦` at the cursor."""
+        line, column = self.lua("return { vim.api.nvim_get_current_line(), vim.fn.charcol('.') - 1 }")
+        return f"{line[:column]}¦{line[column:]}".strip()
+
+    def listed(self) -> list[str]:
+        info = self.nvim.call("complete_info", ["pum_visible", "matches"])
+        shown = info.get("matches", []) if info["pum_visible"] else []
+        return [entry["user_data"]["nvim"]["lsp"]["completion_item"]["label"] for entry in shown]
+
+    def server_order(self) -> list[str]:
+        return self.lua(_SERVER_ORDER)
+
+    def wait_for_list(self) -> list[str]:
+        """Waits until the list shown is the server's, in its order."""
+        eventually(lambda: self.listed() == self.server_order() != [])
+        return self.listed()
+
+    def choose(self, label: str) -> None:
+        self.type("<C-n>" * (self.wait_for_list().index(label) + 1) + "<C-y>")
+
+    def ghost(self) -> list[str]:
+        return self.lua(_GHOST_ON_SCREEN)
+
+    def statusline(self) -> str:
+        return self.lua("return require('foretype').statusline()")
+
+    def messages(self) -> str:
+        return self.nvim.command_output("messages")
+
+
+@contextlib.contextmanager
+def neovim(home: Path, init: str, file: Path) -> Iterator[Neovim]:
+    (home / "init.lua").write_text(init)
+    folders = [f"XDG_{kind}_HOME={home / kind}" for kind in ("CONFIG", "DATA", "STATE", "CACHE")]
+    environment = ["env", f"PATH={search_path()}", f"FORETYPE_STATE_DIR={home / 'learned'}", *folders]
+    command = [program("nvim"), "--embed", "--headless", "-n", "-u", str(home / "init.lua"), str(file)]
+    nvim = pynvim.attach("child", argv=environment + command)
+    try:
+        yield Neovim(nvim)
+    finally:
+        with contextlib.suppress(EOFError, OSError):  # it closes the channel as it quits
+            nvim.input("<Esc>")
+            nvim.command("qall!")
+        nvim.close()

@@ -1,0 +1,217 @@
+import json
+import re
+
+import pytest
+
+from editors.neovim import neovim
+from editors.scene import REPEATED_LINE, REPOSITORY, SETTINGS, eventually, with_line, write_project
+
+ON_RUNTIMEPATH = f"vim.opt.runtimepath:append({json.dumps(str(REPOSITORY / 'editors' / 'nvim'))})\n"
+INIT = f"""{ON_RUNTIMEPATH}
+require("foretype").setup({{ settings = vim.json.decode([[{json.dumps(SETTINGS)}]]) }})
+vim.keymap.set("i", "<Tab>", function()
+  return require("foretype").accept() and "" or "<Tab>"
+end, {{ expr = true }})
+vim.keymap.set("i", "<C-l>", "<Plug>(foretype-accept-word)")
+"""
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    home = tmp_path_factory.mktemp("neovim")
+    with neovim(home, INIT, write_project(home / "project")) as editor:
+        eventually(editor.statusline, "Foretype: paused")
+        yield editor
+
+
+@pytest.fixture
+def editor(running):
+    running.start_line()
+    yield running
+    assert running.nvim.vvars["errmsg"] == ""
+
+
+def configure(editor, **settings):
+    editor.lua("require('foretype').setup({ settings = ... })", settings)
+
+
+def test_letters_open_the_list_in_the_servers_order(editor):
+    editor.type("int total = re")
+    assert {"retryLimit", "retryDelay"} <= set(editor.wait_for_list())
+    assert editor.line() == "int total = re¦"
+    editor.choose("retryDelay")
+    eventually(editor.text, with_line("int total = retryDelay"))
+
+
+def test_the_list_follows_typing_and_backspace(editor):
+    editor.type("int total = retryD")
+    assert "retryLimit" not in editor.wait_for_list()
+    editor.type("<BS>")
+    eventually(lambda: "retryLimit" in editor.listed())
+
+
+def test_humps_find_a_name(editor):
+    editor.type("int total = rDe")
+    editor.choose("retryDelay")
+    eventually(editor.line, "int total = retryDelay¦")
+
+
+@pytest.mark.parametrize(
+    ("method", "line"), [("reconcile", "ledger.reconcile(¦)"), ("balance", "ledger.balance()¦")]
+)
+def test_a_method_gets_its_parentheses_once(editor, method, line):
+    editor.type(f"ledger.{method[:3]}")
+    editor.choose(method)
+    eventually(editor.line, line)
+
+
+def test_a_class_brings_its_import(editor):
+    editor.type("Vouch")
+    editor.choose("Voucher")
+    eventually(
+        editor.text, with_line("Voucher").replace("Ledger;\n", "Ledger;\nimport shop.books.Voucher;\n")
+    )
+    assert editor.line() == "Voucher¦"
+
+
+def test_a_late_answer_does_not_undo_the_selection(editor):
+    editor.type("Vouc")
+    assert editor.wait_for_list()[0] == "Voucher"
+    # Selects the moment that the next request is sent, so that its answer comes afterwards.
+    editor.lua("""
+        vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
+          if event.data.request.method == "textDocument/completion" then
+            vim.api.nvim_feedkeys(vim.keycode("<C-n>"), "n", false)
+            return true
+          end
+        end })
+    """)
+    editor.type("h")
+    eventually(editor.line, "Voucher¦")
+    editor.server_order()  # answered after the earlier request
+    editor.type("<C-y>")
+    eventually(lambda: "import shop.books.Voucher;" in editor.text())
+
+
+def test_enter_under_an_open_list_is_a_line_break(editor):
+    editor.type("int total = re")
+    editor.wait_for_list()
+    editor.type("<CR>;")
+    eventually(editor.line, ";¦")
+    assert "int total = re\n" in editor.text()
+
+
+def test_ghost_text_is_accepted_whole(editor):
+    editor.type("ledger.rec")
+    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    editor.wait_for_list()
+    editor.type("<Tab>")
+    eventually(editor.text, with_line(REPEATED_LINE))
+    assert (editor.line(), editor.ghost(), editor.listed()) == (REPEATED_LINE + "¦", [], [])
+
+
+def test_ghost_text_is_accepted_a_word_at_a_time(editor):
+    editor.type("ledger.rec")
+    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    editor.type("<C-l><C-l>")
+    eventually(editor.line, "ledger.record(invoice¦")
+    eventually(editor.ghost, [", retryLimit);"])
+
+
+@pytest.mark.parametrize("accept", ["<Tab>", "<C-l><C-l><C-l>"])
+def test_ghost_text_leaves_one_closing_bracket(editor, accept):
+    editor.type("ledger.record()<Left>inv")
+    eventually(editor.ghost, ["oice, retryLimit", ";"])
+    editor.type(accept)
+    eventually(editor.line, REPEATED_LINE + "¦")
+
+
+@pytest.mark.parametrize("typed", ["ord(inv", "ord()<Left>inv"])
+def test_fast_typing_then_accepting_inserts_only_the_rest(editor, typed):
+    editor.type("ledger.rec")
+    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    editor.type(f"{typed}<Tab> // done")
+    eventually(editor.text, with_line(REPEATED_LINE + " // done"))
+
+
+def test_ghost_text_that_was_typed_past_is_not_accepted(editor):
+    editor.type("ledger.rec")
+    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    editor.type("onc<Tab>")
+    eventually(editor.line, "ledger.reconc\t¦")
+
+
+def test_ghost_text_is_placed_after_wide_characters(editor):
+    editor.type("/* é😀 */ ledger.record(inv")
+    eventually(editor.ghost, ["oice, retryLimit);"])
+    editor.type("<Tab>")
+    eventually(editor.line, f"/* é😀 */ {REPEATED_LINE}¦")
+
+
+def test_ghost_text_goes_with_insert_mode(editor):
+    editor.type("ledger.rec")
+    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    editor.type("<C-c>")
+    eventually(editor.ghost, [])
+
+
+def test_settings_apply_without_a_restart(editor):
+    configure(editor, topK=2)
+    editor.type("ledger.")
+    shown = editor.wait_for_list()
+    configure(editor, topK=10)
+    assert len(shown) == 2
+
+
+def test_commands(editor):
+    editor.nvim.command("Foretype resume")
+    eventually(editor.statusline, "Foretype: ready")
+    editor.nvim.command("Foretype pause")
+    eventually(editor.statusline, "Foretype: paused")
+    editor.nvim.command("Foretype! forget")
+    eventually(lambda: "forgot this project" in editor.messages())
+
+    client = "return vim.lsp.get_clients({ name = 'foretype' })[1].id"
+    before = editor.lua(client)
+    editor.nvim.command("Foretype restart")
+    eventually(editor.statusline, "Foretype: paused")
+    assert editor.lua(client) != before
+    editor.nvim.command("Foretype status")
+    eventually(lambda: "3 files, 0 tokens learned" in editor.messages())
+    editor.type("ledger.")
+    assert "record" in editor.wait_for_list()
+
+
+def test_works_unconfigured_and_maps_no_keys(tmp_path):
+    with neovim(tmp_path, ON_RUNTIMEPATH, write_project(tmp_path / "project")) as editor:
+        eventually(lambda: editor.statusline() in ("Foretype: ready", "Foretype: learning"))
+        editor.start_line()
+        editor.type("int total = retryD")
+        eventually(lambda: editor.listed()[:1], ["retryDelay"])
+        maps = editor.nvim.api.get_keymap("") + editor.nvim.api.get_keymap("i")
+        ours = [it["lhs"] for it in maps if "Foretype" in it.get("desc", "")]
+        assert sorted(ours) == ["<Plug>(foretype-accept)", "<Plug>(foretype-accept-word)"]
+        assert editor.nvim.current.buffer.api.get_keymap("i") == []
+        editor.type("<Esc>:checkhealth foretype<CR>")
+        eventually(lambda: "OK Running" in editor.text())
+
+
+def test_a_missing_server_is_explained(tmp_path):
+    init = ON_RUNTIMEPATH + "require('foretype').setup({ cmd = { 'no-such-foretype', 'serve' } })"
+    with neovim(tmp_path, init, write_project(tmp_path / "project")) as editor:
+        eventually(lambda: "cannot find `no-such-foretype`" in editor.messages())
+        assert editor.statusline() == "Foretype: off"
+        editor.nvim.command("checkhealth foretype")
+        eventually(lambda: "ERROR Cannot find `no-such-foretype`" in editor.text())
+
+
+def test_the_manuals_configuration_works_without_the_plugin(tmp_path):
+    manual = (REPOSITORY / "docs" / "editors.md").read_text()
+    init = re.search(r"### Without the plugin.*?```lua\n(.*?)```", manual, re.DOTALL)[1]
+    with neovim(tmp_path, init, write_project(tmp_path / "project")) as editor:
+        eventually(lambda: editor.lua("return #vim.lsp.get_clients({ bufnr = 0 })"), 1)
+        editor.start_line()
+        editor.type("int total = retryD")
+        eventually(lambda: editor.listed()[:1], ["retryDelay"])
+        editor.type("<C-n><C-y>")
+        eventually(editor.text, with_line("int total = retryDelay"))
