@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 _ONE_CORE = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-_LOW_PRIORITY: int = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+_NICENESS = 10
 
 
 class ChildError(Exception):
@@ -86,7 +86,8 @@ class Child:
             **windowless,
         )
         with suppress(psutil.Error):
-            psutil.Process(process.pid).nice(_LOW_PRIORITY)
+            started = psutil.Process(process.pid)
+            started.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(started.nice(), _NICENESS)))
         if self._closed:  # `close` came while it started
             process.kill()
         return process

@@ -63,6 +63,8 @@ class Storage:
         return {} if self._refusal else self._table.load()
 
     def save_records(self, records: Mapping[str, Record]) -> bool:
+        if not records and not self._folder.exists():
+            return True  # a folder without Java leaves no trace
         return self._write("studies", lambda: self._table.save(records))
 
     def changed_adaptation(self, static: Checkpoint) -> Adaptation | None:

@@ -14,7 +14,6 @@ from foretype_server.engine.project.scan import Stamp
 MOST_STUDY_BYTES = 128_000_000
 _ROW_OVERHEAD = 200
 _SETUP = """
-    PRAGMA auto_vacuum = FULL;
     PRAGMA secure_delete = ON;
     CREATE TABLE IF NOT EXISTS studies
         (key BLOB PRIMARY KEY, size INTEGER, changed INTEGER, digest TEXT, study BLOB);
@@ -82,6 +81,8 @@ class StudyTable:
             self._path.touch(0o600)  # SQLite gives its journal the same mode
         wanted = _affordable(records)
         with closing(sqlite3.connect(self._path)) as connection, connection:
+            if not self._path.stat().st_size:
+                connection.execute("PRAGMA auto_vacuum = FULL")
             connection.executescript(_SETUP)
             rows = connection.execute("SELECT key, size, changed, digest FROM studies")
             stored = {row[0]: row[1:] for row in rows}
