@@ -1,19 +1,20 @@
 """Works out, for one open file, what every expert needs to know about a place in it."""
 
-import posixpath
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from foretype_models.counts.file_counts import REACH, FileCounts, Numbering
-from foretype_models.counts.project_counts import ProjectView
+from foretype_models.counts.project_counts import ProjectMatches, ProjectView
 from foretype_models.java.analysis import Analysis, Scope
 from foretype_models.knowledge import Knowledge
 from foretype_models.lexer import is_name
+from foretype_models.mixer.coinage import stem_of
 from foretype_models.mixer.evidence import Experts
 from foretype_models.network.runtime import Reader, Weights, anchor_of
 from foretype_models.token_buffer import Cursor, TokenBuffer
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
 _SUSPECT_LOSS = 0.15  # nats a token by which a dynamic copy may trail the static network and still be heard
+_MOST_CONTINUATIONS = 40
 _RESEMBLE_EVERY = 16  # tokens
 
 
@@ -51,6 +52,10 @@ class FileContext:
         self._static = Reader(static)
         self._dynamic: Reader | None = None
         self._view: ProjectView | None = None
+        # While one word is typed, and between its list and its ghost text, the experts say the same.
+        self._surroundings: tuple[str, int, int, str, Knowledge] | None = None
+        self._site: Site | None = None
+        self._consulted: dict[tuple[str, ...], Experts] = {}
 
     def locate(self, query: Query) -> Site | None:
         """None in a comment or a literal."""
@@ -58,17 +63,30 @@ class FileContext:
         cursor = self.buffer.cursor(query.offset)
         if cursor is None:
             return None
+        without_word = query.text[: cursor.start] + query.text[cursor.end :]
+        surroundings = without_word, cursor.start, cursor.above, query.key, query.knowledge
+        if self._site and surroundings == self._surroundings:
+            return replace(self._site, query=query, cursor=cursor)
+        self._consulted.clear()
         if len(self.numbering.words) > _MOST_WORDS:
             self.numbering = Numbering()
-        without_word = query.text[: cursor.start] + query.text[cursor.end :]
         scope = self._analysis.scope_at(without_word, cursor.start, query.knowledge.types, query.key)
         tokens = self.buffer.tokens
         first = max(anchor_of(cursor.above) - REACH, 0)  # moves in strides, like the anchor, so caches hold
         above, below = tokens[first : cursor.above], tokens[cursor.below : cursor.below + REACH]
-        return Site(query, cursor, scope, first, above, below, self._project(query, above))
+        self._site = Site(query, cursor, scope, first, above, below, self._project(query, above))
+        self._surroundings = surroundings
+        return self._site
 
     def consult(self, site: Site, extra: list[str]) -> Experts:
-        """The experts on the token that follows the cursor and then the `extra` ones."""
+        """The experts on the token that follows the cursor and then the `extra` ones, at the latest site."""
+        if (continuation := tuple(extra)) not in self._consulted:
+            if len(self._consulted) > _MOST_CONTINUATIONS:
+                self._consulted.clear()
+            self._consulted[continuation] = self._consult(site, extra)
+        return self._consulted[continuation]
+
+    def _consult(self, site: Site, extra: list[str]) -> Experts:
         above = site.above + extra
         anchor = anchor_of(site.cursor.above)
         recent = above[anchor - site.first :]
@@ -84,13 +102,13 @@ class FileContext:
             self._dynamic = None
         return Experts(
             above,
-            _stem(site.query.key),
+            site.query.key,
             site.scope.situation(above[-300:]),
             self._static.forecast(),
             dynamic,
             gain,
             FileCounts(self.numbering, above, site.below),
-            site.project,
+            ProjectMatches(site.project, above) if site.project else None,
         )
 
     def _project(self, query: Query, above: list[str]) -> ProjectView | None:
@@ -101,11 +119,7 @@ class FileContext:
         if not self._view or self._view.counts is not counts or self._view.key != query.key:
             self._view = ProjectView(counts, query.key)
         end = len(above) - len(above) % _RESEMBLE_EVERY
-        stem = _stem(query.key)
+        stem = stem_of(query.key)
         tested = stem.removesuffix("s").removesuffix("Test")
         self._view.resemble(frozenset(filter(is_name, {stem, tested, *above[max(end - 1200, 0) : end]})))
         return self._view
-
-
-def _stem(key: str) -> str:
-    return posixpath.basename(key).removesuffix(".java")

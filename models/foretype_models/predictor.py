@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Query
-from foretype_models.ghost import Ghost, continue_line
+from foretype_models.ghost.line import Ghost, continue_line
 from foretype_models.mixer.evidence import Evidence, gather
 from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer, interpolated
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint

@@ -8,6 +8,7 @@ from foretype_models.context import Site
 from foretype_models.counts import roles
 from foretype_models.java.declarations import Import, Kind, Symbol, TypeRef
 from foretype_models.java.imports import import_for
+from foretype_models.java.situation import Situation
 from foretype_models.lexer import is_name, is_word
 from foretype_models.mixer.evidence import Evidence, Experts
 from foretype_models.word_list import HUMPS
@@ -55,6 +56,12 @@ def suggest(
     ]
 
 
+def needed_import(name: str, site: Site, situation: Situation) -> Import | None:
+    if situation.after_dot or situation.declaring or situation.place == "import" or name in situation.names:
+        return None
+    return import_for(name, site.scope.outline, site.query.knowledge.types)
+
+
 def _describe(word: str, chance: float, mostly_called: bool, site: Site, experts: Experts) -> Suggestion:
     if not is_name(word):
         return Suggestion(word, chance, "keyword")
@@ -75,9 +82,7 @@ def _describe(word: str, chance: float, mostly_called: bool, site: Site, experts
             return Suggestion(word, chance, "method", _signature(symbol), call if may_call else "no")
         detail = _written(symbol.type) if symbol.type else ""
         return Suggestion(word, chance, symbol.kind, detail)
-    needed = None
-    if not situation.after_dot and situation.place != "import":
-        needed = import_for(word, site.scope.outline, site.query.knowledge.types)
+    needed = needed_import(word, site, situation)
     if needed and not needed.static:
         declared = site.query.knowledge.types.find(needed.name) if not needed.wildcard else None
         kind = declared.kind if declared else "class"

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from foretype_models.predictor import GHOST_THRESHOLD
 
 MOST_ITEMS = 100
+_OPTIONAL_SHARE = "a number from 0 to 1, or null"
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,16 @@ def _switch(field: str) -> _Rule:
     return _Rule(field, "true or false", lambda value: isinstance(value, bool))
 
 
-def _is_share(value: Any) -> bool:
-    return type(value) in (int, float) and 0 <= value <= 1
+def _is_optional_share(value: Any) -> bool:
+    return value is None or (type(value) in (int, float) and 0 <= value <= 1)
 
 
 def _is_count(value: Any) -> bool:
     return type(value) in (int, float) and value in range(1, MOST_ITEMS + 1)
+
+
+def _threshold(value: float | None) -> float:
+    return GHOST_THRESHOLD if value is None else value
 
 
 def _path(value: str | None) -> Path | None:
@@ -81,11 +86,9 @@ _RULES = {
     "topK": _Rule("top_k", f"a whole number from 1 to {MOST_ITEMS}", _is_count, int),
     "learn": _switch("learn"),
     "checkpoint": _Rule("checkpoint", "a path or null", lambda it: isinstance(it, str | None), _path),
-    "dynamicWeight": _Rule(
-        "dynamic_weight", "a number from 0 to 1, or null", lambda it: it is None or _is_share(it)
-    ),
+    "dynamicWeight": _Rule("dynamic_weight", _OPTIONAL_SHARE, _is_optional_share),
     "ghostText": _switch("ghost_text"),
-    "ghostThreshold": _Rule("ghost_threshold", "a number from 0 to 1", _is_share),
+    "ghostThreshold": _Rule("ghost_threshold", _OPTIONAL_SHARE, _is_optional_share, _threshold),
     "autoImport": _switch("auto_import"),
     "insertParentheses": _switch("insert_parentheses"),
     "companion": _switch("companion"),

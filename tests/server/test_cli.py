@@ -27,6 +27,12 @@ def test_complete_prints_the_best_first_and_stores_nothing(file, state_folder):
     assert not list(state_folder.iterdir())
 
 
+def test_complete_knows_the_files_beside_it(file):
+    file.with_name("Gauge.java").write_text("class Gauge { void recalibrateDial() {} }")
+    file.write_text("class A { void f(Gauge gauge) { gauge.r } }")
+    assert foretype("complete", file, "--at", "1:40").stdout.startswith("recalibrateDial ")
+
+
 def test_complete_counts_characters_and_prints_json(file):
     file.write_bytes("\ufeffclass A { /*😀\f*/ int f(int größe) { return grö; }\r\n}".encode())
     [row] = json.loads(foretype("complete", file, "--at", "1:47", "--json", "--top", "1").stdout)

@@ -19,7 +19,7 @@ def test_no_settings_change_nothing(options):
     ("key", "value"),
     [
         *(("topK", value) for value in (0, 101, 2.5, True, "5", None, {}, float("nan"))),
-        *(("ghostThreshold", value) for value in (-0.1, 70, None, float("nan"))),
+        *(("ghostThreshold", value) for value in (-0.1, 70, True, float("nan"))),
         ("dynamicWeight", "half"),
         ("learn", "false"),
         ("checkpoint", 7),

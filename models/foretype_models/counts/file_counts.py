@@ -4,7 +4,7 @@ import numpy as np
 
 from foretype_models.arrays import Floats, Integers
 from foretype_models.counts import followers, roles
-from foretype_models.counts.followers import Followers, match_depths, tally
+from foretype_models.counts.followers import match_depths, tally
 from foretype_models.lexer import FIXED_TOKENS
 from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
 from foretype_models.spacing import kind_of
@@ -40,8 +40,9 @@ class Numbering:
 
 class FileCounts:
     def __init__(self, numbering: Numbering, above: list[str], below: list[str]) -> None:
-        self._numbering = numbering
         above_ids, below_ids = numbering.ids("above", above), numbering.ids("below", below)
+        # The numbering goes on growing, so only the words that it has by now count here.
+        self._index, self._words, self._kinds = numbering.index, numbering.words[:], numbering.kinds
         self._stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
         self._at = at = len(above) + 1
         self.kinds_above, self.kinds_below = numbering.kinds[above_ids], numbering.kinds[below_ids]
@@ -49,46 +50,52 @@ class FileCounts:
         positions, depths = _matches(stream, at)
         distance = np.abs(positions - at)
         weightings: list[Floats] = [np.ones(len(positions)), _NEAR / (_NEAR + distance)]
-        self._tables = tally(stream[positions], depths, weightings)
-        self._named = np.flatnonzero((stream >= NAME_CLASS) | (stream <= _CURSOR))
-        names = stream[self._named]
-        positions, depths = _matches(names, int(self._named.searchsorted(at)))
-        self._tables += tally(names[positions], depths, [np.ones(len(positions))])
+        self.tables = tally(stream[positions], depths, weightings)
+        named = np.flatnonzero((stream >= NAME_CLASS) | (stream <= _CURSOR))
+        names = stream[named]
+        positions, depths = _matches(names, int(named.searchsorted(at)))
+        self.tables += tally(names[positions], depths, [np.ones(len(positions))])
 
         # Tokens back to each word's last use and on to its next. The extra row is for words not here.
         self._back, self._ahead = np.full((2, len(numbering.words) + 1), np.inf)
         np.minimum.at(self._back, above_ids, np.arange(len(above), 0, -1.0))
         np.minimum.at(self._ahead, below_ids, np.arange(1.0, len(below) + 1))
 
-    @property
-    def tables(self) -> list[Followers]:
-        return self._tables
-
     def has(self, word: str) -> bool:
-        number = self._numbering.index.get(word, -1)
+        number = min(self._index.get(word, -1), len(self._words))
         return bool(min(self._back[number], self._ahead[number]) < np.inf)
 
     def propose(self, typed: str) -> list[str]:
         """Words that followed this context, and the nearest names. Ties go to the nearer word."""
-        words, nearness = self._numbering.words, -np.log(np.minimum(self._back, self._ahead + 0.5))
+        words, nearness = self._words, -np.log(np.minimum(self._back, self._ahead + 0.5))
         if typed:
             initial = typed[0].lower()
             fit = [affinity(typed, word) if word[0].lower() == initial else NO_MATCH for word in words]
             nearness[:-1] += fit
         chosen = [highest(nearness[NAME_CLASS:], 14) + NAME_CLASS]
-        for table, count in ((self._tables[0], 10), (self._tables[2], 4)):
+        for table, count in ((self.tables[0], 10), (self.tables[2], 4)):
             scores = np.log(table.smoothed[:-1]) + 1e-3 * nearness[table.ids]
             chosen.append(table.ids[highest(scores, count)])
         return [words[number] for number in np.concatenate(chosen).tolist()]
 
+    def unqualified(self, typed: str) -> list[str]:
+        """Names that fit `typed`, are used without a receiver and never follow a type, the nearest first."""
+        kinds = np.append(self._kinds, 0)[self._stream]
+        tokens, before = self._stream[1:], roles.PRECEDED[kinds[:-1]]
+        is_use = (kinds[1:] == NAME_CLASS) & np.isin(before, roles.BEFORE_A_USE)
+        ids = np.setdiff1d(tokens[is_use], tokens[before == roles.TYPE])
+        ids = ids[np.argsort(np.minimum(self._back[ids], self._ahead[ids] + 0.5))]
+        words = (self._words[number] for number in ids.tolist())
+        return [word for word in words if not typed or affinity(typed, word) > NO_MATCH]
+
     def roles_of(self, words: list[str]) -> tuple[Integers, Floats]:
-        index, stream = self._numbering.index, self._stream
-        ids = np.array([index.get(word, -1) for word in words])
-        row_of = np.full(len(index) + 1, -1)
+        index, stream = self._index, self._stream
+        ids = np.minimum([index.get(word, -1) for word in words], len(self._words))
+        row_of = np.full(len(self._words) + 1, -1)
         row_of[ids] = np.arange(len(ids))
         row_of[[_CURSOR, -1]] = -1
         uses = np.flatnonzero(row_of[stream] >= 0)
-        kinds = np.append(self._numbering.kinds, 0)
+        kinds = np.append(self._kinds, 0)
         before, after = kinds[stream[uses - 1]], kinds[np.append(stream, -1)[uses + 1]]
         return ids, roles.count_roles(row_of[stream[uses]], before, after, len(ids))
 
@@ -106,7 +113,7 @@ class FileCounts:
             ahead < np.inf,
         ]
         previous_kind = int(self.kinds_above[-1]) if at > 1 else 0
-        tables = [table.describe(ids) for table in self._tables]
+        tables = [table.describe(ids) for table in self.tables]
         return np.hstack([*tables, roles.describe_roles(used_as, previous_kind), np.array(columns).T])
 
 

@@ -47,7 +47,7 @@ class ProjectCounts:
         self.names_only = GramIndex(self.stream[named], owners[named])
         self.stream = self.all_tokens.stream[-len(self.stream) :]  # one copy is enough
 
-        self.roles = np.zeros((len(self.kinds), roles.ROLES), np.float32)
+        self.roles: Floats = np.zeros((len(self.kinds), roles.ROLES), np.float32)
         self.gap_counts = np.zeros((KINDS, KINDS, 3), np.float32)
         for start in range(1, len(self.stream) - 1, _BLOCK):  # in blocks, to keep the temporaries small
             end = min(start + _BLOCK, len(self.stream) - 1)
@@ -131,7 +131,7 @@ class ProjectMatches:
     """What followed the present context in the project, its directory, and the files most like this one."""
 
     def __init__(self, view: ProjectView, above: list[str]) -> None:
-        self._view, counts = view, view.counts
+        self.view, counts = view, view.counts
         self._previous_kind = kind_of(above[-1] if above else START)
         names = [token for token in above[-60:] if is_name(token)][-DEEPEST:]
         self.tables: list[Followers] = []
@@ -144,8 +144,8 @@ class ProjectMatches:
             self.tables += tally(found, depths, [weights * scope[owners] for scope in scopes])
 
     def propose(self, typed: str) -> list[str]:
-        words = self._view.counts.words
-        proposed = words.best(self._view.log_popularity, typed, 16 if typed else 10)
+        words = self.view.counts.words
+        proposed = words.best(self.view.log_popularity, typed, 16 if typed else 10)
         for tables, count in ((self.tables[:3], 16), (self.tables[3:], 6)):
             ids = tables[0].ids
             scores = sum(table.smoothed[:-1] for table in tables) + np.zeros(len(ids))
@@ -161,7 +161,7 @@ class ProjectMatches:
 
     def describe(self, words: list[str]) -> Floats:
         """[words, COLUMNS]"""
-        view, ids = self._view, self._view.counts.ids(words)
+        view, ids = self.view, self.view.counts.ids(words)
         rows = np.maximum(ids, 0)
         files = view.files_using[rows]
         columns = [

@@ -19,6 +19,7 @@ def _classes(*groups: str) -> Integers:
 PRECEDED = _classes(
     ". ::", "new", "@", "Type > ] int long boolean void char byte double float", "; { }", "( ,"
 )
+TYPE, BEFORE_A_USE = 3, (4, 5, 6)  # groups of PRECEDED
 _FOLLOWED = _classes("(", ".", "name", ";", "=")
 _BEFORE, _AFTER = int(PRECEDED.max()) + 1, int(_FOLLOWED.max()) + 1
 ROLES = _BEFORE + _AFTER

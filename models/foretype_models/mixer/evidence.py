@@ -1,17 +1,19 @@
 """Candidates for the next token, and a row of numbers about each from every expert."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import numpy as np
 
 from foretype_models.arrays import Floats, Integers
 from foretype_models.counts import file_counts, project_counts
 from foretype_models.counts.file_counts import FileCounts
-from foretype_models.counts.project_counts import ProjectMatches, ProjectView
+from foretype_models.counts.followers import Followers
+from foretype_models.counts.project_counts import ProjectMatches
 from foretype_models.java.situation import Situation
-from foretype_models.lexer import PLACEHOLDERS, START, is_name
+from foretype_models.lexer import PLACEHOLDERS, START, STRING, is_name
 from foretype_models.mixer import neural, resemblance, structure
+from foretype_models.mixer.coinage import coin, stem_of
 from foretype_models.network.runtime import Forecast
 from foretype_models.spacing import kind_of
 from foretype_models.word_list import NO_MATCH, affinity, highest
@@ -50,13 +52,13 @@ class Experts:
     """Everything that has a say on one next token."""
 
     above: list[str]
-    stem: str  # the file's name, less `.java`
+    key: str  # the file's path within its project
     situation: Situation
     static: Forecast
     dynamic: Forecast | None
     dynamic_gain: float  # nats a token that the dynamic copy saved on the code just above
     file: FileCounts
-    project: ProjectView | None
+    project: ProjectMatches | None
 
 
 @dataclass(frozen=True)
@@ -75,12 +77,11 @@ class Evidence:
 def gather(experts: Experts, typed: str) -> Evidence | None:
     """None if no candidate fits what is typed."""
     situation, above = experts.situation, experts.above
-    matches = ProjectMatches(experts.project, above) if experts.project else None
-    coined = resemblance.coin(situation, above, experts.stem)
-    proposers = _propose(experts, matches, coined, typed)
+    coined = coin(situation, above, experts.key)
+    proposers = _propose(experts, coined, typed)
     affinities = {word: affinity(typed, word) if typed else 0.0 for word in sorted(proposers)}
     words = [
-        word for word, fit in affinities.items() if fit > NO_MATCH and _may_offer(word, typed, situation)
+        word for word, fit in affinities.items() if fit > NO_MATCH and _may_offer(word, above, situation)
     ]
     if not words:
         return None
@@ -95,16 +96,16 @@ def gather(experts: Experts, typed: str) -> Evidence | None:
         gain = np.tanh(5 * experts.dynamic_gain)
         context[CONTEXT_COLUMNS_OF["dynamic"]] = [*neural.describe_forecast(experts.dynamic), 1, gain]
     columns[:, COLUMNS_OF["file counts"]] = experts.file.describe(words)
-    sizes = [[len(above), len(experts.file.kinds_below)], *(table.totals for table in experts.file.tables)]
-    context[CONTEXT_COLUMNS_OF["file counts"]] = np.log1p(np.concatenate(sizes)) / 5
-    if matches and experts.project:
+    lengths = [len(above), len(experts.file.kinds_below)]
+    context[CONTEXT_COLUMNS_OF["file counts"]] = _describe_sizes(lengths, experts.file.tables)
+    if matches := experts.project:
         columns[:, COLUMNS_OF["project counts"]] = matches.describe(words)
-        sizes = [[min(len(experts.project.counts.keys), 500)], *(table.totals for table in matches.tables)]
-        context[CONTEXT_COLUMNS_OF["project counts"]] = np.log1p(np.concatenate(sizes)) / 5
+        files = min(len(matches.view.counts.keys), 500)
+        context[CONTEXT_COLUMNS_OF["project counts"]] = _describe_sizes([files], matches.tables)
     columns[:, COLUMNS_OF["structure"]] = structure.describe_declared(words, situation, coined)
     context[CONTEXT_COLUMNS_OF["structure"]] = structure.describe_situation(situation)
     columns[:, COLUMNS_OF["resemblance"]] = resemblance.describe_resemblance(
-        words, above, situation, experts.stem
+        words, above, situation, stem_of(experts.key)
     )
     context[CONTEXT_COLUMNS_OF["typed"]] = [
         len(typed) > 0,
@@ -127,10 +128,16 @@ def gather(experts: Experts, typed: str) -> Evidence | None:
     )
 
 
-def _propose(
-    experts: Experts, matches: ProjectMatches | None, coined: list[str], typed: str
-) -> dict[str, int]:
+def _describe_sizes(sizes: list[int], tables: list[Followers]) -> Floats:
+    described: Floats = np.log1p(np.concatenate([np.array(sizes), *(table.totals for table in tables)])) / 5
+    return described
+
+
+def _propose(experts: Experts, coined: list[str], typed: str) -> dict[str, int]:
+    matches = experts.project
     declared, pool = structure.propose_declared(experts.situation, typed)
+    if experts.situation.declaring and experts.situation.place == "members":
+        declared += _undeclared(experts.file.unqualified(typed), experts.situation)
     if pool:
         scores = (experts.dynamic or experts.static).score(pool)[0]
         declared += [pool[number] for number in highest(scores, 16).tolist()]
@@ -146,7 +153,7 @@ def _propose(
         proposals["dynamic"] = [
             word
             for word in neural.propose_likely(experts.dynamic, typed)
-            if not is_name(word) or experts.file.has(word) or (experts.project and experts.project.has(word))
+            if not is_name(word) or experts.file.has(word) or (matches and matches.view.has(word))
         ]
     proposers: dict[str, int] = {}
     for expert, words in proposals.items():
@@ -156,11 +163,18 @@ def _propose(
     return proposers
 
 
-def _may_offer(word: str, typed: str, situation: Situation) -> bool:
+def _undeclared(used: list[str], situation: Situation) -> list[str]:
+    """A member is often used before it is written."""
+    return list(islice((name for name in used if name not in situation.names), 8))
+
+
+def _may_offer(word: str, above: list[str], situation: Situation) -> bool:
     if word in PLACEHOLDERS or "\ufffd" in word:  # U+FFFD stands for a letter that could not be decoded
         return False
     if not situation.after_dot:
         return True
     if is_name(word):
         return not situation.exhaustive or word in situation.names
-    return word in ("class", "this", "super", "new", "<", "*")
+    receiver = above[-2] if len(above) > 1 else ")"
+    is_value = receiver in (")", "this", "super", STRING) or (is_name(receiver) and receiver[0].islower())
+    return word in ("<", "*") or (word in ("class", "this", "super", "new") and not is_value)

@@ -47,59 +47,6 @@ def describe_resemblance(words: list[str], above: list[str], situation: Situatio
     return np.hstack([found.sum(1) / pieces[:, None], found[:, 0], has_core[core], _ONE_SHAPE[shape], sizes])
 
 
-def coin(situation: Situation, above: list[str], stem: str) -> list[str]:
-    """Names that convention suggests for something being declared. Nothing is ever coined for a use."""
-    if above and above[-1] in ("class", "interface", "enum", "record") and above[-2:-1] != ["."]:
-        return [stem] if stem.isidentifier() else []
-    if situation.declaring is None:
-        return []
-    declared = situation.declaring
-    coined = _tails(declared.name)
-    if declared.dimensions:
-        coined = [_plural(name) for name in coined]
-    for argument in declared.arguments[-1:]:
-        tails = _tails(argument.name)
-        coined += [*map(_plural, tails), *(tail + _capitalised(coined[-1]) for tail in tails[:1] if coined)]
-    if situation.place == "members":
-        coined += _accessors(situation, declared)
-    elif situation.place == "parameters":
-        method = next((above[at - 1] for at in range(len(above) - 1, 0, -1) if above[at] == "("), "")
-        coined += _tails(method)[1:2]
-    return [name for name in coined if name.isidentifier() and is_name(name)]
-
-
-def _accessors(situation: Situation, returned: TypeRef) -> list[str]:
-    verb = {"void": "set", "boolean": "is"}.get(returned.name, "get")
-    accessors = [
-        verb + _capitalised(name)
-        for name in situation.nearby
-        if (visible := situation.names[name]).origin == "own"
-        and (field := visible.symbols[0]).kind == "field"
-        and not field.static
-        and (verb == "set" or field.type == returned)
-    ]
-    return [name for name in accessors if name not in situation.names][:8]
-
-
-def _tails(type_name: str) -> list[str]:
-    """`HttpUrlParser` gives httpUrlParser, urlParser and parser."""
-    pieces = pieces_of(type_name.rpartition(".")[2] or "_")
-    starts = dict.fromkeys([0, 1, len(pieces) - 2, len(pieces) - 1])
-    return [
-        pieces[at] + "".join(map(_capitalised, pieces[at + 1 :])) for at in starts if 0 <= at < len(pieces)
-    ]
-
-
-def _capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:]
-
-
-def _plural(name: str) -> str:
-    if name.endswith("y") and name[-2:-1] not in "aeou":
-        return name[:-1] + "ies"
-    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
-
-
 def _names_in(reference: TypeRef | None) -> Sequence[str]:
     return [part.name.rpartition(".")[2] for part in (reference, *reference.arguments)] if reference else ()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from foretype_models.context import FileContext, Query
-from foretype_models.ghost import Ghost
+from foretype_models.ghost.line import Ghost
 from foretype_models.java.declarations import Import
 from foretype_models.java.imports import import_insertion
 from foretype_models.predictor import Predictor
@@ -44,7 +44,8 @@ class Completer:
         self, document: Document, query: Query, settings: Settings, selected: str
     ) -> Ghost | None:
         context = self._caches(document).context
-        return self.predictor.continue_line(context, query, settings.ghost_threshold, selected)
+        ghost = self.predictor.continue_line(context, query, settings.ghost_threshold, selected)
+        return replace(ghost, imports=()) if ghost and not settings.auto_import else ghost
 
     def import_insertion(self, document: Document, needed: Import) -> tuple[int, str]:
         """The offset at which the import goes, and its text."""

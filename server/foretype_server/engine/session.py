@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foretype_models.context import Query
 from foretype_models.errors import ForetypeError
-from foretype_models.ghost import Ghost
+from foretype_models.ghost.line import Ghost
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
 from foretype_models.source_text import MAX_SOURCE_BYTES

@@ -7,6 +7,7 @@ from lsprotocol.types import WORKSPACE_DID_CHANGE_WATCHED_FILES, TextDocumentSyn
 
 from foretype_server.engine.document import Encoding
 from foretype_server.lsp.connection import Json
+from foretype_server.lsp.imports import ADD_IMPORTS
 
 _WATCHED = (
     "**/*.java",
@@ -32,6 +33,7 @@ class Abilities:
     label_details: bool
     watches_files: bool
     shows_progress: bool
+    applies_edits: bool
 
     @staticmethod
     def of(client: object) -> "Abilities":
@@ -49,6 +51,7 @@ class Abilities:
             insert_replace=bool(offered(f"{item}.insertReplaceSupport")),
             label_details=bool(offered(f"{item}.labelDetailsSupport")),
             watches_files=bool(offered("workspace.didChangeWatchedFiles.dynamicRegistration")),
+            applies_edits=bool(offered("workspace.applyEdit")),
             shows_progress=bool(offered("window.workDoneProgress")),
         )
 
@@ -63,5 +66,6 @@ def server_capabilities(abilities: Abilities) -> Json:
             "completionItem": {"labelDetailsSupport": True},
         },
         "inlineCompletionProvider": {},
+        "executeCommandProvider": {"commands": [ADD_IMPORTS]},
         "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
     }

@@ -7,6 +7,7 @@ from foretype_server.engine.document import Document
 from foretype_server.engine.session import Session
 from foretype_server.lsp.capabilities import Abilities
 from foretype_server.lsp.connection import Json
+from foretype_server.lsp.imports import import_command
 from foretype_server.lsp.items import completion_item
 from foretype_server.lsp.places import offset_of, range_of
 
@@ -45,7 +46,10 @@ class Completions:
             start, end = (offset_of(document, selection["range"][edge]) for edge in ("start", "end"))
             if ghost.start != start or ghost.end < end or ghost.text == selected:
                 return []
-        return [{"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}]
+        item = {"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}
+        if ghost.imports and self._abilities.applies_edits:
+            item["command"] = import_command(params["textDocument"]["uri"], ghost.imports)
+        return [item]
 
     def _items(self, document: Document, offset: int, completion: Completion) -> list[Json]:
         start, end = completion.start, completion.end

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 
 from lsprotocol import types
@@ -11,6 +12,7 @@ from foretype_server.engine.session import Session
 from foretype_server.lsp.capabilities import FILE_WATCHERS, Abilities, server_capabilities
 from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
+from foretype_server.lsp.imports import add_imports
 from foretype_server.lsp.status import StatusReporter
 from foretype_server.lsp.sync import Sync
 
@@ -84,6 +86,7 @@ class Server:
                 types.WORKSPACE_DID_CHANGE_CONFIGURATION: configure,
                 types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.folders_changed,
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
+                types.WORKSPACE_EXECUTE_COMMAND: partial(add_imports, session, self._connection),
                 "foretype/status": lambda _: status.current(),
                 "foretype/forget": lambda _: session.workspace.forget(),
             }

@@ -20,6 +20,7 @@ _GRACE_SECONDS = 1.2  # with one poll, within two seconds of the editor's end
 
 
 def serve() -> NoReturn:
+    sys.setswitchinterval(0.0005)  # a completion drops the GIL often, and must not wait 5 ms to get it back
     incoming, outgoing = _take_standard_streams()
     connection = Connection.create()
     connection.set_writer(StdoutWriter(outgoing))

@@ -53,6 +53,22 @@ def test_does_not_run_past_the_arguments_of_a_selected_call(eager):
     assert eager.ghosts(CODE % "auditTrail.app¦", selectedCompletionInfo=selection) == []
 
 
+def test_accepting_adds_the_import_once(start_server):
+    client = start_server(options={"ghostThreshold": 0.001}, capabilities={"workspace": {"applyEdit": True}})
+    client.wait_until_indexed()
+    code = "package a;\r\n\r\nimport java.io.File;\r\n\r\nclass A {\r\n  ArrayList first;\r\n  ArrayLi¦"
+    [ghost] = client.ghosts(code)
+    command = {key: ghost["command"][key] for key in ("command", "arguments")}
+    client.request("workspace/executeCommand", **command)
+    [request] = client.received("workspace/applyEdit")
+    [edit] = request["edit"]["changes"]["untitled:Snippet"]
+    assert edit["newText"].strip("\r\n") == "import java.util.ArrayList;"
+
+    client.change("untitled:Snippet", edit["newText"], **edit["range"])
+    client.request("workspace/executeCommand", **command)
+    assert client.received("workspace/applyEdit") == [request]
+
+
 def test_none_is_an_empty_list(eager):
     assert eager.ghosts(CODE % "// auditT¦") == []
 

@@ -1,6 +1,7 @@
 """What the command line does with stored state. None of it needs a running server."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -10,12 +11,16 @@ from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.knowledge import Knowledge
 from foretype_models.learning.adaptation import FORMAT as NETWORK_FORMAT
 from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.study import Study
+from foretype_models.token_buffer import shared_prefix
 from foretype_server.engine.dependencies.discover import find_archives
-from foretype_server.engine.project.reading import digest_of, read_source
-from foretype_server.engine.project.scan import MODULE_FILES, Scan, Stamp, scan
+from foretype_server.engine.project.reading import Assignment, digest_of, read_now, read_source
+from foretype_server.engine.project.scan import MODULE_FILES, Scan, Source, Stamp, scan
 from foretype_server.engine.project.state_folder import StateFolder
 from foretype_server.engine.project.storage import Storage
 from foretype_server.engine.project.study_table import Record, StudyTable
+
+_MOST_UNREAD_BYTES = 3_000_000  # a second or two of studying
 
 
 def find_root(path: Path) -> Path:
@@ -34,7 +39,10 @@ def find_root(path: Path) -> Path:
 
 
 def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, Knowledge]:
-    """The file's key, and what is stored of its project and still true. It writes nothing."""
+    """The file's key, what is stored of its project and still true, and the nearest other files.
+
+    It writes nothing.
+    """
     real = Path(os.path.realpath(file))
     root = find_root(real.parent)
     found = Scan()
@@ -48,9 +56,12 @@ def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, Knowledge]:
         for key, record in storage.load_records().items()
         if key in found.sources and _is_current(record, root / key, found.sources[key].stamp)
     }
+    own_key = real.relative_to(root).as_posix()
+    unread = {key: source for key, source in found.sources.items() if key not in studies and key != own_key}
+    studies |= _study_nearest(root, own_key, unread)
     library = ArchiveLibrary(find_archives(root, list(map(Path, found.build_files))))
     knowledge = Knowledge().updated(studies).with_library(library)
-    return real.relative_to(root).as_posix(), knowledge.with_dynamic(adaptation.copy if adaptation else None)
+    return own_key, knowledge.with_dynamic(adaptation.copy if adaptation else None)
 
 
 def describe(root: Path) -> str:
@@ -85,6 +96,17 @@ def forget(root: Path) -> str:
         f"Erased what was learned of {root} ({_megabytes(size)}). "
         "An editor that has it open learns nothing more until its server restarts."
     )
+
+
+def _study_nearest(root: Path, own_key: str, sources: Mapping[str, Source]) -> dict[str, Study]:
+    studies, room = {}, _MOST_UNREAD_BYTES
+    for key in sorted(sources, key=lambda key: (-shared_prefix(own_key.split("/"), key.split("/")), key)):
+        room -= sources[key].stamp.size
+        if room < 0:
+            break
+        if reading := read_now(Assignment(key, root / key, sources[key].generated)).packed:
+            studies[key] = Study.from_bytes(reading)
+    return studies
 
 
 def _is_current(record: Record, path: Path, stamp: Stamp) -> bool:

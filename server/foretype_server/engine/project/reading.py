@@ -74,10 +74,10 @@ def digest_of(text: str) -> str:
 
 
 def _read_batch(batch: list[Assignment]) -> list[Reading]:
-    return list(map(_read, batch))
+    return list(map(read_now, batch))
 
 
-def _read(assignment: Assignment) -> Reading:
+def read_now(assignment: Assignment) -> Reading:
     source = assignment.source
     text = read_source(source) if isinstance(source, Path) else source
     if text is None or "\0" in text:

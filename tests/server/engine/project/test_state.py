@@ -283,7 +283,7 @@ def test_a_project_over_its_bound_is_stored_in_part_and_served_whole(folder, ope
     assert 0 < StudyTable(folder.state.studies_file).count() < 10
 
 
-def test_stored_knowledge_leaves_out_files_that_have_gone_or_changed(learned):
+def test_stored_knowledge_follows_files_that_have_gone_or_changed(learned):
     def stored():
         return commands.stored_knowledge(learned / "sub/New.java", Checkpoint.load(learned.weights))
 
@@ -293,7 +293,8 @@ def test_stored_knowledge_leaves_out_files_that_have_gone_or_changed(learned):
     assert key == "sub/New.java" and knowledge.dynamic and knowledge.studies.keys() == SOURCES.keys()
     (learned / "Yard.java").unlink()
     learned.write("Vault.java", "class Changed {}")
-    assert not stored()[1].studies and learned.stored_bytes() == before
+    assert [study.tokens()[1] for study in stored()[1].studies.values()] == ["Changed"]
+    assert learned.stored_bytes() == before
 
 
 def test_the_root_is_where_state_is_or_else_the_outermost_build(folder, open_editor):

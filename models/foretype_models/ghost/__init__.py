@@ -1,0 +1,1 @@
+"""Ghost text: the rest of the line, for as many tokens as the mixer is sure of."""

@@ -1,0 +1,88 @@
+"""Greedy decoding of a line, token by token."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from foretype_models.arrays import Floats
+from foretype_models.context import FileContext, Site
+from foretype_models.ghost.layout import Layout
+from foretype_models.java.declarations import Import
+from foretype_models.lexer import START, is_name
+from foretype_models.mixer.coinage import coin
+from foretype_models.mixer.evidence import Evidence, Experts, gather
+from foretype_models.spacing import NEW_LINE
+from foretype_models.suggestions import needed_import
+from foretype_models.word_list import EXACT
+
+_MOST_TOKENS = 20
+
+
+@dataclass(frozen=True)
+class Step:
+    token: str
+    gap: str
+    confidence: float  # that the line is right up to and including this token
+    needs_import: Import | None = None
+
+
+def decode(
+    context: FileContext,
+    site: Site,
+    weigh: Callable[[Evidence], Floats],
+    layout: Layout,
+    threshold: float,
+    given: list[str],
+) -> list[Step]:
+    """`given` tokens are taken as certain: the user has selected them in the list."""
+    steps: list[Step] = []
+    certain, confidence = list(given), 1.0
+    while len(steps) < _MOST_TOKENS:
+        extra = [step.token for step in steps]
+        previous = (extra or site.above or [START])[-1]
+        gaps = layout.after(previous)  # [kind of the next token, gap]
+        if certain and not is_name(certain[0]):
+            token = certain.pop(0)
+            gap = layout.between(previous, token) if len(steps) >= max(len(given), 1) else ""
+            steps.append(Step(token, gap, confidence))
+            continue
+        if steps and confidence * (1 - gaps[:, NEW_LINE].min()) < threshold:
+            break
+        experts = context.consult(site, extra)
+        if certain:
+            token = certain.pop(0)
+        elif evidence := gather(experts, "" if steps else site.typed):
+            chances = weigh(evidence)
+            if steps:
+                chances = chances * (1 - gaps[evidence.kinds, NEW_LINE])
+            else:
+                chances = layout.given_the_gap(chances, evidence.kinds) * (evidence.affinities == EXACT)
+            token, confidence = evidence.words[int(chances.argmax())], confidence * float(chances.max())
+            if confidence < threshold or confidence == 0 or _is_guessed_package(token, experts):
+                break
+        else:
+            break
+        needed = needed_import(token, site, experts.situation) if is_name(token) else None
+        steps.append(Step(token, layout.between(previous, token) if steps else "", confidence, needed))
+        certain = certain or _call_of(token, experts)
+    return steps
+
+
+def _call_of(token: str, experts: Experts) -> list[str]:
+    """The brackets that must follow a name declared as a method. The networks cannot know of those."""
+    situation = experts.situation
+    visible = situation.names.get(token) if is_name(token) else None
+    if not visible or situation.place != "code" or situation.declaring or token in situation.called_for:
+        return []
+    if experts.above[-1:] in (["::"], ["@"]) or any(symbol.kind != "method" for symbol in visible.symbols):
+        return []
+    takes_nothing = situation.exhaustive and not any(symbol.parameters for symbol in visible.symbols)
+    return ["(", ")"] if takes_nothing else ["("]
+
+
+def _is_guessed_package(token: str, experts: Experts) -> bool:
+    """The network knows the packages that it was trained on, which are nobody else's."""
+    situation, project = experts.situation, experts.project
+    if situation.place != "import" or not is_name(token):
+        return False
+    is_used = experts.file.has(token) or (project and project.view.has(token))
+    return not (is_used or token in situation.names or token in coin(situation, experts.above, experts.key))

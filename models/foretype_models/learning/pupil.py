@@ -1,0 +1,99 @@
+"""The dynamic copy while it takes gradient steps."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from foretype_models.learning.ledger import Lesson
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.network.lanes import Lanes
+from foretype_models.network.module import Network
+from foretype_models.network.objective import Objective
+from foretype_models.network.vocabulary import FIXED_INDEX, Vocabulary
+
+_LEAD_IN = 48  # tokens read before an edit, to give it context, and not taught
+_MOST_LANES, _LENGTH = 16, 64
+_TABLE_RATE_FACTOR = 10
+_DROPOUT, _NAME_DROPOUT = 0.1, 0.1
+_PULL = 0.5  # of the way back to the static weights, for each unit of learning rate
+_WARM_UP_STEPS = 4
+
+
+class Pupil:
+    def __init__(self, static: Checkpoint, vocabulary: Vocabulary, learning_rate: float) -> None:
+        self.anchor = _with_vocabulary(static, vocabulary)
+        self._network = network_of(self.anchor, _DROPOUT)
+        self._learning_rate = learning_rate
+        others = [value for value in self._network.parameters() if value is not self._network.table]
+        groups = [{"params": [self._network.table]}, {"params": others}]
+        self._optimizer = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
+        self._steps = 0
+
+    def checkpoint(self) -> Checkpoint:
+        return replace(self.anchor, weights=self._network.weights())
+
+    def study(
+        self, start: Checkpoint, lessons: list[Lesson], first_pace: float, last_pace: float
+    ) -> Iterator[int]:
+        """Goes on from the weights `start`. Yields the tokens taught so far after each step."""
+        network, vocabulary = self._network, self.anchor.vocabulary
+        if not all(weight.isfinite().all() for weight in network.parameters()):
+            self._optimizer.state.clear()
+        network.load_weights(_with_vocabulary(start, vocabulary).weights)
+        words, lanes = lay_out(lessons)
+        objective = Objective(network, vocabulary, words, _NAME_DROPOUT)
+        carry, taught = network.blank(len(lanes[0].fresh)), 0
+        for step in range(len(lanes)):
+            chunk = lanes[step]
+            self._steps += 1
+            # Adam moves as far for one token as for a thousand, so small and first steps are scaled down.
+            fullness = math.sqrt(chunk.taught.sum() / (_MOST_LANES * _LENGTH))
+            pace = first_pace + (last_pace - first_pace) * step / len(lanes)
+            rate = self._learning_rate * pace * fullness * min(self._steps / _WARM_UP_STEPS, 1)
+            table, others = self._optimizer.param_groups
+            table["lr"], others["lr"] = _TABLE_RATE_FACTOR * rate, rate
+            carry = objective.descend(chunk, carry, [self._optimizer], clip=1.0).reading.carry
+            with torch.no_grad():
+                for name, parameter in network.named_parameters():
+                    parameter.lerp_(torch.from_numpy(self.anchor.weights[name]), min(_PULL * rate, 0.01))
+            taught += int(chunk.taught.sum())
+            yield taught
+
+
+def _with_vocabulary(checkpoint: Checkpoint, vocabulary: Vocabulary) -> Checkpoint:
+    """A name that is new gets a row of zeros, so it is spelt by its pieces just as before."""
+    old, table = checkpoint.vocabulary, checkpoint.weights["table"]
+    rows = np.array([old.name_index.get(name, -1) for name in vocabulary.names], np.int64)
+    names = table[old.name_row + rows] * (rows >= 0)[:, None]
+    weights = {**checkpoint.weights, "table": np.concatenate([table[: old.name_row], names])}
+    return Checkpoint(checkpoint.shape, vocabulary, weights)
+
+
+def network_of(checkpoint: Checkpoint, dropout: float = 0.0) -> Network:
+    network = Network(checkpoint.shape, checkpoint.vocabulary.rows, dropout)
+    network.load_weights(checkpoint.weights)
+    return network
+
+
+def lay_out(lessons: list[Lesson], length: int = _LENGTH) -> tuple[list[str], Lanes]:
+    index = dict(FIXED_INDEX)
+    tokens, taught = [], []
+    for lesson in lessons:
+        ids = np.array([index.setdefault(word, len(index)) for word in lesson.study.words])
+        first = max(lesson.start - _LEAD_IN, 0)
+        tokens.append(ids[lesson.study.numbers[first : lesson.end]])
+        taught.append(np.arange(first, lesson.end) >= lesson.start)
+    ends = np.cumsum([len(row) for row in tokens]).tolist()
+    # Long files are cut, and go first, so that no lane runs on alone.
+    most = max(ends[-1] // _MOST_LANES // 2 // length, 6) * length
+    spans = [
+        (at, min(at + most, end))
+        for start, end in zip([0, *ends], ends, strict=False)
+        for at in range(start, end, most)
+    ]
+    spans.sort(key=lambda span: (span[1] - span[0]) < most // 4)
+    lanes = Lanes(np.concatenate(tokens), spans, min(len(spans), _MOST_LANES), length, np.concatenate(taught))
+    return list(index), lanes

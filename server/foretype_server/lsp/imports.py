@@ -1,0 +1,40 @@
+"""Imports for ghost text. Its items cannot carry other edits, only a command that runs on accepting."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from lsprotocol.types import WORKSPACE_APPLY_EDIT
+
+from foretype_models.errors import ForetypeError
+from foretype_models.java.declarations import Import
+from foretype_models.java.imports import import_insertion
+from foretype_models.java.outline import outline
+from foretype_server.engine.session import Session
+from foretype_server.lsp.connection import Connection, Json
+from foretype_server.lsp.places import range_of
+
+ADD_IMPORTS = "foretype.addImports"
+
+
+def import_command(uri: str, imports: Iterable[Import]) -> Json:
+    return {"title": "Add imports", "command": ADD_IMPORTS, "arguments": [uri, *map(asdict, imports)]}
+
+
+def add_imports(session: Session, connection: Connection, params: Json) -> None:
+    if params["command"] != ADD_IMPORTS:
+        raise ForetypeError(f"Foretype has only the command {ADD_IMPORTS}")
+    uri, *imports = params["arguments"]
+    if (document := session.documents.get(uri)) is None:
+        return
+    text, present = document.text, outline(document.text).imports
+    head = tail = len(text)  # characters that stay at either end
+    for needed in (Import(**fields) for fields in imports):
+        if needed not in present:
+            at, line = import_insertion(text, needed)
+            text, head, tail = text[:at] + line + text[at:], min(head, at), min(tail, len(text) - at)
+    if text != document.text:
+        edit = {
+            "range": range_of(document, head, len(document.text) - tail),
+            "newText": text[head : len(text) - tail],
+        }
+        connection.send_request(WORKSPACE_APPLY_EDIT, {"edit": {"changes": {uri: [edit]}}})

@@ -1,0 +1,114 @@
+from random import Random
+
+import pytest
+from support.samples import java_class
+
+from foretype_models.context import Query
+from foretype_models.knowledge import Knowledge
+from foretype_models.learning.adaptation import Adaptation
+from foretype_models.learning.learner import Learner
+from foretype_models.lexer import is_word
+from foretype_models.predictor import Predictor
+from foretype_models.study import Study
+
+FILES = {f"depot/Depot{number}.java": java_class(f"Depot{number}") for number in range(8)}
+CALL = "class New { void f(Route route) { Audit.checkpoint(route).¦"
+
+
+@pytest.fixture(scope="module")
+def predictor():
+    return Predictor()
+
+
+def knowing(files):
+    return Knowledge().updated({key: Study.of(text) for key, text in files.items()})
+
+
+@pytest.fixture(scope="module")
+def learned(predictor):
+    knowledge = knowing(FILES)
+    learner = Learner(predictor.checkpoint, Adaptation(predictor.checkpoint.digest))
+    list(learner.learn(list(knowledge.studies.values())))
+    return knowledge.with_dynamic(learner.adaptation.copy)
+
+
+def query(marked, knowledge=None, key="depot/New.java", **options):
+    return Query(marked.replace("¦", ""), marked.index("¦"), key, knowledge or Knowledge(), **options)
+
+
+def chances(predictor, asked, context=None):
+    completion = predictor.complete(context or predictor.open(), asked, 1000)
+    return {suggestion.word: suggestion.probability for suggestion in completion.suggestions}
+
+
+def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
+    random, context, text = Random(0), predictor.open(), java_class("Long", methods=40)
+    insertions = ["", "route.", "int tally = 0;", "/*", '"', "}", "{", "(", "\n", "Rec"]
+    answered = 0
+    for _ in range(40):
+        at, added = random.randrange(len(text)), random.choice(insertions)
+        edited = text[:at] + added + text[at + random.randrange(6) :]
+        asked = Query(edited, at + len(added), "depot/Long.java", learned)
+        cached = chances(predictor, asked, context)
+        assert cached == pytest.approx(chances(predictor, asked), abs=2e-3)
+        answered += bool(cached)
+        text = text if added == "/*" else edited
+    assert answered > 20
+
+
+def test_only_words_are_offered_and_their_chances_sum_to_at_most_one(predictor, learned):
+    text, context = java_class("Unseen", methods=2), predictor.open()
+    for offset in range(0, len(text), 7):
+        offered = chances(predictor, Query(text[:offset], offset, "depot/Unseen.java", learned), context)
+        assert all(word.isidentifier() and is_word(word) for word in offered)
+        assert sum(offered.values()) <= 1 + 1e-5
+
+
+def test_a_name_from_below_the_cursor_is_offered(predictor):
+    marked = "class A { void f() { zar¦ } void g() { zarquonFlux(); } }"
+    assert next(iter(chances(predictor, query(marked)))) == "zarquonFlux"
+
+
+def test_a_method_that_is_called_is_offered_for_declaring(predictor):
+    others = " ".join(f"int local{number} = 0;" for number in range(30))
+    marked = f"class A {{ void f() {{ flushBacklog(); {others} }} private void ¦"
+    assert "flushBacklog" in list(chances(predictor, query(marked)))[:10]
+
+
+def test_prefix_matches_come_before_humps(predictor):
+    marked = "class A { int f(int getUserName, int gunwale) { return getUserName + getUserName + gun¦"
+    assert list(chances(predictor, query(marked)))[:2] == ["gunwale", "getUserName"]
+
+
+def test_the_project_supplies_its_own_names(predictor, learned):
+    assert "stamp" not in chances(predictor, query(CALL))
+    assert next(iter(chances(predictor, query(CALL, knowing(FILES))))) == "stamp"
+    assert next(iter(chances(predictor, query(CALL, learned)))) == "stamp"
+
+
+def test_a_renamed_method_is_not_offered_though_the_copy_has_learned_it(predictor, learned):
+    renamed = learned.updated({key: Study.of(text.replace("stamp", "frank")) for key, text in FILES.items()})
+    for marked in (CALL, CALL.replace("¦", "st¦")):
+        assert "stamp" not in chances(predictor, query(marked, renamed))
+    assert next(iter(chances(predictor, query(CALL, renamed)))) == "frank"
+
+
+def test_a_forgotten_file_leaves_no_trace(predictor):
+    extra = {"depot/Extra.java": Study.of(java_class("Extra").replace("stamp", "emboss"))}
+    forgotten = knowing(FILES).updated(extra).updated({"depot/Extra.java": None})
+    assert chances(predictor, query(CALL, forgotten)) == chances(predictor, query(CALL, knowing(FILES)))
+
+
+def test_the_buffer_replaces_its_saved_version(predictor):
+    knowledge = knowing(
+        {**FILES, "depot/New.java": "class New { int obsoleteTally; int n = obsoleteTally; }"}
+    )
+    assert "obsoleteTally" not in chances(predictor, query("class New { int n = obs¦", knowledge))
+
+
+def test_a_fixed_weight_interpolates_the_two_networks(predictor, learned):
+    static, half, dynamic = (
+        chances(predictor, query(CALL, learned, dynamic_weight=weight))["stamp"] for weight in (0, 0.5, 1)
+    )
+    assert static < dynamic
+    assert half == pytest.approx((static + dynamic) / 2, rel=0.05)

@@ -1,0 +1,41 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from support.samples import java_class, random_checkpoint, write_project
+
+from foretype_models.mixer.evidence import EXPERTS
+from foretype_models.mixer.weighing import Mixer
+from foretype_training.mixing.batches import batched
+from foretype_training.mixing.examples import project_examples
+from foretype_training.mixing.fitting import TorchMixer
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    path = tmp_path_factory.mktemp("mixer") / "network.safetensors"
+    random_checkpoint().save(path)
+    return path
+
+
+def test_serving_weighs_as_fitting_does(checkpoint):
+    texts = {f"Depot{number}.java": java_class(f"Depot{number}", 2) for number in range(4)}
+    torch.manual_seed(0)
+    fitted = TorchMixer()
+    served = Mixer(fitted.weights(), np.zeros(0))
+    for batch in batched(project_examples(texts, 50, checkpoint, [], seed=0)):
+        for example, chances in zip(batch.examples, fitted(batch).softmax(1).detach().numpy(), strict=True):
+            expected = chances[: len(example.evidence.words)]
+            assert served.chances(example.evidence) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_mixer_learns_to_trust_the_counts_over_a_random_network(checkpoint, tmp_path, train):
+    fitted, checked = write_project(tmp_path / "alpha"), write_project(tmp_path / "beta")
+    options = ["--checkpoint", checkpoint, "--examples", "1500", "--passes", "6", "--ablate"]
+    result = train("mixer", fitted, "--check", checked, "--out", tmp_path / "mixer", *options)
+    rows = {row["experts"]: row for row in map(json.loads, result.stdout.splitlines())}
+    assert list(rows) == ["everything", *(f"no {expert}" for expert in EXPERTS)]
+    assert rows["everything"]["counted names"] > 0.6
+    assert rows["everything"]["counted names"] > rows["no project counts"]["counted names"]
+    assert Mixer.load(tmp_path / "mixer").usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)
