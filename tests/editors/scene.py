@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 REPOSITORY = Path(__file__).parents[2]
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 90
 
 # Without learning the order holds still, and the threshold keeps the tests apart from the shipped one.
 SETTINGS = {"learn": False, "ghostThreshold": 0.3}

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Lints and type-checks both plugins, and builds editors/vscode/foretype.vsix.
+# The programs come from install-tools.sh.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+stylua --check nvim
+VIMRUNTIME=$(nvim --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit) \
+  lua-language-server --check="$PWD/nvim" --checklevel=Warning --logpath="$scratch/log" --metapath="$scratch/meta"
+
+vscode/package.sh
+npm --prefix vscode run --silent check

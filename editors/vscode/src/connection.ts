@@ -1,0 +1,91 @@
+// One running server, and the language client that talks to it.
+import * as os from "node:os";
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
+import { serverSettings } from "./settings";
+import type { Status } from "./statusBar";
+
+const STOP_TIMEOUT_MS = 5000;
+const STARTING: Status = { indexing: true, learning: false, paused: false, files: 0, tokensLearned: 0 };
+
+/** The library would show a notification for each failure; the extension shows one, in its own words. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+export class Connection {
+  private readonly client: LanguageClient;
+  private sent: Record<string, unknown> = {};
+
+  constructor(
+    private readonly program: string,
+    log: vscode.LogOutputChannel,
+    private readonly onStatus: (status: Status | undefined) => void,
+  ) {
+    this.client = new QuietClient(
+      "foretype",
+      "Foretype",
+      { command: program, args: ["serve"], options: { cwd: os.homedir() } },
+      {
+        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: () => (this.sent = serverSettings()),
+        initializationFailedHandler: () => false,
+        middleware: {
+          // No event says that a Java extension has become active, so look before each list.
+          provideCompletionItem: async (document, position, context, token, next) => {
+            await this.sendSettings();
+            return next(document, position, context, token);
+          },
+          // The status bar item already shows this.
+          handleWorkDoneProgress: (token, progress, next) => {
+            if (progress.kind === "end") {
+              next(token, progress);
+            }
+          },
+        },
+      },
+    );
+    this.client.onNotification("foretype/statusChanged", onStatus);
+    this.client.onDidChangeState(({ newState }) => {
+      if (newState !== State.Running) {
+        onStatus(newState === State.Starting ? STARTING : undefined);
+      }
+    });
+  }
+
+  async start(): Promise<void> {
+    try {
+      await this.client.start();
+    } catch {
+      throw new Error(`${this.program} did not start. The log has what it said.`);
+    }
+    this.onStatus(await this.client.sendRequest<Status>("foretype/status"));
+  }
+
+  async stop(): Promise<void> {
+    // This rejects if the server has died or is slow to go, and the library then ends the process.
+    await this.client.dispose(STOP_TIMEOUT_MS).catch(() => undefined);
+    this.onStatus(undefined);
+  }
+
+  async sendSettings(): Promise<void> {
+    const settings = serverSettings();
+    if (this.client.isRunning() && JSON.stringify(settings) !== JSON.stringify(this.sent)) {
+      this.sent = settings;
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { foretype: settings } });
+    }
+  }
+
+  async forget(): Promise<void> {
+    await this.client.sendRequest("foretype/forget");
+  }
+}

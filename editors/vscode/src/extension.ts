@@ -1,0 +1,50 @@
+import * as vscode from "vscode";
+import { Installation } from "./installation";
+import { setLearning } from "./settings";
+import { StatusBar } from "./statusBar";
+import { Supervisor } from "./supervisor";
+
+let running: Supervisor | undefined;
+
+async function forget(supervisor: Supervisor): Promise<void> {
+  const question = "Erase what Foretype has learned of this project?";
+  if (!supervisor.connection) {
+    void vscode.window.showWarningMessage("Foretype's server is not running, so nothing was erased.");
+  } else if (await vscode.window.showWarningMessage(question, { modal: true }, "Erase")) {
+    await supervisor.connection.forget();
+    void vscode.window.showInformationMessage("Foretype forgot this project.");
+  }
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Foretype", { log: true });
+  const statusBar = new StatusBar();
+  const supervisor = (running = new Supervisor(new Installation(context, log), statusBar, log));
+  const commands = {
+    pauseLearning: () => setLearning(false),
+    resumeLearning: () => setLearning(true),
+    forget: () => forget(supervisor),
+    restart: () => supervisor.restart(),
+    install: () => supervisor.install(),
+    showLog: () => {
+      log.show();
+    },
+  };
+  context.subscriptions.push(
+    log,
+    statusBar,
+    ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(`foretype.${name}`, action)),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("foretype.serverPath")) {
+        await supervisor.restart();
+      } else if (change.affectsConfiguration("foretype")) {
+        await supervisor.connection?.sendSettings();
+      }
+    }),
+  );
+  void supervisor.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

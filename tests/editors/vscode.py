@@ -1,0 +1,173 @@
+"""Types into real VS Code: code-server in Chromium, with the packaged extension."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import urlencode
+
+import psutil
+from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
+
+from editors.scene import PATIENCE_SECONDS, REPOSITORY, eventually, program
+
+VSIX = REPOSITORY / "editors" / "vscode" / "foretype.vsix"
+
+_CALM_WORKBENCH = {
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+_MACHINE_SETTINGS = ("foretype.serverPath", "foretype.checkpoint", "foretype.install.")
+_REVERT_KEY = {"key": "f9", "command": "workbench.action.files.revert"}
+_CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+_LINES_WITHOUT_GHOST = """() => [...document.querySelectorAll(".editor-instance .view-lines > .view-line")]
+  .sort((a, b) => a.offsetTop - b.offsetTop)
+  .map((line) => [...line.querySelectorAll(":scope > span > span:not([class*=ghost-text])")]
+    .map((piece) => piece.textContent).join(""))"""
+
+
+class VSCode:
+    def __init__(self, page: Page, home: Path, settings: dict[str, object]) -> None:
+        self.page = page
+        self._home = home
+        self._settings = settings
+
+    def type(self, text: str) -> None:
+        self.page.keyboard.type(text)
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def command(self, title: str) -> None:
+        self.press("F1")
+        self.page.locator(".quick-input-box input").fill(f">{title}")
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+
+    def configure(self, changes: dict[str, object]) -> None:
+        """In the machine's settings, as code-server does not watch the user's."""
+        self._settings |= changes
+        _write_json(self._home / "data" / "Machine" / "settings.json", self._settings)
+
+    def revert(self) -> None:
+        self.press("F9")
+
+    def go_to_end_of(self, row: int) -> None:
+        self.page.locator(".editor-instance .view-lines").click(position={"x": 5, "y": 5})
+        self.press("Control+Home", *["ArrowDown"] * row, "End")
+
+    def text(self) -> str:
+        """As far as it is on the screen."""
+        return "\n".join(self.page.evaluate(_LINES_WITHOUT_GHOST)).replace("\xa0", " ")
+
+    def listed(self) -> list[str]:
+        return self._texts(".suggest-widget.visible .monaco-list-row .label-name", by_row=True)
+
+    def type_until_listed(self, text: str) -> None:
+        """VS Code loses the list if keys outrun an earlier word's answer; retyping a letter opens it."""
+
+        def opened() -> bool:
+            with contextlib.suppress(PlaywrightTimeoutError):
+                return bool(self.page.wait_for_selector(".suggest-widget.visible", timeout=3000))
+            self.press("Backspace", text[-1])
+            return False
+
+        self.type(text[:-1])
+        self.press("Escape", text[-1])
+        eventually(opened)
+
+    def choose(self, label: str) -> None:
+        self.press(*["ArrowDown"] * self.listed().index(label))
+        eventually(lambda: self._texts(".suggest-widget.visible .focused .label-name"), [label])
+        self.press("Enter")
+
+    def ghost(self) -> str:
+        return "".join(self._texts(".ghost-text-decoration, .ghost-text-decoration-preview"))
+
+    def status(self) -> str:
+        return "".join(self._texts('.statusbar-item[id="foretype.foretype.status"]')).strip()
+
+    def notifications(self) -> str:
+        return "\n".join(self._texts(".notification-list-item-message"))
+
+    def _texts(self, selector: str, by_row: bool = False) -> list[str]:
+        # A list reuses its rows, so their order in the page is not their order on the screen.
+        top = "(node) => node.getBoundingClientRect().top"
+        ordered = f"nodes.sort((a, b) => ({top})(a) - ({top})(b))" if by_row else "nodes"
+        texts = self.page.locator(selector).evaluate_all(f"(nodes) => {ordered}.map((it) => it.textContent)")
+        return [text.replace("\xa0", " ") for text in texts]
+
+
+@contextlib.contextmanager
+def vscode(
+    home: Path,
+    project: Path,
+    file: Path,
+    settings: dict[str, object],
+    *,
+    trusted: bool = True,
+    size: tuple[int, int] = (1100, 750),
+    scale: int = 1,
+    more_extensions: Sequence[Path] = (),
+) -> Iterator[VSCode]:
+    """VS Code sees no `foretype` on its PATH, nor the user's home: `settings` say where the server is."""
+    assert VSIX.exists(), "build the extension first, with editors/vscode/package.sh"
+    of_machine = {name: value for name, value in settings.items() if name.startswith(_MACHINE_SETTINGS)}
+    _write_json(home / "data" / "Machine" / "settings.json", of_machine)
+    _write_json(home / "data" / "User" / "settings.json", _CALM_WORKBENCH | settings)
+    _write_json(home / "data" / "User" / "keybindings.json", [_REVERT_KEY])
+    command = [program("code-server"), "--user-data-dir", home / "data", "--config", home / "config.yaml"]
+    folders = [it for it in os.get_exec_path() if not (Path(it) / "foretype").exists()]
+    environment = os.environ | {
+        "EXTENSIONS_GALLERY": "{}",
+        "FORETYPE_STATE_DIR": str(home / "learned"),
+        "HOME": str(home),
+        "PATH": os.pathsep.join(folders),
+    }
+    installs = [f"--install-extension={it}" for it in (VSIX, *more_extensions)]
+    subprocess.run([*command, *installs], env=environment, check=True, stdout=subprocess.DEVNULL)
+    command += ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"]
+    command += ["--disable-workspace-trust"] if trusted else []
+
+    with _serving(command, environment, home / "code-server.log") as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=_CHROMIUM_FLAGS)
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
+        payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"]])
+        page.goto(f"http://{address}/?{urlencode({'folder': project, 'payload': payload})}")
+        page.wait_for_selector(".editor-instance .view-line")
+        yield VSCode(page, home, of_machine)
+        browser.close()
+
+
+def _write_json(file: Path, value: object) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(value))
+
+
+@contextlib.contextmanager
+def _serving(command: list[str | Path], environment: dict[str, str], log: Path) -> Iterator[str]:
+    def listening() -> re.Match[str] | None:
+        return re.search(r"listening on http://([\d.:]+)/", log.read_text())
+
+    with log.open("w") as output:
+        server = psutil.Popen(command, env=environment, stdout=output, stderr=subprocess.STDOUT)
+    try:
+        eventually(lambda: bool(listening()) or log.read_text())
+        yield listening()[1]
+    finally:
+        # code-server would keep the extensions running for hours, in case the browser comes back.
+        for process in [server, *server.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        server.wait()
