@@ -6,6 +6,7 @@ from pathlib import Path
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Query
 from foretype_models.ghost.line import Ghost, continue_line
+from foretype_models.layout import Layout
 from foretype_models.mixer.evidence import Evidence, gather
 from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer, interpolated
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
@@ -31,8 +32,14 @@ class Predictor:
             return Completion(query.offset, query.offset, [])
         experts = context.consult(site, [])
         evidence = gather(experts, site.typed)
-        found = suggest(site, experts, evidence, self.weigh(query, evidence), count) if evidence else []
-        return Completion(site.cursor.start, site.cursor.end, found)
+        if evidence is None:
+            return Completion(site.cursor.start, site.cursor.end, [])
+        chances = self.weigh(query, evidence)
+        if query.dynamic_weight is None:
+            chances = Layout(context, site, self.mixer.usual_gaps).given_the_gap(chances, evidence.kinds)
+        return Completion(
+            site.cursor.start, site.cursor.end, suggest(site, experts, evidence, chances, count)
+        )
 
     def continue_line(
         self, context: FileContext, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""

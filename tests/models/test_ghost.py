@@ -14,7 +14,7 @@ def accept():
     """The last line once the ghost text is accepted, or None if there is none."""
     predictor = Predictor()
 
-    def accept(line, habit=HABIT, threshold=0.3, **options):
+    def accept(line, habit=HABIT, threshold=0.05, **options):
         methods = [f"  void step{number}(Job job, int limit) {{\n" for number in range(7)]
         marked = "class A {\n" + f"{habit}  }}\n".join(methods) + "    " + line + "\n  }\n}\n"
         text = marked.replace("¦", "")

@@ -1,15 +1,17 @@
+from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import pytest
-from support.samples import java_class
 
 from foretype_models.context import Query
 from foretype_models.knowledge import Knowledge
 from foretype_models.learning.adaptation import Adaptation
 from foretype_models.learning.learner import Learner
-from foretype_models.lexer import is_word
+from foretype_models.lexer import KEYWORDS, OPERATORS, is_word, scan
 from foretype_models.predictor import Predictor
 from foretype_models.study import Study
+from support.samples import java_class
 
 FILES = {f"depot/Depot{number}.java": java_class(f"Depot{number}") for number in range(8)}
 CALL = "class New { void f(Route route) { Audit.checkpoint(route).¦"
@@ -24,12 +26,15 @@ def knowing(files):
     return Knowledge().updated({key: Study.of(text) for key, text in files.items()})
 
 
-@pytest.fixture(scope="module")
-def learned(predictor):
-    knowledge = knowing(FILES)
+def taught(predictor, knowledge):
     learner = Learner(predictor.checkpoint, Adaptation(predictor.checkpoint.digest))
     list(learner.learn(list(knowledge.studies.values())))
     return knowledge.with_dynamic(learner.adaptation.copy)
+
+
+@pytest.fixture(scope="module")
+def learned(predictor):
+    return taught(predictor, knowing(FILES))
 
 
 def query(marked, knowledge=None, key="depot/New.java", **options):
@@ -73,6 +78,29 @@ def test_a_method_that_is_called_is_offered_for_declaring(predictor):
     others = " ".join(f"int local{number} = 0;" for number in range(30))
     marked = f"class A {{ void f() {{ flushBacklog(); {others} }} private void ¦"
     assert "flushBacklog" in list(chances(predictor, query(marked)))[:10]
+
+
+def test_the_line_break_before_the_cursor_counts(predictor):
+    marked = "class A {\n  void f(int n) {\n    if (n > 0) {\n      n++;\n    }%s¦"
+    assert next(iter(chances(predictor, query(marked % " ")))) == "else"
+    assert next(iter(chances(predictor, query(marked % "\n    ")))) != "else"
+
+
+def test_a_project_of_junk_leaves_ordinary_java_as_it_was(predictor):
+    random, words = Random(0), [*KEYWORDS, *OPERATORS, "zq", "Xv", "String", "value", "text"]
+    junk = knowing({f"depot/J{number}.java": " ".join(random.choices(words, k=1500)) for number in range(8)})
+    text, context = Path(__file__).with_name("Inventory.java.txt").read_text(), predictor.open()
+
+    def mean_reciprocal_rank(knowledge):
+        ranks = []
+        for token, start, _ in filter(lambda found: is_word(found[0]), scan(text)):
+            offered = list(
+                chances(predictor, Query(text[:start], start, "Inventory.java", knowledge), context)
+            )
+            ranks.append(1 / (offered.index(token) + 1) if token in offered else 0)
+        return fmean(ranks)
+
+    assert mean_reciprocal_rank(taught(predictor, junk)) > mean_reciprocal_rank(Knowledge()) - 0.02
 
 
 def test_prefix_matches_come_before_humps(predictor):

@@ -1,13 +1,13 @@
 """Greedy decoding of a line, token by token."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Site
-from foretype_models.ghost.layout import Layout
 from foretype_models.java.declarations import Import
-from foretype_models.lexer import START, is_name
+from foretype_models.layout import Layout
+from foretype_models.lexer import START, is_name, is_word
 from foretype_models.mixer.coinage import coin
 from foretype_models.mixer.evidence import Evidence, Experts, gather
 from foretype_models.spacing import NEW_LINE
@@ -15,6 +15,7 @@ from foretype_models.suggestions import needed_import
 from foretype_models.word_list import EXACT
 
 _MOST_TOKENS = 20
+_LATER_DOUBT = 1 / 6
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,18 @@ class Step:
     gap: str
     confidence: float  # that the line is right up to and including this token
     needs_import: Import | None = None
+
+
+def surely(threshold: float) -> float:
+    """The bar for a token that saves little or risks much: punctuation alone, or what follows the first word.
+
+    A doubtful token there would spoil a sure start, and is offered anyway once that start is accepted.
+    """
+    return 1 - _LATER_DOUBT * (1 - threshold)
+
+
+def offers_a_word(steps: Sequence[Step], typed: str) -> bool:
+    return any(is_word(step.token) for number, step in enumerate(steps) if number or step.token != typed)
 
 
 def decode(
@@ -45,7 +58,9 @@ def decode(
             gap = layout.between(previous, token) if len(steps) >= max(len(given), 1) else ""
             steps.append(Step(token, gap, confidence))
             continue
-        if steps and confidence * (1 - gaps[:, NEW_LINE].min()) < threshold:
+        has_word = offers_a_word(steps[len(given) :], "" if given else site.typed)
+        bar = max(threshold, confidence * surely(threshold) * has_word)
+        if steps and confidence * (1 - gaps[:, NEW_LINE].min()) < bar:
             break
         experts = context.consult(site, extra)
         if certain:
@@ -57,7 +72,7 @@ def decode(
             else:
                 chances = layout.given_the_gap(chances, evidence.kinds) * (evidence.affinities == EXACT)
             token, confidence = evidence.words[int(chances.argmax())], confidence * float(chances.max())
-            if confidence < threshold or confidence == 0 or _is_guessed_package(token, experts):
+            if confidence < bar or confidence == 0 or _is_guessed_package(token, experts):
                 break
         else:
             break

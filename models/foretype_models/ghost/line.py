@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Site
-from foretype_models.ghost.decoding import Step, decode
-from foretype_models.ghost.layout import Layout
+from foretype_models.ghost.decoding import Step, decode, offers_a_word, surely
 from foretype_models.java.declarations import Import
-from foretype_models.lexer import is_word, lex
+from foretype_models.layout import Layout
+from foretype_models.lexer import lex
 from foretype_models.mixer.evidence import Evidence
 
-_PUNCTUATION_DOUBT = 0.25  # punctuation alone saves little, so it is allowed this share of the usual doubt
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 
@@ -43,8 +42,8 @@ def continue_line(
         return None  # code follows on this line, and a continuation would collide with it
     steps = decode(context, site, weigh, Layout(context, site, usual_gaps), threshold, lex(selected))
     steps, repeated = _fit_before(steps, ahead)
-    if not any(is_word(step.token) for step in steps if step is not steps[0] or step.token != site.typed):
-        steps = [step for step in steps if 1 - step.confidence <= _PUNCTUATION_DOUBT * (1 - threshold)]
+    if not offers_a_word(steps, site.typed):
+        steps = [step for step in steps if step.confidence >= surely(threshold)]
         steps, repeated = _fit_before(steps, ahead)
     written = "".join(step.gap + step.token for step in steps)
     if len(written) - len(site.typed) - repeated < 2 or not written.startswith(selected):

@@ -21,7 +21,7 @@ from foretype_models.study import Study
 ORDINARY_JAVA = Path(__file__).with_name("ordinary.java.txt")
 _PROJECT_NAMES = 4096  # the project's commonest names get rows of their own
 _ROUND_TOKENS = 40_000  # a snapshot is published after about this many
-_MOST_FORGETTING = 0.25  # nats a token that the copy may lose on ordinary Java
+_MOST_FORGETTING = 0.5  # nats a token that the copy may lose on ordinary Java
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Progress:
 
 
 class Learner:
-    def __init__(self, static: Checkpoint, adaptation: Adaptation, learning_rate: float = 0.001) -> None:
+    def __init__(self, static: Checkpoint, adaptation: Adaptation, learning_rate: float = 0.0012) -> None:
         torch.set_num_threads(1)
         self.adaptation = adaptation
         self._static, self._learning_rate = static, learning_rate

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from foretype_models.arrays import Integers
 from foretype_models.study import Study
 
-PASSES = 3  # more than this and the copy recites a project instead of predicting it
+PASSES = 2  # few, so that the copy does not come to recite a small project, and learning ends soon
 MOST_TOKENS = 1_000_000  # of a larger project, only the files that come first are learned
 MOST_PASSAGES = 500_000
 _FILE_TOKENS = 12_000

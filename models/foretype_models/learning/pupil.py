@@ -16,8 +16,8 @@ from foretype_models.network.vocabulary import FIXED_INDEX, Vocabulary
 
 _LEAD_IN = 48  # tokens read before an edit, to give it context, and not taught
 _MOST_LANES, _LENGTH = 16, 64
-_TABLE_RATE_FACTOR = 10
-_DROPOUT, _NAME_DROPOUT = 0.1, 0.1
+_TABLE_RATE_FACTOR = 8
+_NAME_DROPOUT = 0.1
 _PULL = 0.5  # of the way back to the static weights, for each unit of learning rate
 _WARM_UP_STEPS = 4
 
@@ -25,7 +25,7 @@ _WARM_UP_STEPS = 4
 class Pupil:
     def __init__(self, static: Checkpoint, vocabulary: Vocabulary, learning_rate: float) -> None:
         self.anchor = _with_vocabulary(static, vocabulary)
-        self._network = network_of(self.anchor, _DROPOUT)
+        self._network = network_of(self.anchor)
         self._learning_rate = learning_rate
         others = [value for value in self._network.parameters() if value is not self._network.table]
         groups = [{"params": [self._network.table]}, {"params": others}]
@@ -72,8 +72,8 @@ def _with_vocabulary(checkpoint: Checkpoint, vocabulary: Vocabulary) -> Checkpoi
     return Checkpoint(checkpoint.shape, vocabulary, weights)
 
 
-def network_of(checkpoint: Checkpoint, dropout: float = 0.0) -> Network:
-    network = Network(checkpoint.shape, checkpoint.vocabulary.rows, dropout)
+def network_of(checkpoint: Checkpoint) -> Network:
+    network = Network(checkpoint.shape, checkpoint.vocabulary.rows)
     network.load_weights(checkpoint.weights)
     return network
 

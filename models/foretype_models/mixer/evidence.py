@@ -103,7 +103,7 @@ def gather(experts: Experts, typed: str) -> Evidence | None:
         files = min(len(matches.view.counts.keys), 500)
         context[CONTEXT_COLUMNS_OF["project counts"]] = _describe_sizes([files], matches.tables)
     columns[:, COLUMNS_OF["structure"]] = structure.describe_declared(words, situation, coined)
-    context[CONTEXT_COLUMNS_OF["structure"]] = structure.describe_situation(situation)
+    context[CONTEXT_COLUMNS_OF["structure"]] = structure.describe_situation(situation, above)
     columns[:, COLUMNS_OF["resemblance"]] = resemblance.describe_resemblance(
         words, above, situation, stem_of(experts.key)
     )

@@ -6,7 +6,9 @@ from typing import get_args
 import numpy as np
 
 from foretype_models.arrays import Floats
+from foretype_models.java.declarations import TypeRef
 from foretype_models.java.situation import Origin, Place, Situation
+from foretype_models.lexer import is_name
 from foretype_models.word_list import NO_MATCH, affinity
 
 _ORIGINS = {origin: column for column, origin in enumerate(get_args(Origin))}
@@ -17,7 +19,8 @@ _KNOWN, _STATIC, _VOID, _FITS, _CALLED_FOR, _HINTED, _ENCLOSING, _COINED, _ORDER
     _TYPE + 1, _TYPE + 10
 )
 COLUMNS = _ORDER + 1
-CONTEXT_COLUMNS = len(get_args(Place)) + 8
+CONTEXT_COLUMNS = len(get_args(Place)) + 8 + 7
+_NUMBERS = ("int", "long", "double", "float", "short", "byte", "char")
 
 
 def propose_declared(situation: Situation, typed: str) -> tuple[list[str], list[str]]:
@@ -65,7 +68,7 @@ def describe_declared(words: list[str], situation: Situation, coined: list[str])
     return columns
 
 
-def describe_situation(situation: Situation) -> list[float]:
+def describe_situation(situation: Situation, above: list[str]) -> list[float]:
     return [
         *(situation.place == place for place in get_args(Place)),
         situation.after_dot,
@@ -76,4 +79,24 @@ def describe_situation(situation: Situation) -> list[float]:
         bool(situation.hints),
         bool(situation.called_for),
         situation.declaring is not None,
+        *_describe_previous(situation, above),
+    ]
+
+
+def _describe_previous(situation: Situation, above: list[str]) -> list[bool]:
+    """What the name just written was declared as, which says what can follow it."""
+    is_plain_name = above and is_name(above[-1]) and above[-2:-1] not in (["."], ["::"])
+    visible = situation.names.get(above[-1]) if is_plain_name else None
+    if not visible:
+        return [False] * 7
+    symbol = visible.symbols[0]
+    declared = symbol.type or TypeRef("")
+    return [
+        True,
+        symbol.kind == "method",
+        symbol.type is None,
+        declared.name in _NUMBERS,
+        declared.name == "boolean",
+        declared.dimensions > 0,
+        above[-1] in situation.fitting,
     ]

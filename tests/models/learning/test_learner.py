@@ -2,7 +2,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from support.samples import java_class, random_checkpoint
 
 from foretype_models.learning.adaptation import Adaptation
 from foretype_models.learning.learner import ORDINARY_JAVA, Learner
@@ -12,6 +11,7 @@ from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.network.runtime import Reader, Weights
 from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
 from foretype_models.study import Study
+from support.samples import java_class, random_checkpoint
 
 PROJECT = [Study.of(java_class(f"Depot{number}")) for number in range(12)]
 

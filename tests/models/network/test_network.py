@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import torch
-from support.samples import java_class, random_checkpoint
 
 from foretype_models.errors import ForetypeError
 from foretype_models.lexer import FIXED_TOKENS, is_name, lex
@@ -13,6 +12,7 @@ from foretype_models.network.objective import Objective
 from foretype_models.network.runtime import Reader, Weights
 from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS, Vocabulary
 from foretype_models.tensor_file import NewerFormatError, TensorFormat
+from support.samples import java_class, random_checkpoint
 
 TOKENS = lex(java_class("Depot", methods=3))
 

@@ -1,4 +1,4 @@
-"""The states that a project can be in when someone types: unknown, just begun, counted, or learned."""
+"""The states that a project can be in when someone types: unknown, junk, begun, counted or learned."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,12 +9,14 @@ from foretype_models.java.declarations import Library
 from foretype_models.knowledge import Knowledge
 from foretype_models.learning.adaptation import Adaptation
 from foretype_models.learning.learner import Learner
+from foretype_models.lexer import PLACEHOLDERS
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.study import Study
 from foretype_training.libraries import Outside
 
-Stage = Literal["unknown", "begun", "counted", "learned"]
+Stage = Literal["unknown", "junk", "begun", "counted", "learned"]
 _HELD_SHARE = 0.3
+_JUNK_FILES = 8
 _BEGUN_WITH = (3, 14)  # files
 
 
@@ -32,8 +34,14 @@ def circumstances(
     studies = {key: Study.of(text) for key, text in texts.items()}
     keys = random.sample(sorted(texts), len(texts))
     bare = Knowledge().with_library(Outside(library, (study.outline.package for study in studies.values())))
-    yield Circumstance("unknown", bare, keys, 0.25)
+    yield Circumstance("unknown", bare, keys, 0.22)
     yield Circumstance("unknown", Knowledge(), keys, 0.04)
+
+    junk = {
+        f"junk/{number}.java": _junk(studies[key], random) for number, key in enumerate(keys[:_JUNK_FILES])
+    }
+    junked = bare.updated(junk).with_dynamic(_copies(static, list(junk.values()))[-1])
+    yield Circumstance("junk", junked, keys[len(junk) :] or keys, 0.03)
 
     for size in _BEGUN_WITH:
         known = {key: studies[key] for key in keys[: min(size, len(keys) // 2)]}
@@ -48,6 +56,11 @@ def circumstances(
     yield Circumstance("counted", counted, keys[:held], 0.15)
     yield Circumstance("counted", counted.with_dynamic(copies[0]), keys[:held], 0.07)
     yield Circumstance("learned", counted.with_dynamic(copies[-1]), keys[:held], 0.35)
+
+
+def _junk(study: Study, random: Random) -> Study:
+    tokens = [token for token in study.tokens()[:1000] if token not in PLACEHOLDERS]
+    return Study.of(" ".join(random.sample(tokens, len(tokens))))
 
 
 def _copies(static: Checkpoint, studies: list[Study]) -> list[Checkpoint | None]:
