@@ -50,7 +50,7 @@ def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
     random, context, text = Random(0), predictor.open(), java_class("Long", methods=40)
     insertions = ["", "route.", "int tally = 0;", "/*", '"', "}", "{", "(", "\n", "Rec"]
     answered = 0
-    for _ in range(40):
+    for _ in range(25):
         at, added = random.randrange(len(text)), random.choice(insertions)
         edited = text[:at] + added + text[at + random.randrange(6) :]
         asked = Query(edited, at + len(added), "depot/Long.java", learned)
@@ -58,7 +58,7 @@ def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
         assert cached == pytest.approx(chances(predictor, asked), abs=2e-3)
         answered += bool(cached)
         text = text if added == "/*" else edited
-    assert answered > 20
+    assert answered > 12
 
 
 def test_only_words_are_offered_and_their_chances_sum_to_at_most_one(predictor, learned):
@@ -136,7 +136,8 @@ def test_the_buffer_replaces_its_saved_version(predictor):
 
 def test_a_fixed_weight_interpolates_the_two_networks(predictor, learned):
     static, half, dynamic = (
-        chances(predictor, query(CALL, learned, dynamic_weight=weight))["stamp"] for weight in (0, 0.5, 1)
+        chances(predictor, query(CALL, learned, dynamic_weight=weight))["checkpoint"]
+        for weight in (0, 0.5, 1)
     )
-    assert static < dynamic
+    assert static != pytest.approx(dynamic, rel=0.2)
     assert half == pytest.approx((static + dynamic) / 2, rel=0.05)

@@ -31,11 +31,11 @@ def test_serving_weighs_as_fitting_does(checkpoint):
 
 
 def test_a_mixer_learns_to_trust_the_counts_over_a_random_network(checkpoint, tmp_path, train):
-    fitted, checked = write_project(tmp_path / "alpha"), write_project(tmp_path / "beta")
-    options = ["--checkpoint", checkpoint, "--examples", "1500", "--passes", "6", "--ablate"]
+    fitted, checked = write_project(tmp_path / "alpha", 6), write_project(tmp_path / "beta", 6)
+    options = ["--checkpoint", checkpoint, "--examples", "700", "--passes", "10", "--ablate"]
     result = train("mixer", fitted, "--check", checked, "--out", tmp_path / "mixer", *options)
     rows = {row["experts"]: row for row in map(json.loads, result.stdout.splitlines())}
-    assert list(rows) == ["everything", *(f"no {expert}" for expert in EXPERTS)]
-    assert rows["everything"]["counted names"] > 0.6
+    assert list(rows) == ["saved", "everything", *(f"no {expert}" for expert in EXPERTS)]
+    assert rows["saved"]["counted names"] > 0.6
     assert rows["everything"]["counted names"] > rows["no project counts"]["counted names"]
     assert Mixer.load(tmp_path / "mixer").usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)

@@ -17,9 +17,10 @@ from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.network.runtime import Weights
 from foretype_training.mixing.circumstances import Circumstance, Stage, circumstances
 
-_MOST_TOKENS = 3000  # of each file
+_MOST_TOKENS = 4000  # of each file
 _EXAMPLES_PER_FILE = 120
-_PUNCTUATION_KEPT = 0.4  # it is easy and plentiful, so less is kept and it counts for more
+_LEAST_RATE = 0.3  # of a long file one stretch is typed, since reading tokens costs time too
+_PUNCTUATION_KEPT = 0.5  # it is easy and plentiful, so less is kept and it counts for more
 _IMPORTS_KEPT = 0.15
 _IMPORT_LINE = re.compile(r"^import .*;", re.MULTILINE)
 _LINE_END = re.compile(r"[\r\n]|\Z")
@@ -64,12 +65,13 @@ def _type(
         text = _IMPORT_LINE.sub("", text)  # people seldom type imports first
     below = random.choices(["nothing", "later lines", "all"], [0.45, 0.45, 0.1])[0]
     tokens = list(scan(text))[:_MOST_TOKENS]
-    rate = min(count / (len(tokens) + 1), 0.6)
+    span = min(len(tokens), round(count / _LEAST_RATE))
+    first, rate = random.randint(0, len(tokens) - span), min(count / (span + 1), 0.7)
     in_import = False
-    for token, start, end in tokens:
+    for number, (token, start, end) in enumerate(tokens[: first + span]):
         importing, in_import = in_import, token in ("import", "package") or (in_import and token != ";")
         kept = 1.0 if is_word(token) else _PUNCTUATION_KEPT
-        if random.random() >= rate * kept * (_IMPORTS_KEPT if importing else 1):
+        if number < first or random.random() >= rate * kept * (_IMPORTS_KEPT if importing else 1):
             continue
         line_end = _LINE_END.search(text, end)
         rest = {

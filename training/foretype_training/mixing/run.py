@@ -20,7 +20,8 @@ from foretype_training.mixing.fitting import fit_mixer
 from foretype_training.mixing.scoring import score_mixer
 
 Project = dict[str, str]  # texts by path
-_CHECKED_SHARE = 0.25
+_CHECKED_SHARE = 0.2
+_ABLATION_STRIDE = 3  # the seven mixers of an ablation are each fitted on a third of the examples
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,10 @@ class MixerRun:
         Mixer(mixer.weights(), _usual_gaps(texts)).save(out)
         if checked:
             checks = batched(self.gather(checked, round(_CHECKED_SHARE * self.examples)))
-            yield "everything", score_mixer(mixer, checks)
-            for expert in EXPERTS if ablate else ():
-                ablated = fit_mixer(batches, self.passes, self.seed, [expert])
-                yield f"no {expert}", score_mixer(ablated, checks, [expert])
+            yield "saved", score_mixer(mixer, checks)
+            for without in [[], *([expert] for expert in EXPERTS)] if ablate else ():
+                ablated = fit_mixer(batches[::_ABLATION_STRIDE], self.passes, self.seed, without)
+                yield f"no {without[0]}" if without else "everything", score_mixer(ablated, checks, without)
 
     def gather(self, projects: Sequence[Project], count: int) -> list[Example]:
         """A project's share grows with the root of its size, so that no large one sets the tone."""
