@@ -1,6 +1,7 @@
 import json
 import re
 
+import psutil
 import pytest
 
 from editors.neovim import neovim
@@ -161,6 +162,31 @@ def test_settings_apply_without_a_restart(editor):
     shown = editor.wait_for_list()
     configure(editor, topK=10)
     assert len(shown) == 2
+
+
+@pytest.fixture
+def java_server(editor, tmp_path):
+    """A second Foretype under jdtls's name, since any language server will do and jdtls is heavy."""
+    command = ["sh", "-c", 'echo $$ >"$0"; exec foretype serve', str(tmp_path / "pid")]
+    config = {"name": "jdtls", "cmd": command, "init_options": SETTINGS}
+    attached = "return #vim.lsp.get_clients({ bufnr = 0 })"
+    editor.lua("vim.lsp.start(...)", config)
+    eventually(lambda: editor.lua(attached), 2)
+    process = psutil.Process(int((tmp_path / "pid").read_text()))
+    yield process
+    process.resume()
+    editor.lua("vim.lsp.get_clients({ name = 'jdtls' })[1]:stop()")
+    eventually(lambda: editor.lua(attached), 1)
+
+
+def test_a_few_items_lead_a_java_servers_and_do_not_wait_for_it(editor, java_server):
+    java_server.suspend()
+    editor.type("ledger.")
+    ours = editor.wait_for_list()
+    assert len(ours) <= 3
+    java_server.resume()
+    eventually(lambda: len(editor.listed()) > 3)
+    assert editor.listed()[: len(ours)] == ours
 
 
 def test_commands(editor):

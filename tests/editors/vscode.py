@@ -63,7 +63,7 @@ class VSCode:
         self.press("F9")
 
     def go_to_end_of(self, row: int) -> None:
-        self.page.locator(".editor-instance .view-lines").click(position={"x": 5, "y": 5})
+        self.page.locator(".editor-instance .monaco-editor").click(position={"x": 100, "y": 5})
         self.press("Control+Home", *["ArrowDown"] * row, "End")
 
     def text(self) -> str:
@@ -127,6 +127,7 @@ def vscode(
     _write_json(home / "data" / "User" / "settings.json", _CALM_WORKBENCH | settings)
     _write_json(home / "data" / "User" / "keybindings.json", [_REVERT_KEY])
     command = [program("code-server"), "--user-data-dir", home / "data", "--config", home / "config.yaml"]
+    command += ["--extensions-dir", home / "extensions"]
     folders = [it for it in os.get_exec_path() if not (Path(it) / "foretype").exists()]
     environment = os.environ | {
         "EXTENSIONS_GALLERY": "{}",

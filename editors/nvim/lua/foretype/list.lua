@@ -1,4 +1,5 @@
 --- Opens Neovim's own completion list while typing, in the server's order.
+local answers = require("foretype.answers")
 local moment = require("foretype.moment")
 local options = require("foretype.options")
 local server = require("foretype.server")
@@ -78,31 +79,6 @@ local function enable_completion(buffer, clients)
   vim.bo[buffer].completeopt = table.concat(vim.list_extend(flags, { "menuone", "noselect", "nosort" }), ",")
 end
 
---- Neovim shows an answer however late it is, which drops the item that the user has selected meanwhile.
---- It has no hook for this, so the clients' `request` is wrapped for the length of one call.
----@param clients vim.lsp.Client[]
----@param asked foretype.Moment
----@param trigger lsp.CompletionContext
-local function ask_dropping_late_answers(clients, asked, trigger)
-  local originals = {}
-  for _, client in ipairs(clients) do
-    local request = client.request
-    originals[client] = rawget(client, "request")
-    rawset(client, "request", function(self, method, params, handler, buffer)
-      return request(self, method, params, function(...)
-        if moment.is_now(asked) then
-          handler(...)
-        end
-      end, buffer)
-    end)
-  end
-  local succeeded, failure = pcall(vim.lsp.completion.get, { ctx = trigger })
-  for _, client in ipairs(clients) do
-    rawset(client, "request", originals[client])
-  end
-  assert(succeeded, failure)
-end
-
 --- How the list is being asked for; nil where it should stay shut.
 ---@param client vim.lsp.Client
 ---@param now foretype.Moment
@@ -125,7 +101,7 @@ local function open()
     local clients = vim.lsp.get_clients({ bufnr = now.buffer, method = "textDocument/completion" })
     enable_completion(now.buffer, clients)
     last_asked = now
-    ask_dropping_late_answers(clients, now, trigger)
+    answers.ask(clients, now, trigger)
   end
 end
 
