@@ -27,6 +27,7 @@ APPEARANCE = {
     "breadcrumbs.enabled": False,
     "editor.fontSize": 15,
     "editor.lightbulb.enabled": "off",
+    "foretype.topK": 5,  # a longer list would open upwards and cover the code
     "window.commandCenter": False,
     "workbench.activityBar.location": "hidden",
     "workbench.colorTheme": "Dark Modern",
@@ -40,7 +41,7 @@ def main() -> None:
         file.parent.mkdir()
         file.write_text(SOURCE.replace("¦", ""))
         settings = APPEARANCE | {"foretype.serverPath": program("foretype")}
-        with vscode(home, file.parent, file, settings, size=(860, 480), scale=2) as editor:
+        with vscode(home, file.parent, file, settings, size=(860, 500), scale=2) as editor:
             editor.press("Control+b")
             eventually(editor.status, "Foretype: ready")
             editor.go_to_end_of(SOURCE[: SOURCE.index("¦")].count("\n"))
