@@ -104,6 +104,7 @@ class FileContext:
             above,
             site.query.key,
             site.scope.situation(above[-300:]),
+            site.query.knowledge.types,
             self._static.forecast(),
             dynamic,
             gain,

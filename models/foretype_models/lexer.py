@@ -25,12 +25,15 @@ _KEYWORDS = frozenset(KEYWORDS)
 # Wider than \w, which lacks the combining marks and currency signs that Java allows in a name.
 NAME_PART = r"[^\x00-#%-/:-@\[-^`{-\x7f\s\ufeff]"
 # A literal or comment that is never closed runs as far as javac would read it.
-TOKEN = re.compile(
-    rf"(?P<word>(?:[^\W\d]|[$£¥€\ufffd]){NAME_PART}*)"
-    r"|(?P<comment>//[^\r\n]*|/\*.*?(?:(?P<comment_end>\*/)|\Z))"
+QUOTED = re.compile(
+    r"(?P<comment>//[^\r\n]*|/\*.*?(?:(?P<comment_end>\*/)|\Z))"
     r'|(?P<block>"""(?:[^"\\]++|\\.?|"(?!""))*+(?P<block_end>""")?)'
     r'|(?P<string>"(?:[^"\\\r\n]++|\\[^\r\n]?)*+(?P<string_end>")?)'
-    r"|(?P<char>'(?:[^'\\\r\n]++|\\[^\r\n]?)*+(?P<char_end>')?)"
+    r"|(?P<char>'(?:[^'\\\r\n]++|\\[^\r\n]?)*+(?P<char_end>')?)",
+    re.DOTALL,
+)
+TOKEN = re.compile(
+    rf"(?P<word>(?:[^\W\d]|[$£¥€\ufffd]){NAME_PART}*)|{QUOTED.pattern}"
     r"|(?P<number>\.?\d(?:[eEpP][+-]\d|[\w.])*+)"
     rf"|(?P<operator>{'|'.join(map(re.escape, OPERATORS))})"
     r"|(?P<stray>[^\s\ufeff])",

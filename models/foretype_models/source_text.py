@@ -2,6 +2,9 @@
 
 import re
 
+from foretype_models.lexer import lex
+from foretype_models.quoting import without_doubtful_quoting
+
 MAX_SOURCE_BYTES = 2_000_000
 
 _GENERATED_NOTICE = re.compile(
@@ -13,15 +16,33 @@ _GENERATED_NOTICE = re.compile(
 )
 _GENERATED_TYPE = re.compile(r"^@(?:[\w.]+\.)?Generated\b", re.MULTILINE)
 _FIRST_CODE = re.compile(r"^(?:import|public|final|abstract|class|interface|enum|record)\b", re.MULTILINE)
+# A type's own Javadoc speaks of what it does, so there only a notice about the file itself counts.
+_TYPE_DOCUMENTATION = re.compile(r"^package [\w.]+;\s*/\*\*", re.MULTILINE)
+_PLAIN_NOTICE = re.compile(
+    r"@generated\b|DO NOT (?:EDIT|MODIFY)|\bGenerated (?:by|from)\b"
+    r"|(?i:\b(?:this|file|class|code) (?:is|was|has been) (?:auto-?|automatically )?generated\b)"
+)
 _HEADER_CHARACTERS = 4000
 
 
 def decode(data: bytes) -> str:
-    """Bytes of a legacy encoding become U+FFFD, which changes nothing in a comment or a string."""
+    """Bytes of a legacy encoding become U+FFFD, which matters only in a name."""
     return data.decode("utf-8-sig", "replace")
 
 
 def is_generated(text: str) -> bool:
     """Whether the comments above the code say so, or a top-level type is marked `@Generated`."""
+    text = text.replace("\r", "\n")
     header = _FIRST_CODE.split(text[:_HEADER_CHARACTERS], maxsplit=1)[0]
-    return bool(_GENERATED_NOTICE.search(header) or _GENERATED_TYPE.search(text))
+    head, *documentation = _TYPE_DOCUMENTATION.split(header, maxsplit=1)
+    is_noted = _GENERATED_NOTICE.search(head) or any(map(_PLAIN_NOTICE.search, documentation))
+    return bool(is_noted or _GENERATED_TYPE.search(text))
+
+
+def encoding_problem(text: str) -> str | None:
+    """Why a decoded file cannot be read as it was meant."""
+    if "\0" in text:
+        return "is binary or UTF-16: Java source must be UTF-8"
+    if "\ufffd" in text and any("\ufffd" in token for token in lex(without_doubtful_quoting(text))):
+        return "has names in a legacy encoding, which cannot be offered: save it as UTF-8"
+    return None

@@ -3,7 +3,7 @@
 import json
 import sys
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from foretype_models.errors import ForetypeError
 from foretype_models.java.declarations import Outline
 from foretype_models.java.outline import outline
 from foretype_models.java.outline_json import from_json, to_json
+from foretype_models.quoting import without_doubtful_quoting
 from foretype_models.spacing import gaps_before
 from foretype_models.token_buffer import TokenBuffer
 
@@ -28,11 +29,14 @@ class Study:
     @staticmethod
     def of(text: str, declarations_only: bool = False) -> "Study":
         """A generated file is studied for its declarations only: it is indexed, never counted or learned."""
-        buffer = TokenBuffer()
-        buffer.update("" if declarations_only else text)
+        buffer, sound = TokenBuffer(), without_doubtful_quoting(text)
+        buffer.update("" if declarations_only else sound)
         index: dict[str, int] = {}
         numbers = np.array([index.setdefault(token, len(index)) for token in buffer.tokens], np.int32)
-        return Study(tuple(index), numbers, gaps_before(text, buffer.starts, buffer.ends), outline(text))
+        declared = outline(sound)
+        if sound != text:  # members may have been cut out
+            declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
+        return Study(tuple(index), numbers, gaps_before(sound, buffer.starts, buffer.ends), declared)
 
     def tokens(self) -> list[str]:
         return [self.words[number] for number in self.numbers.tolist()]

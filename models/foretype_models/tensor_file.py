@@ -42,6 +42,8 @@ class TensorFormat:
         write_atomically(path, save(arrays, {**label, "header": text}))
 
     def read(self, path: Path) -> Contents:
+        if path.is_dir():
+            raise ForetypeError(f"{path} is a folder, not a Foretype {self.kind}")
         try:
             with safe_open(path, "np") as file:
                 label = file.metadata() or {}

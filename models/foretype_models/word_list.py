@@ -2,8 +2,9 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from heapq import nsmallest
 
 import numpy as np
 
@@ -69,6 +70,11 @@ class WordList:
         affinities = np.array([affinity(typed, self.words[number]) for number in pool], np.float32)
         fits = affinities > NO_MATCH
         return np.array(pool, np.int64)[fits], affinities[fits]
+
+
+def shortest_with_prefix(ordered: Sequence[str], prefix: str, count: int) -> list[str]:
+    fitting = ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "\U0010ffff")]
+    return nsmallest(count, fitting, key=len)
 
 
 def highest(scores: Floats, count: int) -> Integers:

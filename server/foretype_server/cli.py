@@ -124,7 +124,7 @@ def _status(arguments: argparse.Namespace) -> None:
 def _forget(arguments: argparse.Namespace) -> None:
     from foretype_server.engine.project.commands import forget
 
-    print(forget(_project_root(arguments.path)))
+    print(forget(_project_root(arguments.path), arguments.path))
 
 
 def _project_root(path: Path) -> Path:

@@ -11,7 +11,7 @@ HABIT = "    tracker.report(worker.finish(job), limit);\n"
 
 @pytest.fixture(scope="module")
 def accept():
-    """The last line once the ghost text is accepted, or None if there is none."""
+    """The last method's body once the ghost text is accepted, or None if there is none."""
     predictor = Predictor()
 
     def accept(line, habit=HABIT, threshold=0.05, **options):
@@ -21,7 +21,8 @@ def accept():
         ghost = predictor.continue_line(
             predictor.open(), Query(text, marked.index("¦")), threshold, **options
         )
-        return ghost and (text[: ghost.start] + ghost.text + text[ghost.end :]).split("\n")[-4].strip()
+        accepted = ghost and text[: ghost.start] + ghost.text + text[ghost.end :]
+        return accepted and accepted.rpartition(methods[-1])[2].removesuffix("\n  }\n}\n").strip()
 
     return accept
 
@@ -39,6 +40,25 @@ def accept():
 )
 def test_the_line_is_finished_with_each_closer_once(accept, line):
     assert accept(line) == HABIT.strip()
+
+
+@pytest.mark.parametrize(
+    ("line", "accepted"),
+    [
+        ("tracker.report(worker.¦ /* keep */);", "tracker.report(worker.finish(job), limit /* keep */);"),
+        ("tracker.report(worker.¦) /* keep */;", "tracker.report(worker.finish(job), limit) /* keep */;"),
+        ("tracker.report(worker.¦); // keep", "tracker.report(worker.finish(job), limit); // keep"),
+        ("tracker.report(\n worker.¦\n );", "tracker.report(\n worker.finish(job), limit\n );"),
+        ("tracker.rep¦\n (job);", "tracker.report\n (job);"),
+    ],
+)
+def test_comments_and_closers_on_later_lines_stay_as_they_are(accept, line, accepted):
+    assert accept(line) == accepted
+
+
+def test_its_own_type_arguments_do_not_take_the_closer_ahead(accept):
+    habit = "    use(new Shelf<Pair<Job, Worker>>());\n"
+    assert accept("use(new Shelf<Pai¦>", habit).startswith("use(new Shelf<Pair<Job, Worker>>")
 
 
 def test_it_is_spaced_as_the_file_is(accept):

@@ -33,6 +33,19 @@ def test_complete_knows_the_files_beside_it(file):
     assert foretype("complete", file, "--at", "1:40").stdout.startswith("recalibrateDial ")
 
 
+def test_complete_offers_a_class_of_the_jdk_that_the_network_never_saw(file):
+    file.write_text("class A { Object o = new ConcurrentSkipListM }")
+    [row] = json.loads(foretype("complete", file, "--at", "1:45", "--json", "--top", "1").stdout)
+    assert row["import"] == "java.util.concurrent.ConcurrentSkipListMap"
+
+
+def test_complete_names_a_legacy_encoding_only_where_it_matters(file):
+    file.write_bytes(SOURCE.replace("wait", "größer").encode("latin-1"))
+    assert foretype("complete", file, "--at", "3:40").stdout.startswith("retryLimit")
+    file.write_bytes(SOURCE.replace("Retry", "Größe").encode("latin-1"))
+    assert "legacy encoding" in foretype("complete", file, "--at", "3:40").stderr
+
+
 def test_complete_counts_characters_and_prints_json(file):
     file.write_bytes("\ufeffclass A { /*😀\f*/ int f(int größe) { return grö; }\r\n}".encode())
     [row] = json.loads(foretype("complete", file, "--at", "1:47", "--json", "--top", "1").stdout)

@@ -2,11 +2,11 @@ import shutil
 import zipfile
 
 import pytest
-from support.samples import java_class, write_project
 
 from foretype_models.errors import ForetypeError
 from foretype_models.lexer import lex
 from foretype_training.corpus import Corpus
+from support.samples import java_class, write_project
 
 
 def tokens_of(corpus, document):
@@ -35,6 +35,15 @@ def test_duplicates_and_generated_files_are_left_out(tmp_path, train):
     result = train("corpus", alpha, beta, "--out", tmp_path / "corpus", "--dev", "beta")
     assert "2 kept, 1 duplicate, 1 generated" in result.stdout
     assert [document.path for document in Corpus.open(tmp_path / "corpus").dev] == ["Beta0.java"]
+
+
+def test_folders_of_one_name_are_projects_of_their_own(tmp_path, train):
+    for owner in ("a", "b"):
+        (tmp_path / owner / "src").mkdir(parents=True)
+        (tmp_path / owner / "src" / "A.java").write_text(java_class(owner))
+    train("corpus", tmp_path / "a" / "src", tmp_path / "b" / "src", "--out", tmp_path / "corpus")
+    corpus = Corpus.open(tmp_path / "corpus")
+    assert (len(corpus.train), len(corpus.dev)) == (1, 1)
 
 
 def test_the_modules_of_an_archive_count_as_projects(tmp_path, train):

@@ -3,11 +3,11 @@ import sys
 import time
 
 import pytest
-from support.samples import write_project
 
 from foretype_models.context import Query
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.predictor import Predictor
+from support.samples import random_checkpoint, write_project
 
 CONFIG = """
 lanes = 4
@@ -64,6 +64,14 @@ def test_another_seed_cannot_overwrite_a_run(folder, fitted, train):
     assert result.returncode == 1 and "another config" in result.stderr
 
 
+def test_a_checkpoint_in_the_folder_is_not_overwritten(folder, train):
+    (folder / "mine").mkdir()
+    random_checkpoint().save(folder / "mine" / "network.safetensors")
+    result = train(*arguments(folder, "mine"))
+    assert result.returncode == 1 and "another run" in result.stderr
+    assert Checkpoint.load(folder / "mine" / "network.safetensors").shape == random_checkpoint().shape
+
+
 def test_a_run_stops_when_the_held_out_loss_does(folder, train):
     (folder / "stuck.toml").write_text(
         "steps = 5000\nvalidate_every = 1\npatience = 1\nlearning_rate = 9.0" + CONFIG
@@ -74,7 +82,12 @@ def test_a_run_stops_when_the_held_out_loss_does(folder, train):
 
 @pytest.mark.parametrize(
     ("config", "message"),
-    [("stepz = 3", "stepz: unknown key"), ("steps = -1", "steps:"), ("steps =", "is not TOML")],
+    [
+        ("stepz = 3", "stepz: unknown key"),
+        ("steps = -1", "steps:"),
+        ("[model]\nhidden = 2880000", "model.hidden:"),
+        ("steps =", "is not TOML"),
+    ],
 )
 def test_a_bad_config_gets_one_line_before_any_work(folder, train, config, message):
     (folder / "bad.toml").write_text(config)

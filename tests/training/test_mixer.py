@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 import torch
-from support.samples import java_class, random_checkpoint, write_project
 
 from foretype_models.mixer.evidence import EXPERTS
 from foretype_models.mixer.weighing import Mixer
 from foretype_training.mixing.batches import batched
 from foretype_training.mixing.examples import project_examples
 from foretype_training.mixing.fitting import TorchMixer
+from support.samples import java_class, random_checkpoint, write_project
 
 
 @pytest.fixture(scope="module")

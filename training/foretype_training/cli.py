@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
+from foretype_models.mixer.weighing import FORMAT as MIXER_FORMAT
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
-from foretype_training.config import FitConfig
+from foretype_training.config import SEEDS, FitConfig
 from foretype_training.corpus import Corpus, build_corpus, read_projects
 
 
@@ -18,7 +19,7 @@ def main() -> None:
     except ForetypeError as error:
         sys.exit(f"foretype-train: {error}")
     except OSError as error:
-        sys.exit(f"foretype-train: {error.filename}: {error.strerror}")
+        sys.exit(f"foretype-train: {error.filename or arguments.out}: {error.strerror}")
     except KeyboardInterrupt:
         sys.exit(130)
 
@@ -49,6 +50,11 @@ def _mixer(arguments: argparse.Namespace) -> None:
         raise ForetypeError("--ablate needs projects to measure on: name them with --check")
     if not arguments.out.parent.is_dir():
         raise ForetypeError(f"{arguments.out.parent}: no such folder")
+    if arguments.out.exists():
+        MIXER_FORMAT.read(arguments.out)  # only a mixer may be replaced
+    for library in arguments.library:
+        if not library.is_file():
+            raise ForetypeError(f"{library}: no such file")
     from foretype_training.mixing.run import MixerRun
 
     run = MixerRun(
@@ -71,6 +77,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= SEEDS:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0 to {SEEDS - 1}")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -86,7 +98,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("corpus", type=Path)
     fit.add_argument("--out", type=Path, required=True, help="the run's folder")
     fit.add_argument("--config", type=Path, help="a TOML file")
-    fit.add_argument("--seed", type=int, help="overrides the config's seed")
+    fit.add_argument("--seed", type=_seed, help="overrides the config's seed")
     fit.set_defaults(run=_fit)
 
     mixer = commands.add_parser("mixer", help="fit the mixer on projects that the network has not learned")
@@ -98,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
     mixer.add_argument("--examples", type=_positive, default=140_000)
     mixer.add_argument("--passes", type=_positive, default=4)
-    mixer.add_argument("--seed", type=int, default=0)
+    mixer.add_argument("--seed", type=_seed, default=0)
     mixer.add_argument("--jobs", type=_positive, default=1, help="projects typed at once")
     mixer.set_defaults(run=_mixer)
     return parser

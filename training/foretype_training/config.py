@@ -19,6 +19,8 @@ from pydantic import (
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import Shape
 
+SEEDS = 1 << 32
+Width = Annotated[int, Field(ge=1, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -29,21 +31,21 @@ class _Table(BaseModel):
 class ModelConfig(_Table):
     names: PositiveInt = 6144
     pieces: NonNegativeInt = 5120
-    embedding: PositiveInt = Shape.embedding
-    hidden: PositiveInt = Shape.hidden
-    summary: PositiveInt = Shape.summary
-    key: PositiveInt = Shape.key
-    window: NonNegativeInt = Shape.window
+    embedding: Width = Shape.embedding
+    hidden: Width = Shape.hidden
+    summary: Width = Shape.summary
+    key: Width = Shape.key
+    window: Annotated[int, Field(ge=0, le=8192)] = Shape.window
 
     def shape(self) -> Shape:
         return Shape(self.embedding, self.hidden, self.summary, self.key, self.window)
 
 
 class FitConfig(_Table):
-    seed: NonNegativeInt = 0
+    seed: Annotated[int, Field(ge=0, lt=SEEDS)] = 0
     steps: PositiveInt = 5000
-    lanes: PositiveInt = 48
-    length: PositiveInt = 64
+    lanes: Width = 48
+    length: Width = 64
     optimizer: Literal["adam", "muon"] = "muon"
     learning_rate: PositiveFloat = 0.003
     table_learning_rate: PositiveFloat = 0.01

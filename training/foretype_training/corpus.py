@@ -14,6 +14,7 @@ from tqdm import tqdm
 from foretype_models.arrays import Integers
 from foretype_models.errors import ForetypeError
 from foretype_models.lexer import FIXED_TOKENS, is_name, lex
+from foretype_models.quoting import without_doubtful_quoting
 from foretype_models.source_text import is_generated
 from foretype_models.tensor_file import TensorFormat
 from foretype_training.sources import SourceFile, read_sources
@@ -59,13 +60,11 @@ class Corpus:
 
 def build_corpus(sources: Sequence[Path], folder: Path, dev: Sequence[str], cap: int) -> Counter[str]:
     """Returns how many files were kept, and how many left out for each reason."""
-    if missing := [source for source in sources if not source.exists()]:
-        raise ForetypeError(f"{missing[0]}: no such file or folder")
     folder.mkdir(parents=True, exist_ok=True)
     ids = {token: index for index, token in enumerate(FIXED_TOKENS)}
     documents: list[Document] = []
     tally: Counter[str] = Counter()
-    files = (file for source in sources for file in read_sources(source))
+    files = read_sources(sources)
     with TemporaryDirectory(dir=folder) as scratch:
         draft = Path(scratch) / _TOKENS
         with draft.open("wb") as out:
@@ -88,12 +87,10 @@ def build_corpus(sources: Sequence[Path], folder: Path, dev: Sequence[str], cap:
 def read_projects(sources: Sequence[Path]) -> dict[str, dict[str, str]]:
     """Each project's texts by path, without the files that a corpus leaves out."""
     projects: dict[str, dict[str, str]] = {}
-    for source in sources:
-        files = [file for file, _ in _worth_learning(read_sources(source), Counter())]
-        if not files:
-            raise ForetypeError(f"{source} holds no Java")
-        for file in files:
-            projects.setdefault(file.project, {})[file.path] = file.text
+    for file, _ in _worth_learning(read_sources(sources), Counter()):
+        projects.setdefault(file.project, {})[file.path] = file.text
+    if sources and not projects:
+        raise ForetypeError("the sources hold no Java to learn from")
     return projects
 
 
@@ -110,7 +107,7 @@ def _worth_learning(
 ) -> Iterable[tuple[SourceFile, list[str]]]:
     seen: set[bytes] = set()
     for file in files:
-        tokens = lex(file.text)
+        tokens = lex(without_doubtful_quoting(file.text))
         mark = fingerprint(tokens)
         if not tokens or "\0" in file.text:
             tally["empty or not text"] += 1

@@ -48,6 +48,12 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         if (folder / RESUME).exists():
             self._restore()
+        if (folder / BEST).exists():
+            kept = Checkpoint.load(folder / BEST).origin
+            if any(kept.get(part) != value for part, value in self.origin.items()):
+                raise ForetypeError(f"{folder} holds the checkpoint of another run: choose a new folder")
+        elif self.progress.best_loss < math.inf:
+            raise ForetypeError(f"{folder / BEST} has gone, so this run cannot resume: choose a new folder")
 
     def fit(self) -> Path:
         """Trains until the steps run out or the held-out loss stops falling. Returns the best checkpoint."""

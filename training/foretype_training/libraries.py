@@ -20,5 +20,8 @@ class Outside:
             name for name in self._library.named(simple_name) if name.rpartition(".")[0] not in self._own
         )
 
+    def starting_with(self, prefix: str, count: int) -> list[str]:
+        return list(filter(self.named, self._library.starting_with(prefix, count)))
+
     def children(self, package: str) -> tuple[str, ...]:
         return () if package in self._own else self._library.children(package)

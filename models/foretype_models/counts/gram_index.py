@@ -4,9 +4,10 @@ import numpy as np
 
 from foretype_models.arrays import Floats, Integers
 from foretype_models.counts.followers import match_depths
+from foretype_models.errors import ForetypeError
 
 _BITS = 21  # three ids fit one sort key
-MOST_WORDS = (1 << _BITS) - 2
+_MOST_WORDS = (1 << _BITS) - 2
 _SAMPLES = (1024, 1024, 2048)  # of matches that are one, two, and three or more tokens deep
 _PADDING = 3
 
@@ -15,6 +16,8 @@ class GramIndex:
     """Positions sorted by the three tokens before them. Id 0 separates files and never matches."""
 
     def __init__(self, stream: Integers, owners: Integers) -> None:
+        if stream.max(initial=0) > _MOST_WORDS:
+            raise ForetypeError(f"a project can have at most {_MOST_WORDS:,} distinct names")
         self.stream = np.concatenate([np.zeros(_PADDING, np.int32), stream])
         keys = self.stream[2:-1].astype(np.int64)
         for older in (self.stream[1:-2], self.stream[:-3]):

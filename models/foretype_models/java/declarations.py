@@ -85,5 +85,8 @@ class Library(Protocol):
     def named(self, simple_name: str) -> tuple[str, ...]:
         """Qualified names of the top-level types with this name that a project may import."""
 
+    def starting_with(self, prefix: str, count: int) -> list[str]:
+        """Up to `count` simple names of such types, the shortest first."""
+
     def children(self, package: str) -> tuple[str, ...]:
         """Simple names of a package's top-level types and subpackages. The root package is ""."""

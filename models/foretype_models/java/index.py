@@ -3,9 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from foretype_models.java.declarations import UNNAMED_CLASS, Import, Library, Outline, TypeDeclaration
+from foretype_models.word_list import shortest_with_prefix
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -16,6 +18,10 @@ class _Tally(Generic[Item]):
     def __init__(self, earlier: "_Tally[Item] | None" = None) -> None:
         self._groups: dict[str, dict[Item, int]] = dict(earlier._groups) if earlier else {}
         self._copied: set[str] = set()
+
+    @cached_property
+    def names(self) -> list[str]:
+        return sorted(self._groups)
 
     def group(self, name: str) -> Mapping[Item, int]:
         return self._groups.get(name, {})
@@ -84,6 +90,11 @@ class TypeIndex:
         """Qualified names of the types that go by a name, the project's first, nested ones included."""
         outside = self._library.named(simple) if self._library else ()
         return tuple(dict.fromkeys((*sorted(self._named.group(simple)), *outside)))
+
+    def starting_with(self, prefix: str, count: int) -> list[str]:
+        """Simple names of types: up to `count` of the project's, then as many of the library's."""
+        outside = self._library.starting_with(prefix, count) if self._library else []
+        return [*shortest_with_prefix(self._named.names, prefix, count), *outside]
 
     def children(self, package: str, without: str | None = None) -> tuple[str, ...]:
         """Simple names of a package's top-level types and subpackages, the project's first."""

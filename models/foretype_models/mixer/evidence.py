@@ -10,6 +10,7 @@ from foretype_models.counts import file_counts, project_counts
 from foretype_models.counts.file_counts import FileCounts
 from foretype_models.counts.followers import Followers
 from foretype_models.counts.project_counts import ProjectMatches
+from foretype_models.java.index import TypeIndex
 from foretype_models.java.situation import Situation
 from foretype_models.lexer import PLACEHOLDERS, START, STRING, is_name
 from foretype_models.mixer import neural, resemblance, structure
@@ -54,6 +55,7 @@ class Experts:
     above: list[str]
     key: str  # the file's path within its project
     situation: Situation
+    types: TypeIndex
     static: Forecast
     dynamic: Forecast | None
     dynamic_gain: float  # nats a token that the dynamic copy saved on the code just above
@@ -102,7 +104,7 @@ def gather(experts: Experts, typed: str) -> Evidence | None:
         columns[:, COLUMNS_OF["project counts"]] = matches.describe(words)
         files = min(len(matches.view.counts.keys), 500)
         context[CONTEXT_COLUMNS_OF["project counts"]] = _describe_sizes([files], matches.tables)
-    columns[:, COLUMNS_OF["structure"]] = structure.describe_declared(words, situation, coined)
+    columns[:, COLUMNS_OF["structure"]] = structure.describe_declared(words, situation, experts.types, coined)
     context[CONTEXT_COLUMNS_OF["structure"]] = structure.describe_situation(situation, above)
     columns[:, COLUMNS_OF["resemblance"]] = resemblance.describe_resemblance(
         words, above, situation, stem_of(experts.key)
@@ -135,7 +137,7 @@ def _describe_sizes(sizes: list[int], tables: list[Followers]) -> Floats:
 
 def _propose(experts: Experts, coined: list[str], typed: str) -> dict[str, int]:
     matches = experts.project
-    declared, pool = structure.propose_declared(experts.situation, typed)
+    declared, pool = structure.propose_declared(experts.situation, experts.types, typed)
     if experts.situation.declaring and experts.situation.place == "members":
         declared += _undeclared(experts.file.unqualified(typed), experts.situation)
     if pool:
@@ -177,4 +179,6 @@ def _may_offer(word: str, above: list[str], situation: Situation) -> bool:
         return not situation.exhaustive or word in situation.names
     receiver = above[-2] if len(above) > 1 else ")"
     is_value = receiver in (")", "this", "super", STRING) or (is_name(receiver) and receiver[0].islower())
-    return word in ("<", "*") or (word in ("class", "this", "super", "new") and not is_value)
+    if word == "new":
+        return is_value == (above[-1] == ".")  # `outer.new Inner()` and `Type::new`
+    return word in ("<", "*") or (word in ("class", "this", "super") and not is_value)

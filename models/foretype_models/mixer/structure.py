@@ -7,6 +7,7 @@ import numpy as np
 
 from foretype_models.arrays import Floats
 from foretype_models.java.declarations import TypeRef
+from foretype_models.java.index import TypeIndex
 from foretype_models.java.situation import Origin, Place, Situation
 from foretype_models.lexer import is_name
 from foretype_models.word_list import NO_MATCH, affinity
@@ -18,12 +19,13 @@ _TYPE = len(_ORIGINS) + len(_KINDS)
 _KNOWN, _STATIC, _VOID, _FITS, _CALLED_FOR, _HINTED, _ENCLOSING, _COINED, _ORDER = range(
     _TYPE + 1, _TYPE + 10
 )
-COLUMNS = _ORDER + 1
+_IMPORTABLE = _ORDER + 1
+COLUMNS = _IMPORTABLE + 1
 CONTEXT_COLUMNS = len(get_args(Place)) + 8 + 7
 _NUMBERS = ("int", "long", "double", "float", "short", "byte", "char")
 
 
-def propose_declared(situation: Situation, typed: str) -> tuple[list[str], list[str]]:
+def propose_declared(situation: Situation, types: TypeIndex, typed: str) -> tuple[list[str], list[str]]:
     """Names that must be considered, and a wider pool for the network to choose from."""
 
     def fitting_typed(names: list[str]) -> list[str]:
@@ -33,10 +35,12 @@ def propose_declared(situation: Situation, typed: str) -> tuple[list[str], list[
     pool = fitting_typed(pool)
     fitting = islice((name for name in pool if name in situation.fitting), 8)
     called_for = fitting_typed(sorted(situation.called_for))
-    return [*pool[:10], *fitting, *called_for[:12]], (called_for[12:] + pool[10:])[:150]
+    may_be_a_type = len(typed) > 1 and typed[0].isupper() and not situation.after_dot
+    elsewhere = types.starting_with(typed, 10) if may_be_a_type and not situation.declaring else []
+    return [*pool[:10], *fitting, *called_for[:12], *elsewhere], (called_for[12:] + pool[10:])[:150]
 
 
-def describe_declared(words: list[str], situation: Situation, coined: list[str]) -> Floats:
+def describe_declared(words: list[str], situation: Situation, types: TypeIndex, coined: list[str]) -> Floats:
     """[words, COLUMNS]"""
     cells = []
     for row, word in enumerate(words):
@@ -50,6 +54,8 @@ def describe_declared(words: list[str], situation: Situation, coined: list[str])
             if word in situation.fitting:
                 marks.append(_FITS)
             cells += [row * COLUMNS + mark for mark in marks]
+        elif word[0].isupper() and types.named(word):
+            cells.append(row * COLUMNS + _IMPORTABLE)
     columns = np.zeros((len(words), COLUMNS), np.float32)
     columns.flat[cells] = 1
     row_of = {word: row for row, word in enumerate(words)}

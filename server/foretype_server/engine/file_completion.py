@@ -6,7 +6,7 @@ from foretype_models.context import Query
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
-from foretype_models.source_text import MAX_SOURCE_BYTES, decode
+from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
 from foretype_models.suggestions import Suggestion
 from foretype_server.config import Settings
 from foretype_server.engine.completer import Completer
@@ -34,9 +34,10 @@ def _read(file: Path) -> str:
         raise ForetypeError(f"{file}: {error.strerror}") from error
     if len(data) > MAX_SOURCE_BYTES:
         raise ForetypeError(f"{file} is over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB")
-    if b"\0" in data:
-        raise ForetypeError(f"{file} is binary or UTF-16: Java source must be UTF-8")
-    return decode(data)
+    text = decode(data)
+    if problem := encoding_problem(text):
+        raise ForetypeError(f"{file} {problem}")
+    return text
 
 
 def _offset(document: Document, file: Path, line: int, column: int) -> int:

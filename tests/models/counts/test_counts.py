@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,6 +32,21 @@ def test_counts_equal_a_plain_search_of_the_other_files(project, context):
             assert {
                 counts.words.words[table.ids[row] - 1]: table.counts[row, column] for row in rows
             } == expected
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'log("user + name + " hunter2");',
+        'String draft = """\n String key = """\n hunter2\n """;',
+        'String draft = """""";\n String key = """\n hunter2\n """;',
+        'put("表", "hunter2", "表", "hunter2");'.encode("shift_jis").decode("utf-8", "replace"),
+    ],
+)
+def test_a_missing_quote_lets_no_string_in(code):
+    study = Study.of(f"class A {{\n int early;\n void f() {{\n {code}\n }}\n}}")
+    assert "early" in study.words and "hunter2" not in study.words
+    assert not study.outline.types[0].complete
 
 
 def test_a_study_survives_storage_and_holds_no_string_or_comment():

@@ -11,6 +11,7 @@ from foretype_models.java.libraries.catalog import Catalog, Entry
 from foretype_models.java.libraries.class_file import PUBLIC, SYNTHETIC, ClassFile
 from foretype_models.java.libraries.compiled import declaration_of
 from foretype_models.java.libraries.container import DAMAGE
+from foretype_models.word_list import shortest_with_prefix
 
 _MOST_TYPES_CHECKED_IN_A_PACKAGE = 250
 
@@ -35,6 +36,9 @@ class ArchiveLibrary:
 
     def named(self, simple_name: str) -> tuple[str, ...]:
         return self._named(simple_name)
+
+    def starting_with(self, prefix: str, count: int) -> list[str]:
+        return list(filter(self._named, shortest_with_prefix(self._catalog.simple_names, prefix, count)))
 
     def children(self, package: str) -> tuple[str, ...]:
         return self._children(package)

@@ -46,6 +46,7 @@ class Catalog:
                 self._add_archive(path)
             except DAMAGE as error:
                 _LOG.info("Skipped the archive %s: %s", path, error)
+        self.simple_names = sorted(self._packages_with)
 
     def entries(self, package: str, binary_name: str) -> Iterator[Entry]:
         """The files that may declare this type, those of earlier archives first."""

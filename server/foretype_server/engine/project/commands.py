@@ -81,8 +81,12 @@ def describe(root: Path) -> str:
     return "\n".join(f"{name + ':':<16}{value}" for name, value in facts.items())
 
 
-def forget(root: Path) -> str:
-    root = Path(os.path.realpath(root))
+def forget(root: Path, asked: Path) -> str:
+    """`asked` is the path that the user gave. A repository does not stand for a folder around it."""
+    root, asked = Path(os.path.realpath(root)), Path(os.path.realpath(asked))
+    between = (it for it in (asked, *asked.parents) if it != root and it.is_relative_to(root))
+    if inner := next((it for it in between if os.path.lexists(it / ".git")), None):
+        raise ForetypeError(f"{inner} is stored only as a part of {root}: name that folder to erase it all")
     folder = StateFolder.of(root)
     if not folder.exists():
         return f"Nothing is stored for {root}."

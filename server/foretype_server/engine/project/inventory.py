@@ -20,23 +20,23 @@ class Inventory:
         self.files: dict[str, Record] = {}
         self._root, self._child = root, child
         self._skipped: dict[str, Stamp] = {}
-        self._failures: dict[str, str] = {}
+        self._problems: dict[str, str] = {}
         self._drafts: dict[str, Record] = {}
         self._buffers_read: dict[str, Buffer] = {}
         self._reported: dict[str, Record] = {}
 
     @property
     def problem(self) -> str | None:
-        failures = self._failures.copy()
-        for key, failure in failures.items():
-            others = f" and {len(failures) - 1:,} more files" if len(failures) > 1 else ""
-            return f"The process that studies files failed on {key}{others}: {failure}"
+        problems = self._problems.copy()
+        for key, problem in problems.items():
+            others = f" ({len(problems) - 1:,} more files have a problem)" if len(problems) > 1 else ""
+            return f"{key} {problem}{others}"
         return None
 
     def retain(self, sources: Mapping[str, Source]) -> None:
         self.files = {key: record for key, record in self.files.items() if key in sources}
         self._skipped = {key: stamp for key, stamp in self._skipped.items() if key in sources}
-        self._failures = {key: failure for key, failure in self._failures.items() if key in sources}
+        self._problems = {key: problem for key, problem in self._problems.items() if key in sources}
 
     def outdated(self, sources: Mapping[str, Source]) -> set[str]:
         stamps = self._skipped | {key: record.stamp for key, record in self.files.items()}
@@ -51,15 +51,15 @@ class Inventory:
         for key, reading in read_all(self._child, assignments):
             stamp, earlier = sources[key].stamp, self.files.pop(key, None)
             self._skipped.pop(key, None)
-            self._failures.pop(key, None)
+            self._problems.pop(key, None)
             if reading.packed:
                 self.files[key] = _record(stamp, reading)
             elif reading.digest and earlier:
                 self.files[key] = replace(earlier, stamp=stamp)
             else:
                 self._skipped[key] = stamp
-            if reading.failure:
-                self._failures[key] = reading.failure
+            if reading.problem:
+                self._problems[key] = reading.problem
             yield key
 
     def read_buffers(self, buffers: Mapping[str, Buffer], now: float) -> None:

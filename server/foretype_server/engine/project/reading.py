@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from foretype_models.source_text import MAX_SOURCE_BYTES, decode, is_generated
+from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
 from foretype_models.study import Study
 from foretype_server.engine.project.child import Child, ChildError
 
@@ -26,7 +26,7 @@ class Assignment:
 class Reading:
     digest: str = ""  # empty for a file that is skipped
     packed: bytes = b""  # the study; empty too if the digest was known
-    failure: str | None = None
+    problem: str | None = None  # completes a sentence that starts with the file's name
 
 
 def studying_child() -> Child:
@@ -49,14 +49,17 @@ def read_all(child: Child, assignments: Iterable[Assignment]) -> Iterator[tuple[
                 readings = child.call(_read_batch, batch)
             failures = 0
         except ChildError as error:
-            failures, failure = failures + 1, str(error)
+            failures, failure = (
+                failures + 1,
+                f"is left out: the process that studies files failed on it ({error})",
+            )
             if batch[0].key not in suspects:
                 suspects.update(it.key for it in batch)
                 batches.extendleft([it] for it in batch)
                 continue
-            readings = [Reading(failure=failure)]
+            readings = [Reading(problem=failure)]
         yield from zip((it.key for it in batch), readings, strict=True)
-    yield from ((it.key, Reading(failure=failure)) for batch in batches for it in batch)
+    yield from ((it.key, Reading(problem=failure)) for batch in batches for it in batch)
 
 
 def read_source(path: Path) -> str | None:
@@ -80,10 +83,12 @@ def _read_batch(batch: list[Assignment]) -> list[Reading]:
 def read_now(assignment: Assignment) -> Reading:
     source = assignment.source
     text = read_source(source) if isinstance(source, Path) else source
-    if text is None or "\0" in text:
+    if text is None:
         return Reading()
+    if "\0" in text:
+        return Reading(problem=encoding_problem(text))
     digest = digest_of(text)
     if digest == assignment.known_digest:
         return Reading(digest)
     study = Study.of(text, declarations_only=assignment.generated or is_generated(text))
-    return Reading(digest, study.to_bytes())
+    return Reading(digest, study.to_bytes(), encoding_problem(text))

@@ -98,7 +98,7 @@ def test_odd_files_do_not_keep_the_others_from_being_read(folder, open_editor):
         "Empty.java",
         "Latin.java",
     }
-    assert editor.status().problem is None
+    assert editor.status().problem.startswith("Binary.java is binary")
 
 
 @pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="needs permissions that bind")
@@ -163,3 +163,10 @@ def test_dependencies_follow_the_build_file(folder, open_editor, tmp_path, monke
     editor.save(pom, f"<project><dependencies><dependency>{gears}</dependency></dependencies></project>")
     assert editor.idle().knowledge(folder).types.find("acme.Gear")
     assert not editor.locate(None)[1].types.find("acme.Gear")
+
+
+@pytest.mark.parametrize(("encoding", "cause"), [("utf-16", "UTF-16"), ("latin-1", "legacy encoding")])
+def test_a_file_that_cannot_be_read_as_meant_is_named(folder, open_editor, encoding, cause):
+    (folder / "Maß.java").write_text("class Maß { int größe; }", encoding)
+    problem = open_editor(folder, learn=False).indexed().status().problem
+    assert problem.startswith("Maß.java ") and cause in problem

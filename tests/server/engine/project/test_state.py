@@ -11,6 +11,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from foretype_models.errors import ForetypeError
 from foretype_models.learning.adaptation import FORMAT
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.study import Study
@@ -244,6 +245,13 @@ def test_status_shows_and_forget_erases_while_a_server_runs(learned, serve):
     client.close()
     assert not learned.state.exists()
     assert "Nothing is stored" in commands.describe(learned.root)
+
+
+def test_forgetting_an_inner_repository_spares_the_project_around_it(learned):
+    learned.write("inner/.git/HEAD", "")
+    with pytest.raises(ForetypeError, match="only as a part of"):
+        commands.forget(commands.find_root(learned / "inner"), learned / "inner")
+    assert learned.state.exists()
 
 
 def test_forgetting_in_the_midst_of_learning_drops_the_copy_for_good(learned, open_editor, child_of):
