@@ -1,19 +1,24 @@
 """The ranked list, with what an editor shows and does for each word."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from foretype_models.arrays import Floats
+from foretype_models.call_brackets import Call, bracket_follows, call_of, seems_a_method
 from foretype_models.context import Site
-from foretype_models.counts import roles
-from foretype_models.java.declarations import Import, Kind, Symbol, TypeRef
+from foretype_models.java.declarations import Import, Kind, Symbol
+from foretype_models.java.display import detail_of
+from foretype_models.java.importable import members_named
 from foretype_models.java.imports import import_for
+from foretype_models.java.naming import is_lambda_parameter
+from foretype_models.java.resolver import OBJECT
 from foretype_models.java.situation import Situation
 from foretype_models.lexer import is_name, is_word
 from foretype_models.mixer.evidence import Evidence, Experts
 from foretype_models.word_list import HUMPS
 
-Call = Literal["no", "empty", "with_arguments"]
+_MOST_PRIVATE_NAMESAKES = 8
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,9 @@ def suggest(
     """Words that start with what is typed come first, then those that fit by their humps."""
     rows = [row for row, word in enumerate(evidence.words) if is_word(word)]
     order = list(zip((evidence.affinities <= HUMPS).tolist(), (-chances).tolist(), strict=True))
-    rows = sorted(rows, key=order.__getitem__)[:count]
+    rows.sort(key=order.__getitem__)
+    usable = (row for row in rows if not _is_private_elsewhere(evidence.words[row], site, experts))
+    rows = list(islice(usable, count))
     if not rows:
         return []
     words = [evidence.words[row] for row in rows]
@@ -49,77 +56,76 @@ def suggest(
     if site.project:
         ids = site.project.counts.ids(words)
         used_as[ids > 0] += site.project.roles[ids[ids > 0]]
-    mostly_called = used_as[:, roles.CALLED] > 0.9 * roles.uses_of(used_as)
     return [
-        _describe(word, float(chances[row]), bool(called), site, experts)
-        for word, row, called in zip(words, rows, mostly_called, strict=True)
+        _describe(word, float(chances[row]), roles, site, experts.situation)
+        for word, row, roles in zip(words, rows, used_as, strict=True)
     ]
 
 
 def needed_import(name: str, site: Site, situation: Situation) -> Import | None:
-    if situation.after_dot or situation.declaring or situation.place == "import" or name in situation.names:
+    if situation.after_dot or situation.place == "import" or name in situation.names:
+        return None
+    if _is_being_declared(name, site, situation):
         return None
     return import_for(name, site.scope.outline, site.query.knowledge.types)
 
 
-def _describe(word: str, chance: float, mostly_called: bool, site: Site, experts: Experts) -> Suggestion:
+def _is_being_declared(name: str, site: Site, situation: Situation) -> bool:
+    if situation.declaring or situation.naming:
+        return True
+    return not situation.after_dot and not situation.labelling and is_lambda_parameter(name, site.below)
+
+
+def _is_private_elsewhere(word: str, site: Site, experts: Experts) -> bool:
+    """Whether a name means nothing but private nested types of other files."""
+    if not site.project or not word[0].isupper() or experts.situation.after_dot or experts.file.has(word):
+        return False
+    counts, knowledge = site.project.counts, site.query.knowledge
+    number = counts.ids([word])[0]
+    if number <= 0 or not 0 < counts.files_using[number] <= _MOST_PRIVATE_NAMESAKES:
+        return False
+    first, ending = counts.first_user[number], f".{word}"
+    for user in counts.users[first : first + counts.files_using[number]].tolist():
+        types = knowledge.studies[counts.keys[user]].outline.types
+        if not any(each.access == "private" and each.qualified_name.endswith(ending) for each in types):
+            return False
+    situation = experts.situation
+    return not (
+        word in situation.names or knowledge.types.named(word) or _is_being_declared(word, site, situation)
+    )
+
+
+def _describe(word: str, chance: float, used_as: Floats, site: Site, situation: Situation) -> Suggestion:
     if not is_name(word):
         return Suggestion(word, chance, "keyword")
-    situation, previous = experts.situation, experts.above[-1] if experts.above else ""
-    if situation.declaring or previous in ("class", "interface", "enum", "record"):
+    if _is_being_declared(word, site, situation):
         return Suggestion(word, chance)
-    may_call = (
-        situation.place in ("code", "members")
-        and previous not in ("::", "new", "@")
-        and site.below[:1] != ["("]
-        and word not in situation.called_for
-    )
-    if visible := situation.names.get(word):
-        symbol = visible.symbols[0]
-        methods = [other for other in visible.symbols if other.kind == "method"]
-        if symbol.kind == "method":
-            call: Call = "with_arguments" if any(method.parameters for method in methods) else "empty"
-            return Suggestion(word, chance, "method", _signature(symbol), call if may_call else "no")
-        detail = _written(symbol.type) if symbol.type else ""
-        return Suggestion(word, chance, symbol.kind, detail)
-    needed = needed_import(word, site, situation)
+    index = site.query.knowledge.types
+    visible, needed = situation.names.get(word), needed_import(word, site, situation)
     if needed and not needed.static:
-        declared = site.query.knowledge.types.find(needed.name) if not needed.wildcard else None
+        declared = index.find(needed.name) if not needed.wildcard else None
         kind = declared.kind if declared else "class"
         return Suggestion(word, chance, kind, needed.name.rpartition(".")[0], needs_import=needed)
-    if mostly_called and word[0].islower():
-        call = (
-            "with_arguments" if may_call and _takes_arguments(word, site) else "empty" if may_call else "no"
-        )
-        return Suggestion(word, chance, "method", needed.name if needed else "", call, needed)
-    return Suggestion(word, chance, "name", needed.name if needed else "", needs_import=needed)
+    symbols: tuple[Symbol, ...] = ()
+    if visible:  # a method without a type is only a guess from an import
+        symbols = tuple(each for each in visible.symbols if each.kind != "method" or each.type)
+    elif needed:
+        symbols = tuple(each for each in members_named(needed.name, index) if each.static)
+    elif situation.after_dot and situation.place == "code":
+        symbols = members_named(f"{OBJECT.name}.{word}", index)
+
+    source = needed.name if needed else ""
+    if not symbols:
+        if seems_a_method(word, used_as, situation, imported=bool(visible or needed)):
+            return Suggestion(word, chance, "method", source, call_of(word, (), site, situation), needed)
+        return Suggestion(word, chance, "name", source, needs_import=needed)
+    meant = _meant(symbols, site)
+    call = call_of(word, symbols, site, situation) if meant.kind == "method" else "no"
+    detail = source or detail_of(situation.specialised(meant) if situation.specialised else meant)
+    return Suggestion(word, chance, meant.kind, detail, call, needed)
 
 
-def _takes_arguments(method: str, site: Site) -> bool:
-    """Whether some call of a method with no known declaration has passed any."""
-    for tokens in (site.above, site.below):
-        at = -1
-        for _ in range(min(tokens.count(method), 5)):
-            at = tokens.index(method, at + 1)
-            if tokens[at + 1 : at + 2] == ["("] and tokens[at + 2 : at + 3] != [")"]:
-                return True
-    if not site.project:
-        return False
-    counts = site.project.counts
-    closer = counts.ids([")"])[0]
-    found, depths, _, _ = counts.all_tokens.matches(counts.ids([method, "("]))
-    return bool((found[depths > 1] != closer).any())
-
-
-def _signature(method: Symbol) -> str:
-    parameters = [f"{_written(one.type)} {one.name}".strip() for one in method.parameters]
-    if method.varargs and parameters:
-        parameters[-1] = "...".join(parameters[-1].rsplit("[]", 1))
-    return (
-        f"({', '.join(parameters)}): {_written(method.type)}" if method.type else f"({', '.join(parameters)})"
-    )
-
-
-def _written(reference: TypeRef) -> str:
-    arguments = f"<{', '.join(map(_written, reference.arguments))}>" if reference.arguments else ""
-    return reference.name.rpartition(".")[2] + arguments + "[]" * reference.dimensions
+def _meant(symbols: tuple[Symbol, ...], site: Site) -> Symbol:
+    """A name that a variable and a method share is the variable's, unless a bracket follows."""
+    is_called = bracket_follows(site)
+    return next((each for each in symbols if (each.kind == "method") == is_called), symbols[0])

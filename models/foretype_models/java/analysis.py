@@ -24,8 +24,10 @@ class Scope:
         if self._surveyor and self._skeleton:
             resolver = self._surveyor.resolver
             outer = resolver.find(self._enclosing or UNNAMED_CLASS) or resolver.file
+            declaration = self._skeleton.continued(tokens)
+            previous = tokens[-len(declaration) - 1] if len(tokens) > len(declaration) else ""
             try:
-                return self._surveyor.survey(outer, self._skeleton.continued(tokens))
+                return self._surveyor.survey(outer, declaration, previous)
             except (TooDeepError, RecursionError):  # each limit fits the stack, but not all of them at once
                 pass
         return Situation(after_dot=tokens[-1:] in (["."], ["::"]))

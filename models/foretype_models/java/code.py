@@ -8,6 +8,7 @@ PRIMITIVES = frozenset(("boolean", "byte", "char", "short", "int", "long", "floa
 MODIFIERS = frozenset(
     ("public", "protected", "private", "static", "final", "abstract", "default", "synchronized", "native")
 ) | {"transient", "volatile", "strictfp"}
+GENERIC_TYPE_KEYWORDS = ("class", "interface", "record")
 UNKNOWN = TypeRef("?")
 ROOT = -1
 """Stands for the bracket around everything."""
@@ -62,6 +63,8 @@ class Code:
     def _opens_type_arguments(self, at: int) -> bool:
         before = self.tokens[at - 1]
         if before in MODIFIERS or before in (".", "::", START, ";", "{", "}"):
+            return True
+        if self.tokens[at - 2] in GENERIC_TYPE_KEYWORDS and is_name(before):
             return True
         if not before[0].isupper():
             return False

@@ -40,11 +40,22 @@ class Environment:
 
     def variables_at(self, at: int) -> Iterator[Variable]:
         """The nearest first."""
-        return (each for each in reversed(self.variables) if each.since <= at <= each.until)
+        return (each for each in reversed(self.variables) if self._is_visible(each, at))
 
     def variable(self, name: str, at: int) -> Variable | None:
         named = self._variables_by_name.get(name, ())
-        return next((each for each in reversed(named) if each.since <= at <= each.until), None)
+        return next((each for each in reversed(named) if self._is_visible(each, at)), None)
+
+    def _is_visible(self, variable: Variable, at: int) -> bool:
+        """A field of a local or anonymous class hides the variables outside that class."""
+        if not variable.reaches(at):
+            return False
+        for brace, body in self._bodies.items():
+            if variable.at < brace < at <= self.code.closer[brace]:
+                named = self.members.view(body.qualified_name, body, "inside").members.get(variable.name, ())
+                if any(each.symbol.kind in ("field", "enum_constant") for each in named):
+                    return False
+        return True
 
     @cached_property
     def _variables_by_name(self) -> dict[str, list[Variable]]:

@@ -129,7 +129,10 @@ class Expressions(ABC):
             receiver = self.before(end - 2)
             return receiver and self._selected(self.as_receiver(receiver, end), last, end)
         if variable := environment.variable(last, end - 1):
-            return self.of_variable(variable)
+            value = self.of_variable(variable)
+            # Flow decides whether a pattern's variable or a field of its name is meant.
+            is_doubtful = variable.is_pattern and environment.unqualified(last, end, method=False)
+            return value._replace(exact=False) if value and is_doubtful else value
         if found := environment.unqualified(last, end, method=False):
             return Value(self.members.type_in(found.members[0], found.receiver))
         if name := environment.type_named(last, end):

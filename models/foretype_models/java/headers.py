@@ -23,6 +23,10 @@ _TYPE_KIND_OF: dict[str, TypeKind] = {
 _ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _DEFAULT_VALUE = re.compile(r"\)\s*default\b.*", re.DOTALL)
+# Tree-sitter would cut a name at these, so they are spelled with letters while it reads.
+_ESCAPE = "\u01c2"
+_UNPARSABLE = re.compile(f"[\ufffd¢£¤¥€{_ESCAPE}]")
+_ESCAPED = re.compile(f"{_ESCAPE}(.{{4}})")
 _BRACKET = re.compile(r"[<(\[{>)\]}]")
 
 
@@ -36,16 +40,18 @@ class Header:
 
 @lru_cache(maxsize=8192)
 def read_headers(source: str) -> tuple[tuple[Header, ...], bool]:
-    """What a header declares, and whether it parsed without an error."""
+    """What a header declares, and whether it parsed without an error and its names could be decoded."""
     _refuse_deep_nesting(source)
     if len(source) > MAX_HEADER_LENGTH:
         return (), False
     # Without its default, an annotation's element reads as a method.
     wrapped = f"class W{{{_DEFAULT_VALUE.sub(');', source)}}}"
+    wrapped = _UNPARSABLE.sub(lambda letter: f"{_ESCAPE}{ord(letter[0]):04x}", wrapped)
     root = Parser(_JAVA).parse(wrapped.encode(errors="replace")).root_node
     body = root.children[0].child_by_field_name("body") if root.child_count else None
     headers = [header for node in (body.named_children if body else ()) for header in _declared_by(node)]
-    return tuple(header for header in headers if header.symbol.name), not root.has_error
+    sound = not root.has_error and not any("\ufffd" in header.symbol.name for header in headers)
+    return tuple(header for header in headers if header.symbol.name), sound
 
 
 def _refuse_deep_nesting(source: str) -> None:
@@ -159,4 +165,5 @@ def _parts(node: Node) -> list[Node]:
 
 
 def _text(node: Node | None) -> str:
-    return sys.intern((node.text or b"").decode(errors="replace")) if node else ""
+    text = (node.text or b"").decode(errors="replace") if node else ""
+    return sys.intern(text if text.isascii() else _ESCAPED.sub(lambda code: chr(int(code[1], 16)), text))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from foretype_models.java.declarations import Import, Outline
 from foretype_models.java.import_layout import import_insertion
+from foretype_models.java.importable import closeness, is_accessible, is_stale
 from foretype_models.java.index import TypeIndex
 
 __all__ = ["import_for", "import_insertion"]
@@ -14,17 +15,17 @@ _EVERYDAY_PACKAGES = (
     *("java.util", "java.util.concurrent", "java.util.function", "java.util.regex", "java.util.stream"),
     *("java.io", "java.nio.file", "java.nio.charset", "java.time", "java.math", "java.lang.annotation"),
 )
-_COMMON_ROOTS = ("com.", "org.", "net.", "io.", "java.", "javax.")
 _PRIVATE_PACKAGE = re.compile(r"\.(?:internal|shaded?|repackaged|relocated)\.")
 
 
 def import_for(name: str, file: Outline, index: TypeIndex) -> Import | None:
     """None if the name is visible already, unknown, or could as well mean two things."""
-    counts = dict(index.imports_of(name))
+    counts = {it: files for it, files in index.imports_of(name) if not is_stale(it, index)}
     types = [Import(qualified) for qualified in index.named(name)]
     if not (counts or types) or _is_visible(name, [*counts, *types], file, index):
         return None
-    candidates = [it for it in counts or types if _is_importable(it, file, index)]
+    candidates = [it for it in counts if is_accessible(it, file.package, index)]
+    candidates = candidates or [it for it in types if is_accessible(it, file.package, index)]
     if len(candidates) > 1:
         used = {it.name if it.wildcard else _owner(it) for it in file.imports}
         candidates = _narrow(
@@ -34,7 +35,7 @@ def import_for(name: str, file: Outline, index: TypeIndex) -> Import | None:
             lambda it: index.find_in_project(it.name) is not None,
             lambda it: _owner(it) in _EVERYDAY_PACKAGES,
             lambda it: not _PRIVATE_PACKAGE.search(it.name),
-            lambda it: max(_closeness(it.name, package) for package in (file.package, *used)),
+            lambda it: max(closeness(it.name, package) for package in (file.package, *used)),
         )
     return candidates[0] if len(candidates) == 1 else None
 
@@ -62,25 +63,6 @@ def _is_visible(name: str, meanings: Iterable[Import], file: Outline, index: Typ
         or any(it.qualified_name == name or it.qualified_name.endswith(ending) for it in file.types)
         or any(member.name == name for declared in opened for member in declared.members)
     )
-
-
-def _is_importable(candidate: Import, file: Outline, index: TypeIndex) -> bool:
-    declared = index.find_in_project(candidate.name)
-    return (
-        declared is None
-        or declared.package == file.package
-        or (declared.access == "public" and bool(declared.package))
-    )
-
-
-def _closeness(name: str, package: str) -> int:
-    """How many leading parts they share. A shared `com` or `org` alone means nothing."""
-    shared = 0
-    for part, other in zip(name.split("."), package.split("."), strict=False):
-        if part != other:
-            break
-        shared += 1
-    return 0 if shared == 1 and name.startswith(_COMMON_ROOTS) else shared
 
 
 def _owner(imported: Import) -> str:

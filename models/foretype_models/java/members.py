@@ -1,9 +1,9 @@
 """A type's members, inherited ones included, and which of them some code may use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from foretype_models.java.code import simple_name
+from foretype_models.java.code import UNKNOWN, simple_name
 from foretype_models.java.declarations import TYPE_KINDS, Symbol, TypeDeclaration, TypeRef
 from foretype_models.java.resolver import OBJECT, Resolver, substitute
 from foretype_models.java.situation import Origin, Visible
@@ -72,6 +72,19 @@ class Members:
 
     def type_in(self, member: Member, receiver: TypeRef) -> TypeRef:
         return substitute(self.type_of(member), self.bindings(member, receiver))
+
+    def specialised(self, view: View, receiver: TypeRef, symbol: Symbol) -> Symbol:
+        """With the type arguments that the receiver is known to have. Other variables keep their names."""
+        member = next((each for each in view.members.get(symbol.name, ()) if each.symbol is symbol), None)
+        if not member or not symbol.type:
+            return symbol
+        own = {each.name for each in symbol.type_parameters}
+        bindings = self.bindings(member, receiver)
+        known = {name: bound for name, bound in bindings.items() if name not in own and bound != UNKNOWN}
+        if not known:
+            return symbol
+        parameters = tuple(replace(each, type=substitute(each.type, known)) for each in symbol.parameters)
+        return replace(symbol, type=substitute(symbol.type, known), parameters=parameters)
 
     def _view(self, qualified: str, viewer: TypeDeclaration, reach: Reach) -> View:
         resolver = self.resolver

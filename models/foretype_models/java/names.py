@@ -123,6 +123,10 @@ class TypeScope:
             self._fitting[wanted, creating] = frozenset(name for name in names if test(name, wanted))
         return self._fitting[wanted, creating]
 
+    def specialised(self, symbol: Symbol) -> Symbol:
+        this, view = next((pair for pair in self._views if symbol.name in pair[1].visible), (None, None))
+        return self._members.specialised(view, this, symbol) if this and view else symbol
+
     def _has_type(self, name: str, wanted: tuple[TypeRef, ...]) -> bool:
         this, view = next(self._holders(name), (None, None))
         return bool(this and view and any(fits(self._members, it, this, wanted) for it in view.members[name]))
@@ -145,11 +149,16 @@ class TypeScope:
                 yield TypeRef(holder), view
 
     def _member(self, name: str) -> Visible | None:
-        for _, view in self._holders(name):
+        holders = self._holders(name)
+        for _, view in holders:
             visible = view.visible[name]
+            symbols = visible.symbols
+            if all(each.kind == "method" for each in symbols):  # a method hides no field further out
+                further = (each for _, other in holders for each in other.visible[name].symbols)
+                symbols += tuple(each for each in further if each.kind != "method")
             if view is self._views[0][1]:
-                return visible
-            return Visible(visible.symbols, "outer" if any(view is it for _, it in self._views) else "import")
+                return Visible(symbols, visible.origin)
+            return Visible(symbols, "outer" if any(view is it for _, it in self._views) else "import")
         single = self._imported.get(name)
         if single and single.static:  # from a class that is not on the disk
             return Visible(

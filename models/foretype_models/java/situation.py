@@ -1,6 +1,6 @@
 """What the declarations say about the next token."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,3 +36,7 @@ class Situation:
     enclosing_method: str = ""
     nearby: tuple[str, ...] = ()
     """Outside a dot, the nearest of `names` first, without those of Object, the package and java.lang."""
+    naming: bool = False  # a name is about to be declared with no type before it, such as an enum's constant
+    labelling: bool = False  # between `case` and its arrow or colon
+    specialised: Callable[[Symbol], Symbol] | None = field(default=None, compare=False)
+    """Gives a symbol of `names` the receiver's type arguments: `add(E)` becomes `add(Dog)`."""

@@ -49,9 +49,11 @@ def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
     if len(kept) > MAX_STATEMENTS:
         raise TooDeepError
     tokens: list[str] = []
+    opens_enum = False  # then the next piece holds its constants
     for piece, mark in kept:
         read = _read(piece)
-        tokens += read.tokens if mark != ";" or read.matters or not tokens else ()
+        tokens += read.tokens if mark != ";" or read.matters or opens_enum or not tokens else ()
+        opens_enum = mark == "{" and "enum" in read.tokens
     if len(tokens) > MAX_DECLARATION_TOKENS:
         raise TooDeepError
     tail = _tail(pieces)

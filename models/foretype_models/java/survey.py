@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from foretype_models.java.called_for import called_for
@@ -14,6 +15,7 @@ from foretype_models.java.expressions import INT, Value, reach_through
 from foretype_models.java.limits import MAX_NEARBY
 from foretype_models.java.members import Members, Reach
 from foretype_models.java.names import LazyNames, TypeScope, fits, package_names
+from foretype_models.java.naming import is_naming
 from foretype_models.java.resolver import OBJECT, Resolver
 from foretype_models.java.situation import Place, Situation, Visible
 from foretype_models.java.variables import type_declared_at
@@ -34,7 +36,8 @@ class Surveyor:
         self._packages: dict[str, Mapping[str, Visible]] = {}
         self._fitting: dict[tuple[TypeRef, str, Reach, tuple[TypeRef, ...]], frozenset[str]] = {}
 
-    def survey(self, outer: TypeDeclaration, tokens: list[str]) -> Situation:
+    def survey(self, outer: TypeDeclaration, tokens: list[str], previous: str = "") -> Situation:
+        """`previous` is the token before the first."""
         typing = Typing(Environment(self._members, outer, tokens))
         code, blocks = typing.code, typing.blocks
         arguments = code.opener.get(code.end - 1, 0)
@@ -61,6 +64,8 @@ class Surveyor:
             declaring=declaring,
             enclosing_type=next((name for name in around if name != ANONYMOUS and name[0] != "<"), ""),
             enclosing_method=header.name if header else "",
+            naming=is_naming(blocks, outer.kind == "enum" and previous in ("{", ",")),
+            labelling=blocks.is_case_label(code.end),
         )
         return (self._with_members if after_dot else self._with_scope)(situation, typing, wanted)
 
@@ -111,7 +116,13 @@ class Surveyor:
                 if any(fits(self._members, each, receiver.type, wanted) for each in named)
             )
         exhaustive = receiver.exact and self.resolver.lineage(name).complete
-        return replace(situation, names=view.visible, exhaustive=exhaustive, fitting=self._fitting[key])
+        return replace(
+            situation,
+            names=view.visible,
+            exhaustive=exhaustive,
+            fitting=self._fitting[key],
+            specialised=partial(self._members.specialised, view, receiver.type),
+        )
 
     def _with_scope(self, situation: Situation, typing: Typing, wanted: tuple[TypeRef, ...]) -> Situation:
         environment, end = typing.environment, typing.code.end
@@ -146,7 +157,9 @@ class Surveyor:
 
         names = LazyNames(look_up, lambda: chain(cases, symbols, scope.listed()))
         nearby = tuple(dict.fromkeys((*cases, *symbols, *scope.nearby)))[:MAX_NEARBY]
-        return replace(situation, names=names, fitting=frozenset(fitting), nearby=nearby)
+        return replace(
+            situation, names=names, fitting=frozenset(fitting), nearby=nearby, specialised=scope.specialised
+        )
 
     def _scope(self, typing: Typing) -> TypeScope:
         code, owner = typing.code, typing.environment.owner(typing.code.end)

@@ -20,6 +20,11 @@ class Variable:
     since: int  # past its own initialiser
     until: int
     arrow: int | None = None  # that of the lambda whose parameter it is
+    is_pattern: bool = False
+    gap: range = range(0)  # where it is out of scope after all: the body of `if (!(o instanceof T t))`
+
+    def reaches(self, at: int) -> bool:
+        return self.since <= at <= self.until and at not in self.gap
 
 
 def variables_in(blocks: Blocks) -> list[Variable]:
@@ -85,7 +90,8 @@ def _declared_at(blocks: Blocks, at: int) -> Variable | None:
         written, after = replace(written, dimensions=written.dimensions + 1), after + 2
     name, known = tokens[at], None if written.name == "var" or before == "|" else written
     if before in ("instanceof", "case") or role in ("call", "group"):
-        return Variable(name, "local", known, at, at + 1, _pattern_end(blocks, at))
+        until, gap = _pattern_scope(blocks, at)
+        return Variable(name, "local", known, at, at + 1, until, is_pattern=True, gap=gap)
     if role == "type":
         return None
     if role == "lambda_parameters":
@@ -102,15 +108,19 @@ def _declared_at(blocks: Blocks, at: int) -> Variable | None:
     return Variable(name, "local", known, at, since if since < code.end else code.end + 1, until)
 
 
-def _pattern_end(blocks: Blocks, at: int) -> int:
+def _pattern_scope(blocks: Blocks, at: int) -> tuple[int, range]:
+    """Where it ends, and its gap."""
     code = blocks.code
     negated = False
     while code.parent[at] != ROOT and code.tokens[code.parent[at]] != "{":
         at = code.parent[at]
         negated ^= code.tokens[at - 1] == "!"
     if blocks.is_case_label(at):
-        return code.next_of(("case", "default"), at)
-    return code.closer[code.parent[at]] if negated else code.statement_end(at)
+        return code.next_of(("case", "default"), at), range(0)
+    if not negated or code.tokens[at - 1] not in ("if", "while", "for"):
+        return code.statement_end(at), range(0)
+    body = code.closer[at] + 1
+    return code.closer[code.parent[at]], range(body, code.statement_end(body) + 1)
 
 
 def _bare_parameters(blocks: Blocks, arrow: int) -> list[Variable]:

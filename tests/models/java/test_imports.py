@@ -66,6 +66,28 @@ def test_prefers_a_project_type_that_it_may_import():
     assert needed("File", "", "package app; class File {}") is None
 
 
+@pytest.mark.parametrize(
+    ("name", "counted", "declared", "expected"),
+    [
+        ("Ledger", "a.old.Ledger", "package a.fresh; public class Ledger {}", "a.fresh.Ledger"),
+        ("Ledger", "app.Ledger", "package fresh; public class Ledger {}", "fresh.Ledger"),
+        ("Ledger", "com.a.old.Ledger", "package com.a; public class Ledger {}", "com.a.Ledger"),
+        ("Test", "org.junit.Test", "package a; public class Test {}", "org.junit.Test"),
+        ("Gone", "a.Outer.Gone", "package a; public class Outer {}", None),
+        ("Hidden", "a.Outer.Hidden", "package a; class Outer { public class Hidden {} }", None),
+        ("check", "static a.old.Util.check", "package a; public class Util {}", None),
+        ("check", "static a.Util.check", "package a; public class Util {}", None),
+        ("check", "static a.Util.check", "package a; public class Util extends Base {}", "a.Util.check"),
+        ("check", "static a.Util.check", "package a; class Util { public static void check() {} }", None),
+        ("check", "static a.Util.check", "package a; public class Util { static void check() {} }", None),
+        ("check", "static app.Util.check", "package app; class Util { static int check; }", "app.Util.check"),
+    ],
+)
+def test_a_counted_import_must_still_exist_and_be_accessible(name, counted, declared, expected):
+    found = needed(name, "", f"import {counted};", declared)
+    assert (found and found.name) == expected
+
+
 def test_a_nested_type_needs_no_import_in_a_subclass():
     base = "package app; public class Base { public enum Mode {} }"
     assert needed("Mode", "", base) == Import("app.Base.Mode")

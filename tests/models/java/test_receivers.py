@@ -155,3 +155,31 @@ def test_ghost_text_moves_the_situation_on(situation_at):
     text = "package app; class A { void f() { f(); ¦ } }"
     assert "bark" in situation_at(text, PETS, ghost="Dog rex = null; rex.").names
     assert situation_at(text, PETS, ghost="}").place == "members"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "String x; new Runnable() { Dog x; public void run() { x.¦ } };",
+        "String x; class Local { Dog x; void g() { x.¦ } }",
+        "String field; new Open() { void g() { field.¦ } };",
+        "new Runnable() { String x; void g(Dog x) { x.¦ } };",
+        "new Runnable() { String dog() {} void g() { dog.¦ } };",
+        "if (!(any() instanceof String field)) { field.¦ }",
+    ],
+)
+def test_the_nearest_variable_or_field_is_the_receiver(in_method, code):
+    assert "bark" in in_method(code).names
+
+
+def test_a_pattern_variable_with_a_fields_name_filters_nothing(in_method):
+    assert not in_method("if (any() instanceof String field || field.¦").exhaustive
+    assert in_method("if (any() instanceof String text && text.¦").exhaustive
+
+
+@pytest.mark.parametrize(("name", "exhaustive"), [("gr\ufffd\ufffde", False), ("in€", True), ("aǂb", True)])
+def test_an_unusual_letter_does_not_cut_a_name(situation_at, name, exhaustive):
+    other = f"class L {{ int {name}() {{}} int plain(int h\ufffdhe) {{}} }}"
+    situation = situation_at("class A { void f() { new L().¦ } }", other)
+    assert {word for word, it in situation.names.items() if it.origin == "own"} == {name, "plain"}
+    assert situation.exhaustive == exhaustive
