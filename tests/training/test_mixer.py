@@ -6,6 +6,7 @@ import torch
 
 from foretype_models.mixer.evidence import EXPERTS
 from foretype_models.mixer.weighing import Mixer
+from foretype_models.network.vocabulary import NAME_CLASS
 from foretype_training.mixing.batches import batched
 from foretype_training.mixing.examples import project_examples
 from foretype_training.mixing.fitting import TorchMixer
@@ -19,12 +20,22 @@ def checkpoint(tmp_path_factory):
     return path
 
 
-def test_serving_weighs_as_fitting_does(checkpoint):
+@pytest.fixture(scope="module")
+def examples(checkpoint):
     texts = {f"Depot{number}.java": java_class(f"Depot{number}", 2) for number in range(4)}
+    return project_examples(texts, 50, checkpoint, [], seed=0)
+
+
+def test_punctuation_that_touches_a_name_is_among_the_examples(examples):
+    after_names = {example.token for example in examples if example.evidence.kinds_before[-1] == NAME_CLASS}
+    assert after_names >= {"(", ")", ",", "."}
+
+
+def test_serving_weighs_as_fitting_does(examples):
     torch.manual_seed(0)
     fitted = TorchMixer()
     served = Mixer(fitted.weights(), np.zeros(0))
-    for batch in batched(project_examples(texts, 50, checkpoint, [], seed=0)):
+    for batch in batched(examples):
         for example, chances in zip(batch.examples, fitted(batch).softmax(1).detach().numpy(), strict=True):
             expected = chances[: len(example.evidence.words)]
             assert served.chances(example.evidence) == pytest.approx(expected, abs=1e-4)

@@ -108,7 +108,7 @@ def _parser() -> argparse.ArgumentParser:
     mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
     mixer.add_argument("--check", nargs="+", type=Path, default=[], help="other projects, to measure on")
     mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
-    mixer.add_argument("--examples", type=_positive, default=140_000)
+    mixer.add_argument("--examples", type=_positive, default=135_000)
     mixer.add_argument("--passes", type=_positive, default=4)
     mixer.add_argument("--seed", type=_seed, default=0)
     mixer.add_argument("--jobs", type=_positive, default=1, help="projects typed at once")

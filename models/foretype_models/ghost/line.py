@@ -37,6 +37,8 @@ def continue_line(
     if ahead is None:
         return None  # code follows on this line, and a continuation would collide with it
     steps = decode(context, site, weigh, Layout(context, site, usual_gaps), threshold, lex(selected))
+    if not selected and steps[1:] and steps[0].token == site.typed and steps[1].gap:
+        return None  # the word may not be finished, and a space will say that it is
     steps, repeated = ahead.fit(steps)
     if not offers_a_word(steps, site.typed):
         steps = [step for step in steps if step.confidence >= surely(threshold)]

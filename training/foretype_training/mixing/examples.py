@@ -20,7 +20,7 @@ from foretype_training.mixing.circumstances import Circumstance, Stage, circumst
 _MOST_TOKENS = 4000  # of each file
 _EXAMPLES_PER_FILE = 120
 _LEAST_RATE = 0.3  # of a long file one stretch is typed, since reading tokens costs time too
-_PUNCTUATION_KEPT = 0.5  # it is easy and plentiful, so less is kept and it counts for more
+_PUNCTUATION_KEPT = 0.4  # it is easy and plentiful, so less is kept and it counts for more
 _IMPORTS_KEPT = 0.15
 _IMPORT_LINE = re.compile(r"^import .*;", re.MULTILINE)
 _LINE_END = re.compile(r"[\r\n]|\Z")
@@ -79,8 +79,10 @@ def _type(
             "later lines": text[line_end.start() if line_end else end :],
             "all": text[end:],
         }
-        site = context.locate(Query(f"{text[:start]} {rest[below]}", start, key, circumstance.knowledge))
-        if site is None or site.typed:
+        # Spaces keep the cursor off its neighbours, or at the `.` of `list.` it would be on `list`.
+        spaced = f"{text[:start]}  {rest[below]}"
+        site = context.locate(Query(spaced, start + 1, key, circumstance.knowledge))
+        if site is None:
             continue
         experts = context.consult(site, [])
         lengths = [0]

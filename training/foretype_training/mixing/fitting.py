@@ -16,7 +16,7 @@ from foretype_models.spacing import KINDS
 from foretype_training.mixing.batches import NEVER, Batch
 
 _BATCHES_PER_STEP = 4  # one batch holds examples that are too much alike
-_LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.1
+_LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.2
 
 
 class TorchMixer(nn.Module):

@@ -20,8 +20,8 @@ from foretype_training.mixing.fitting import fit_mixer
 from foretype_training.mixing.scoring import score_mixer
 
 Project = dict[str, str]  # texts by path
-_CHECKED_SHARE = 0.2
-_ABLATION_STRIDE = 3  # the seven mixers of an ablation are each fitted on a third of the examples
+_CHECKED_SHARE = 0.15
+_ABLATION_STRIDE = 4  # the seven mixers of an ablation are each fitted on a quarter of the examples
 
 
 @dataclass(frozen=True)
