@@ -1,5 +1,6 @@
 """Greedy decoding of a line, token by token."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +16,8 @@ from foretype_models.suggestions import needed_import
 from foretype_models.word_list import EXACT
 
 _MOST_TOKENS = 20
-_LATER_DOUBT = 1 / 6
+_LATER_DOUBT = 0.1
+_SLOPE, _SHIFT = 0.89, -0.13  # in log-odds: on projects unlike its own, the mixer is a little too sure
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,10 @@ def decode(
                 chances = chances * (1 - gaps[evidence.kinds, NEW_LINE])
             else:
                 chances = layout.given_the_gap(chances, evidence.kinds) * (evidence.affinities == EXACT)
-            token, confidence = evidence.words[int(chances.argmax())], confidence * float(chances.max())
+            token, confidence = (
+                evidence.words[int(chances.argmax())],
+                confidence * _calibrated(float(chances.max())),
+            )
             if confidence < bar or confidence == 0 or _is_guessed_package(token, experts):
                 break
         else:
@@ -80,6 +85,11 @@ def decode(
         steps.append(Step(token, layout.between(previous, token) if steps else "", confidence, needed))
         certain = certain or _call_of(token, experts)
     return steps
+
+
+def _calibrated(chance: float) -> float:
+    likely, unlikely = math.pow(chance, _SLOPE) * math.exp(_SHIFT), math.pow(max(1 - chance, 0), _SLOPE)
+    return likely / (likely + unlikely)
 
 
 def _call_of(token: str, experts: Experts) -> list[str]:
