@@ -1,9 +1,20 @@
 """The floor for latency: a pygls server that keeps no text and offers nothing."""
 
+from typing import Any
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
-server = LanguageServer("empty", "0", text_document_sync_kind=types.TextDocumentSyncKind.None_)
+
+class Lenient(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls refuses a custom request that has no params."""
+        is_status = data.get("method") == "foretype/status"
+        return super().structure_message({**data, "params": None} if is_status else data)
+
+
+server = LanguageServer("empty", "0", types.TextDocumentSyncKind.None_, protocol_cls=Lenient)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION)

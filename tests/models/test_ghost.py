@@ -11,18 +11,18 @@ HABIT = "    tracker.report(worker.finish(job), limit);\n"
 
 @pytest.fixture(scope="module")
 def accept():
-    """The last method's body once the ghost text is accepted, or None if there is none."""
+    """The line once the ghost text is accepted, or None if there is none."""
     predictor = Predictor()
 
-    def accept(line, habit=HABIT, threshold=0.05, **options):
-        methods = [f"  void step{number}(Job job, int limit) {{\n" for number in range(7)]
-        marked = "class A {\n" + f"{habit}  }}\n".join(methods) + "    " + line + "\n  }\n}\n"
+    def accept(line, habit=HABIT, threshold=0.001, **options):
+        above = "class A {\n  void f(Job job, int limit) {\n" + habit * 6
+        marked = above + "    " + line + "\n  }\n}\n"
         text = marked.replace("¦", "")
         ghost = predictor.continue_line(
             predictor.open(), Query(text, marked.index("¦")), threshold, **options
         )
         accepted = ghost and text[: ghost.start] + ghost.text + text[ghost.end :]
-        return accepted and accepted.rpartition(methods[-1])[2].removesuffix("\n  }\n}\n").strip()
+        return accepted and accepted.removeprefix(above).removesuffix("\n  }\n}\n").strip()
 
     return accept
 

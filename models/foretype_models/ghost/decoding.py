@@ -16,7 +16,7 @@ from foretype_models.suggestions import needed_import
 from foretype_models.word_list import EXACT
 
 _MOST_TOKENS = 20
-_LATER_DOUBT = 0.1
+_LATER_DOUBT = 0.085  # 0.97 at the default threshold
 _SLOPE, _SHIFT = 0.89, -0.13  # in log-odds: on projects unlike its own, the mixer is a little too sure
 
 
@@ -33,7 +33,7 @@ def surely(threshold: float) -> float:
 
     A doubtful token there would spoil a sure start, and is offered anyway once that start is accepted.
     """
-    return 1 - _LATER_DOUBT * (1 - threshold)
+    return math.pow(threshold, _LATER_DOUBT)
 
 
 def offers_a_word(steps: Sequence[Step], typed: str) -> bool:
