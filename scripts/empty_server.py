@@ -23,7 +23,7 @@ def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
 
 
 @server.feature("foretype/status")
-def status(params: object) -> dict[str, bool]:
+def status(*params: object) -> dict[str, bool]:
     return {"indexing": False, "learning": False}
 
 
