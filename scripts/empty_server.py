@@ -1,5 +1,6 @@
 """The floor for latency: a pygls server that keeps no text and offers nothing."""
 
+import logging
 from typing import Any
 
 from lsprotocol import types
@@ -28,4 +29,5 @@ def status(*params: object) -> dict[str, bool]:
 
 
 if __name__ == "__main__":
+    logging.disable()  # or pygls warns of each edit that it does not keep
     server.start_io()
