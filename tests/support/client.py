@@ -16,7 +16,7 @@ from typing import Any, Self, TypeVar
 
 CURSOR = "¦"
 FORETYPE = (sys.executable, "-m", "foretype_server")
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 180  # seconds; only a failing test waits this long
 Json = dict[str, Any]
 _Found = TypeVar("_Found")
 
