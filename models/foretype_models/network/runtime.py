@@ -1,14 +1,14 @@
 """The network in NumPy, one token at a time. Serving never pays for importing torch."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from foretype_models.arrays import Floats, Integers
 from foretype_models.lexer import START
 from foretype_models.network.checkpoint import MATCH_DEPTH, Checkpoint
-from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
+from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS, Vocabulary
 from foretype_models.token_buffer import shared_prefix
 from foretype_models.word_list import WordList
 
@@ -28,8 +28,10 @@ class Weights:
         self.shape, self.vocabulary = checkpoint.shape, checkpoint.vocabulary
         self.arrays = checkpoint.weights
         self.lexicon = WordList(self.vocabulary.names)
-        self.lexicon_vectors = self._compose(self.lexicon.words)
-        self.vector_of = lru_cache(maxsize=4096)(lambda token: self._compose([token])[0])
+        # The cache must not refer to `self`, or each outdated snapshot would stay until a full collection.
+        compose = partial(_compose, self.vocabulary, self.arrays["table"])
+        self.lexicon_vectors = compose(self.lexicon.words)
+        self.vector_of = lru_cache(maxsize=4096)(lambda token: compose([token])[0])
 
     def linear(self, layer: str, inputs: Floats) -> Floats:
         return inputs @ self.arrays[f"{layer}.weight"].T + self.arrays[f"{layer}.bias"]
@@ -37,13 +39,14 @@ class Weights:
     def vectors(self, tokens: list[str]) -> Floats:
         return np.array([self.vector_of(token) for token in tokens]).reshape(-1, self.shape.embedding)
 
-    def _compose(self, tokens: list[str]) -> Floats:
-        rows, weights = self.vocabulary.spell(tokens)
-        vectors = np.empty((len(tokens), self.shape.embedding), np.float32)
-        for start in range(0, len(tokens), 256):  # in blocks, to keep the gathered rows small
-            block = slice(start, start + 256)
-            vectors[block] = (weights[block, None] @ self.arrays["table"][rows[block]])[:, 0]
-        return vectors
+
+def _compose(vocabulary: Vocabulary, table: Floats, tokens: list[str]) -> Floats:
+    rows, weights = vocabulary.spell(tokens)
+    vectors = np.empty((len(tokens), table.shape[1]), np.float32)
+    for start in range(0, len(tokens), 256):  # in blocks, to keep the gathered rows small
+        block = slice(start, start + 256)
+        vectors[block] = (weights[block, None] @ table[rows[block]])[:, 0]
+    return vectors
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 import torch
@@ -51,6 +53,14 @@ def test_probabilities_sum_to_one():
     forecast = forecast_after(Reader(Weights(random_checkpoint())), TOKENS)
     assert np.exp(forecast.classes).sum() == pytest.approx(1, abs=1e-4)
     assert np.exp(forecast.generated).sum() + sum(forecast.copied.values()) == pytest.approx(1, abs=1e-4)
+
+
+def test_weights_are_freed_as_soon_as_they_are_dropped():
+    weights = Weights(random_checkpoint())
+    weights.vectors(TOKENS)
+    alive = weakref.ref(weights)
+    del weights
+    assert alive() is None
 
 
 def test_cached_state_equals_a_fresh_reading():
