@@ -39,6 +39,7 @@ TOKEN = re.compile(
     r"|(?P<stray>[^\s\ufeff])",
     re.DOTALL,
 )
+_LINE_BREAK = re.compile(r"[\r\n]")
 _PLACEHOLDER_OF = {"block": STRING, "string": STRING, "char": CHARACTER, "number": NUMBER, "stray": STRAY}
 
 
@@ -56,6 +57,11 @@ def scan(text: str, start: int = 0) -> Iterator[tuple[str, int, int]]:
 
 def lex(text: str) -> list[str]:
     return [token for token, _, _ in scan(text)]
+
+
+def end_of_line(text: str, offset: int) -> int:
+    found = _LINE_BREAK.search(text, offset)
+    return found.start() if found else len(text)
 
 
 def is_name(token: str) -> bool:

@@ -12,6 +12,10 @@ def pieces_of(name: str) -> tuple[str, ...]:
     return tuple(piece.lower() for piece in PIECE.findall(name)) or (name,)
 
 
+def capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
 def shape_of(name: str) -> int:
     """An index into SHAPES. Java's conventions make the shape say what kind of thing is named."""
     if name[0].islower():

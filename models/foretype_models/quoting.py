@@ -2,10 +2,9 @@
 
 import re
 
-from foretype_models.lexer import QUOTED
+from foretype_models.lexer import QUOTED, end_of_line
 
 _BLOCK_OPENING = re.compile(r'"""[ \t\f]*(?:[\r\n]|\Z)')
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
 # In Shift-JIS, GBK and Big5 a letter's second byte can be that of a backslash, which then escapes nothing.
 _DOUBTFUL_ESCAPE = re.compile(r"\ufffd\\+[\"']")
 
@@ -25,7 +24,7 @@ def without_doubtful_quoting(text: str) -> str:
         elif kind != "comment":
             if match.start() >= line_end:
                 first_on_line = match.start()
-                line_end = next(_REST_OF_LINE.finditer(text, first_on_line)).end()
+                line_end = end_of_line(text, first_on_line)
             if not is_sound:
                 kept += [text[resume:first_on_line], '"";']
                 position = resume = line_end

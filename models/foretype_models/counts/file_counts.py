@@ -45,7 +45,7 @@ class FileCounts:
         self._index, self._words, self._kinds = numbering.index, numbering.words[:], numbering.kinds
         self._stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
         self._at = at = len(above) + 1
-        self.kinds_above, self.kinds_below = numbering.kinds[above_ids], numbering.kinds[below_ids]
+        self.tokens_below = len(below)
 
         positions, depths = _matches(stream, at)
         distance = np.abs(positions - at)
@@ -112,7 +112,7 @@ class FileCounts:
             back < np.inf,
             ahead < np.inf,
         ]
-        previous_kind = int(self.kinds_above[-1]) if at > 1 else 0
+        previous_kind = int(self._kinds[stream[at - 1]]) if at > 1 else 0
         tables = [table.describe(ids) for table in self.tables]
         return np.hstack([*tables, roles.describe_roles(used_as, previous_kind), np.array(columns).T])
 

@@ -1,18 +1,16 @@
 """The text after the cursor, which ghost text must neither double nor damage."""
 
-import re
 from dataclasses import dataclass
 
 from foretype_models.context import Site
 from foretype_models.ghost.decoding import Step
-from foretype_models.lexer import OPERATORS, START, is_name, lex
+from foretype_models.lexer import OPERATORS, START, end_of_line, lex
 from foretype_models.spacing import TYPE_NAME, kind_of
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _CLOSERS = (")", "]", "}", ">", ";", ",", "{")
 _ENDINGS = (")", "]", "}", ";", "{")
 _GOES_ON = frozenset(OPERATORS) - {"}", "@", "++", "--"}  # on a later line, these continue the statement
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
 @dataclass(frozen=True)
@@ -24,12 +22,14 @@ class Ahead:
     @staticmethod
     def of(site: Site) -> "Ahead | None":
         """None if code follows on the line, since a continuation would collide with it."""
-        rest = next(_REST_OF_LINE.finditer(site.query.text, site.cursor.offset))[0]
-        if any(token not in _CLOSERS for token in lex(rest)):
+        text, offset = site.query.text, site.cursor.offset
+        rest = text[offset : end_of_line(text, offset)]
+        on_the_line = lex(rest)
+        if any(token not in _CLOSERS for token in on_the_line):
             return None
         closers = lex(rest.partition("/")[0])
         later = site.below[len(closers) :][:1] if closers[-1:] not in ([";"], ["{"]) else []
-        is_hidden = closers != lex(rest)
+        is_hidden = closers != on_the_line
         blocker = later[0] if later and (later[0] in _GOES_ON or is_hidden) else ""
         return Ahead(closers, blocker, site.above[-1] if site.above else START)
 
@@ -51,13 +51,9 @@ class Ahead:
                 opened.pop()
             elif (token in _ENDINGS and (opened or is_waited_on)) or (token == self.blocker and not opened):
                 break
-            elif token in _CLOSER_OF and (token != "<" or _is_type(previous)):
+            elif token in _CLOSER_OF and (token != "<" or kind_of(previous) == TYPE_NAME):
                 opened.append(_CLOSER_OF[token])
             if not opened or not is_waited_on:
                 fitting = steps[:length], repeated
             previous = token
         return fitting
-
-
-def _is_type(token: str) -> bool:
-    return is_name(token) and kind_of(token) == TYPE_NAME

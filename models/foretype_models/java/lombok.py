@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from foretype_models.java.declarations import Access, Import, Parameter, Symbol, TypeRef
 from foretype_models.java.headers import Header
+from foretype_models.pieces import capitalised
 
 _LOGGER_OF = {
     "Slf4j": "org.slf4j.Logger",
@@ -89,7 +90,7 @@ def _accessors(
     header: Header, own: Parameter, annotations: Mapping[str, str], this: TypeRef
 ) -> Iterator[Symbol]:
     flag = own.type == TypeRef("boolean")
-    stem = own.name[2:] if flag and re.match("is[A-Z]", own.name) else _capitalised(own.name)
+    stem = own.name[2:] if flag and re.match("is[A-Z]", own.name) else capitalised(own.name)
     getter, setter = ("is" if flag else "get") + stem, "set" + stem
     style = annotations.get("Accessors", "")
     fluent = bool(re.search(r"fluent\s*=\s*true", style))
@@ -109,7 +110,7 @@ def _accessors(
 
 
 def _wither(own: Parameter, this: TypeRef) -> Symbol:
-    return Symbol("with" + _capitalised(own.name), "method", this, (own,))
+    return Symbol("with" + capitalised(own.name), "method", this, (own,))
 
 
 def _add_builder(generated: Generated, built: TypeRef, fields: Sequence[Parameter], arguments: str) -> None:
@@ -123,7 +124,3 @@ def _add_builder(generated: Generated, built: TypeRef, fields: Sequence[Paramete
         generated.members.append(Symbol("toBuilder", "method", builder))
     generated.builder_members += [Symbol(each.name, "method", builder, (each,)) for each in fields]
     generated.builder_members.append(Symbol("build", "method", built))
-
-
-def _capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:]

@@ -6,7 +6,7 @@ from itertools import takewhile
 from foretype_models.java.declarations import TypeRef
 from foretype_models.java.situation import Situation
 from foretype_models.lexer import is_name
-from foretype_models.pieces import pieces_of
+from foretype_models.pieces import capitalised, pieces_of
 
 
 def coin(situation: Situation, above: list[str], key: str) -> list[str]:
@@ -22,7 +22,7 @@ def coin(situation: Situation, above: list[str], key: str) -> list[str]:
         coined = [_plural(name) for name in coined]
     for argument in declared.arguments[-1:]:
         tails = _tails(argument.name)
-        coined += [*map(_plural, tails), *(tail + _capitalised(coined[-1]) for tail in tails[:1] if coined)]
+        coined += [*map(_plural, tails), *(tail + capitalised(coined[-1]) for tail in tails[:1] if coined)]
     if situation.place == "members":
         coined += _accessors(situation, declared)
     elif situation.place == "parameters":
@@ -51,7 +51,7 @@ def _next_in_package(above: list[str], key: str) -> list[str]:
 def _accessors(situation: Situation, returned: TypeRef) -> list[str]:
     verb = {"void": "set", "boolean": "is"}.get(returned.name, "get")
     accessors = [
-        verb + _capitalised(name)
+        verb + capitalised(name)
         for name in situation.nearby
         if (visible := situation.names[name]).origin == "own"
         and (field := visible.symbols[0]).kind == "field"
@@ -66,12 +66,8 @@ def _tails(type_name: str) -> list[str]:
     pieces = pieces_of(type_name.rpartition(".")[2] or "_")
     starts = dict.fromkeys([0, 1, len(pieces) - 2, len(pieces) - 1])
     return [
-        pieces[at] + "".join(map(_capitalised, pieces[at + 1 :])) for at in starts if 0 <= at < len(pieces)
+        pieces[at] + "".join(map(capitalised, pieces[at + 1 :])) for at in starts if 0 <= at < len(pieces)
     ]
-
-
-def _capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:]
 
 
 def _plural(name: str) -> str:

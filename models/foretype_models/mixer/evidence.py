@@ -98,7 +98,7 @@ def gather(experts: Experts, typed: str) -> Evidence | None:
         gain = np.tanh(5 * experts.dynamic_gain)
         context[CONTEXT_COLUMNS_OF["dynamic"]] = [*neural.describe_forecast(experts.dynamic), 1, gain]
     columns[:, COLUMNS_OF["file counts"]] = experts.file.describe(words)
-    lengths = [len(above), len(experts.file.kinds_below)]
+    lengths = [len(above), experts.file.tokens_below]
     context[CONTEXT_COLUMNS_OF["file counts"]] = _describe_sizes(lengths, experts.file.tables)
     if matches := experts.project:
         columns[:, COLUMNS_OF["project counts"]] = matches.describe(words)

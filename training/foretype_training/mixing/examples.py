@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from foretype_models.context import FileContext, Query
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.lexer import is_name, is_word, scan
+from foretype_models.lexer import end_of_line, is_name, is_word, scan
 from foretype_models.mixer.evidence import Evidence, gather
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.network.runtime import Weights
@@ -23,7 +23,6 @@ _LEAST_RATE = 0.3  # of a long file one stretch is typed, since reading tokens c
 _PUNCTUATION_KEPT = 0.4  # it is easy and plentiful, so less is kept and it counts for more
 _IMPORTS_KEPT = 0.15
 _IMPORT_LINE = re.compile(r"^import .*;", re.MULTILINE)
-_LINE_END = re.compile(r"[\r\n]|\Z")
 
 
 @dataclass(frozen=True)
@@ -73,10 +72,9 @@ def _type(
         kept = 1.0 if is_word(token) else _PUNCTUATION_KEPT
         if number < first or random.random() >= rate * kept * (_IMPORTS_KEPT if importing else 1):
             continue
-        line_end = _LINE_END.search(text, end)
         rest = {
             "nothing": "",
-            "later lines": text[line_end.start() if line_end else end :],
+            "later lines": text[end_of_line(text, end) :],
             "all": text[end:],
         }
         # Spaces keep the cursor off its neighbours, or at the `.` of `list.` it would be on `list`.
