@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Rebuilds the corpus of the shipped weights in DIR (default: data). Needs Debian 12's apt lists, npm and unzip.
+# Rebuilds the two corpora of the shipped weights in DIR (default: data). Needs Debian 12's apt lists, npm and unzip.
 set -euo pipefail
+sources=$(realpath "$(dirname "$0")/configs/debian_sources.txt")
 out=$(realpath -m "${1:-data}")
 if [ -e "$out/projects" ]; then
   echo "$out/projects exists already: remove it, or name another folder" >&2
@@ -29,5 +30,25 @@ mv $bazel projects/bazel
 
 mkdir -p "$out"
 mv projects "$out/projects"
-foretype-train corpus "$out"/projects/* --out "$out/corpus" \
-  --dev react-native bazel-android bazel-java-tools tomcat-examples jdk.jshell javafx.fxml java.net.http
+held_out=(react-native bazel-android bazel-java-tools tomcat-examples jdk.jshell javafx.fxml java.net.http)
+foretype-train corpus "$out"/projects/* --out "$out/corpus" --dev "${held_out[@]}"
+
+# Source packages, through apt lists of our own, so that the system's stay as they are.
+mkdir -p apt/{lists/partial,parts}
+echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian bookworm main" >apt/list
+apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/apt/list" -o Dir::Etc::SourceParts="$PWD/apt/parts"
+  -o Dir::State::Lists="$PWD/apt/lists" -o Dir::Cache="$PWD/apt")
+"${apt[@]}" update
+while read -r package; do
+  mkdir -p "debian/$package" "$out/applications/$package"
+  (
+    cd "debian/$package"
+    "${apt[@]}" source --download-only "$package"
+    tar -xf "$(ls ./*.orig.tar.* | head -1)" --wildcards '*.java'
+    # Many projects teach more than a few large ones. Copies of the projects that we measure on stay out.
+    find . -name '*.java' -type f | grep -Ev '/(gson|ibatis|retrofit2?|springframework/data|resources|testData)/' |
+      LC_ALL=C sort | shuf -n 400 --random-source=<(yes) | xargs -d '\n' cp --parents -t "$out/applications/$package"
+  )
+  rm -r "debian/$package"
+done <"$sources"
+foretype-train corpus "$out"/projects/* "$out"/applications/* --out "$out/wide-corpus" --dev "${held_out[@]}"

@@ -57,6 +57,7 @@ class FitConfig(_Table):
     validation_tokens: PositiveInt = 100_000
     patience: PositiveInt = 5
     save_every: PositiveInt = 100
+    new_vocabulary: bool = False
     model: ModelConfig = ModelConfig()
     emphasis: dict[str, NonNegativeFloat] = {}
 

@@ -32,15 +32,24 @@ class Progress:
 
 
 class Run:
-    def __init__(self, corpus: Corpus, config: FitConfig, folder: Path) -> None:
+    def __init__(
+        self, corpus: Corpus, config: FitConfig, folder: Path, start: Checkpoint | None = None
+    ) -> None:
         self.config, self.folder = config, folder
         self.origin = {"config": config.model_dump(), "corpus": corpus.digest}
-        self.vocabulary = choose_vocabulary(corpus, config)
+        if start:
+            self.origin["start"] = start.digest
+        keeps_vocabulary = start and not config.new_vocabulary
+        self.vocabulary = (
+            start.vocabulary if start and keeps_vocabulary else choose_vocabulary(corpus, config)
+        )
         self.lanes = Lanes(corpus.tokens, training_spans(corpus, config), config.lanes, config.length)
         self.dev_lanes = Lanes(corpus.tokens, validation_spans(corpus, config), config.lanes, config.length)
         torch.manual_seed(config.seed)
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.network = Network(config.model.shape(), self.vocabulary.rows, config.dropout).to(self.device)
+        if start:
+            self.network.load_weights(start.with_vocabulary(self.vocabulary).weights)
         self.objective = Objective(self.network, self.vocabulary, corpus.words, config.name_dropout)
         self.optimizers = _optimizers(self.network, config)
         self.carry = self.network.blank(config.lanes)

@@ -24,7 +24,7 @@ _WARM_UP_STEPS = 4
 
 class Pupil:
     def __init__(self, static: Checkpoint, vocabulary: Vocabulary, learning_rate: float) -> None:
-        self.anchor = _with_vocabulary(static, vocabulary)
+        self.anchor = static.with_vocabulary(vocabulary)
         self._network = network_of(self.anchor)
         self._learning_rate = learning_rate
         others = [value for value in self._network.parameters() if value is not self._network.table]
@@ -42,7 +42,7 @@ class Pupil:
         network, vocabulary = self._network, self.anchor.vocabulary
         if not all(weight.isfinite().all() for weight in network.parameters()):
             self._optimizer.state.clear()
-        network.load_weights(_with_vocabulary(start, vocabulary).weights)
+        network.load_weights(start.with_vocabulary(vocabulary).weights)
         words, lanes = lay_out(lessons)
         objective = Objective(network, vocabulary, words, _NAME_DROPOUT)
         carry, taught = network.blank(len(lanes[0].fresh)), 0
@@ -61,15 +61,6 @@ class Pupil:
                     parameter.lerp_(torch.from_numpy(self.anchor.weights[name]), min(_PULL * rate, 0.01))
             taught += int(chunk.taught.sum())
             yield taught
-
-
-def _with_vocabulary(checkpoint: Checkpoint, vocabulary: Vocabulary) -> Checkpoint:
-    """A name that is new gets a row of zeros, so it is spelt by its pieces just as before."""
-    old, table = checkpoint.vocabulary, checkpoint.weights["table"]
-    rows = np.array([old.name_index.get(name, -1) for name in vocabulary.names], np.int64)
-    names = table[old.name_row + rows] * (rows >= 0)[:, None]
-    weights = {**checkpoint.weights, "table": np.concatenate([table[: old.name_row], names])}
-    return Checkpoint(checkpoint.shape, vocabulary, weights)
 
 
 def network_of(checkpoint: Checkpoint) -> Network:

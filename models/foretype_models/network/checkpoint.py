@@ -53,6 +53,13 @@ class Checkpoint:
     origin: dict[str, Any] = field(default_factory=dict)  # how it was trained
     digest: str = ""  # identifies the file that it was loaded from
 
+    def with_vocabulary(self, vocabulary: Vocabulary) -> "Checkpoint":
+        """A new row is all zeros, so a new name is spelt by its pieces just as before."""
+        old_rows = {label: row for row, label in enumerate(self.vocabulary.row_labels())}
+        rows = np.array([old_rows.get(label, -1) for label in vocabulary.row_labels()])
+        table = self.weights["table"][rows] * (rows >= 0)[:, None]
+        return Checkpoint(self.shape, vocabulary, {**self.weights, "table": table})
+
     def save(self, path: Path) -> None:
         header = {
             "shape": asdict(self.shape),

@@ -40,6 +40,18 @@ class Vocabulary:
         weights[:, PIECES:] /= np.sqrt(np.maximum(weights[:, PIECES:].sum(1, keepdims=True), 1))
         return np.maximum(rows, 0), weights
 
+    def row_labels(self) -> list[tuple[str, str | int]]:
+        """What each row stands for, so that another vocabulary can take over the rows that it shares."""
+        edges = self.pieces[: self._edges]
+        return [
+            *(("fixed", row) for row in range(self._piece_row)),
+            *(("piece", piece) for piece in self.pieces),
+            *(("hashed", row) for row in range(_HASHED_PIECES)),
+            *(("first", piece) for piece in edges),
+            *(("last", piece) for piece in edges),
+            *(("name", name) for name in self.names),
+        ]
+
     def _rows_of(self, token: str) -> list[int]:
         rows = [-1] * (PIECES + _MOST_PIECES)
         if token in FIXED_INDEX:

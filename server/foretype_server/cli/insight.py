@@ -1,0 +1,5 @@
+from foretype_server.cli.arguments import Commands
+
+
+def register(commands: Commands) -> None:
+    pass
