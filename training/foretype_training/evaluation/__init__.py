@@ -1,0 +1,1 @@
+"""Measures how well a model predicts code that it has not seen."""
