@@ -1,0 +1,64 @@
+"""Foretype's own network behind the papers' interface: alone, without the counts, structure and mixer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.language_model import (
+    END,
+    UNKNOWN_ID,
+    AdaptiveModel,
+    ClosedVocabulary,
+    LanguageModel,
+    Preprocessing,
+)
+from foretype_models.lexer import FIXED_TOKENS
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.network.runtime import Reader, Weights, anchor_of
+from foretype_models.network.vocabulary import NAME_CLASS
+from foretype_models.papers.learned_counts import LearnedCounts
+
+_LEARNED_ORDER = 6
+
+
+@dataclass(frozen=True)
+class Recent:
+    anchor: int  # how many tokens of the file come before these
+    tokens: tuple[str, ...]
+
+
+class OurNetwork(LanguageModel):
+    """It reads unknown names as they are spelt. `<unk>` gets the chance of copying one of them.
+
+    It keeps a reader as a cache, so use it from one thread at a time.
+    """
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint, self._reader = checkpoint, Reader(Weights(checkpoint))
+        self.vocabulary = ClosedVocabulary([*FIXED_TOKENS, *self._reader.weights.lexicon.words])
+        self.preprocessing = Preprocessing("file", keeps_digits=True)
+
+    def start(self) -> Recent:
+        return Recent(0, ())
+
+    def read(self, state: Recent, tokens: Sequence[str]) -> Recent:
+        if END in tokens:
+            state, tokens = self.start(), tokens[len(tokens) - list(reversed(tokens)).index(END) :]
+        recent = (*state.tokens, *tokens)
+        anchor = anchor_of(state.anchor + len(recent))
+        return Recent(anchor, recent[anchor - state.anchor :])
+
+    def distribution(self, state: Recent) -> Floats:
+        self._reader.read(list(state.tokens), state.anchor == 0)
+        forecast = self._reader.forecast()
+        classes = np.exp(forecast.classes)
+        names = classes[NAME_CLASS] * np.exp(forecast.generated)
+        row: Floats = np.concatenate([np.zeros(2, np.float32), classes[:NAME_CLASS], names])
+        for name, chance in forecast.copied.items():
+            row[self.vocabulary.index.get(name, UNKNOWN_ID)] += classes[NAME_CLASS] * chance
+        return row
+
+    def adaptable(self) -> AdaptiveModel:
+        return LearnedCounts(self, _LEARNED_ORDER)
