@@ -2,10 +2,13 @@
 
 import logging
 import sys
+import threading
+import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from functools import partial
-from queue import SimpleQueue
 from typing import Any
 
 import attrs
@@ -16,9 +19,15 @@ from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestM
 from pygls.server import JsonRPCServer
 
 from foretype_models.errors import ForetypeError
+from foretype_server.lsp.shapes import check_params, envelope_problem, id_of, is_response
+from foretype_server.lsp.staleness import EMPTY_ANSWERS, is_outdated
+from foretype_server.lsp.turns import Job, Lane, Turns
 
 Json = dict[str, Any]
 Handler = Callable[[Json], object]
+
+_MOST_WAITING = 1024  # jobs, before the reading thread waits
+_MOST_UNANSWERED = 64  # of the server's own requests
 
 
 class Connection(JsonRPCProtocol):
@@ -26,17 +35,27 @@ class Connection(JsonRPCProtocol):
 
     def __init__(self, server: JsonRPCServer, converter: cattrs.Converter) -> None:
         super().__init__(server, converter)
+        self.on_answer: Callable[[str, float], None] | None = None  # the method, and seconds since it came
         self._handlers: Mapping[str, Handler] = {}
         self._refusal: type[exceptions.JsonRpcException] = exceptions.JsonRpcMethodNotFound
-        self._jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
-        self._wanted: set[int | str] = set()  # requests that wait their turn and are not cancelled
+        self._turns, self._lane = Turns(), Lane()
+        self._is_stopped = False
+        self._inbox: deque[Json] = deque()  # requests and notifications that wait their turn
+        self._wanted: set[int | str] = set()  # the ids of those that are not cancelled
 
     @staticmethod
-    def create() -> "Connection":
+    def create(beside: "Connection | None" = None) -> "Connection":
+        """The `work` of `beside` does this one's jobs too."""
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs payloads, which hold the user's code
         protocol = JsonRPCServer(Connection, _shallow_converter).protocol
         assert isinstance(protocol, Connection)
+        if beside:
+            protocol._turns = beside._turns
         return protocol
+
+    @property
+    def jobs_waiting(self) -> int:
+        return len(self._lane.jobs)
 
     def route(
         self,
@@ -46,52 +65,87 @@ class Connection(JsonRPCProtocol):
         """Replaces all handlers. Any other request gets the error, and any other notification is dropped."""
         self._handlers, self._refusal = handlers, otherwise
 
-    def post(self, job: Callable[[], object]) -> None:
+    def post(self, job: Job) -> None:
         """Any thread may call this. The job runs between two messages."""
-        self._jobs.put(job)
+        self._turns.post(self._lane, job)
 
     def stop(self) -> None:
         """Any thread may call this. `work` returns once the jobs posted so far are done."""
-        self._jobs.put(None)
+        self.post(partial(setattr, self, "_is_stopped", True))
 
     def work(self) -> None:
-        while job := self._jobs.get():
+        while not self._is_stopped:
             try:
-                job()
+                self._turns.take_one()
             except BrokenPipeError:
                 return
             except Exception as error:
-                _log_fault("a message", error)
+                log_fault("a message", error)
+
+    def ask(self, method: str, params: Json) -> Future[Any]:
+        """Sends a request. A client that never answers must not make them pile up."""
+        if len(self._request_futures) >= _MOST_UNANSWERED:
+            self._settle(next(iter(self._request_futures)), {"error": None})
+        return self.send_request(method, params)
 
     def structure_message(self, data: Json) -> Json:
         return data
 
     def handle_message(self, message: Any) -> None:
         """Runs on the reading thread, so that a cancellation overtakes a request that is still waiting."""
-        if message.get("method") == CANCEL_REQUEST:
-            self._wanted.discard(message["params"]["id"])
-            return
-        if "method" in message and "id" in message:
-            self._wanted.add(message["id"])
-        self.post(partial(self._dispatch, message))
-
-    def reject_unreadable(self, error: Exception, source: object) -> None:
-        print(f"foretype: skipped a malformed message ({type(error).__name__})", file=sys.stderr)
-
-    def _dispatch(self, message: Json) -> None:
-        method, params = message.get("method"), message.get("params") or {}
-        if method is None:
-            refusal = (
-                ResponseError(exceptions.JsonRpcException.CODE, "refused") if "error" in message else None
-            )
-            self._handle_response(message["id"], message.get("result"), refusal)
-        elif "id" not in message:
-            self._handle_notification(method, params)
-        elif message["id"] in self._wanted:
-            self._wanted.discard(message["id"])
-            self._handle_request(message["id"], method, params)
+        if is_response(message):
+            if (answered := id_of(message)) is not None:
+                self._enqueue(partial(self._settle, answered, message))
+        elif problem := envelope_problem(message):
+            self._enqueue(partial(self._refuse, id_of(message), problem))
+        elif message["method"] == CANCEL_REQUEST and "id" not in message:
+            self._wanted.discard(id_of(message.get("params")))
         else:
-            self._send_response(message["id"], error=exceptions.JsonRpcRequestCancelled().to_response_error())
+            if "id" in message:
+                self._wanted.add(message["id"])
+            self._inbox.append(message)
+            self._enqueue(partial(self._dispatch, time.perf_counter()))
+
+    def reject_unreadable(self, error: Exception, source: object = None) -> None:
+        self._enqueue(partial(self._refuse, None, exceptions.JsonRpcParseError()))
+
+    def abandon_requests(self) -> None:
+        """Nobody is left to read the answers. Edits and saves that wait still count."""
+        self._wanted.clear()
+
+    def _enqueue(self, job: Job) -> None:
+        self.post(job)
+        if self.jobs_waiting > _MOST_WAITING:
+            drained = threading.Event()
+            self.post(drained.set)
+            drained.wait()
+
+    def _dispatch(self, came_at: float) -> None:
+        message = self._inbox.popleft()
+        method, params, number = message["method"], message.get("params") or {}, message.get("id")
+        if number is None:
+            self._handle_notification(method, params)
+            return
+        is_wanted = number in self._wanted
+        self._wanted.discard(number)
+        may_drop = method in EMPTY_ANSWERS and method in self._handlers
+        if not is_wanted:
+            self._refuse(number, exceptions.JsonRpcRequestCancelled())
+        elif may_drop and is_outdated(message, list(self._inbox)):
+            self._send_response(number, EMPTY_ANSWERS[method])
+        else:
+            self._handle_request(number, method, params)
+            if self.on_answer:
+                self.on_answer(method, time.perf_counter() - came_at)
+
+    def _settle(self, number: int | str, response: Json) -> None:
+        refusal = ResponseError(exceptions.JsonRpcException.CODE, "refused") if "error" in response else None
+        self._handle_response(number, response.get("result"), refusal)
+
+    def _refuse(self, number: int | str | None, error: exceptions.JsonRpcException) -> None:
+        self._send_data(
+            {"jsonrpc": "2.0", "id": number, "error": {"code": error.code, "message": error.message}}
+        )
 
     def _get_handler(self, feature_name: str) -> Handler:
         if feature_name not in self._handlers:
@@ -101,11 +155,14 @@ class Connection(JsonRPCProtocol):
 
 def _guarded(method: str, handler: Handler, params: Json) -> object:
     try:
+        check_params(method, params)
         return handler(params)
+    except exceptions.JsonRpcException:
+        raise
     except ForetypeError as error:
         raise exceptions.JsonRpcInternalError(str(error)) from None
     except Exception as error:
-        _log_fault(method, error)
+        log_fault(method, error)
         raise exceptions.JsonRpcInternalError(f"{method} failed: see Foretype's log") from None
 
 
@@ -116,7 +173,7 @@ def _shallow_converter() -> cattrs.Converter:
     return converter
 
 
-def _log_fault(during: str, error: Exception) -> None:
+def log_fault(during: str, error: Exception) -> None:
     """Without the exception's own message, which may quote the user's code."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     print(f"foretype: {type(error).__name__} in {during}\n{frames}", end="", file=sys.stderr, flush=True)

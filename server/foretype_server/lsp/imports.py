@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from typing import Any
 
 from lsprotocol.types import WORKSPACE_APPLY_EDIT
+from pygls.exceptions import JsonRpcInvalidParams
 
-from foretype_models.errors import ForetypeError
 from foretype_models.java.declarations import Import
 from foretype_models.java.imports import import_insertion
 from foretype_models.java.outline import outline
@@ -20,15 +21,16 @@ def import_command(uri: str, imports: Iterable[Import]) -> Json:
     return {"title": "Add imports", "command": ADD_IMPORTS, "arguments": [uri, *map(asdict, imports)]}
 
 
-def add_imports(session: Session, connection: Connection, params: Json) -> None:
-    if params["command"] != ADD_IMPORTS:
-        raise ForetypeError(f"Foretype has only the command {ADD_IMPORTS}")
-    uri, *imports = params["arguments"]
+def add_imports(session: Session, connection: Connection, arguments: list[Any]) -> None:
+    try:
+        uri, imports = str(arguments[0]), [Import(**fields) for fields in arguments[1:]]
+    except (IndexError, TypeError):
+        raise JsonRpcInvalidParams(f"{ADD_IMPORTS} takes the arguments that its item gave") from None
     if (document := session.documents.get(uri)) is None:
         return
     text, present = document.text, outline(document.text).imports
     head = tail = len(text)  # characters that stay at either end
-    for needed in (Import(**fields) for fields in imports):
+    for needed in imports:
         if needed not in present:
             at, line = import_insertion(text, needed)
             text, head, tail = text[:at] + line + text[at:], min(head, at), min(tail, len(text) - at)
@@ -37,4 +39,4 @@ def add_imports(session: Session, connection: Connection, params: Json) -> None:
             "range": range_of(document, head, len(document.text) - tail),
             "newText": text[head : len(text) - tail],
         }
-        connection.send_request(WORKSPACE_APPLY_EDIT, {"edit": {"changes": {uri: [edit]}}})
+        connection.ask(WORKSPACE_APPLY_EDIT, {"edit": {"changes": {uri: [edit]}}})

@@ -30,7 +30,7 @@ class Progress:
         self._send({"kind": "end"})
         self._title, self._token, self._percentage, self._has_begun = title, str(uuid.uuid4()), 0, False
         if title:
-            reply = self._connection.send_request(WINDOW_WORK_DONE_PROGRESS_CREATE, {"token": self._token})
+            reply = self._connection.ask(WINDOW_WORK_DONE_PROGRESS_CREATE, {"token": self._token})
             reply.add_done_callback(partial(self._begin, self._token, title))
 
     def _begin(self, token: str, title: str, reply: Future[object]) -> None:

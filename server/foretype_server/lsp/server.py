@@ -6,13 +6,13 @@ from functools import partial
 from importlib.metadata import version
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcServerNotInitialized
+from pygls.exceptions import JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 
 from foretype_server.engine.session import Session
 from foretype_server.lsp.capabilities import FILE_WATCHERS, Abilities, server_capabilities
 from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
-from foretype_server.lsp.imports import add_imports
+from foretype_server.lsp.imports import ADD_IMPORTS, add_imports
 from foretype_server.lsp.status import StatusReporter
 from foretype_server.lsp.sync import Sync
 
@@ -65,15 +65,23 @@ class Server:
         def initialized(params: Json) -> None:
             if abilities.watches_files:
                 registrations = {"registrations": [FILE_WATCHERS]}
-                self._connection.send_request(types.CLIENT_REGISTER_CAPABILITY, registrations)
+                self._connection.ask(types.CLIENT_REGISTER_CAPABILITY, registrations)
             status.start()
 
         def configure(params: Json) -> None:
             session.configure(params.get("settings"))
             status.refresh()
 
+        commands = {ADD_IMPORTS: partial(add_imports, session, self._connection)}
+
+        def execute(params: Json) -> None:
+            if params["command"] not in commands:
+                raise JsonRpcInvalidParams(f"Foretype's commands are: {', '.join(commands)}")
+            commands[params["command"]](params.get("arguments") or [])
+
         self._connection.route(
             {
+                types.INITIALIZE: _refuse_to_initialize_again,
                 types.INITIALIZED: initialized,
                 types.SHUTDOWN: self._shut_down,
                 types.EXIT: self._exit,
@@ -86,7 +94,7 @@ class Server:
                 types.WORKSPACE_DID_CHANGE_CONFIGURATION: configure,
                 types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.folders_changed,
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
-                types.WORKSPACE_EXECUTE_COMMAND: partial(add_imports, session, self._connection),
+                types.WORKSPACE_EXECUTE_COMMAND: execute,
                 "foretype/status": lambda _: status.current(),
                 "foretype/forget": lambda _: session.workspace.forget(),
             }
@@ -110,3 +118,7 @@ class Server:
             self._warned.add(message)
             shown = {"type": types.MessageType.Warning, "message": f"Foretype: {message}"}
             self._connection.notify(types.WINDOW_SHOW_MESSAGE, shown)
+
+
+def _refuse_to_initialize_again(params: Json) -> None:
+    raise JsonRpcInvalidRequest("initialize may be sent only once")

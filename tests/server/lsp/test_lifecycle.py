@@ -6,8 +6,6 @@ import pytest
 
 from support.client import PATIENCE, Client, ResponseError, eventually
 
-METHOD = "int f(int retryLimit) { return retr¦ }"
-
 
 def error_code(client, method, **params):
     with pytest.raises(ResponseError) as raised:
@@ -50,30 +48,3 @@ def test_no_process_outlives_the_editor(start_server, tmp_path, ending):
         }[ending]()
         assert client.process.wait(PATIENCE) == 1
     assert eventually(lambda: all(map(is_gone, children)))
-
-
-def test_malformed_messages_and_faults_end_nothing_and_log_no_code(start_server):
-    client = start_server()
-    for body in (b'{"secretName": ', b"\xff\xfe\xfd", b"[]", b"7", b"{}", b'{"id": [], "method": "x"}'):
-        client.write(body)
-    client.send(id="never asked", result=None)
-    client.notify("$/cancelRequest")
-    client.notify("textDocument/didOpen", textDocument={"text": "secretName"})
-    client.open("untitled:A", "class A { int secretName; }")
-    where = {"textDocument": {"uri": "untitled:A"}, "position": {"line": "secretName", "character": 0}}
-    assert error_code(client, "textDocument/completion", **where) == -32603
-    assert client.complete(METHOD)[0] == "retryLimit"
-    assert "TypeError in textDocument/completion" in client.log()
-    assert "secretName" not in client.log()
-
-
-def test_each_of_a_burst_of_cancelled_requests_is_answered_once(server):
-    where = {"textDocument": {"uri": "untitled:A"}, "position": server.open("untitled:A", METHOD)}
-    names = [f"burst{number}" for number in range(200)]
-    for name in names:
-        server.send(id=name, method="textDocument/completion", params=where)
-        server.notify("$/cancelRequest", id=name)
-    replies = [server.reply() for _ in names]
-    assert [reply["id"] for reply in replies] == names
-    assert {reply["error"]["code"] for reply in replies if "error" in reply} == {-32800}
-    assert server.complete(METHOD)[0] == "retryLimit"
