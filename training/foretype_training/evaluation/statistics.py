@@ -25,7 +25,7 @@ class Comparison:
 
 
 def hits(ranks: ArrayLike, top: int) -> NDArray[np.float64]:
-    return ((np.asarray(ranks) > 0) & (np.asarray(ranks) <= top)).astype(np.float64)
+    return np.asarray((np.asarray(ranks) > 0) & (np.asarray(ranks) <= top), np.float64)
 
 
 def reciprocal_ranks(ranks: ArrayLike) -> NDArray[np.float64]:
@@ -38,12 +38,21 @@ def confidence_interval(values: ArrayLike, files: ArrayLike, seed: int = 0) -> t
 
     `files` labels each value. Whole files are resampled, since the tokens of one are not independent.
     """
-    sums, sizes = _totals(values, files)
-    if len(sizes) < 2:
+    return ratio_interval(values, np.ones(np.shape(values)), files, seed)
+
+
+def ratio_interval(
+    above: ArrayLike, below: ArrayLike, files: ArrayLike, seed: int = 0
+) -> tuple[float, float] | None:
+    """The same for the sum of `above` over the sum of `below`. None too if a resample makes that zero."""
+    sums = np.stack([_totals(above, files)[0], _totals(below, files)[0]], 1)  # [files, 2]
+    if len(sums) < 2:
         return None
     random = np.random.default_rng(seed)
-    draws = (random.integers(len(sizes), size=len(sizes)) for _ in range(RESAMPLES))
-    low, high = np.quantile([sums[draw].sum() / sizes[draw].sum() for draw in draws], [0.025, 0.975])
+    drawn = np.array([sums[random.integers(len(sums), size=len(sums))].sum(0) for _ in range(RESAMPLES)])
+    if not drawn[:, 1].all():
+        return None
+    low, high = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975])
     return float(low), float(high)
 
 

@@ -1,0 +1,94 @@
+"""On random tokens, a score above chance can only come from a leak."""
+
+import math
+from dataclasses import replace
+from random import Random
+from typing import get_args
+
+import pytest
+
+from foretype_models.papers.cache import Cached
+from foretype_models.papers.storage import save_language_model
+from foretype_training.evaluation.closed_model import ClosedModel
+from foretype_training.evaluation.duplicates import Originals
+from foretype_training.evaluation.figures import summarise
+from foretype_training.evaluation.files import File
+from foretype_training.evaluation.lineup import Lineup
+from foretype_training.evaluation.nested_counts import NestedCounts
+from foretype_training.evaluation.scoring import score
+from foretype_training.evaluation.spelling import Spelling
+from foretype_training.evaluation.trial import Design, Scenario, plan
+
+WORDS = [f"{first}{second}" for first in ("red", "blue", "green", "grey") for second in "ABCDE"]
+OPENERS = WORDS[:10]  # these start a line and the others never do, so the layout gives a bit away
+KEYS = ["R4.java", "R5.java", "R6.java", "R7.java"]  # maintenance holds out the first and the last
+
+
+def random_text(seed, length=120):
+    """A list of arguments, since without a grammar around them a model of Java would guess no names."""
+    words = Random(seed).choices(WORDS, k=length)
+    arguments = ",".join(("\n" if word in OPENERS else " ") + word for word in words)
+    return f"class R {{ void run() {{ take({arguments}); }} }}"
+
+
+@pytest.fixture(scope="module")
+def files():
+    return [File.of_java(key, random_text(key)) for key in KEYS]
+
+
+def trial_of(files, scenario):
+    trial = plan("random", files, Design(scenario, files=2, tokens=10**6), Originals())
+    drawn = {file: [at for at in places if file.tokens[at] in WORDS] for file, places in trial.tests.items()}
+    return replace(trial, tests=drawn)
+
+
+def beats_chance(figures):
+    """By three standard errors for a share, and by a fifth of a bit."""
+    chances = {f"top{top}": top / len(WORDS) for top in (1, 5, 10)}
+    limits = {key: it + 3 * math.sqrt(it * (1 - it) / figures["tokens"]) for key, it in chances.items()}
+    too_sure = figures["bits_per_token"] < math.log2(len(WORDS)) - 0.2
+    return too_sure or any(figures[key] > limit for key, limit in limits.items())
+
+
+@pytest.mark.parametrize("scenario", get_args(Scenario))
+def test_every_model_scores_at_chance(scenario, files, ngram, tmp_path):
+    lineup, training = Lineup([], tmp_path), [random_text(0, 2000)]
+    closed = {
+        "lines": ngram(training),
+        "fixed": ngram(training, sentence="fixed", length=30),
+        "cached": Cached(ngram(training), 100, 0.2),
+    }
+    for name, model in closed.items():
+        save_language_model(model, tmp_path / name)
+    for name in ("shipped", "counts", *(str(tmp_path / name) for name in closed)):
+        lineup.add(name)
+    results = score(trial_of(files, scenario), lineup.contestants)
+    for contestant, outcomes in zip(lineup.contestants, results, strict=True):
+        figures = summarise(outcomes)["all"]
+        assert figures["tokens"] == 240
+        assert not beats_chance(figures), (contestant.name, figures)
+        assert figures["top10"] > 0.3, (contestant.name, figures)  # it is guessing, and not silent
+
+
+@pytest.mark.parametrize("scenario", get_args(Scenario))
+def test_a_cache_that_has_seen_the_future_is_caught(scenario, files):
+    class Leaking(NestedCounts):
+        def begin(self, briefing):
+            super().begin(briefing)
+            for file in files:
+                self.learn(file)
+
+    [outcomes] = score(trial_of(files, scenario), [Leaking(Spelling(WORDS))])
+    assert beats_chance(summarise(outcomes)["all"])
+
+
+def test_a_model_that_is_told_where_lines_end_is_caught(files, ngram):
+    class Leaking(ClosedModel):
+        def guess(self, prefix):
+            guess, lines = super().guess(prefix), files[KEYS.index(prefix.key)].lines
+            opens = [lines[len(prefix.lines)]] != prefix.lines[-1:]
+            guess.chances[guess.model.vocabulary.ids(WORDS[10:] if opens else OPENERS)] *= 1e-3
+            return guess
+
+    [outcomes] = score(trial_of(files, "static"), [Leaking("told", ngram([random_text(0, 2000)]))])
+    assert beats_chance(summarise(outcomes)["all"])

@@ -1,0 +1,114 @@
+"""One of the papers' models, which have a closed vocabulary and read sentences."""
+
+import hashlib
+import json
+import math
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.language_model import END, END_ID, UNKNOWN_ID, AdaptiveModel, LanguageModel
+from foretype_models.lexer import NUMBER
+from foretype_training.evaluation.contestant import never_offered, rank_among
+from foretype_training.evaluation.files import File, Prefix
+from foretype_training.evaluation.trial import Briefing
+
+
+class _Reading:
+    """A model's way through one file. A `pupil` learns each line once the next has begun."""
+
+    def __init__(self, key: str, model: LanguageModel, pupil: AdaptiveModel | None) -> None:
+        self.key, self.state = key, model.start()
+        self._model, self._pupil = model, pupil
+        self._position = self._line = 0
+        self._line_state, self._line_words = self.state, list[str]()
+
+    def advance(self, tokens: list[str], lines: list[int]) -> None:
+        way = self._model.preprocessing
+        for line, positions in groupby(range(self._position, len(tokens)), lines.__getitem__):
+            if line != self._line:
+                self.end_line(ends_sentence=way.sentence == "line")
+            words = []
+            for position in positions:
+                words.append(_as_read(self._model, tokens[position]))
+                if way.sentence == "fixed" and (position + 1) % way.length == 0:
+                    words.append(END)
+            self._read(words)
+            self._line = line
+        self._position = len(tokens)
+
+    def end_line(self, ends_sentence: bool) -> None:
+        if ends_sentence and self._line_words[-1:] != [END]:
+            self._read([END])
+        if self._pupil:
+            self._pupil.learn(self._line_state, self._line_words)
+        self._line_state, self._line_words = self.state, []
+
+    def _read(self, words: list[str]) -> None:
+        self.state = self._model.read(self.state, words)
+        self._line_words += words
+
+
+@dataclass(frozen=True)
+class ClosedGuess:
+    model: LanguageModel
+    chances: Floats
+    unk_as_word: bool
+
+    def rank(self, token: str) -> int:
+        index = self.model.vocabulary.index
+        barred = [index[word] for word in never_offered(self.unk_as_word) if word in index]
+        return rank_among(self.chances, self._row(token), barred)
+
+    def log_chance(self, token: str) -> float | None:
+        if self._row(token) == UNKNOWN_ID and not self.unk_as_word:
+            return None
+        return math.log(max(float(self.chances[self._row(token)]), np.finfo(float).tiny))
+
+    def _row(self, token: str) -> int:
+        return self.model.vocabulary.index.get(_as_read(self.model, token), UNKNOWN_ID)
+
+
+class ClosedModel:
+    def __init__(self, name: str, model: LanguageModel, unk_as_word: bool = False) -> None:
+        words, way = sorted(model.vocabulary.words), model.preprocessing
+        digest = hashlib.sha256(json.dumps([words, way.language, way.keeps_digits]).encode()).hexdigest()[:8]
+        self.name, self.vocabulary = name, f"closed, {len(words):,} words ({digest})"
+        self._trained = self._model = model
+        self._unk_as_word = unk_as_word
+        self._pupil: AdaptiveModel | None = None
+        self._reading: _Reading | None = None
+
+    def begin(self, briefing: Briefing) -> None:
+        self._model, self._pupil, self._reading = self._trained, None, None
+        if briefing.scenario != "static":
+            self._model = copy = self._trained.adaptable()
+            for file in briefing.known:
+                if file.tokens:
+                    copy.learn(copy.start(), copy.preprocessing.stream(file.text))
+            self._pupil = copy if briefing.scenario == "dynamic" else None
+
+    def learn(self, file: File) -> None:
+        self._read_up_to(file.before(len(file.tokens))).end_line(ends_sentence=True)
+
+    def guess(self, prefix: Prefix) -> ClosedGuess:
+        state = self._read_up_to(prefix).state
+        chances = self._model.distribution(state).astype(np.float64)
+        if self._model.preprocessing.predicts_ends:
+            # No model is told whether the line ends here, so the token may come either way.
+            ending, chances[END_ID] = chances[END_ID], 0
+            chances += ending * self._model.distribution(self._model.read(state, [END]))
+        return ClosedGuess(self._model, chances, self._unk_as_word)
+
+    def _read_up_to(self, prefix: Prefix) -> _Reading:
+        if not self._reading or self._reading.key != prefix.key:
+            self._reading = _Reading(prefix.key, self._model, self._pupil)
+        self._reading.advance(prefix.tokens, prefix.lines)
+        return self._reading
+
+
+def _as_read(model: LanguageModel, token: str) -> str:
+    way = model.preprocessing
+    return NUMBER if token in ("0", "1") and way.language == "java" and not way.keeps_digits else token

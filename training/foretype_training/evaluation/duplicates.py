@@ -1,0 +1,45 @@
+"""Recognises a file that a model has learned under another name."""
+
+from collections.abc import Sequence
+
+from foretype_models.lexer import NUMBER
+from foretype_training.corpus import Corpus, fingerprint
+
+_TAIL = 16  # tokens
+
+
+class Originals:
+    """Files by their fingerprints."""
+
+    def __init__(self) -> None:
+        self._names: dict[bytes, str] = {}
+        self._tails_of_cut: set[tuple[str, ...]] = set()
+
+    @staticmethod
+    def of_corpus(corpus: Corpus) -> "Originals":
+        originals, words = Originals(), list(corpus.words)
+        cap = max(document.end - document.start for document in (*corpus.train, *corpus.dev))
+        for document in corpus.train:
+            tokens = [words[word] for word in corpus.tokens[document.start : document.end].tolist()]
+            originals.add(f"{document.project}/{document.path} in the corpus", tokens, len(tokens) == cap)
+        return originals
+
+    def add(self, name: str, tokens: Sequence[str], cut: bool = False) -> None:
+        """`cut` says that the tokens may be only the start of the file."""
+        tokens = _without_digits(tokens)
+        self._names.setdefault(fingerprint(tokens), name)
+        if cut:
+            self._tails_of_cut.add(tuple(tokens[-_TAIL:]))
+
+    def original_of(self, tokens: Sequence[str]) -> str | None:
+        tokens = _without_digits(tokens)
+        # A copy with other imports would have been cut elsewhere, so the place is found by its last tokens.
+        places = range(_TAIL, len(tokens)) if self._tails_of_cut else ()
+        cuts = [end for end in places if tuple(tokens[end - _TAIL : end]) in self._tails_of_cut]
+        found = (self._names.get(fingerprint(tokens[:end])) for end in (len(tokens), *cuts))
+        return next(filter(None, found), None)
+
+
+def _without_digits(tokens: Sequence[str]) -> list[str]:
+    """Some corpora keep 0 and 1 apart from other numbers, and some do not."""
+    return [NUMBER if token in ("0", "1") else token for token in tokens]

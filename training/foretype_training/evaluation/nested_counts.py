@@ -1,0 +1,95 @@
+"""The baseline: n-gram counts nested by project, directory and file, after Hellendoorn and Devanbu 2017."""
+
+import math
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype_models.arrays import Floats, Integers
+from foretype_models.lexer import FIXED_TOKENS, is_name
+from foretype_training.evaluation.contestant import OPEN_VOCABULARY, never_offered, rank_among
+from foretype_training.evaluation.files import File, Prefix
+from foretype_training.evaluation.spelling import Spelling
+from foretype_training.evaluation.trial import Briefing
+
+_ORDER = 6
+_EDGE = -1  # stands before each file
+_NOTHING = np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class CountedGuess:
+    ids: dict[str, int]
+    chances: Floats  # by id, given that the token has been counted
+    barred: int  # the first ids are never offered
+    novelty: float  # the chance kept back: half for the fixed tokens, half for any name by its spelling
+    spelling: Spelling
+
+    def rank(self, token: str) -> int:
+        row = self.ids.get(token, len(self.chances))
+        return rank_among(self.chances, row, range(self.barred)) if row < len(self.chances) else 0
+
+    def log_chance(self, token: str) -> float:
+        row = self.ids.get(token, len(self.chances))
+        counted = (1 - self.novelty) * float(self.chances[row]) if row < len(self.chances) else 0.0
+        if is_name(token):
+            return self.spelling.blend(counted, self.novelty / 2, token)
+        return math.log(counted + self.novelty / 2 / len(FIXED_TOKENS))
+
+
+class NestedCounts:
+    name = "counts"
+    vocabulary = OPEN_VOCABULARY
+
+    def __init__(self, spelling: Spelling, unk_as_word: bool = False) -> None:
+        self._spelling, self._barred = spelling, never_offered(unk_as_word)
+        self._ids: dict[str, int] = {}
+        self._project: Integers = _NOTHING
+        self._directories: dict[str, Integers] = {}
+
+    def begin(self, briefing: Briefing) -> None:
+        self._ids = {token: number for number, token in enumerate(self._barred)}
+        self._project, self._directories = _NOTHING, {}
+        self._count(briefing.known)
+
+    def learn(self, file: File) -> None:
+        self._count([file])
+
+    def guess(self, prefix: Prefix) -> CountedGuess:
+        above = self._stream(prefix.tokens)
+        directory = self._directories.get(posixpath.dirname(prefix.key), _NOTHING)
+        chances, deepest = np.zeros(len(self._ids)), 0
+        for scope in (self._project, directory, above):
+            own, depth = _interpolated(scope, above[1:], len(self._ids))
+            if depth:
+                # Each further order that matches doubles a scope's say against the wider ones.
+                share = 2**depth / (2**depth + 2**deepest) if deepest else 1.0
+                chances, deepest = (1 - share) * chances + share * own, max(deepest, depth)
+        kinds = int(np.count_nonzero(chances))
+        novelty = (kinds + 1) / (kinds + len(self._project) + len(above))  # Witten and Bell's estimate
+        return CountedGuess(self._ids, chances, len(self._barred), novelty, self._spelling)
+
+    def _count(self, files: Sequence[File]) -> None:
+        streams = [self._stream(file.tokens) for file in files]
+        self._project = np.concatenate([self._project, *streams])
+        for file, stream in zip(files, streams, strict=True):
+            name = posixpath.dirname(file.key)
+            self._directories[name] = np.concatenate([self._directories.get(name, _NOTHING), stream])
+
+    def _stream(self, tokens: Sequence[str]) -> Integers:
+        return np.array([_EDGE, *(self._ids.setdefault(token, len(self._ids)) for token in tokens)], np.int32)
+
+
+def _interpolated(stream: Integers, context: Integers, size: int) -> tuple[Floats, int]:
+    """Jelinek-Mercer smoothing at one half, and how many orders matched."""
+    places = np.flatnonzero(stream != _EDGE)
+    chances, depth = np.zeros(size), 0
+    while len(places):
+        frequencies = np.bincount(stream[places], minlength=size) / len(places)
+        chances, depth = (chances + frequencies) / 2 if depth else frequencies, depth + 1
+        if depth == _ORDER or depth > len(context):
+            break
+        places = places[stream[places - depth] == context[-depth]]
+    return chances, depth
