@@ -1,17 +1,40 @@
 """`foretype serve`."""
 
 import argparse
+from functools import partial
 
 from foretype_server.cli.arguments import Commands
 
 
 def register(commands: Commands) -> None:
-    serve = commands.add_parser("serve", help="run the language server, for an editor")
-    serve.add_argument("--stdio", action="store_true", help="talk over standard input and output (default)")
-    serve.set_defaults(run=_serve)
+    serve = commands.add_parser("serve", help="run the language server, for one editor or for several")
+    mode = serve.add_mutually_exclusive_group()
+    mode.add_argument("--stdio", action="store_true", help="talk over standard input and output (default)")
+    mode.add_argument("--http", action="store_true", help="run the service that editors share, and its page")
+    mode.add_argument(
+        "--connect", action="store_true", help="relay stdio to the service; without one, act as --stdio"
+    )
+    serve.add_argument("--port", type=_port, metavar="N", help="for --http (default 0, a free one)")
+    serve.set_defaults(run=partial(_serve, serve))
 
 
-def _serve(arguments: argparse.Namespace) -> None:
-    from foretype_server.lsp.stdio import serve
+def _serve(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    if arguments.http:
+        from foretype_server.web import service
 
-    serve()
+        service.serve(arguments.port or 0)
+    if arguments.port is not None:
+        parser.error("--port goes with --http")
+    if arguments.connect:
+        from foretype_server.web.bridge import relay_if_possible
+
+        relay_if_possible()
+    from foretype_server.lsp import stdio
+
+    stdio.serve()
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"expected a port from 0 to 65535, not {text!r}")
+    return int(text)

@@ -13,23 +13,32 @@ from foretype_models.suggestions import Completion
 from foretype_server.config import Settings
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
+from foretype_server.engine.project.pool import Pool
 from foretype_server.engine.project.workspace import Workspace
+from foretype_server.engine.shared import Shared
 
 
 class Session:
     """Use it from one thread. Only `on_status_change` is called from another."""
 
     def __init__(
-        self, options: object, warn: Callable[[str], None], on_status_change: Callable[[], None]
+        self,
+        options: object,
+        warn: Callable[[str], None],
+        on_status_change: Callable[[], None],
+        shared: Shared | None = None,
+        working_folder: Path = Path(),
     ) -> None:
         self.settings = Settings()
         self.documents: dict[str, Document] = {}
+        self._shared = shared or Shared(Pool(is_shared=False))
+        self._working_folder = working_folder
         self._warn = warn
         self._on_status_change = on_status_change
         self._folders: list[Path] = []
         self._unsaved: set[Document] = set()
         self._read_settings(options)
-        self._start(*(self._own_weights() or (SHIPPED_CHECKPOINT, Predictor())))
+        self._start(*(self._own_weights() or (SHIPPED_CHECKPOINT, self._shared.predictor())))
 
     def configure(self, options: object) -> None:
         old = self.settings
@@ -41,7 +50,7 @@ class Session:
         if own := self._own_weights():
             self._restart(*own)
         elif self._checkpoint != SHIPPED_CHECKPOINT:
-            self._restart(SHIPPED_CHECKPOINT, Predictor())
+            self._restart(SHIPPED_CHECKPOINT, self._shared.predictor())
 
     def add_folder(self, folder: Path) -> None:
         if folder not in self._folders:
@@ -94,14 +103,14 @@ class Session:
         return Query(document.text, offset, key, knowledge, self.settings.dynamic_weight)
 
     def _read_settings(self, options: object) -> None:
-        self.settings, problems = self.settings.updated(options)
+        self.settings, problems = self.settings.updated(_anchored(options, self._working_folder))
         for problem in problems:
             self._warn(problem)
 
     def _own_weights(self) -> tuple[Path, Predictor] | None:
         path = self.settings.checkpoint
         try:
-            return (path, Predictor(path)) if path else None
+            return (path, self._shared.predictor(path)) if path else None
         except ForetypeError as error:
             self._warn(f"{error}. The shipped weights are used instead.")
             return None
@@ -110,14 +119,27 @@ class Session:
         self._checkpoint = checkpoint
         self.completer = Completer(predictor)
         self.workspace = Workspace(
-            predictor.checkpoint, checkpoint, self.settings.learn, self._on_status_change
+            predictor.checkpoint, checkpoint, self.settings.learn, self._on_status_change, self._shared.pool
         )
 
     def _restart(self, checkpoint: Path, predictor: Predictor) -> None:
         """A workspace's dynamic copies descend from one static network, so other weights need a new one."""
-        self.workspace.close()
+        old = self.workspace
         self._start(checkpoint, predictor)
         for folder in self._folders:
             self.workspace.add_folder(folder)
+        old.close()  # only now, or a shared project could learn in between
         for document in list(self._unsaved):
             self.edited(document)
+
+
+def _anchored(options: object, folder: Path, is_section: bool = False) -> object:
+    """A relative `checkpoint` starts from the editor's working folder, which a service does not share."""
+    if not isinstance(options, dict):
+        return options
+    if "foretype" in options and not is_section:
+        return {"foretype": _anchored(options["foretype"], folder, is_section=True)}
+    path = options.get("checkpoint")
+    if path and isinstance(path, str) and not path.startswith(("~/", "~\\")):
+        return {**options, "checkpoint": str(folder / path)}
+    return options

@@ -1,1 +1,1 @@
-"""The Language Server Protocol edge: the only package that imports pygls or lsprotocol."""
+"""The Language Server Protocol edge: one conversation with an editor, on pygls."""

@@ -7,7 +7,6 @@ from lsprotocol.types import WORKSPACE_DID_CHANGE_WATCHED_FILES, TextDocumentSyn
 
 from foretype_server.engine.document import Encoding
 from foretype_server.lsp.connection import Json
-from foretype_server.lsp.imports import ADD_IMPORTS
 
 _WATCHED = (
     "**/*.java",
@@ -56,7 +55,7 @@ class Abilities:
         )
 
 
-def server_capabilities(abilities: Abilities) -> Json:
+def server_capabilities(abilities: Abilities, commands: list[str]) -> Json:
     return {
         "positionEncoding": abilities.encoding,
         "textDocumentSync": {"openClose": True, "change": TextDocumentSyncKind.Incremental, "save": True},
@@ -66,6 +65,6 @@ def server_capabilities(abilities: Abilities) -> Json:
             "completionItem": {"labelDetailsSupport": True},
         },
         "inlineCompletionProvider": {},
-        "executeCommandProvider": {"commands": [ADD_IMPORTS]},
+        "executeCommandProvider": {"commands": commands},
         "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
     }

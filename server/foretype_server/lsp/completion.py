@@ -9,13 +9,15 @@ from foretype_server.lsp.capabilities import Abilities
 from foretype_server.lsp.connection import Json
 from foretype_server.lsp.imports import import_command
 from foretype_server.lsp.items import completion_item
+from foretype_server.lsp.offers import Offers
 from foretype_server.lsp.places import offset_of, range_of
 
 
 class Completions:
-    def __init__(self, session: Session, abilities: Abilities) -> None:
+    def __init__(self, session: Session, abilities: Abilities, offers: Offers | None) -> None:
         self._session = session
         self._abilities = abilities
+        self._offers = offers
         self._awaiting_arguments: set[str] = set()  # the last list's calls, as an editor reports them
 
     def listed(self, params: Json) -> Json:
@@ -29,8 +31,12 @@ class Completions:
         self._awaiting_arguments = {
             f"{it.word}()" for it in completion.suggestions if it.call == "with_arguments"
         }
+        items = self._items(document, offset, completion)
+        if self._offers and items:
+            command = self._offers.of_list(document, completion.start)
+            items = [{**item, "command": command} for item in items]
         # Incomplete, so that the editor asks again at each key instead of filtering and sorting these.
-        return {"isIncomplete": True, "items": self._items(document, offset, completion)}
+        return {"isIncomplete": True, "items": items}
 
     def inline(self, params: Json) -> list[Json]:
         document = self._session.documents.get(params["textDocument"]["uri"])
@@ -46,9 +52,11 @@ class Completions:
             start, end = (offset_of(document, selection["range"][edge]) for edge in ("start", "end"))
             if ghost.start != start or ghost.end < end or ghost.text == selected:
                 return []
-        item = {"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}
+        item: Json = {"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}
         if ghost.imports and self._abilities.applies_edits:
             item["command"] = import_command(params["textDocument"]["uri"], ghost.imports)
+        if self._offers:
+            item["command"] = self._offers.of_ghost(document, ghost, item.get("command"))
         return [item]
 
     def _items(self, document: Document, offset: int, completion: Completion) -> list[Json]:

@@ -4,31 +4,49 @@ import gc
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 
 from foretype_server.engine.session import Session
+from foretype_server.engine.shared import Shared
 from foretype_server.lsp.capabilities import FILE_WATCHERS, Abilities, server_capabilities
 from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.imports import ADD_IMPORTS, add_imports
+from foretype_server.lsp.offers import ACCEPTED, Command, Offers
 from foretype_server.lsp.status import StatusReporter
 from foretype_server.lsp.sync import Sync
+from foretype_server.lsp.usage import Usage
+
+_MOST_WARNINGS_KEPT = 1000
 
 
 class Server:
     def __init__(
-        self, connection: Connection, stop: Callable[[], None], watch_editor: Callable[[int], None]
+        self,
+        connection: Connection,
+        stop: Callable[[], None],
+        watch_editor: Callable[[int], None],
+        shared: Shared | None = None,
+        usage: Usage | None = None,
     ) -> None:
+        """`shared` and `usage` are a service's."""
         self.is_shut_down = False
         self._connection = connection
         self._stop = stop
         self._watch_editor = watch_editor
+        self._shared, self._usage = shared, usage
+        self._working_folder = Path()
         self._session: Session | None = None
         self._status: StatusReporter | None = None
         self._warned: set[str] = set()
-        early = {types.INITIALIZE: self._initialize, types.EXIT: self._exit}
+        early = {
+            types.INITIALIZE: self._initialize,
+            types.EXIT: self._exit,
+            "foretype/workingFolder": self._move,
+        }
         connection.route(early, otherwise=JsonRpcServerNotInitialized)
 
     def close(self) -> None:
@@ -38,26 +56,38 @@ class Server:
         if session:
             session.workspace.close()
 
+    def _move(self, params: Json) -> None:
+        self._working_folder = Path(params["path"])
+
     def _initialize(self, params: Json) -> Json:
         if params.get("processId"):
             self._watch_editor(int(params["processId"]))
         abilities = Abilities.of(params.get("capabilities"))
+        self.close()  # what an earlier attempt left, if it failed
         session = self._session = Session(
             params.get("initializationOptions"),
             self._warn,
             lambda: self._connection.post(self._refresh_status),
+            self._shared,
+            self._working_folder,
         )
         sync = Sync(session, abilities.encoding)
         sync.add_first_folders(params)
-        self._serve(session, sync, abilities)
-        gc.freeze()  # or every full collection would walk all that is loaded, in the middle of a keystroke
+        commands = self._serve(session, sync, abilities)
+        if not self._shared:  # a service must be able to collect what an editor leaves
+            gc.freeze()  # or every full collection would walk all that is loaded, during a keystroke
         return {
-            "capabilities": server_capabilities(abilities),
+            "capabilities": server_capabilities(abilities, commands),
             "serverInfo": {"name": "foretype", "version": version("foretype")},
         }
 
-    def _serve(self, session: Session, sync: Sync, abilities: Abilities) -> None:
-        completions = Completions(session, abilities)
+    def _serve(self, session: Session, sync: Sync, abilities: Abilities) -> list[str]:
+        """Returns the names of the commands."""
+        commands: dict[str, Command] = {ADD_IMPORTS: partial(add_imports, session, self._connection)}
+        offers = Offers(self._usage, commands[ADD_IMPORTS]) if self._usage else None
+        if offers:
+            commands[ACCEPTED] = offers.accepted
+        completions = Completions(session, abilities, offers)
         status = self._status = StatusReporter(
             self._connection, session, self._warn, abilities.shows_progress
         )
@@ -71,8 +101,6 @@ class Server:
         def configure(params: Json) -> None:
             session.configure(params.get("settings"))
             status.refresh()
-
-        commands = {ADD_IMPORTS: partial(add_imports, session, self._connection)}
 
         def execute(params: Json) -> None:
             if params["command"] not in commands:
@@ -99,6 +127,7 @@ class Server:
                 "foretype/forget": lambda _: session.workspace.forget(),
             }
         )
+        return list(commands)
 
     def _shut_down(self, params: Json) -> None:
         self.is_shut_down = True
@@ -115,6 +144,8 @@ class Server:
     def _warn(self, message: str) -> None:
         """Each message once: an editor sends all its settings again whenever one changes."""
         if message not in self._warned:
+            if len(self._warned) >= _MOST_WARNINGS_KEPT:
+                self._warned.clear()
             self._warned.add(message)
             shown = {"type": types.MessageType.Warning, "message": f"Foretype: {message}"}
             self._connection.notify(types.WINDOW_SHOW_MESSAGE, shown)

@@ -38,7 +38,7 @@ class StatusReporter:
             "learning": status.learning,
             "files": status.files,
             "tokensLearned": status.tokens_learned,
-            "paused": not self._session.settings.learn,
+            "paused": not self._session.settings.learn or self._session.workspace.is_held_back,
         }
 
     def refresh(self) -> None:
@@ -62,6 +62,8 @@ class StatusReporter:
         status = self._session.workspace.status()
         if status.problem:
             self._warn(status.problem)
+        if self._session.workspace.is_held_back:
+            self._warn("Learning is paused, because another editor has this project open with learning off.")
         if self._progress:
             title = "indexing" if status.indexing else "learning" if status.learning else None
             self._progress.show(title and f"Foretype: {title}", status.progress)

@@ -1,17 +1,22 @@
-"""What the folders of one workspace share."""
+"""What the folders that are served by the same weights share."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.knowledge import Knowledge
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_server.engine.dependencies.discover import find_archives
 from foretype_server.engine.project.course import learning_child
 from foretype_server.engine.project.reading import studying_child
+from foretype_server.engine.project.status import Status
 
 _QUIET_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
 
 
 class Commons:
@@ -19,9 +24,12 @@ class Commons:
         self.static, self.static_path = static, static_path
         self.announce = announce  # that the status may have changed
         self.studier, self.learner = studying_child(), learning_child()
+        self.outside = Knowledge()  # for a file in no project: the JDK alone
+        self.status = Status(indexing=True)
         self._quiet_at = 0.0
         self._jdk: ArchiveLibrary | None = None
         self._reading_jdk = threading.Lock()
+        threading.Thread(target=self._read_jdk, name="jdk", daemon=True).start()
 
     def note_typing(self) -> None:
         self._quiet_at = time.monotonic() + _QUIET_SECONDS
@@ -41,3 +49,12 @@ class Commons:
     def close(self) -> None:
         self.studier.close()
         self.learner.close()
+
+    def _read_jdk(self) -> None:
+        try:
+            self.outside = self.outside.with_library(self.jdk())
+            self.status = Status()
+        except Exception as error:
+            _log.exception("reading the JDK failed")
+            self.status = Status(problem=f"Reading the JDK failed: {error!r}")
+        self.announce()

@@ -1,0 +1,28 @@
+"""What the editors of one process share: the models, and the open projects."""
+
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from foretype_models.errors import ForetypeError
+from foretype_models.predictor import Predictor
+from foretype_server.engine.project.pool import Pool
+
+
+class Shared:
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
+        self._shipped_digest = ""
+
+    def predictor(self, checkpoint: Path | None = None) -> Predictor:
+        """One for each set of weights, while it is in use. An own file is read anew: it may have changed."""
+        if checkpoint is None and (shipped := self.by_digest.get(self._shipped_digest)):
+            return shipped
+        with suppress(OSError):  # loading says what else is wrong
+            if checkpoint and checkpoint.exists() and not checkpoint.is_file():
+                raise ForetypeError(f"{checkpoint} is not a file")  # reading a pipe would stall every editor
+        loaded = Predictor(checkpoint) if checkpoint else Predictor()
+        if checkpoint is None:
+            self._shipped_digest = loaded.checkpoint.digest
+        return self.by_digest.setdefault(loaded.checkpoint.digest, loaded)

@@ -1,0 +1,1 @@
+"""The service: LSP over WebSocket for several editors, its page, and the bridge to it from stdio."""

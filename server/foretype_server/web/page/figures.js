@@ -1,0 +1,40 @@
+// The projects and the latency.
+/** @import { Project, Status } from "./service.js" */
+import { counted, element, fill, percent } from "./elements.js";
+import { KINDS } from "./service.js";
+
+/** @param {Project} project */
+function rowOf(project) {
+  const state = project.indexing ? "indexing" : project.paused ? "paused" : project.learning ? "learning" : "ready";
+  const facts = [
+    counted(project.editors, "editor"),
+    counted(project.files, "file"),
+    `${counted(project.tokensLearned, "token")} learned`,
+  ];
+  const row = element(
+    "div",
+    "project",
+    element("p", "root", project.root),
+    element("p", "state", project.progress === null ? state : `${state} ${percent(project.progress)}`),
+    element("p", "note", facts.join(" · ")),
+  );
+  if (project.progress !== null) {
+    row.append(Object.assign(element("progress", "hue-0"), { value: project.progress, ariaLabel: state }));
+  }
+  row.append(element("p", "problem", project.problem ?? ""));
+  return row;
+}
+
+/** @param {Status} status */
+export function showFigures(status) {
+  fill("#editors", [`${counted(status.editors, "editor")} connected`]);
+  const hint = element("p", "note", "No project is open. Switch on the setting “service” in your editor.");
+  fill("#projects", status.projects.length ? status.projects.map(rowOf) : [hint]);
+  const rows = KINDS.map(([kind, name]) => {
+    const { median, p90, p99, answers } = status.latency[kind];
+    const times = [median, p90, p99].map((time) => (time === null ? "–" : `${time.toFixed(time < 100 ? 1 : 0)} ms`));
+    const cells = [...times, answers.toLocaleString("en")].map((text) => element("td", "", text));
+    return element("tr", "", element("th", "", name), ...cells);
+  });
+  fill("#latency", rows);
+}

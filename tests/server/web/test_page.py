@@ -1,0 +1,66 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from editors.scene import program
+from support.client import PATIENCE
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+def test_the_page_shows_the_service_and_tries_completions(browser, service, join, new_project):
+    root = new_project(MARKUP, "zqParcels")
+    (root / "Box.java").write_text("class Box { java.util.List<script> zqItems; }")
+    editor = join(root)
+    command = editor.items("int f(int retryLimit) { return retr¦ }")[0]["command"]
+    editor.request("workspace/executeCommand", **command)
+
+    page, requests, faults = browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: faults.append(message.text))  # breaches of the policy land here
+    page.on("pageerror", lambda error: faults.append(error))
+    page.goto(service.greeting.split()[-1])
+    expect(page.locator(".root")).to_have_text(str(root))
+    expect(page.locator(".project")).to_contain_text("1 editor · 2 files · 0 tokens learned")
+    expect(page.locator(".state")).to_have_text("paused")
+    expect(page.locator("#rates li").first).to_contain_text("{} of {}".format(*service.taken("list")))
+    expect(page.locator("#chart .hue-0 circle").last).to_be_attached()
+    median = service.status()["latency"]["list"]["median"]
+    assert float(page.locator("#latency td").first.inner_text().split()[0]) == pytest.approx(median, abs=0.5)
+    expect(page.locator(".word").first).to_have_text("println")
+
+    page.fill("#code", "/* 😀 */ class A { Object f(Box box) { return box.zqI")
+    expect(page.locator("#silence")).to_have_text("No known word fits.")
+    page.select_option("#project", str(root))
+    expect(page.locator(".name")).to_have_text(["zqItems List<script>"])
+    page.click("summary")
+    shares = dict(it.rsplit(" ", 1) for it in page.locator("details li").all_inner_texts())
+    assert sum(int(it.rstrip("%")) for it in shares.values()) == pytest.approx(100, abs=3)
+    assert shares["dynamic"] == "0%" != shares["structure"]
+    page.fill("#code", f"// {MARKUP}")
+    expect(page.locator("#silence")).to_contain_text("in a comment")
+
+    assert page.url == f"http://127.0.0.1:{service.port}/"
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.reload()
+    expect(page.locator(".root")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator("img, body script").count() == 0
+    assert all(it.startswith((page.url, "file:")) and service.token not in it for it in requests)
+    assert faults == []
+    page.close()
+
+
+def test_without_the_token_it_shows_only_how_to_get_it(browser, service):
+    page = browser.new_page()
+    page.goto(f"http://127.0.0.1:{service.port}/")
+    expect(page.locator("#problem")).to_contain_text("needs the service's token")
+    expect(page.locator("main")).to_be_hidden()
+    page.close()
