@@ -30,7 +30,7 @@ def hits(ranks: ArrayLike, top: int) -> NDArray[np.float64]:
 
 def reciprocal_ranks(ranks: ArrayLike) -> NDArray[np.float64]:
     """Ranks beyond the tenth count for nothing, as no list shows them."""
-    return hits(ranks, TOPS[-1]) / np.maximum(np.asarray(ranks), 1)
+    return np.asarray(hits(ranks, TOPS[-1]) / np.maximum(np.asarray(ranks), 1), np.float64)
 
 
 def confidence_interval(values: ArrayLike, files: ArrayLike, seed: int = 0) -> tuple[float, float] | None:
