@@ -1,25 +1,37 @@
-"""The floor for latency: a pygls server that keeps no text and offers nothing."""
+"""The floor for latency: a pygls server that takes the same messages, keeps no text and offers nothing."""
 
-import logging
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, lsp_method
 
 
-class Lenient(LanguageServerProtocol):
+class Forgetful(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
         """pygls refuses a custom request that has no params."""
         is_status = data.get("method") == "foretype/status"
         return super().structure_message({**data, "params": None} if is_status else data)
 
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
+        pass
 
-server = LanguageServer("empty", "0", types.TextDocumentSyncKind.None_, protocol_cls=Lenient)
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        pass
+
+
+server = LanguageServer("empty", "0", protocol_cls=Forgetful)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION)
 def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+    return []
+
+
+@server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())
+def continue_line(params: types.InlineCompletionParams) -> list[types.InlineCompletionItem]:
     return []
 
 
@@ -29,5 +41,4 @@ def status(*params: object) -> dict[str, bool]:
 
 
 if __name__ == "__main__":
-    logging.disable()  # or pygls warns of each edit that it does not keep
     server.start_io()

@@ -1,0 +1,32 @@
+"""What one run is asked to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+PARTS = ("typing", "file", "workspace", "service")
+BURST_KEYS = 35
+WORKSPACE_FACTOR = 10
+PATIENCE = 120  # seconds for one answer, and for a server to start
+
+
+class BenchmarkError(Exception):
+    """Its text is the one line that the user sees."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The fields are the command's options. Times are in seconds."""
+
+    project: Path
+    jdtls: Path | None
+    large_workspace: list[Path]
+    parts: list[str]
+    seed: int
+    keys: int
+    busy_keys: int
+    pause: float
+    gap: float
+    rest: float
+    wait: float
+    lines: int
+    clients: int

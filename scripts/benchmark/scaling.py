@@ -1,0 +1,48 @@
+"""Foretype against itself, in a larger file and in a larger workspace. Nothing is learned meanwhile."""
+
+import time
+
+from benchmark.client import Json
+from benchmark.large_file import PLACES, in_large_file
+from benchmark.material import Material
+from benchmark.plan import Plan
+from benchmark.servers import foretype, serving, wait_until_done
+from benchmark.sources import Sources, count_tokens, write_sources
+from benchmark.stretches import take_keys
+from benchmark.typist import summary, type_stretches
+
+
+def measure_file(plan: Plan, material: Material) -> Json:
+    shortest_first = sorted(material.timed + material.early, key=lambda it: len(material.sources[it.file]))
+    small = take_keys(shortest_first, plan.keys // 4)
+    cases = {"small": small}
+    for place in PLACES:
+        cases[place] = [in_large_file(it, material.learned, plan.lines, place) for it in small]
+    with serving(foretype(material.scratch / "state", learn=False), material.workspace) as (client, meter, _):
+        wait_until_done(client, meter, plan.wait, "indexing")
+        type_stretches(client, small, meter.sleep, pause=0)
+        figures: Json = {"tokens_learned": client.request("foretype/status")["tokensLearned"]}
+        for case, stretches in cases.items():
+            figures[case] = summary(type_stretches(client, stretches, meter.sleep, plan.pause))
+            figures[case]["lines"] = max((it.above + it.text + it.below).count("\n") for it in stretches)
+            figures[case]["edited_line"] = stretches[0].above.count("\n") + 1
+        return figures | {"peak_mb": meter.peak_mb}
+
+
+def measure_workspace(plan: Plan, material: Material) -> Json:
+    assert material.larger
+    sizes = {"small": material.learned, "large": material.larger}
+    return {size: _index_and_type(plan, material, size, sources) for size, sources in sizes.items()}
+
+
+def _index_and_type(plan: Plan, material: Material, size: str, sources: Sources) -> Json:
+    root, tokens = write_sources(material.scratch / size, sources), count_tokens(sources)
+    stretches = take_keys(material.timed, plan.keys // 3)
+    with serving(foretype(material.scratch / f"{size}-state", learn=False), root) as (client, meter, _):
+        initialized = time.perf_counter()
+        wait_until_done(client, meter, plan.wait, "indexing")
+        figures: Json = {"tokens": tokens, "indexing_s": time.perf_counter() - initialized}
+        figures["files"] = client.request("foretype/status")["files"]
+        type_stretches(client, material.early[:1], meter.sleep, pause=0)
+        figures["typing"] = summary(type_stretches(client, stretches, meter.sleep, plan.pause))
+        return figures | {"peak_mb": meter.peak_mb}
