@@ -149,7 +149,7 @@ def _count(text: Integers, words: int, highest: int) -> tuple[list[Integers], li
 def _discounts(counts: Integers) -> Floats:
     """What is taken from a count of 0, 1, 2, and 3 or more."""
     tally = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
-    if not tally[:3].all():
+    if not tally.all():
         return _FALLBACK_DISCOUNTS
     sizes = np.arange(1, 4)
     discounts = sizes - (sizes + 1) * tally[0] / (tally[0] + 2 * tally[1]) * tally[1:] / tally[:3]

@@ -21,6 +21,7 @@ from foretype_models.network.vocabulary import NAME_CLASS
 from foretype_models.papers.learned_counts import LearnedCounts
 
 _LEARNED_ORDER = 6
+_NEW_NAMES = 0.01  # the network gives no total for names that it has never met, so they get this share
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Recent:
 
 
 class OurNetwork(LanguageModel):
-    """It reads unknown names as they are spelt. `<unk>` gets the chance of copying one of them.
+    """It reads unknown names as they are spelt. `<unk>` gets the chance of copying one, and a little more.
 
     It keeps a reader as a cache, so use it from one thread at a time.
     """
@@ -54,8 +55,10 @@ class OurNetwork(LanguageModel):
         self._reader.read(list(state.tokens), state.anchor == 0)
         forecast = self._reader.forecast()
         classes = np.exp(forecast.classes)
+        new = classes[NAME_CLASS] * _NEW_NAMES
+        classes[NAME_CLASS] -= new
         names = classes[NAME_CLASS] * np.exp(forecast.generated)
-        row: Floats = np.concatenate([np.zeros(2, np.float32), classes[:NAME_CLASS], names])
+        row: Floats = np.concatenate([np.array([new, 0], np.float32), classes[:NAME_CLASS], names])
         for name, chance in forecast.copied.items():
             row[self.vocabulary.index.get(name, UNKNOWN_ID)] += classes[NAME_CLASS] * chance
         return row

@@ -12,7 +12,9 @@ from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.papers.cache import Cached
 from foretype_models.papers.committee import Committee, Member
 from foretype_models.papers.kneser_ney import KneserNey, Order
+from foretype_models.papers.layers import Design
 from foretype_models.papers.our_network import OurNetwork
+from foretype_models.papers.recurrent import Recurrent
 from foretype_models.tensor_file import TensorFormat
 
 FORMAT = TensorFormat("language model", 1)
@@ -65,6 +67,8 @@ def _describe(model: LanguageModel, tensors: Json) -> Json:
                 {part.name: getattr(order, part.name) for part in fields(Order)} for order in model.orders
             ]
             return {"kind": "ngram", "orders": [stored(table) for table in tables]}
+        case Recurrent():
+            return {"kind": "network", "design": asdict(model.design), "weights": stored(model.weights)}
         case Cached():
             base = _describe(model.base, tensors)
             return {"kind": "cached", "base": base, "size": model.size, "weight": model.weight}
@@ -81,6 +85,8 @@ def _assemble(part: Json, tensors: Json, shared: tuple[ClosedVocabulary, Preproc
     match part["kind"]:
         case "ngram":
             return KneserNey(*shared, [Order(**arrays(names)) for names in part["orders"]])
+        case "network":
+            return Recurrent(*shared, Design(**part["design"]), arrays(part["weights"]))
         case "cached":
             return Cached(_assemble(part["base"], tensors, shared), part["size"], part["weight"])
         case "committee":

@@ -1,0 +1,140 @@
+"""Completion from one of the papers' models, with the methods of `Predictor`.
+
+The model is served alone: it knows nothing of the project, of types or of imports, and does not learn.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.context import FileContext, Query, Site
+from foretype_models.ghost.ahead import Ahead
+from foretype_models.ghost.decoding import Step, offers_a_word, surely
+from foretype_models.ghost.line import Ghost
+from foretype_models.language_model import END, UNKNOWN_ID, State
+from foretype_models.layout import Layout
+from foretype_models.lexer import NUMBER, PLACEHOLDERS, is_name, is_word, lex
+from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.network.runtime import Weights, anchor_of
+from foretype_models.papers.storage import load_language_model
+from foretype_models.predictor import GHOST_THRESHOLD
+from foretype_models.spacing import NEW_LINE, gap_between
+from foretype_models.suggestions import Completion, Suggestion
+from foretype_models.word_list import EXACT, HUMPS, WordList, affinity
+
+_MOST_TOKENS = 20
+_KEPT_STRIDE = 64  # tokens between the places whose state is kept for the next keystroke
+
+
+class PapersPredictor:
+    def __init__(self, checkpoint: Path) -> None:
+        self.model = load_language_model(checkpoint)
+        # A corpus of ready-made tokens can hold anything, and only Java's tokens may be typed.
+        self._typable = {w for w in self.model.vocabulary.words if w not in PLACEHOLDERS and lex(w) == [w]}
+        self._words = WordList(filter(is_word, self._typable))
+        self._ids = self.model.vocabulary.ids(self._words.words)
+        self._unread = Weights(Checkpoint.load())  # a `FileContext` needs a network, though none is asked
+        self._usual_gaps = Mixer.load(SHIPPED_MIXER).usual_gaps
+        self._kept: tuple[list[str], State] = [], self.model.start()
+
+    def open(self) -> FileContext:
+        return FileContext(self._unread)
+
+    def complete(self, context: FileContext, query: Query, count: int) -> Completion:
+        site = context.locate(query)
+        if site is None:
+            return Completion(query.offset, query.offset, [])
+        row = self.model.distribution(self._state_at(context, site))
+        chances = self._given(site.typed, row)
+        scores = np.log(chances + 1e-300)
+        words = self._words.best(scores, site.typed, len(scores) if site.typed else count)
+        chance_of = {word: float(chances[self._words.index[word]]) for word in words}
+        words.sort(key=lambda word: (affinity(site.typed, word) <= HUMPS, -chance_of[word]))
+        listed = [Suggestion(w, chance_of[w], "name" if is_name(w) else "keyword") for w in words[:count]]
+        return Completion(site.cursor.start, site.cursor.end, listed)
+
+    def continue_line(
+        self, context: FileContext, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""
+    ) -> Ghost | None:
+        """`selected` is the text of the item selected in an open list. The ghost text starts with it."""
+        site = context.locate(query)
+        if site is None or (ahead := Ahead.of(site)) is None:
+            return None
+        steps, repeated = ahead.fit(self._decode(context, site, threshold, lex(selected)))
+        text = "".join(step.gap + step.token for step in steps)
+        is_new = len(text) - len(site.typed) - repeated >= 2 and text.startswith(selected)
+        may_be_unfinished = not selected and text.startswith(f"{site.typed} ")
+        if not is_new or may_be_unfinished:
+            return None
+        if not offers_a_word(steps, site.typed) and steps[-1].confidence < surely(threshold):
+            return None
+        end = context.buffer.ends[site.cursor.below + repeated - 1] if repeated else query.offset
+        return Ghost(site.cursor.start, int(end), text, steps[-1].confidence, ())
+
+    def _decode(self, context: FileContext, site: Site, threshold: float, given: list[str]) -> list[Step]:
+        layout, state = Layout(context, site, self._usual_gaps), self._state_at(context, site)
+        steps: list[Step] = []
+        confidence = 1.0
+        while len(steps) < _MOST_TOKENS:
+            if len(steps) < len(given):
+                token = given[len(steps)]
+            else:
+                token, chance = self._likeliest("" if steps else site.typed, self.model.distribution(state))
+                confidence *= chance
+                if token not in self._typable or confidence < threshold:
+                    break
+            steps.append(Step(token, layout.between(steps[-1].token, token) if steps else "", confidence))
+            state = self.model.read(state, [self._as_trained(token)])
+            if token in (";", "{", "}") and not self.model.preprocessing.predicts_ends:
+                break  # this model has never seen a line end
+        return steps
+
+    def _likeliest(self, typed: str, row: Floats) -> tuple[str, float]:
+        if not typed:
+            return self.model.vocabulary.words[int(row.argmax())], float(row.max())
+        numbers, affinities = self._words.matching(typed)
+        numbers = numbers[affinities == EXACT]
+        if not len(numbers):
+            return END, 0.0
+        chances = self._given(typed, row)[numbers]
+        return self._words.words[numbers[chances.argmax()]], float(chances.max())
+
+    def _given(self, typed: str, row: Floats) -> Floats:
+        """The chance of each listed word. What is typed rules words out, but could begin an unknown one."""
+        chances = row[self._ids].astype(np.float64)
+        if not typed:
+            return chances
+        numbers, affinities = self._words.matching(typed)
+        likelihoods = np.zeros(len(chances))
+        likelihoods[numbers] = np.exp(affinities)
+        joint: Floats = chances * likelihoods
+        return joint / float(joint.sum() + row[UNKNOWN_ID] + 1e-300)
+
+    def _state_at(self, context: FileContext, site: Site) -> State:
+        buffer, above, preprocessing = context.buffer, site.cursor.above, self.model.preprocessing
+        first = (
+            max(above - preprocessing.length + 1, 0)
+            if preprocessing.sentence == "fixed"
+            else anchor_of(above)
+        )
+        next_starts = [*buffer.starts[first:above].tolist(), site.cursor.start][1:]
+        stream = []
+        for token, end, start in zip(
+            buffer.tokens[first:above], buffer.ends[first:above].tolist(), next_starts, strict=True
+        ):
+            stream.append(self._as_trained(token))
+            if preprocessing.predicts_ends and gap_between(buffer.text, end, start) == NEW_LINE:
+                stream.append(END)
+        read, state = self._kept
+        if stream[: len(read)] != read:
+            read, state = [], self.model.start()
+        settled = len(stream) - len(stream) % _KEPT_STRIDE
+        for start in range(len(read), settled, _KEPT_STRIDE):
+            state = self.model.read(state, stream[start : start + _KEPT_STRIDE])
+        self._kept = stream[:settled], state
+        return self.model.read(state, stream[settled:])
+
+    def _as_trained(self, token: str) -> str:
+        return NUMBER if token in ("0", "1") and token not in self.model.vocabulary.index else token
