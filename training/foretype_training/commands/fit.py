@@ -1,16 +1,22 @@
 """`foretype-train fit`."""
 
 import argparse
+import os
+from functools import partial
 from pathlib import Path
 
+from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_training.commands.arguments import Commands, seed
 from foretype_training.config import FitConfig
 from foretype_training.corpus import Corpus
+from foretype_training.papers.config import PapersConfig, load_papers_config
+from foretype_training.papers.fitting import fit_papers_model
+from foretype_training.papers.line_corpus import LineCorpus
 
 
 def register(commands: Commands) -> None:
-    fit = commands.add_parser("fit", help="train a network; run it again to resume")
+    fit = commands.add_parser("fit", help="train a model; run it again to resume")
     fit.add_argument("corpus", type=Path)
     fit.add_argument("--out", type=Path, required=True, help="the run's folder")
     fit.add_argument("--config", type=Path, help="a TOML file")
@@ -20,6 +26,9 @@ def register(commands: Commands) -> None:
 
 
 def _fit(arguments: argparse.Namespace) -> None:
+    if arguments.config and (papers_config := load_papers_config(arguments.config)):
+        _fit_papers_model(arguments, papers_config)
+        return
     config = FitConfig.load(arguments.config) if arguments.config else FitConfig()
     if arguments.seed is not None:
         config = config.model_copy(update={"seed": arguments.seed})
@@ -28,3 +37,12 @@ def _fit(arguments: argparse.Namespace) -> None:
     from foretype_training.fit import Run  # torch is slow to import, so mistakes are reported first
 
     print(f"best checkpoint: {Run(corpus, config, arguments.out, start).fit()}")
+
+
+def _fit_papers_model(arguments: argparse.Namespace, config: PapersConfig) -> None:
+    if arguments.start or os.environ.get("WORLD_SIZE", "1") != "1":
+        raise ForetypeError("the papers' models train from scratch in one process: drop --start and torchrun")
+    if arguments.seed is not None:
+        config = config.model_copy(update={"seed": arguments.seed})
+    corpus = LineCorpus.open(arguments.corpus)
+    print(f"model: {fit_papers_model(corpus, config, arguments.out, partial(print, flush=True))}")
