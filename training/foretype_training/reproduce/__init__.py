@@ -1,0 +1,1 @@
+"""Reruns the experiments of White et al. (2015) and Dam et al. (2016), and reports on them."""

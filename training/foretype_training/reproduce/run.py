@@ -1,0 +1,46 @@
+"""The whole of `foretype-train reproduce`."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from foretype_training.papers.fitting import Say, claim
+from foretype_training.papers.line_corpus import Files, read_files
+from foretype_training.reproduce.dam import run_dam
+from foretype_training.reproduce.notebook import Notebook
+from foretype_training.reproduce.report import report
+from foretype_training.reproduce.scale import Scale
+from foretype_training.reproduce.splits import by_file, by_project
+from foretype_training.reproduce.white import White
+from foretype_training.sources import read_sources
+
+
+def reproduce(sources: Sequence[Path], scale: Scale, folder: Path, say: Say) -> Path:
+    """Returns the report's file."""
+    for needed in ("scipy", "matplotlib"):  # so that a missing one is reported before hours of training
+        import_module(needed)
+    sources = sorted(sources, key=Path.resolve)  # their order decides which of two copies is kept
+    words, projects = read_files(sources, "java")
+    left_out = sum(1 for _ in read_sources(sources)) - sum(map(len, projects.values()))
+    white_split, dam_split = by_project(words, projects, scale), by_file(words, projects, scale)
+    claim(folder, {"set of projects": _digest(words, projects), "size": asdict(scale)})
+    notebook = Notebook(folder, say)
+    white = White(white_split, scale, notebook)
+    dam = run_dam(dam_split, scale, notebook)
+    from foretype_training.reproduce.plots import draw
+
+    draw(white, dam, folder)
+    (folder / "report.md").write_text(report(white, dam_split, dam, left_out, notebook.seconds), "utf-8")
+    return folder / "report.md"
+
+
+def _digest(words: list[str], projects: dict[str, Files]) -> str:
+    lengths = {name: [len(file) for file in files] for name, files in projects.items()}
+    digest = hashlib.sha256(json.dumps([words, lengths]).encode())
+    for files in projects.values():
+        for file in files:
+            digest.update(file.astype("<i4").tobytes())
+    return digest.hexdigest()

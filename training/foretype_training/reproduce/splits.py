@@ -1,0 +1,69 @@
+"""Training, development and test text for each paper. No file is in two of them, nor is a copy of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype_models.errors import ForetypeError
+from foretype_models.language_model import END_ID, ClosedVocabulary
+from foretype_training.papers.line_corpus import Files, LineCorpus, size_of, smallest
+from foretype_training.reproduce.scale import Scale
+
+_DEV, _TEST = 0.2, 0.27  # White's, relative to the training text
+_DAM_VOCABULARY, _DAM_HELD_OUT = 1000, 0.15
+
+
+@dataclass(frozen=True)
+class Split:
+    corpus: LineCorpus
+    test: Files
+    vocabulary: ClosedVocabulary
+    projects: list[list[str]]  # those of each part
+
+    @property
+    def parts(self) -> dict[str, Files]:
+        return {"training": self.corpus.train, "development": self.corpus.dev, "test": self.test}
+
+
+def by_project(words: list[str], projects: dict[str, Files], scale: Scale) -> Split:
+    """White's. The smallest projects are held out, so that the largest are there to train on."""
+    if len(projects) < 3:
+        raise ForetypeError(
+            "this needs three projects that are not copies: to train, to develop and to test on"
+        )
+    tokens = min(scale.tokens, sum(map(size_of, projects.values())) / (1 + _DEV + _TEST))
+    dev = smallest(projects, _DEV * tokens, 2)
+    rest = {name: files for name, files in projects.items() if name not in dev}
+    test = smallest(rest, _TEST * tokens, 1)
+    names = [sorted(set(rest) - set(test)), sorted(dev), sorted(test)]
+    parts = [
+        leading(_shuffled(projects, own), share * scale.tokens)
+        for own, share in zip(names, (1, _DEV, _TEST), strict=True)
+    ]
+    corpus = LineCorpus("java", words, parts[0], parts[1])
+    return Split(corpus, parts[2], corpus.vocabulary(2, None), names)
+
+
+def by_file(words: list[str], projects: dict[str, Files], scale: Scale) -> Split:
+    """Dam's, with every project in every part."""
+    files = _shuffled(projects, sorted(projects))
+    held = max(int(_DAM_HELD_OUT * len(files)), 1)
+    dev, test = (
+        leading(files[:held], 25 * scale.sentences),
+        leading(files[held : 2 * held], 100 * scale.sentences),
+    )
+    corpus = LineCorpus("java", words, files[2 * held :], dev)
+    return Split(corpus, test, corpus.vocabulary(2, _DAM_VOCABULARY), [sorted(projects)] * 3)
+
+
+def leading(files: Files, tokens: float) -> Files:
+    """The first files, with the last of them cut at the line that reaches `tokens`."""
+    kept = files[: np.cumsum([len(file) for file in files]).searchsorted(tokens) + 1]
+    room = tokens - size_of(kept[:-1])
+    ends = np.flatnonzero(kept[-1] == END_ID) + 1
+    return [*kept[:-1], kept[-1][: ends[min(int(ends.searchsorted(room)), len(ends) - 1)]]]
+
+
+def _shuffled(projects: dict[str, Files], names: list[str]) -> Files:
+    files = [file for name in names for file in projects[name]]
+    return [files[number] for number in np.random.default_rng(0).permutation(len(files))]
