@@ -4,8 +4,9 @@ import zipfile
 import pytest
 
 from foretype_models.errors import ForetypeError
-from foretype_models.lexer import lex
-from foretype_training.corpus import Corpus
+from foretype_models.lexer import FIXED_TOKENS, lex
+from foretype_training.corpus import Corpus, build_corpus
+from foretype_training.sources import read_sources
 from support.samples import java_class, write_project
 
 
@@ -23,7 +24,7 @@ def test_folders_zips_and_jars_are_split_by_project(tmp_path, train):
     corpus = Corpus.open(tmp_path / "corpus")
     trained, held = ({document.project for document in split} for split in (corpus.train, corpus.dev))
     assert (len(trained), len(held), trained | held) == (2, 1, {"alpha", "beta", "gamma"})
-    for document in corpus.train + corpus.dev:
+    for document in [*corpus.train, *corpus.dev]:
         assert tokens_of(corpus, document) == lex(java_class(document.path.removesuffix(".java")))
 
 
@@ -60,24 +61,64 @@ def test_the_modules_of_an_archive_count_as_projects(tmp_path, train):
     [
         ("missing", "no such file"),
         ("empty", "no Java"),
+        ("comments", "no Java"),
         ("broken.zip", "not a folder or a readable zip"),
-        ("alone", "split by project"),
+        ("alone", "at least two files"),
     ],
 )
 def test_bad_sources_get_one_line(tmp_path, train, source, message):
     (tmp_path / "empty").mkdir()
+    (tmp_path / "comments").mkdir()
+    (tmp_path / "comments" / "A.java").write_text("// nothing yet")
     (tmp_path / "broken.zip").write_text("not a zip")
-    write_project(tmp_path / "alone", 2)
-    result = train("corpus", tmp_path / source, "--out", tmp_path / "corpus")
-    assert result.returncode == 1
+    write_project(tmp_path / "alone", 1)
+    result = train("corpus", tmp_path / source, "--out", tmp_path / "new" / "corpus")
+    assert result.returncode == 1 and not (tmp_path / "new").exists()
     assert message in result.stderr and result.stderr.count("\n") == 1
 
 
-def test_a_damaged_corpus_is_refused(tmp_path, train):
-    train(
-        "corpus", write_project(tmp_path / "a"), write_project(tmp_path / "b"), "--out", tmp_path / "corpus"
-    )
-    with (tmp_path / "corpus" / "tokens.int32").open("r+b") as tokens:
-        tokens.truncate(100)
-    with pytest.raises(ForetypeError, match="damaged"):
+def test_all_sources_are_checked_before_any_is_read(tmp_path):
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(ForetypeError, match="empty holds no Java"):
+        next(read_sources([write_project(tmp_path / "a"), tmp_path / "empty"]))
+
+
+def test_a_folder_is_read_in_the_order_of_its_zip(tmp_path):
+    paths = ["a-b/C.java", "a.java", "a/B.java", "a/b.java/D.java", "a0.java"]
+    for path in paths:
+        (tmp_path / "p" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "p" / path).write_text(java_class("A"))
+    shutil.make_archive(tmp_path / "p", "zip", tmp_path / "p")
+    for source in ("p", "p.zip"):
+        assert [file.path for file in read_sources([tmp_path / source])] == paths
+
+
+def test_one_project_is_split_by_file_and_a_file_keeps_its_side(tmp_path):
+    held_out = {}
+    for files in (2, 40, 80):
+        build_corpus([write_project(tmp_path / str(files) / "shop", files)], tmp_path / "corpus", [], 6000)
+        corpus = Corpus.open(tmp_path / "corpus")
+        assert len(corpus.train) + len(corpus.dev) == files and 1 <= len(corpus.dev) <= max(files / 5, 1)
+        held_out[files] = {document.path for document in corpus.dev}
+    assert held_out[40] == held_out[80] & {f"Shop{number}.java" for number in range(40)}
+
+
+def test_more_words_than_memory_holds_keep_their_ids(tmp_path):
+    names = [f"größe{number}" for number in range(20_000)]
+    texts = {"A.java": " ".join(names), "B.java": " ".join(reversed(names))}
+    for path, text in texts.items():
+        (tmp_path / path).write_text(text, "utf-8")
+    build_corpus([tmp_path], tmp_path / "corpus", [], 20_000)
+    corpus = Corpus.open(tmp_path / "corpus")
+    assert list(corpus.words) == [*FIXED_TOKENS, *names]
+    for document in [*corpus.train, *corpus.dev]:
+        assert tokens_of(corpus, document) == texts[document.path].split()
+
+
+@pytest.mark.parametrize("part", ["tokens.int32", "words.lines", "train.offsets"])
+def test_a_damaged_corpus_is_refused(tmp_path, part):
+    build_corpus([write_project(tmp_path / "a")], tmp_path / "corpus", [], 6000)
+    with (tmp_path / "corpus" / part).open("r+b") as file:
+        file.truncate(8)
+    with pytest.raises(ForetypeError, match=f"{part} is missing or damaged"):
         Corpus.open(tmp_path / "corpus")

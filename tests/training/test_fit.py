@@ -1,14 +1,22 @@
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from foretype_models.context import Query
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.predictor import Predictor
+from foretype_training.config import FitConfig
+from foretype_training.corpus import Corpus
+from foretype_training.fit import Run
+from support.runs import ROUNDING, distance, interrupt_at
 from support.samples import random_checkpoint, write_project
 
+RELEASED = Path(__file__).with_name("released")
 CONFIG = """
 lanes = 4
 length = 24
@@ -57,6 +65,38 @@ def test_a_killed_run_resumes_to_the_same_weights(folder, fitted, train):
     assert process.returncode != 0
     assert train(*arguments(folder, "killed")).returncode == 0
     assert Checkpoint.load(folder / "killed" / "network.safetensors").digest == Checkpoint.load(fitted).digest
+
+
+def curves_of(run):
+    events = EventAccumulator(str(run / "curves")).Reload()
+    return {
+        tag: [(point.step, point.value) for point in events.Scalars(tag)] for tag in events.Tags()["scalars"]
+    }
+
+
+def test_tensorboard_shows_each_step_once_after_a_resume(folder, fitted):
+    corpus, config = Corpus.open(folder / "corpus"), FitConfig.load(folder / "tiny.toml")
+    with pytest.raises(KeyboardInterrupt):  # five steps after a save
+        Run(corpus, config, folder / "curved").fit(interrupt_at(100))
+    Run(corpus, config, folder / "curved").fit()
+    curves = curves_of(folder / "curved")
+    assert [step for step, _ in curves["train/loss"]] == list(range(1, 201))
+    assert [step for step, _ in curves["held_out/names_mrr"]] == [100, 200]
+    best = Checkpoint.load(folder / "curved" / "network.safetensors").origin["validation"]["loss"]
+    assert min(loss for _, loss in curves["held_out/loss"]) == pytest.approx(best)
+    assert curves["train/learning_rate"] == curves_of(fitted.parent)["train/learning_rate"]
+
+
+@pytest.mark.parametrize("resumed", [True, False])
+def test_a_released_corpus_and_run_give_the_released_weights(tmp_path, resumed):
+    if resumed:
+        shutil.copytree(RELEASED / "halfway", tmp_path / "run")
+    run = Run(Corpus.open(RELEASED / "corpus"), FitConfig.load(RELEASED / "config.toml"), tmp_path / "run")
+    assert run.progress.step == (10 if resumed else 0)
+    result, finished = Checkpoint.load(run.fit()), Checkpoint.load(RELEASED / "finished.safetensors")
+    halfway = Checkpoint.load(RELEASED / "halfway" / "network.safetensors")
+    assert result.vocabulary.row_labels() == finished.vocabulary.row_labels()
+    assert distance(result, finished) < ROUNDING * distance(halfway, finished)
 
 
 def test_another_seed_cannot_overwrite_a_run(folder, fitted, train):

@@ -1,9 +1,12 @@
 """The TOML config of a training run."""
 
+import json
 import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -17,11 +20,19 @@ from pydantic import (
 )
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Shape
+from foretype_models.network.checkpoint import Checkpoint, Shape
 
 SEEDS = 1 << 32
 Width = Annotated[int, Field(ge=1, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
+_FINE_TUNING = {  # defaults that keep what the starting weights know
+    "steps": 400,
+    "lanes": 16,
+    "learning_rate": 0.001,
+    "table_learning_rate": 0.005,
+    "validate_every": 50,
+    "validation_tokens": 30_000,
+}
 
 
 class _Table(BaseModel):
@@ -66,13 +77,58 @@ class FitConfig(_Table):
         matching = (n for glob, n in self.emphasis.items() if fnmatchcase(f"{project}/{path}", glob))
         return next(matching, 1.0)
 
+    def starting_from(self, start: Checkpoint | None) -> "FitConfig":
+        """Takes the checkpoint's shape, and for fine-tuning its own defaults. Raises on a mismatch."""
+        if start is None:
+            return self
+        shape, stated = asdict(start.shape), self.model.model_dump(exclude_unset=True)
+        agreeing = {key: [value] for key, value in shape.items()}
+        if not self.new_vocabulary:
+            # A small corpus gives fewer names than the checkpoint's config allowed. That config still agrees.
+            limits = start.origin.get("config", {}).get("model", {})
+            for key, rows in (("names", start.vocabulary.names), ("pieces", start.vocabulary.pieces)):
+                agreeing[key] = [len(rows), limits.get(key)]
+        for key, value in stated.items():
+            if key in agreeing and value not in agreeing[key]:
+                raise ForetypeError(
+                    f"model.{key} is {value} in the config but {agreeing[key][0]} in the checkpoint: "
+                    "leave the key out"
+                )
+        defaults = {} if self.new_vocabulary else _FINE_TUNING
+        table = {**defaults, **self.model_dump(exclude_unset=True), "model": stated | shape}
+        return FitConfig.parse(table, "the checkpoint")
+
+    def as_toml(self) -> str:
+        """The keys that were stated. JSON writes numbers, booleans and strings as TOML does."""
+        stated = self.model_dump(exclude_unset=True)
+        tables = {name: stated.pop(name) for name in ("model", "emphasis") if name in stated}
+        lines = [f"{key} = {json.dumps(value)}" for key, value in stated.items()]
+        for name, table in tables.items():
+            lines += ["", f"[{name}]"]
+            for key, value in table.items():
+                lines.append(f"{key if name == 'model' else json.dumps(key, ensure_ascii=False)} = {value}")
+        return "\n".join([*lines, ""])
+
     @staticmethod
     def load(path: Path) -> "FitConfig":
+        return FitConfig.parse(read_toml(path), str(path))
+
+    @staticmethod
+    def parse(table: Mapping[str, Any], source: str) -> "FitConfig":
         try:
-            return FitConfig.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+            return FitConfig.model_validate(table)
         except ValidationError as error:
-            first = error.errors()[0]
-            problem = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
-            raise ForetypeError(f"{path}: {'.'.join(map(str, first['loc']))}: {problem}") from error
-        except ValueError as error:
-            raise ForetypeError(f"{path} is not TOML: {error}") from error
+            raise ForetypeError(f"{source}: {first_problem(error)}") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise ForetypeError(f"{path} is not TOML: {error}") from error
+
+
+def first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    problem = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+    return f"{'.'.join(map(str, first['loc']))}: {problem}"

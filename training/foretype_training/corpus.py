@@ -1,86 +1,79 @@
-"""A corpus on disk: one flat file of token ids, read through a memory map, and an index of its files."""
+"""A corpus on disk: a flat file of token ids, and lists of its words and files. None is read whole."""
 
 import hashlib
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from foretype_models.arrays import Integers
 from foretype_models.errors import ForetypeError
 from foretype_models.lexer import FIXED_TOKENS, is_name, lex
 from foretype_models.quoting import without_doubtful_quoting
 from foretype_models.source_text import is_generated
 from foretype_models.tensor_file import TensorFormat
-from foretype_training.sources import SourceFile, read_sources
+from foretype_training.on_disk import DiskArray, DiskList, list_files, numbering, writing_list
+from foretype_training.sources import SourceFile, project_names, read_sources
+from foretype_training.split import Document, check_asked, choose_held_out
 
-FORMAT = TensorFormat("corpus", 1)
+FORMAT = TensorFormat("corpus", 2)
 _INDEX, _TOKENS = "index.safetensors", "tokens.int32"
-_DEV_SHARE = 0.1
+_WORDS, _TRAIN, _DEV = "words", "train", "dev"
+_PARTS = [_TOKENS, *(file.name for stem in (_WORDS, _TRAIN, _DEV) for file in list_files(Path(stem)))]
+_TOKEN_ID = np.dtype("<i4")
 _LEAST_NAME_SHARE = 0.12  # a long file with fewer names than this is a table of data
 _LONG_FILE = 500
 
 
 @dataclass(frozen=True)
-class Document:
-    project: str
-    path: str
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
 class Corpus:
-    words: list[str]  # token ids index this; the fixed tokens come first
-    tokens: Integers
-    train: list[Document]
-    dev: list[Document]
+    words: Sequence[str]  # token ids index this; the fixed tokens come first
+    tokens: DiskArray
+    train: Sequence[Document]
+    dev: Sequence[Document]
     digest: str
 
     @staticmethod
     def open(folder: Path) -> "Corpus":
         index = FORMAT.read(folder / _INDEX)
-        documents = [Document(*fields) for fields in index.header["documents"]]
-        file, dev = folder / _TOKENS, set(index.header["dev"])
-        if not file.is_file() or _checksum(file) != index.header["tokens_sha256"]:
-            raise ForetypeError(f"{file} is missing or damaged: build the corpus again")
+        header = index.header
+        lists_in_header = "words" in header  # as in version 1
+        checksums = {_TOKENS: header["tokens_sha256"]} if lists_in_header else header["sha256"]
+        for name, checksum in checksums.items():
+            if not (folder / name).is_file() or _checksum(folder / name) != checksum:
+                raise ForetypeError(f"{folder / name} is missing or damaged: build the corpus again")
+        tokens = DiskArray(folder / _TOKENS, _TOKEN_ID)
+        if lists_in_header:
+            documents, held_out = list(map(_document, header["documents"])), set(header["dev"])
+            train = [document for document in documents if document.project not in held_out]
+            dev = [document for document in documents if document.project in held_out]
+            return Corpus(header["words"], tokens, train, dev, index.digest)
         return Corpus(
-            index.header["words"],
-            np.memmap(file, "<i4", "r"),
-            [document for document in documents if document.project not in dev],
-            [document for document in documents if document.project in dev],
+            DiskList(folder / _WORDS, str),
+            tokens,
+            DiskList(folder / _TRAIN, _document),
+            DiskList(folder / _DEV, _document),
             index.digest,
         )
 
 
 def build_corpus(sources: Sequence[Path], folder: Path, dev: Sequence[str], cap: int) -> Counter[str]:
     """Returns how many files were kept, and how many left out for each reason."""
-    folder.mkdir(parents=True, exist_ok=True)
-    ids = {token: index for index, token in enumerate(FIXED_TOKENS)}
-    documents: list[Document] = []
+    check_asked(dev, project_names(sources))
     tally: Counter[str] = Counter()
-    files = read_sources(sources)
-    with TemporaryDirectory(dir=folder) as scratch:
-        draft = Path(scratch) / _TOKENS
-        with draft.open("wb") as out:
-            for file, tokens in _worth_learning(tqdm(files, unit=" files", disable=None), tally):
-                row = np.array([ids.setdefault(token, len(ids)) for token in tokens[:cap]], "<i4")
-                start = documents[-1].end if documents else 0
-                documents.append(Document(file.project, file.path, start, start + len(row)))
-                out.write(row.tobytes())
-        header = {
-            "dev": _choose_dev(documents, dev),
-            "words": list(ids),
-            "documents": [astuple(document) for document in documents],
-            "tokens_sha256": _checksum(draft),
-        }
-        draft.replace(folder / _TOKENS)
-    FORMAT.write(folder / _INDEX, header, {})
+    with _draft_inside(folder) as draft:
+        files = tqdm(read_sources(sources), unit=" files", disable=None)
+        _write_tokens(_worth_learning(files, tally), cap, draft)
+        _write_split(dev, draft)
+        header = {"sha256": {name: _checksum(draft / name) for name in _PARTS}}
+        for name in _PARTS:
+            (draft / name).replace(folder / name)
+        FORMAT.write(folder / _INDEX, header, {})
     return tally
 
 
@@ -105,44 +98,69 @@ def fingerprint(tokens: Sequence[str]) -> bytes:
 def _worth_learning(
     files: Iterable[SourceFile], tally: Counter[str]
 ) -> Iterable[tuple[SourceFile, list[str]]]:
-    seen: set[bytes] = set()
-    for file in files:
-        tokens = lex(without_doubtful_quoting(file.text))
-        mark = fingerprint(tokens)
-        if not tokens or "\0" in file.text:
-            tally["empty or not text"] += 1
-        elif is_generated(file.text):
-            tally["generated"] += 1
-        elif mark in seen:
-            tally["duplicate"] += 1
-        elif len(tokens) > _LONG_FILE and sum(map(is_name, tokens)) < _LEAST_NAME_SHARE * len(tokens):
-            tally["data table"] += 1
-        else:
-            tally["kept"] += 1
-            seen.add(mark)
-            yield file, tokens
+    with numbering() as seen:
+        for file in files:
+            tokens = lex(without_doubtful_quoting(file.text))
+            if not tokens or "\0" in file.text:
+                tally["empty or not text"] += 1
+            elif is_generated(file.text):
+                tally["generated"] += 1
+            elif len(tokens) > _LONG_FILE and sum(map(is_name, tokens)) < _LEAST_NAME_SHARE * len(tokens):
+                tally["data table"] += 1
+            elif not seen.is_new(fingerprint(tokens)):
+                tally["duplicate"] += 1
+            else:
+                tally["kept"] += 1
+                yield file, tokens
 
 
-def _choose_dev(documents: Sequence[Document], asked: Sequence[str]) -> list[str]:
-    sizes: Counter[str] = Counter()
-    for document in documents:
-        sizes[document.project] += document.end - document.start
-    if not sizes:
-        raise ForetypeError("the sources hold no Java to learn from")
-    if unknown := sorted(set(asked) - set(sizes)):
-        raise ForetypeError(f"no project is named {unknown[0]}; there are: {', '.join(sorted(sizes))}")
-    dev, room = list(asked), _DEV_SHARE * sizes.total()
-    if not asked:
-        for project in sorted(sizes, key=lambda name: zlib.crc32(name.encode())):
-            if sizes[project] <= room:
-                dev.append(project)
-                room -= sizes[project]
-        dev = dev or [min(sizes, key=sizes.__getitem__)]
-    if set(dev) == set(sizes):
-        raise ForetypeError(
-            "a corpus is split by project, so it needs one to train on and another to hold out"
-        )
-    return dev
+@contextmanager
+def _draft_inside(folder: Path) -> Iterator[Path]:
+    """On failure the folders that this made are removed again."""
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with TemporaryDirectory(dir=folder) as draft:
+            yield Path(draft)
+    except BaseException:
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()
+        raise
+
+
+def _write_tokens(files: Iterable[tuple[SourceFile, list[str]]], cap: int, draft: Path) -> None:
+    with (
+        numbering() as ids,
+        writing_list(draft / _WORDS) as add_word,
+        writing_list(draft / "all") as add_document,
+        (draft / _TOKENS).open("wb") as out,
+    ):
+
+        def numbered(tokens: Sequence[str]) -> list[int]:
+            for word in filter(ids.is_new, dict.fromkeys(tokens)):
+                add_word(word)
+            return list(map(ids.number_of, tokens))
+
+        numbered(FIXED_TOKENS)
+        end = 0
+        for file, tokens in files:
+            row = np.array(numbered(tokens[:cap]), _TOKEN_ID)
+            out.write(row.tobytes())
+            start, end = end, end + len(row)
+            add_document((file.project, file.path, start, end))
+
+
+def _write_split(asked: Sequence[str], draft: Path) -> None:
+    documents = DiskList(draft / "all", _document)
+    with closing(documents), writing_list(draft / _TRAIN) as train, writing_list(draft / _DEV) as dev:
+        is_held_out = choose_held_out(documents, asked)
+        for document in documents:
+            (dev if is_held_out(document) else train)(astuple(document))
+
+
+def _document(fields: list[Any]) -> Document:
+    return Document(*fields)
 
 
 def _checksum(file: Path) -> str:

@@ -1,10 +1,13 @@
 """What a run reads, in which order, and the vocabulary that this gives it."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
+from foretype_models.arrays import Floats
 from foretype_models.errors import ForetypeError
 from foretype_models.network.vocabulary import NAME_CLASS, Vocabulary
 from foretype_models.pieces import pieces_of
@@ -14,27 +17,36 @@ from foretype_training.corpus import Corpus
 
 def choose_vocabulary(corpus: Corpus, config: FitConfig) -> Vocabulary:
     """Prefers names that many projects use, since only those are of use in the next one."""
-    files_using: dict[str, Counter[int]] = {}
-    for document in corpus.train:
-        used = np.unique(corpus.tokens[document.start : document.end])
-        files_using.setdefault(document.project, Counter()).update(used[used >= NAME_CLASS].tolist())
-    spread = np.zeros(len(corpus.words))
-    for counts in files_using.values():
-        spread[list(counts)] += np.array(list(counts.values())) ** 0.75
-    ranked = [index for index in np.argsort(-spread, kind="stable") if spread[index]]
+    spread = _spread(corpus)
+    names: list[str] = []
     pieces: Counter[str] = Counter()
-    for index in ranked:
-        for piece in pieces_of(corpus.words[index]):
+    for index in np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]:
+        name = corpus.words[index]
+        if len(names) < config.model.names:
+            names.append(name)
+        for piece in pieces_of(name):
             pieces[piece] += spread[index]
-    return Vocabulary(
-        [corpus.words[index] for index in ranked[: config.model.names]],
-        [piece for piece, _ in pieces.most_common(config.model.pieces)],
-    )
+    return Vocabulary(names, [piece for piece, _ in pieces.most_common(config.model.pieces)])
+
+
+def _spread(corpus: Corpus) -> Floats:
+    """For each name, a sum over the projects that grows ever more slowly with the files that use it."""
+    spread, files_using = np.zeros(len(corpus.words)), np.zeros(len(corpus.words), np.int32)
+    for _, documents in groupby(corpus.train, lambda document: document.project):
+        met = array("i")
+        for document in documents:
+            used = np.unique(corpus.tokens[document.start : document.end])
+            used = used[used >= NAME_CLASS]
+            met.extend(used[files_using[used] == 0].tolist())
+            files_using[used] += 1
+        spread[met] += files_using[met] ** 0.75
+        files_using[met] = 0
+    return spread
 
 
 def training_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
     """Shuffled passes over the training files, each as often as its emphasis says, to fill every step."""
-    emphasis = np.array([config.emphasis_of(document.project, document.path) for document in corpus.train])
+    emphasis = np.fromiter((config.emphasis_of(file.project, file.path) for file in corpus.train), float)
     if not emphasis.any():
         raise ForetypeError("the config's emphasis leaves no file to train on")
     random = np.random.default_rng(config.seed)

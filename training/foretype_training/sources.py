@@ -1,8 +1,10 @@
 """Reads projects of Java from folders, zips and source jars."""
 
+import os
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,39 +19,85 @@ class SourceFile:
     text: str
 
 
+@dataclass(frozen=True)
+class _Source:
+    paths: Callable[[], Iterator[str]]  # of its Java files, sorted
+    read: Callable[[str], bytes]
+    modules: set[str]  # empty unless every file is in a Java module, as in the JDK's src.zip
+
+
 def read_sources(sources: Sequence[Path]) -> Iterator[SourceFile]:
+    """A source is one project, unless it holds only Java modules. All are checked before any is read."""
+    project_names(sources)
+    for place, name in _named(sources):
+        with _opened(place) as source:
+            for path in source.paths():
+                yield SourceFile(_top(path) if source.modules else name, path, decode(source.read(path)))
+
+
+def project_names(sources: Sequence[Path]) -> set[str]:
+    """Raises if a source is missing, cannot be opened or holds no Java."""
+    names: set[str] = set()
+    for place, name in _named(sources):
+        with _opened(place) as source:
+            names |= source.modules or {name}
+    return names
+
+
+def _named(sources: Sequence[Path]) -> list[tuple[Path, str]]:
     """Sources that would share a name, as `a/src` and `b/src` would, are named by their paths."""
-    if missing := [source for source in sources if not source.exists()]:
-        raise ForetypeError(f"{missing[0]}: no such file or folder")
     names = [source.resolve().name if source.is_dir() else source.stem for source in sources]
-    for source, name in zip(sources, names, strict=True):
-        yield from _read_source(source, name if names.count(name) == 1 else source.as_posix())
+    return [
+        (source, name if names.count(name) == 1 else source.as_posix())
+        for source, name in zip(sources, names, strict=True)
+    ]
 
 
-def _read_source(source: Path, name: str) -> Iterator[SourceFile]:
-    """A source is one project, unless it holds only Java modules, as the JDK's src.zip does."""
+@contextmanager
+def _opened(place: Path) -> Iterator[_Source]:
+    if not place.exists():
+        raise ForetypeError(f"{place}: no such file or folder")
     try:
-        if source.is_dir():
-            files = {p.relative_to(source).as_posix(): p for p in source.rglob("*.java") if p.is_file()}
-            paths = sorted(path for path, file in files.items() if file.stat().st_size <= MAX_SOURCE_BYTES)
-            for project, path in _with_projects(source, name, paths):
-                yield SourceFile(project, path, decode(files[path].read_bytes()))
+        if place.is_dir():
+            modules = _modules(place, _walk(place), lambda path: (place / path).is_file())
+            yield _Source(lambda: _walk(place), lambda path: (place / path).read_bytes(), modules)
             return
-        with zipfile.ZipFile(source) as archive:
+        with zipfile.ZipFile(place) as archive:
             entries = (entry for entry in archive.infolist() if entry.file_size <= MAX_SOURCE_BYTES)
             paths = sorted(entry.filename for entry in entries if entry.filename.endswith(".java"))
-            for project, path in _with_projects(source, name, paths):
-                yield SourceFile(project, path, decode(archive.read(path)))
+            yield _Source(paths.__iter__, archive.read, _modules(place, iter(paths), paths.__contains__))
     except OSError as error:
-        raise ForetypeError(f"{error.filename or source}: {error.strerror}") from error
+        raise ForetypeError(f"{error.filename or place}: {error.strerror}") from error
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise ForetypeError(f"{source} is not a folder or a readable zip or jar ({error})") from error
+        raise ForetypeError(f"{place} is not a folder or a readable zip or jar ({error})") from error
 
 
-def _with_projects(source: Path, name: str, paths: list[str]) -> list[tuple[str, str]]:
-    if not paths:
-        raise ForetypeError(f"{source} holds no Java source")
-    tops = [path.partition("/")[0] for path in paths]
-    if {f"{top}/module-info.java" for top in tops} <= set(paths):
-        return list(zip(tops, paths, strict=True))
-    return [(name, path) for path in paths]
+def _walk(folder: Path, prefix: str = "") -> Iterator[str]:
+    """Lists one folder at a time. It follows no link to a folder, and skips a folder that it may not read."""
+    try:
+        with os.scandir(folder) as entries:
+            names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
+    except PermissionError:
+        return
+    for name in names:
+        if name.endswith("/"):
+            yield from _walk(folder / name, prefix + name)
+        elif name.endswith(".java"):
+            file = folder / name
+            if file.is_file() and file.stat().st_size <= MAX_SOURCE_BYTES:
+                yield prefix + name
+
+
+def _modules(place: Path, paths: Iterator[str], holds: Callable[[str], bool]) -> set[str]:
+    modules: set[str] = set()
+    for top in map(_top, paths):
+        if top not in modules and not holds(f"{top}/module-info.java"):
+            return set()
+        modules.add(top)
+    if not modules:
+        raise ForetypeError(f"{place} holds no Java source")
+    return modules
+
+
+def _top(path: str) -> str:
+    return path.partition("/")[0]

@@ -6,6 +6,7 @@ import torch
 
 from foretype_models.network.lanes import Lanes
 from foretype_models.network.objective import Objective, Outcome
+from foretype_training.processes import Processes
 
 
 @dataclass(frozen=True)
@@ -15,17 +16,19 @@ class Validation:
 
 
 @torch.no_grad()
-def validate(objective: Objective, lanes: Lanes) -> Validation:
+def validate(objective: Objective, lanes: Lanes, processes: Processes) -> Validation:
     objective.network.eval()
-    carry = objective.network.blank(len(lanes[0].fresh))
+    own = processes.lanes_of(len(lanes[0].fresh))
+    carry = objective.network.blank(own.stop - own.start)
     loss = reciprocal_ranks = 0.0
-    tokens = names = 0
+    tokens = names = 0.0
     for step in range(len(lanes)):
-        outcome = objective.evaluate(lanes[step], carry)
+        outcome = objective.evaluate(lanes[step], carry, own)
         carry = outcome.reading.carry
         loss, tokens = loss + float(outcome.loss), tokens + outcome.tokens
         reciprocal_ranks += _reciprocal_ranks(outcome, objective.lexicon)
         names += len(outcome.named)
+    loss, tokens, reciprocal_ranks, names = processes.add_up(loss, tokens, reciprocal_ranks, names)
     return Validation(loss / tokens, reciprocal_ranks / max(names, 1))
 
 

@@ -1,8 +1,11 @@
 """Lays documents out for truncated backpropagation: each lane reads one after another, chunk by chunk."""
 
 import heapq
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -21,12 +24,18 @@ class Chunk:
     taught: Flags  # [lanes, length]: the targets that count towards the loss
 
 
+class Tokens(Protocol):
+    """Token ids, in memory or on disk."""
+
+    def __getitem__(self, span: slice, /) -> Integers: ...
+
+
 class Lanes:
     """Every chunk is a function of its step alone, so that a run can resume anywhere."""
 
     def __init__(
         self,
-        tokens: Integers,
+        tokens: Tokens,
         spans: Iterable[tuple[int, int]],
         lanes: int,
         length: int,
@@ -34,25 +43,32 @@ class Lanes:
     ) -> None:
         """Tokens that are not `taught` are read only as context."""
         self._tokens, self._length, self._taught = tokens, length, taught
-        plans: list[list[tuple[int, int, int]]] = [[] for _ in range(lanes)]
+        # For each lane, its documents: the step at which each begins, its start and its end.
+        self._plans = [(array("q"), array("q"), array("q")) for _ in range(lanes)]
         shortest = [(0, lane) for lane in range(lanes)]
         for start, end in spans:
-            lane = shortest[0][1]
-            plans[lane] += [(start, at, end) for at in range(start, end, length)]
-            heapq.heapreplace(shortest, (len(plans[lane]), lane))
-        self._plan = np.zeros((max(map(len, plans)), lanes, 3), np.int64)
-        for lane, plan in enumerate(plans):
-            self._plan[: len(plan), lane] = np.array(plan, np.int64).reshape(-1, 3)
+            steps, lane = shortest[0]
+            for column, value in zip(self._plans[lane], (steps, start, end), strict=True):
+                column.append(value)
+            heapq.heapreplace(shortest, (steps + len(range(start, end, length)), lane))
+        self._steps = max(shortest)[0]
 
     def __len__(self) -> int:
-        return len(self._plan)
+        return self._steps
 
     def __getitem__(self, step: int) -> Chunk:
-        start, at, end = self._plan[step].T[:, :, None]
-        index = at + np.arange(-HISTORY, self._length)
-        inside = (index >= start) & (index < end)
-        index *= inside
-        taught = inside if self._taught is None else inside & self._taught[index]
-        return Chunk(
-            (self._tokens[index] * inside).astype(np.int64), (at == start)[:, 0], taught[:, HISTORY:]
-        )
+        step = range(self._steps)[step]
+        tokens = np.zeros((len(self._plans), HISTORY + self._length), np.int64)
+        fresh, taught = np.ones(len(tokens), bool), np.zeros(tokens.shape, bool)
+        for lane, (first_steps, starts, ends) in enumerate(self._plans):
+            if not starts:
+                continue
+            document = bisect_right(first_steps, step) - 1
+            start, end = starts[document], ends[document]
+            at = start + (step - first_steps[document]) * self._length
+            if at < end:
+                span = slice(max(at - HISTORY, start), min(at + self._length, end))
+                columns = slice(span.start - at + HISTORY, span.stop - at + HISTORY)
+                tokens[lane, columns], fresh[lane] = self._tokens[span], at == start
+                taught[lane, columns] = True if self._taught is None else self._taught[span]
+        return Chunk(tokens, fresh, taught[:, HISTORY:])

@@ -15,6 +15,7 @@ from foretype_models.network.checkpoint import MATCH_DEPTH, Shape
 from foretype_models.network.vocabulary import NAME_CLASS
 
 NEVER = -1e4  # a logit for what cannot be chosen; finite, so that gradients are too
+ALL_LANES = slice(None)
 
 
 class Carry(NamedTuple):
@@ -71,10 +72,14 @@ class Network(nn.Module):
             rows[used], self.table, sizes.cumsum(0) - sizes, mode="sum", per_sample_weights=weights[used]
         )
 
-    def forward(self, vectors: Tensor, tokens: Tensor, carry: Carry) -> Reading:
-        """`tokens` is a chunk's; `vectors` [lanes, length, embedding] are of the token before each target."""
-        shape, lanes = self.shape, torch.arange(len(tokens), device=tokens.device)[:, None]
-        vectors = self.dropout(functional.rms_norm(vectors, [shape.embedding], eps=1e-6))
+    def forward(self, vectors: Tensor, tokens: Tensor, carry: Carry, own: slice = ALL_LANES) -> Reading:
+        """`tokens` is a chunk's; `vectors` [lanes, length, embedding] are of the token before each target.
+
+        Only the lanes `own` are read. Dropout is drawn for all, so it does not depend on who reads which.
+        """
+        shape, tokens = self.shape, tokens[own]
+        lanes = torch.arange(len(tokens), device=tokens.device)[:, None]
+        vectors = self.dropout(functional.rms_norm(vectors, [shape.embedding], eps=1e-6))[own]
         outputs, (hidden, cell) = self.lstm(vectors, (carry.hidden, carry.cell))
         summaries = self.summarise(torch.cat([outputs, vectors.to(outputs.dtype)], -1))
         summaries = functional.rms_norm(functional.silu(summaries).float(), [shape.summary], eps=1e-6)

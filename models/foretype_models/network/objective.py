@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from foretype_models.arrays import Flags
 from foretype_models.network.lanes import HISTORY, Chunk
-from foretype_models.network.module import NEVER, Carry, Network, Reading
+from foretype_models.network.module import ALL_LANES, NEVER, Carry, Network, Reading
+from foretype_models.network.spellings import Spellings
 from foretype_models.network.vocabulary import NAME_CLASS, WHOLE, Vocabulary
 
 _ALWAYS_RIVALS = 512  # the commonest names compete at every step
@@ -31,58 +32,70 @@ class Objective:
     """Token ids index `words`, which starts with the fixed tokens in their order."""
 
     def __init__(
-        self, network: Network, vocabulary: Vocabulary, words: Sequence[str], name_dropout: float = 0.0
+        self,
+        network: Network,
+        vocabulary: Vocabulary,
+        words: Sequence[str],
+        name_dropout: float = 0.0,
+        rivals: Sequence[str] | None = None,
     ) -> None:
+        """Names compete with the `rivals`, by default the vocabulary's."""
         self.network, self._name_dropout = network, name_dropout
+        self.reader: torch.nn.Module = network  # or a wrapper of it that shares gradients between processes
         self._device = network.table.device
-        index = {word: number for number, word in enumerate(words)}
-        lexicon = [index.setdefault(name, len(index)) for name in vocabulary.names]
-        self.lexicon = torch.tensor(lexicon, dtype=torch.long, device=self._device)
-        rows, weights = vocabulary.spell(list(index))
-        self._rows = torch.from_numpy(rows.astype(np.int64)).to(self._device)
-        self._weights = torch.from_numpy(weights).to(self._device)
+        self._spellings = Spellings(vocabulary, words, vocabulary.names if rivals is None else rivals)
+        self.lexicon = torch.tensor(self._spellings.name_ids, dtype=torch.long, device=self._device)
         self._bf16 = has_fast_bf16(self._device)
 
-    def evaluate(self, chunk: Chunk, carry: Carry) -> Outcome:
-        """Names compete with the vocabulary's and with all others in the chunk, as a project's own would."""
+    def evaluate(self, chunk: Chunk, carry: Carry, own: slice = ALL_LANES) -> Outcome:
+        """Names also compete with all others in the chunk, as a project's own would.
+
+        The carry and the outcome are those of the lanes `own`. Rivals and dropout are the whole chunk's.
+        """
         tokens = torch.from_numpy(chunk.tokens).to(self._device)
-        targets = tokens[:, HISTORY:]
+        targets = tokens[own, HISTORY:]
         rivals = self._rivals()
         present, local = torch.cat([tokens.flatten(), rivals]).unique(return_inverse=True)
         local = local[: tokens.numel()].view_as(tokens)
         is_name = present >= NAME_CLASS
-        weights = self._weights[present]
+        spelt = self._spellings.of(present.cpu().numpy())
+        rows, weights = (torch.from_numpy(array).to(self._device) for array in spelt)
         stands_for = torch.zeros(len(present), device=self._device)
         if self.network.training:
             # Hiding a name's own row teaches the network to manage with pieces, as on unseen projects.
             weights[:, WHOLE] *= ~is_name | (torch.rand_like(stands_for) >= self._name_dropout)
             stands_for[torch.searchsorted(present, rivals[_ALWAYS_RIVALS:])] = math.log(_RIVAL_SAMPLE)
             stands_for[local.flatten()] = 0
-        vectors = self.network.compose(self._rows[present], weights)
+        vectors = self.network.compose(rows.long(), weights)
         first_name = int((~is_name).sum())
         with torch.autocast(self._device.type, torch.bfloat16, self._bf16):
             inputs = functional.embedding(local[:, HISTORY - 1 : -1], vectors)
-            reading: Reading = self.network(inputs, tokens, _restarted(carry, chunk))
+            reading: Reading = self.reader(inputs, tokens, _restarted(carry, chunk.fresh[own]), own)
             generated = functional.linear(reading.queries, vectors[first_name:], stands_for[first_name:])
 
         is_named = targets >= NAME_CLASS
         named = targets[is_named]
         logits = torch.cat([generated.float(), reading.copies], 1)
-        own = (generated.gather(1, local[:, HISTORY:][is_named, None] - first_name)).float()
-        right = torch.cat([own, reading.copies.masked_fill(reading.copied != named[:, None], NEVER)], 1)
+        direct = (generated.gather(1, local[own, HISTORY:][is_named, None] - first_name)).float()
+        right = torch.cat([direct, reading.copies.masked_fill(reading.copied != named[:, None], NEVER)], 1)
         # Log-sum-exp by way of the fused log-softmax, which is several times faster on a CPU.
         total = logits[:, :1] - logits.log_softmax(1)[:, :1]
-        taught = torch.from_numpy(chunk.taught).to(self._device)
+        taught = torch.from_numpy(chunk.taught[own]).to(self._device)
         loss = (total[:, 0] - right.logsumexp(1))[taught[is_named]].sum() + functional.cross_entropy(
             reading.classes[taught], targets[taught].clamp(max=NAME_CLASS), reduction="sum"
         )
         return Outcome(loss, int(taught.sum()), reading, present[first_name:], logits, named)
 
     def descend(
-        self, chunk: Chunk, carry: Carry, optimizers: Sequence[torch.optim.Optimizer], clip: float
+        self,
+        chunk: Chunk,
+        carry: Carry,
+        optimizers: Sequence[torch.optim.Optimizer],
+        clip: float,
+        own: slice = ALL_LANES,
     ) -> Outcome:
         self.network.train()
-        outcome = self.evaluate(chunk, carry)
+        outcome = self.evaluate(chunk, carry, own)
         self.network.zero_grad()
         (outcome.loss / chunk.taught.size).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), clip)
@@ -98,8 +111,8 @@ class Objective:
         return torch.cat([self.lexicon[:_ALWAYS_RIVALS], rare[drawn]])
 
 
-def _restarted(carry: Carry, chunk: Chunk) -> Carry:
-    going = torch.from_numpy(~chunk.fresh).to(carry.hidden.device)[:, None]
+def _restarted(carry: Carry, fresh: Flags) -> Carry:
+    going = torch.from_numpy(~fresh).to(carry.hidden.device)[:, None]
     return carry._replace(
         hidden=carry.hidden * going, cell=carry.cell * going, grams=carry.grams * going[..., None]
     )

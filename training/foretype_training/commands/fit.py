@@ -8,6 +8,7 @@ from pathlib import Path
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_training.commands.arguments import Commands, seed
+from foretype_training.commands.start import add_start
 from foretype_training.config import FitConfig
 from foretype_training.corpus import Corpus
 from foretype_training.papers.config import PapersConfig, load_papers_config
@@ -21,7 +22,7 @@ def register(commands: Commands) -> None:
     fit.add_argument("--out", type=Path, required=True, help="the run's folder")
     fit.add_argument("--config", type=Path, help="a TOML file")
     fit.add_argument("--seed", type=seed, help="overrides the config's seed")
-    fit.add_argument("--start", type=Path, metavar="CHECKPOINT", help="go on from these weights")
+    add_start(fit)
     fit.set_defaults(run=_fit)
 
 
@@ -36,7 +37,10 @@ def _fit(arguments: argparse.Namespace) -> None:
     start = Checkpoint.load(arguments.start) if arguments.start else None
     from foretype_training.fit import Run  # torch is slow to import, so mistakes are reported first
 
-    print(f"best checkpoint: {Run(corpus, config, arguments.out, start).fit()}")
+    run = Run(corpus, config, arguments.out, start)
+    best = run.fit()
+    if run.processes.leads:
+        print(f"best checkpoint: {best}")
 
 
 def _fit_papers_model(arguments: argparse.Namespace, config: PapersConfig) -> None:

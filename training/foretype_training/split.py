@@ -1,0 +1,59 @@
+"""Which of a corpus's files are held out."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from foretype_models.errors import ForetypeError
+
+_DEV_SHARE = 0.1
+_HASHES = 1 << 32
+
+
+@dataclass(frozen=True)
+class Document:
+    project: str
+    path: str
+    start: int
+    end: int
+
+
+def choose_held_out(documents: Sequence[Document], asked: Sequence[str]) -> Callable[[Document], bool]:
+    """Whole projects, if there are several. Otherwise single files."""
+    sizes: Counter[str] = Counter()
+    for document in documents:
+        sizes[document.project] += document.end - document.start
+    if not sizes:
+        raise ForetypeError("the sources hold no Java to learn from")
+    check_asked(asked, sizes.keys())
+    if len(sizes) == 1:
+        return _held_out_files(documents)
+    dev, room = set(asked), _DEV_SHARE * sizes.total()
+    if not asked:
+        for project in sorted(sizes, key=_hash):
+            if sizes[project] <= room:
+                dev.add(project)
+                room -= sizes[project]
+        dev = dev or {min(sizes, key=sizes.__getitem__)}
+    return lambda document: document.project in dev
+
+
+def check_asked(asked: Sequence[str], projects: Collection[str]) -> None:
+    if unknown := sorted(set(asked) - set(projects)):
+        raise ForetypeError(f"no project is named {unknown[0]}; there are: {', '.join(sorted(projects))}")
+    if asked and set(asked) == set(projects):
+        raise ForetypeError("every project is held out, which leaves none to train on")
+
+
+def _held_out_files(documents: Sequence[Document]) -> Callable[[Document], bool]:
+    """By a hash of the path, so that a file stays on its side as the project grows."""
+    lowest, highest = (end(_hash(document.path) for document in documents) for end in (min, max))
+    if lowest == highest:
+        raise ForetypeError("a corpus needs at least two files: one to train on and another to hold out")
+    bound = min(max(_DEV_SHARE * _HASHES, lowest), highest - 1)
+    return lambda document: _hash(document.path) <= bound
+
+
+def _hash(name: str) -> int:
+    return zlib.crc32(name.encode(errors="replace"))
