@@ -6,6 +6,7 @@ import pytest
 
 from editors.neovim import neovim
 from editors.scene import REPEATED_LINE, REPOSITORY, SETTINGS, eventually, with_line, write_project
+from support.service import Service
 
 ON_RUNTIMEPATH = f"vim.opt.runtimepath:append({json.dumps(str(REPOSITORY / 'editors' / 'nvim'))})\n"
 INIT = f"""{ON_RUNTIMEPATH}
@@ -220,6 +221,30 @@ def test_works_unconfigured_and_maps_no_keys(tmp_path):
         assert editor.nvim.current.buffer.api.get_keymap("i") == []
         editor.type("<Esc>:checkhealth foretype<CR>")
         eventually(lambda: "OK Running" in editor.text())
+
+
+def test_the_service_counts_what_is_accepted_and_its_death_is_survived(tmp_path):
+    init = INIT.replace("setup({", "setup({ service = true,")
+    file = write_project(tmp_path / "project")
+    with Service(tmp_path / "learned") as service, neovim(tmp_path, init, file) as editor:
+        eventually(editor.statusline, "Foretype: paused")
+        editor.start_line()
+        editor.type("int total = retryD")
+        editor.choose("retryDelay")
+        eventually(lambda: service.taken("list")[0], 1)
+        editor.start_line()
+        editor.type("ledger.record(")
+        eventually(editor.ghost, ["invoice, retryLimit);"])
+        editor.type("<Tab>")
+        eventually(lambda: (service.taken("list")[0], service.taken("ghost")[0]), (1, 1))
+
+        service.process.kill()
+        eventually(lambda: "runs a server of its own" in editor.messages())
+        editor.type("<CR>")  # the messages wait for a key
+        eventually(editor.statusline, "Foretype: paused")
+        editor.start_line()
+        editor.type("ledger.")
+        assert "record" in editor.wait_for_list()
 
 
 def test_a_missing_server_is_explained(tmp_path):

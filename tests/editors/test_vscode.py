@@ -7,6 +7,7 @@ import pytest
 
 from editors.scene import EMPTY_ROW, REPEATED_LINE, SETTINGS, eventually, program, with_line, write_project
 from editors.vscode import vscode
+from support.service import Service
 
 
 @pytest.fixture(scope="module")
@@ -180,6 +181,25 @@ def test_commands(editor, answers):
     editor.command("Foretype: Restart Server")
     eventually(lambda: not answers.read_text().startswith(sent_so_far))
     eventually(editor.status, "Foretype: paused")
+
+
+def test_the_service_counts_what_is_accepted_and_its_death_is_survived(editor, type_for_list, home):
+    with Service(home / "learned") as service:
+        editor.configure({"foretype.service": True})
+        eventually(lambda: [it["indexing"] for it in service.status()["projects"]], [False])
+        eventually(editor.status, "Foretype: paused")
+        open_call(editor)
+        editor.press("Tab")
+        eventually(lambda: service.taken("ghost")[0], 1)
+        editor.press("Escape", "Enter")
+        type_for_list("int total = retryD")
+        editor.choose("retryDelay")
+        eventually(lambda: (service.taken("list")[0], service.taken("ghost")[0]), (1, 1))
+        service.process.kill()
+    eventually(lambda: "runs a server of its own" in editor.notifications())
+    eventually(editor.status, "Foretype: paused")
+    assert "record" in type_for_list("; ledger.rec")
+    editor.configure({"foretype.service": False})
 
 
 def test_a_missing_server_is_offered_and_a_failed_installation_explained(editor, home, recorded_server):

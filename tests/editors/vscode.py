@@ -27,7 +27,7 @@ _CALM_WORKBENCH = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
-_MACHINE_SETTINGS = ("foretype.serverPath", "foretype.checkpoint", "foretype.install.")
+_MACHINE_SETTINGS = ("foretype.serverPath", "foretype.checkpoint", "foretype.service", "foretype.install.")
 _REVERT_KEY = {"key": "f9", "command": "workbench.action.files.revert"}
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 _LINES_WITHOUT_GHOST = """() => [...document.querySelectorAll(".editor-instance .view-lines > .view-line")]

@@ -7,7 +7,7 @@ import {
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
-import { serverSettings } from "./settings";
+import { configuration, serverSettings } from "./settings";
 import type { Status } from "./statusBar";
 
 const STOP_TIMEOUT_MS = 5000;
@@ -29,10 +29,12 @@ export class Connection {
     log: vscode.LogOutputChannel,
     private readonly onStatus: (status: Status | undefined) => void,
   ) {
+    // The library starts the program again when it exits, as it does on losing the service.
+    const args = configuration().get("service") ? ["serve", "--connect"] : ["serve"];
     this.client = new QuietClient(
       "foretype",
       "Foretype",
-      { command: program, args: ["serve"], options: { cwd: os.homedir() } },
+      { command: program, args, options: { cwd: os.homedir() } },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
         outputChannel: log,

@@ -35,7 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
     statusBar,
     ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(`foretype.${name}`, action)),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("foretype.serverPath")) {
+      if (["foretype.serverPath", "foretype.service"].some((name) => change.affectsConfiguration(name))) {
         await supervisor.restart();
       } else if (change.affectsConfiguration("foretype")) {
         await supervisor.connection?.sendSettings();

@@ -19,7 +19,7 @@ from foretype_models.suggestions import Suggestion
 
 
 def explain(predictor: Predictor, query: Query, count: int) -> list[tuple[Suggestion, Floats]] | None:
-    """The list, with each word's shares in the order of EXPERTS. None in a comment or a literal."""
+    """The list, with each word's probability shared among EXPERTS. None in a comment or a literal."""
     context = predictor.open()
     site = context.locate(query)
     if site is None:
@@ -28,9 +28,10 @@ def explain(predictor: Predictor, query: Query, count: int) -> list[tuple[Sugges
     if evidence is None:
         return []
     parts = expert_parts(predictor.mixer, evidence)
-    shares = parts / np.maximum(parts.sum(1, keepdims=True), np.finfo(np.float32).tiny)
+    # The list also weighs the space before the word, which is no expert's doing.
+    relative = parts / np.maximum(predictor.mixer.chances(evidence), 1e-20)[:, None]
     suggestions = predictor.complete(context, query, count).suggestions
-    return [(it, shares[evidence.words.index(it.word)]) for it in suggestions]
+    return [(it, it.probability * relative[evidence.words.index(it.word)]) for it in suggestions]
 
 
 def expert_parts(mixer: Mixer, evidence: Evidence) -> Floats:

@@ -42,8 +42,9 @@ def test_the_page_shows_the_service_and_tries_completions(browser, service, join
     expect(page.locator(".name")).to_have_text(["zqItems List<script>"])
     page.click("summary")
     shares = dict(it.rsplit(" ", 1) for it in page.locator("details li").all_inner_texts())
-    assert sum(int(it.rstrip("%")) for it in shares.values()) == pytest.approx(100, abs=3)
-    assert shares["dynamic"] == "0%" != shares["structure"]
+    chance = float(page.inner_text(".chance").rstrip("%"))
+    assert sum(float(it.rstrip("%")) for it in shares.values()) == pytest.approx(chance, abs=0.4)
+    assert shares["dynamic"] == "0.0%" != shares["structure"]
     page.fill("#code", f"// {MARKUP}")
     expect(page.locator("#silence")).to_contain_text("in a comment")
 

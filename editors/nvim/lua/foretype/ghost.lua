@@ -101,7 +101,8 @@ function M.insert(extent)
   local source = imports and vim.lsp.get_client_by_id(selected.client_id)
   if source then
     vim.lsp.util.apply_text_edits(imports, now.buffer, source.offset_encoding)
-  elseif command then
+  end
+  if command then
     client:exec_cmd(command, { bufnr = now.buffer })
   end
   draw(now.buffer)

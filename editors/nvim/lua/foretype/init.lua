@@ -4,11 +4,15 @@ local M = {}
 --- Optional. May be called again at any time: settings apply at once.
 ---@param changes? foretype.Options
 function M.setup(changes)
-  require("foretype.options").update(changes or {})
+  local options = require("foretype.options")
+  local used_service = options.current.service
+  options.update(changes or {})
   require("foretype.settings").send_to_all()
   -- A plugin manager that only extends 'runtimepath' has not sourced this.
   vim.cmd.runtime("plugin/foretype.lua")
-  if changes and changes.cmd then
+  if options.current.service ~= used_service then
+    require("foretype.server").restart()
+  elseif changes and changes.cmd then
     vim.lsp.enable("foretype") -- for open buffers that found no server
   end
 end

@@ -4,16 +4,17 @@ local M = {}
 ---@class foretype.Options
 ---@field cmd? string[] Starts the server. By default `foretype serve`.
 ---@field list? boolean|"auto" Open the built-in list while typing; "auto" yields to a completion plugin.
+---@field service? boolean Use the service of `foretype serve --http`, if it runs.
 ---@field settings? table<string, any> The server's settings.
 
 ---@type foretype.Options
-M.current = { list = "auto", settings = {} }
+M.current = { list = "auto", service = false, settings = {} }
 
 ---@param changes foretype.Options
 function M.update(changes)
   vim.validate("options", changes, "table")
   for name in pairs(changes) do
-    if not vim.list_contains({ "cmd", "list", "settings" }, name) then
+    if not vim.list_contains({ "cmd", "list", "service", "settings" }, name) then
       error(("Foretype has no option %q. The server's settings go under `settings`."):format(name), 0)
     end
   end
@@ -21,6 +22,7 @@ function M.update(changes)
   vim.validate("list", changes.list, function(value)
     return value == "auto" or type(value) == "boolean"
   end, true, 'true, false or "auto"')
+  vim.validate("service", changes.service, "boolean", true)
   vim.validate("settings", changes.settings, "table", true)
   M.current = vim.tbl_deep_extend("force", M.current, changes)
 end
@@ -28,12 +30,16 @@ end
 --- The command that starts the server. Neovim started from a desktop often lacks pipx's folder on its PATH.
 ---@return string[]
 function M.command()
-  if M.current.cmd then
-    return M.current.cmd
-  end
   local by_pipx = vim.fs.normalize("~/.local/bin/foretype")
   local off_path = vim.fn.executable("foretype") == 0 and vim.fn.executable(by_pipx) == 1
-  return { off_path and by_pipx or "foretype", "serve" }
+  local command = M.current.cmd or { off_path and by_pipx or "foretype", "serve" }
+  if not M.current.service then
+    return command
+  end
+  local without_mode = vim.tbl_filter(function(argument)
+    return argument ~= "--stdio"
+  end, command)
+  return vim.list_extend(without_mode, { "--connect" })
 end
 
 return M

@@ -11,6 +11,10 @@ local ROOT_MARKERS = {
   { "pom.xml", "build.gradle", "build.gradle.kts" },
 }
 local STOP_TIMEOUT_MS = 5000
+local SERVICE_LOST = 75 -- the exit status of `foretype serve --connect`
+local MOST_RECONNECTIONS = 5 -- until :Foretype restart
+
+local reconnections = 0
 
 ---@param buffer integer
 ---@return string?
@@ -66,8 +70,15 @@ function M.lsp_config()
       require("foretype.list").attach(buffer)
       require("foretype.ghost").attach(buffer)
     end,
-    on_exit = vim.schedule_wrap(function(_, _, client_id)
+    on_exit = vim.schedule_wrap(function(code, _, client_id)
       status.record(client_id, nil)
+      if code == SERVICE_LOST and reconnections < MOST_RECONNECTIONS then
+        reconnections = reconnections + 1
+        -- Scheduled, because Neovim has yet to detach the old client.
+        vim.schedule(function()
+          vim.lsp.enable("foretype")
+        end)
+      end
     end),
   }
 end
@@ -79,6 +90,7 @@ function M.client()
 end
 
 function M.restart()
+  reconnections = 0
   local function running()
     return vim.lsp.get_clients({ name = "foretype" })
   end

@@ -32,7 +32,7 @@ export function showFigures(status) {
   fill("#projects", status.projects.length ? status.projects.map(rowOf) : [hint]);
   const rows = KINDS.map(([kind, name]) => {
     const { median, p90, p99, answers } = status.latency[kind];
-    const times = [median, p90, p99].map((time) => (time === null ? "–" : `${time.toFixed(time < 100 ? 1 : 0)} ms`));
+    const times = [median, p90, p99].map((time) => (time === null ? "–" : time.toFixed(time < 100 ? 1 : 0)));
     const cells = [...times, answers.toLocaleString("en")].map((text) => element("td", "", text));
     return element("tr", "", element("th", "", name), ...cells);
   });

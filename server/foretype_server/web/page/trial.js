@@ -13,18 +13,20 @@ let isAsking = false;
  * @param {string[]} experts
  */
 function rowOf(item, experts) {
-  const labels = item.shares.map((share, hue) => `${experts[hue] ?? ""} ${percent(share)}`);
+  const labels = item.shares.map((share, hue) => `${experts[hue] ?? ""} ${percent(share, 1)}`);
   const segments = item.shares.map((share, hue) => {
     const segment = Object.assign(element("span", `hue-${hue}`), { title: labels[hue] });
-    segment.style.flexGrow = String(100 * Math.max(share, 0));
+    segment.style.flexGrow = String(1e6 * Math.max(share, 0));
     return segment;
   });
+  const bar = element("span", "bar", ...segments);
+  bar.style.width = `${100 * item.probability}%`;
   const summary = element(
     "summary",
     "",
     element("span", "name", element("span", "word", item.word), " ", element("span", "note", item.detail)),
     element("span", "chance", percent(item.probability, 1)),
-    element("span", "bar", ...segments),
+    bar,
   );
   const shares = element("ul", "legend", ...labels.map((label, hue) => element("li", `hue-${hue}`, label)));
   return element("li", "", element("details", "", summary, shares));
