@@ -7,7 +7,6 @@ from typing import get_args
 
 import pytest
 
-from foretype_models.papers.cache import Cached
 from foretype_models.papers.storage import save_language_model
 from foretype_training.evaluation.closed_model import ClosedModel
 from foretype_training.evaluation.duplicates import Originals
@@ -18,10 +17,18 @@ from foretype_training.evaluation.nested_counts import NestedCounts
 from foretype_training.evaluation.scoring import score
 from foretype_training.evaluation.spelling import Spelling
 from foretype_training.evaluation.trial import Design, Scenario, plan
+from foretype_training.papers.config import DamConfig, ElmanConfig, NgramConfig
+from foretype_training.papers.fitting import train
+from foretype_training.papers.line_corpus import build_line_corpus
 
 WORDS = [f"{first}{second}" for first in ("red", "blue", "green", "grey") for second in "ABCDE"]
 OPENERS = WORDS[:10]  # these start a line and the others never do, so the layout gives a bit away
 KEYS = ["R4.java", "R5.java", "R6.java", "R7.java"]  # maintenance holds out the first and the last
+CONFIGS = {
+    "ngram": NgramConfig(order=3, cache=100),
+    "elman": ElmanConfig(hidden=12, classes=4, lanes=4, epochs=3, direct=2000),
+    "lstm": DamConfig(kind="lstm", hidden=12, sentence_length=20, lanes=4, epochs=3, noise=10),
+}
 
 
 def random_text(seed, length=120):
@@ -50,17 +57,22 @@ def beats_chance(figures):
     return too_sure or any(figures[key] > limit for key, limit in limits.items())
 
 
+@pytest.fixture(scope="module")
+def papers_models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("random")
+    for project, length in (("train", 1000), ("dev", 100)):
+        (folder / project).mkdir()
+        (folder / project / "R.java").write_text(random_text(project, length))
+    corpus = build_line_corpus([folder / "train", folder / "dev"], "java", ["dev"])
+    for name, config in CONFIGS.items():
+        save_language_model(train(corpus, corpus.vocabulary(1, None), config, None, print), folder / name)
+    return [str(folder / name) for name in CONFIGS]
+
+
 @pytest.mark.parametrize("scenario", get_args(Scenario))
-def test_every_model_scores_at_chance(scenario, files, ngram, tmp_path):
-    lineup, training = Lineup([], tmp_path), [random_text(0, 2000)]
-    closed = {
-        "lines": ngram(training),
-        "fixed": ngram(training, sentence="fixed", length=30),
-        "cached": Cached(ngram(training), 100, 0.2),
-    }
-    for name, model in closed.items():
-        save_language_model(model, tmp_path / name)
-    for name in ("shipped", "counts", *(str(tmp_path / name) for name in closed)):
+def test_every_model_scores_at_chance(scenario, files, papers_models, tmp_path):
+    lineup = Lineup([], tmp_path)
+    for name in ("shipped", "counts", *papers_models):
         lineup.add(name)
     results = score(trial_of(files, scenario), lineup.contestants)
     for contestant, outcomes in zip(lineup.contestants, results, strict=True):

@@ -1,10 +1,11 @@
 import pytest
 
 from foretype_models.lexer import STRING
-from foretype_training.corpus import Corpus, build_corpus
+from foretype_training.corpus import build_corpus
 from foretype_training.evaluation.duplicates import Originals
 from foretype_training.evaluation.files import File
 from foretype_training.evaluation.trial import Design, plan
+from foretype_training.papers.line_corpus import build_line_corpus
 from support.samples import java_class, write_project
 
 HELD_OUT = {"Depot1.java", "Depot8.java", "Depot12.java"}
@@ -44,11 +45,21 @@ def test_a_copy_of_a_learned_file_is_left_out(scenario, tested):
 def test_a_copy_is_found_though_the_corpus_cut_its_original_short(tmp_path):
     sources = [write_project(tmp_path / name, 2) for name in ("alpha", "beta")]
     build_corpus(sources, tmp_path / "corpus", ["beta"], cap=100)
-    originals = Originals.of_corpus(Corpus.open(tmp_path / "corpus"))
+    originals = Originals.of_corpus(tmp_path / "corpus")
     copy = File.of_java("Copy.java", java_class("Alpha1").replace("\n", "\nimport a.b.C;", 1))
     assert originals.original_of(copy.tokens) == "alpha/Alpha1.java in the corpus"
     assert originals.original_of([token.replace("Alpha1", "Other") for token in copy.tokens]) is None
     assert originals.original_of(File.of_java("Dev.java", java_class("Beta1")).tokens) is None
+
+
+def test_a_copy_is_found_in_a_corpus_of_lines(tmp_path):
+    sources = [write_project(tmp_path / name, 2) for name in ("alpha", "beta")]
+    build_line_corpus(sources, "java", ["beta"]).save(tmp_path / "corpus")
+    originals = Originals.of_corpus(tmp_path / "corpus")
+    found = [
+        originals.original_of(File.of_java("A.java", java_class(it)).tokens) for it in ("Alpha1", "Beta1")
+    ]
+    assert found == ["a file in the corpus", None]
 
 
 def test_a_sample_is_of_whole_lines_and_follows_its_seed():

@@ -10,7 +10,6 @@ from typing import get_args
 
 from foretype_models.errors import ForetypeError
 from foretype_training.commands.arguments import Commands, positive, seed
-from foretype_training.corpus import Corpus
 from foretype_training.evaluation.duplicates import Originals
 from foretype_training.evaluation.files import read_java, read_ready_tokens
 from foretype_training.evaluation.trial import Design, Scenario, Trial, plan
@@ -79,7 +78,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _trials(arguments: argparse.Namespace, design: Design) -> list[Trial]:
     read = read_ready_tokens if arguments.ready_tokens else read_java
-    trained = Originals.of_corpus(Corpus.open(arguments.corpus)) if arguments.corpus else Originals()
+    trained = Originals.of_corpus(arguments.corpus) if arguments.corpus else Originals()
     for project, files in read(arguments.trained_on):
         for file in files:
             trained.add(f"{project}/{file.key}", file.tokens)

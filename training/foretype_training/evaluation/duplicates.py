@@ -1,9 +1,12 @@
 """Recognises a file that a model has learned under another name."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from foretype_models.language_model import END_ID
 from foretype_models.lexer import NUMBER
 from foretype_training.corpus import Corpus, fingerprint
+from foretype_training.papers import line_corpus
 
 _TAIL = 16  # tokens
 
@@ -16,12 +19,24 @@ class Originals:
         self._tails_of_cut: set[tuple[str, ...]] = set()
 
     @staticmethod
-    def of_corpus(corpus: Corpus) -> "Originals":
+    def of_corpus(folder: Path) -> "Originals":
+        if (folder / line_corpus.FILE).exists():
+            return Originals._of_lines(line_corpus.LineCorpus.open(folder))
+        corpus = Corpus.open(folder)
         originals, words = Originals(), list(corpus.words)
         cap = max(document.end - document.start for document in (*corpus.train, *corpus.dev))
         for document in corpus.train:
             tokens = [words[word] for word in corpus.tokens[document.start : document.end].tolist()]
             originals.add(f"{document.project}/{document.path} in the corpus", tokens, len(tokens) == cap)
+        return originals
+
+    @staticmethod
+    def _of_lines(corpus: line_corpus.LineCorpus) -> "Originals":
+        originals = Originals()
+        for file in corpus.train:
+            originals.add(
+                "a file in the corpus", [corpus.words[word] for word in file[file != END_ID].tolist()]
+            )
         return originals
 
     def add(self, name: str, tokens: Sequence[str], cut: bool = False) -> None:
