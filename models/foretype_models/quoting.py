@@ -6,7 +6,7 @@ from foretype_models.lexer import QUOTED, end_of_line
 
 _BLOCK_OPENING = re.compile(r'"""[ \t\f]*(?:[\r\n]|\Z)')
 # In Shift-JIS, GBK and Big5 a letter's second byte can be that of a backslash, which then escapes nothing.
-_DOUBTFUL_ESCAPE = re.compile(r"\ufffd\\+[\"']")
+_DOUBTFUL_ESCAPE = re.compile(r"\ufffd\\++[\"']")
 
 
 def without_doubtful_quoting(text: str) -> str:

@@ -4,6 +4,7 @@ import json
 import sys
 import zlib
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -12,9 +13,9 @@ from foretype_models.errors import ForetypeError
 from foretype_models.java.declarations import Outline
 from foretype_models.java.outline import outline
 from foretype_models.java.outline_json import from_json, to_json
+from foretype_models.lexer import scan
 from foretype_models.quoting import without_doubtful_quoting
 from foretype_models.spacing import gaps_before
-from foretype_models.token_buffer import TokenBuffer
 
 STUDY_VERSION = 1
 
@@ -29,14 +30,15 @@ class Study:
     @staticmethod
     def of(text: str, declarations_only: bool = False) -> "Study":
         """A generated file is studied for its declarations only: it is indexed, never counted or learned."""
-        buffer, sound = TokenBuffer(), without_doubtful_quoting(text)
-        buffer.update("" if declarations_only else sound)
+        sound = without_doubtful_quoting(text)
         index: dict[str, int] = {}
-        numbers = np.array([index.setdefault(token, len(index)) for token in buffer.tokens], np.int32)
+        tokens = scan("" if declarations_only else sound)
+        rows = ((index.setdefault(token, len(index)), start, end) for token, start, end in tokens)
+        numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
         declared = outline(sound)
         if sound != text:  # members may have been cut out
             declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
-        return Study(tuple(index), numbers, gaps_before(sound, buffer.starts, buffer.ends), declared)
+        return Study(tuple(index), numbers.copy(), gaps_before(sound, starts, ends), declared)
 
     def tokens(self) -> list[str]:
         return [self.words[number] for number in self.numbers.tolist()]

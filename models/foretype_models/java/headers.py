@@ -10,7 +10,8 @@ import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
 from foretype_models.java.declarations import Access, Parameter, Symbol, TypeKind, TypeParameter, TypeRef
-from foretype_models.java.limits import MAX_HEADER_LENGTH, MAX_NESTING, MAX_TYPE_DEPTH, TooDeepError
+from foretype_models.java.header_text import refuse_deep_nesting, without_expressions
+from foretype_models.java.limits import MAX_HEADER_LENGTH, MAX_TYPE_DEPTH
 
 _JAVA = Language(tree_sitter_java.language())
 _TYPE_KIND_OF: dict[str, TypeKind] = {
@@ -27,7 +28,6 @@ _DEFAULT_VALUE = re.compile(r"\)\s*default\b.*", re.DOTALL)
 _ESCAPE = "\u01c2"
 _UNPARSABLE = re.compile(f"[\ufffd¢£¤¥€{_ESCAPE}]")
 _ESCAPED = re.compile(f"{_ESCAPE}(.{{4}})")
-_BRACKET = re.compile(r"[<(\[{>)\]}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,31 +41,28 @@ class Header:
 @lru_cache(maxsize=8192)
 def read_headers(source: str) -> tuple[tuple[Header, ...], bool]:
     """What a header declares, and whether it parsed without an error and its names could be decoded."""
-    _refuse_deep_nesting(source)
+    refuse_deep_nesting(source)
     if len(source) > MAX_HEADER_LENGTH:
         return (), False
     # Without its default, an annotation's element reads as a method.
-    wrapped = f"class W{{{_DEFAULT_VALUE.sub(');', source)}}}"
+    plain = without_expressions(_DEFAULT_VALUE.sub(");", source))
+    wrapped = f"class W{{{plain.text}}}"
     wrapped = _UNPARSABLE.sub(lambda letter: f"{_ESCAPE}{ord(letter[0]):04x}", wrapped)
     root = Parser(_JAVA).parse(wrapped.encode(errors="replace")).root_node
     body = root.children[0].child_by_field_name("body") if root.child_count else None
-    headers = [header for node in (body.named_children if body else ()) for header in _declared_by(node)]
-    sound = not root.has_error and not any("\ufffd" in header.symbol.name for header in headers)
+    headers = [
+        header
+        for node in (body.named_children if body else ())
+        for header in _declared_by(node, plain.arguments)
+    ]
+    sound = (
+        plain.sound and not root.has_error and not any("\ufffd" in header.symbol.name for header in headers)
+    )
     return tuple(header for header in headers if header.symbol.name), sound
 
 
-def _refuse_deep_nesting(source: str) -> None:
-    if len(source) <= MAX_NESTING:
-        return
-    depth = 0
-    for bracket in _BRACKET.findall(source):
-        depth = depth + 1 if bracket in "<([{" else max(0, depth - 1)
-        if depth > MAX_NESTING:
-            raise TooDeepError
-
-
-def _declared_by(node: Node) -> Iterator[Header]:
-    modifiers, annotations = _modifiers(node)
+def _declared_by(node: Node, arguments: Mapping[str, str]) -> Iterator[Header]:
+    modifiers, annotations = _modifiers(node, arguments)
     access: Access = next((access for access in _ACCESSES if access in modifiers), "package")
     static = "static" in modifiers
     child = node.child_by_field_name
@@ -89,11 +86,13 @@ def _declared_by(node: Node) -> Iterator[Header]:
         yield Header(symbol, modifiers, annotations, _supertypes(node) if kind else ())
 
 
-def _modifiers(node: Node) -> tuple[frozenset[str], dict[str, str]]:
+def _modifiers(node: Node, arguments: Mapping[str, str]) -> tuple[frozenset[str], dict[str, str]]:
     first = node.child(0) if node.child_count else None
     children = first.children if first and first.type == "modifiers" else []
     annotations = {
-        _text(child.child_by_field_name("name")): _text(child.child_by_field_name("arguments"))
+        _text(child.child_by_field_name("name")): arguments.get(
+            _text(child.child_by_field_name("arguments")), ""
+        )
         for child in children
         if child.type in _ANNOTATIONS
     }

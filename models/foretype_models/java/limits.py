@@ -6,6 +6,13 @@ MAX_NESTING = 100
 MAX_HEADER_LENGTH = 20_000
 """Characters in one declaration without its comments and body. A longer one is skipped."""
 
+MAX_DECLARATIONS = 50_000
+MAX_IMPORTS = 2_000
+"""In one file. Those that follow are passed over."""
+
+MAX_NAME_LENGTH = 2_000
+"""Characters in a qualified name, which each type declared under it repeats."""
+
 MAX_CHAIN = 80
 """Steps followed to find the type of one expression, well within Python's stack."""
 

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import cast
 
 from foretype_models.java.chunks import NAME, ChunkReader, Step
@@ -19,7 +20,7 @@ from foretype_models.java.declarations import (
     TypeRef,
 )
 from foretype_models.java.headers import Header, read_headers
-from foretype_models.java.limits import TooDeepError
+from foretype_models.java.limits import MAX_DECLARATIONS, MAX_IMPORTS, MAX_NAME_LENGTH, TooDeepError
 from foretype_models.java.lombok import Generated, generated_by_lombok
 
 _DIRECTIVE = re.compile(
@@ -60,39 +61,39 @@ def assemble(steps: Iterable[Step], cursor: int = 0) -> tuple[Outline, str]:
     unnamed = _Draft(Header(Symbol(UNNAMED_CLASS, "class", access="private")), UNNAMED_CLASS, complete=False)
     drafts: list[_Draft] = []
     stack = [unnamed]
-    for number, step in enumerate(steps):
+    top_level = unnamed  # the latest
+    for number, step in enumerate(islice(steps, MAX_DECLARATIONS)):
         source, owner = step.header, stack[-1]
         if number == cursor and owner is not unnamed:
             enclosing = owner.qualified_name
         if owner is unnamed:
+            rest = 0
             for directive in _DIRECTIVE.finditer(step.header):
                 name = sys.intern("".join(directive["name"].split()))
                 if directive["keyword"] == "package":
                     package = name
                 else:
                     imports += _imports(name, directive["modifier"], bool(directive["wildcard"]))
-                source = step.header[directive.end() :].strip()
+                rest = directive.end()
+            source = source[rest:].strip()
         headers, sound = _read(source, step.constant, owner)
         owner.complete &= sound and not step.damaged
         if step.opens is not None:
             stack.append(_opened(headers, owner.qualified_name if owner is not unnamed else package, sound))
             drafts.append(stack[-1])
+            top_level = stack[1]
         elif step.closes and owner is not unnamed:
             stack.pop()
-        elif step.closes and drafts:  # a closer too many has ended a type early
-            next(each for each in reversed(drafts) if _is_top_level(each, package)).complete = False
+        elif step.closes:  # a closer too many has ended a type early
+            top_level.complete = False
         owner.body += [each for each in headers if owner is not unnamed or each.symbol.kind not in TYPE_KINDS]
     for unclosed in stack:
         unclosed.complete = False
     if unnamed.body:
         imports += [] if package else _JAVA_BASE
         drafts.append(unnamed)
-    shared = tuple(dict.fromkeys(imports))
+    shared = tuple(dict.fromkeys(imports))[:MAX_IMPORTS]
     return Outline(package, shared, tuple(_declarations(drafts, package, shared))), enclosing
-
-
-def _is_top_level(draft: _Draft, package: str) -> bool:
-    return draft.qualified_name.rpartition(".")[0] == package
 
 
 def _imports(name: str, modifier: str | None, wildcard: bool) -> tuple[Import, ...]:
@@ -125,6 +126,8 @@ def _opened(headers: tuple[Header, ...], prefix: str, sound: bool) -> _Draft:
     unreadable = Header(Symbol("?", "class", access="private"))
     header = headers[-1] if headers and headers[-1].symbol.kind in TYPE_KINDS else unreadable
     name = f"{prefix}.{header.symbol.name}" if prefix else header.symbol.name
+    if len(name) > MAX_NAME_LENGTH:
+        raise TooDeepError
     return _Draft(header, sys.intern(name), complete=sound and header is not unreadable)
 
 
