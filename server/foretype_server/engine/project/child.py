@@ -7,9 +7,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast
 
 import psutil
+
+from foretype_server.engine.project.child_main import OVER_ITS_CAP
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -18,19 +20,32 @@ _ONE_CORE = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _NICENESS = 10
+_LOOKS, _LOOKS_PER_PATIENCE = 100, 10  # so a call that only waits is ended after ten times as long
+# Given at the start, since a virtual environment's python.exe only launches the process that does the work.
+_WINDOWS_FLAGS = sum(getattr(subprocess, it, 0) for it in ("CREATE_NO_WINDOW", "BELOW_NORMAL_PRIORITY_CLASS"))
 
 
 class ChildError(Exception):
     """The process died, took too long, or raised. The next call starts another."""
 
 
+class OverCapError(ChildError):
+    """The call needed more memory than the process may have."""
+
+
 class Child:
     """Starts at the first call, and ends when nobody has taken a turn for `linger` seconds."""
 
     def __init__(
-        self, role: str, linger: float, patience: float, environment: Mapping[str, str] | None = None
+        self,
+        role: str,
+        linger: float,
+        patience: float,
+        most_bytes: int = 0,
+        environment: Mapping[str, str] | None = None,
     ) -> None:
-        self._role, self._linger, self._patience = role, linger, patience
+        """A call may take `patience` seconds of CPU. `most_bytes` caps the resident memory, unless 0."""
+        self._role, self._linger, self._patience, self._most_bytes = role, linger, patience, most_bytes
         self._environment = {**_ONE_CORE, **(environment or {})}
         self._turn = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -51,20 +66,21 @@ class Child:
     def call(
         self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        deadline = _after(self._patience, self._kill)
+        answered = threading.Event()
         try:
             process = self._process or self._start()
+            threading.Thread(target=self._supervise, args=(process, answered), daemon=True).start()
             assert process.stdin and process.stdout
             pickle.dump((function, args, kwargs), process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
             failure, result = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            failure, result = "it was killed or could not start", None
+            failure, result = self._cause_of_death(), None
         finally:
-            deadline.cancel()
+            answered.set()
         if failure:
             self._discard()
-            raise ChildError(failure)
+            raise failure if isinstance(failure, ChildError) else ChildError(failure)
         return cast(Result, result)
 
     def close(self) -> None:
@@ -76,21 +92,39 @@ class Child:
         if self._closed:
             raise ChildError("the server is closing")
         # -P keeps the working directory, which is often the workspace, off the import path.
-        command = [sys.executable, "-P", "-m", f"{__package__}.child_main", self._role]
-        windowless: dict[str, Any] = {"creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0)}
+        command = [sys.executable, "-P", "-m", f"{__package__}.child_main", str(self._most_bytes), self._role]
         self._process = process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **self._environment},
-            **windowless,
+            creationflags=_WINDOWS_FLAGS,
         )
-        with suppress(psutil.Error):
-            started = psutil.Process(process.pid)
-            started.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(started.nice(), _NICENESS)))
+        if not _WINDOWS_FLAGS:
+            with suppress(psutil.Error):
+                started = psutil.Process(process.pid)
+                started.nice(max(started.nice(), _NICENESS))
         if self._closed:  # `close` came while it started
             process.kill()
         return process
+
+    def _supervise(self, process: "subprocess.Popen[bytes]", answered: threading.Event) -> None:
+        """The clock alone would blame the call for a busy machine, where this process hardly gets to run."""
+        with suppress(psutil.Error):
+            watched = psutil.Process(process.pid)
+            most = sum(watched.cpu_times()[:2]) + self._patience
+            for _ in range(_LOOKS):
+                if answered.wait(self._patience / _LOOKS_PER_PATIENCE):
+                    return
+                if sum(watched.cpu_times()[:2]) > most:
+                    break
+            process.kill()
+
+    def _cause_of_death(self) -> ChildError:
+        with suppress(subprocess.TimeoutExpired):
+            if self._process and self._process.wait(1) == OVER_ITS_CAP:
+                return OverCapError(f"it needed over {self._most_bytes // 1_000_000} MB")
+        return ChildError("it was killed or could not start")
 
     def _kill(self) -> None:
         if process := self._process:

@@ -1,12 +1,22 @@
-"""What runs in a `Child`: pickled calls in, pickled answers out. The argument only labels it in `ps`."""
+"""What runs in a `Child`: pickled calls in, pickled answers out.
+
+The first argument caps its memory. The second only labels it in `ps`.
+"""
 
 import os
 import pickle
 import queue
 import signal
+import sys
 import threading
+import time
 import traceback
 from typing import Any, BinaryIO
+
+import psutil
+
+OVER_ITS_CAP = 3  # the exit status
+_WATCH_SECONDS = 0.05
 
 
 def main() -> None:
@@ -17,6 +27,8 @@ def main() -> None:
     os.dup2(2, 1)
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(calls, inbox), daemon=True).start()
+    if most_bytes := int(sys.argv[1]):
+        threading.Thread(target=_watch_memory, args=(most_bytes,), daemon=True).start()
     try:
         while True:
             pickle.dump(_answer(*inbox.get()), answers, pickle.HIGHEST_PROTOCOL)
@@ -40,6 +52,14 @@ def _listen(calls: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
             inbox.put(pickle.load(calls))
     finally:
         os._exit(0)
+
+
+def _watch_memory(most_bytes: int) -> None:
+    """An rlimit would be simpler, but macOS does not enforce that one and Windows has none."""
+    process = psutil.Process()
+    while process.memory_info().rss <= most_bytes:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(OVER_ITS_CAP)
 
 
 if __name__ == "__main__":

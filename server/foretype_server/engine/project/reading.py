@@ -8,8 +8,9 @@ from pathlib import Path
 
 from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
 from foretype_models.study import Study
-from foretype_server.engine.project.child import Child, ChildError
+from foretype_server.engine.project.child import Child, ChildError, OverCapError
 
+MOST_STUDIER_BYTES = 300_000_000
 _BATCH = 24
 _MOST_FAILURES_IN_A_ROW = 4
 
@@ -30,7 +31,7 @@ class Reading:
 
 
 def studying_child() -> Child:
-    return Child("studier", linger=5, patience=120)
+    return Child("studier", linger=5, patience=120, most_bytes=MOST_STUDIER_BYTES)
 
 
 def read_all(child: Child, assignments: Iterable[Assignment]) -> Iterator[tuple[str, Reading]]:
@@ -49,10 +50,9 @@ def read_all(child: Child, assignments: Iterable[Assignment]) -> Iterator[tuple[
                 readings = child.call(_read_batch, batch)
             failures = 0
         except ChildError as error:
-            failures, failure = (
-                failures + 1,
-                f"is left out: the process that studies files failed on it ({error})",
-            )
+            # A file that needs too much memory says nothing of the others, so the work goes on.
+            failures = 0 if isinstance(error, OverCapError) else failures + 1
+            failure = f"is left out: the process that studies files failed on it ({error})"
             if batch[0].key not in suspects:
                 suspects.update(it.key for it in batch)
                 batches.extendleft([it] for it in batch)
