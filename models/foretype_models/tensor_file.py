@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import stat
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Contents:
     header: dict[str, Any]
     tensors: dict[str, NDArray[Any]]
     digest: str
+    version: int
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,10 @@ class TensorFormat:
         write_atomically(path, save(arrays, {**label, "header": text}))
 
     def read(self, path: Path) -> Contents:
-        if path.is_dir():
-            raise ForetypeError(f"{path} is a folder, not a Foretype {self.kind}")
         try:
+            if not stat.S_ISREG(mode := path.stat().st_mode):  # opening a pipe would wait for ever
+                what = "a folder" if stat.S_ISDIR(mode) else "a device or a pipe"
+                raise ForetypeError(f"{path} is {what}, not a Foretype {self.kind}")
             with safe_open(path, "np") as file:
                 label = file.metadata() or {}
                 if label.get("kind") != self.kind:
@@ -57,12 +60,15 @@ class TensorFormat:
                 tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             if _digest(label["header"], tensors) != label["sha256"]:
                 raise ForetypeError(f"{path} is damaged: its checksum does not match")
-            return Contents(json.loads(label["header"]), tensors, label["sha256"])
+            if not isinstance(header := json.loads(label["header"]), dict):
+                raise ForetypeError(f"{path} is damaged: its header is no object")
+            return Contents(header, tensors, label["sha256"], int(label["version"]))
         except FileNotFoundError as error:
             raise ForetypeError(f"{path}: no such {self.kind}") from error
         except OSError as error:
             raise ForetypeError(f"{path} cannot be read: {error}") from error
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        # safetensors raises AttributeError for a type of number that NumPy lacks.
+        except (SafetensorError, KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
             raise ForetypeError(f"{path} is damaged, or is not a Foretype {self.kind} ({error})") from error
 
 

@@ -1,1 +1,1 @@
-"""The dynamic copy of the network. Only `learner` needs torch."""
+"""The dynamic copy of the network. `adaptation` and `ledger` need no torch."""

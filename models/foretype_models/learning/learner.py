@@ -3,13 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from foretype_models.learning.adaptation import Adaptation
+from foretype_models.learning.adaptation import Adaptation, Progress
 from foretype_models.learning.ledger import PASSES, Lesson
 from foretype_models.learning.pupil import Pupil, lay_out, network_of
 from foretype_models.lexer import is_name
@@ -22,13 +22,6 @@ ORDINARY_JAVA = Path(__file__).with_name("ordinary.java.txt")
 _PROJECT_NAMES = 4096  # the project's commonest names get rows of their own
 _ROUND_TOKENS = 40_000  # a snapshot is published after about this many
 _MOST_FORGETTING = 0.5  # nats a token that the copy may lose on ordinary Java
-
-
-@dataclass(frozen=True)
-class Progress:
-    done: int  # tokens, over all passes
-    total: int
-    snapshot: Adaptation | None = None  # at the end of each round
 
 
 class Learner:

@@ -33,6 +33,14 @@ class Ledger:
     hashes: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))  # sorted
     times: Integers = field(default_factory=lambda: np.zeros(0, np.int8))
 
+    def is_sound(self) -> bool:
+        hashes, times = self.hashes, self.times
+        return (
+            (hashes.dtype, times.dtype, hashes.ndim, hashes.shape) == (np.uint64, np.int8, 1, times.shape)
+            and bool((hashes[:-1] < hashes[1:]).all())
+            and bool((times > 0).all())
+        )
+
     def lessons(self, studies: Sequence[Study]) -> list[Lesson]:
         """The passages that are owed another pass. A file saved again owes only what has changed in it."""
         lessons: list[Lesson] = []

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
+from foretype_models.learning.adam import Adam
 from foretype_models.learning.ledger import Lesson
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.network.lanes import Lanes
@@ -28,8 +29,7 @@ class Pupil:
         self._network = network_of(self.anchor)
         self._learning_rate = learning_rate
         others = [value for value in self._network.parameters() if value is not self._network.table]
-        groups = [{"params": [self._network.table]}, {"params": others}]
-        self._optimizer = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
+        self._table, self._others = Adam([self._network.table]), Adam(others)
         self._steps = 0
 
     def checkpoint(self) -> Checkpoint:
@@ -41,7 +41,8 @@ class Pupil:
         """Goes on from the weights `start`. Yields the tokens taught so far after each step."""
         network, vocabulary = self._network, self.anchor.vocabulary
         if not all(weight.isfinite().all() for weight in network.parameters()):
-            self._optimizer.state.clear()
+            self._table.reset()
+            self._others.reset()
         network.load_weights(start.with_vocabulary(vocabulary).weights)
         words, lanes = lay_out(lessons)
         objective = Objective(network, vocabulary, words, _NAME_DROPOUT)
@@ -53,9 +54,10 @@ class Pupil:
             fullness = math.sqrt(chunk.taught.sum() / (_MOST_LANES * _LENGTH))
             pace = first_pace + (last_pace - first_pace) * step / len(lanes)
             rate = self._learning_rate * pace * fullness * min(self._steps / _WARM_UP_STEPS, 1)
-            table, others = self._optimizer.param_groups
-            table["lr"], others["lr"] = _TABLE_RATE_FACTOR * rate, rate
-            carry = objective.descend(chunk, carry, [self._optimizer], clip=1.0).reading.carry
+            carry = objective.descend(chunk, carry, (), clip=1.0).reading.carry
+            self._table.step(_TABLE_RATE_FACTOR * rate)
+            self._others.step(rate)
+            network.zero_grad()  # frees the gradients before the next step needs its own room
             with torch.no_grad():
                 for name, parameter in network.named_parameters():
                     parameter.lerp_(torch.from_numpy(self.anchor.weights[name]), min(_PULL * rate, 0.01))

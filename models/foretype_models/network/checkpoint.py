@@ -9,13 +9,14 @@ import numpy as np
 from foretype_models.arrays import Floats
 from foretype_models.errors import ForetypeError
 from foretype_models.network.vocabulary import NAME_CLASS, Vocabulary
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.tensor_file import TensorFormat, Tensors
 
 FORMAT = TensorFormat("checkpoint", 1)
 SHIPPED_CHECKPOINT = Path(__file__).parents[1] / "weights" / "network.safetensors"
 MATCH_DEPTH = (
     4  # the pointer is told how many of this many tokens before a name match those before the cursor
 )
+_LARGEST_WEIGHT = np.finfo(np.float16).max
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Shape:
     summary: int = 192
     key: int = 64
     window: int = 256  # how many recent names the pointer can copy; 0 for no pointer
+
+    def is_sound(self) -> bool:
+        sizes = (self.embedding, self.hidden, self.summary, self.key)
+        return all(type(it) is int for it in (*sizes, self.window)) and min(sizes) > 0 and self.window >= 0
 
     def tensors(self, rows: int) -> dict[str, tuple[int, ...]]:
         linear = {
@@ -60,27 +65,41 @@ class Checkpoint:
         table = self.weights["table"][rows] * (rows >= 0)[:, None]
         return Checkpoint(self.shape, vocabulary, {**self.weights, "table": table})
 
-    def save(self, path: Path) -> None:
-        header = {
+    def header(self) -> dict[str, Any]:
+        """All but the weights."""
+        return {
             "shape": asdict(self.shape),
             "names": self.vocabulary.names,
             "pieces": self.vocabulary.pieces,
             "origin": self.origin,
         }
-        FORMAT.write(path, header, {name: array.astype(np.float16) for name, array in self.weights.items()})
+
+    def save(self, path: Path) -> None:
+        FORMAT.write(path, self.header(), {name: it.astype(np.float16) for name, it in self.weights.items()})
 
     @staticmethod
     def load(path: Path = SHIPPED_CHECKPOINT) -> "Checkpoint":
         contents = FORMAT.read(path)
-        header = contents.header
+        return Checkpoint.of(path, contents.header, contents.tensors, contents.digest)
+
+    @staticmethod
+    def of(path: Path, header: Any, tensors: Tensors, digest: str) -> "Checkpoint":
+        """From what was read at `path`, if that makes a network that can run."""
         try:
-            shape, vocabulary = Shape(**header["shape"]), Vocabulary(header["names"], header["pieces"])
-            expected, origin = shape.tensors(vocabulary.rows), header["origin"]
+            shape, origin = Shape(**header["shape"]), header["origin"]
+            names, pieces = header["names"], header["pieces"]
         except (KeyError, TypeError) as error:
             raise ForetypeError(f"{path} is damaged: its header is incomplete ({error})") from error
-        if {name: array.shape for name, array in contents.tensors.items()} != expected:
+        if not (shape.is_sound() and _is_word_list(names) and _is_word_list(pieces) and type(origin) is dict):
+            raise ForetypeError(f"{path} is damaged: its header describes no network")
+        vocabulary = Vocabulary(names, pieces)
+        if {name: array.shape for name, array in tensors.items()} != shape.tensors(vocabulary.rows):
             raise ForetypeError(f"{path} is damaged: its weights do not fit its config")
-        weights: dict[str, Floats] = {k: array.astype(np.float32) for k, array in contents.tensors.items()}
-        if not all(np.isfinite(array).all() for array in weights.values()):
+        if not all(it.dtype.kind == "f" and (np.abs(it) <= _LARGEST_WEIGHT).all() for it in tensors.values()):
             raise ForetypeError(f"{path} is damaged: some weights are not finite")
-        return Checkpoint(shape, vocabulary, weights, origin, contents.digest)
+        weights: dict[str, Floats] = {name: array.astype(np.float32) for name, array in tensors.items()}
+        return Checkpoint(shape, vocabulary, weights, origin, digest)
+
+
+def _is_word_list(words: object) -> bool:
+    return type(words) is list and all(type(it) is str and it for it in words)

@@ -79,8 +79,10 @@ def test_what_was_learned_survives_storage(static, adapted, tmp_path):
     )
 
 
-def test_other_static_weights_keep_the_tally_and_relearn(adapted, tmp_path):
+def test_other_static_weights_inherit_the_copy_and_the_tally_and_relearn(adapted, tmp_path):
     adapted.save(tmp_path / "learned")
     loaded = Adaptation.load(tmp_path / "learned", random_checkpoint())
     assert (loaded.copy, loaded.tokens_learned) == (None, adapted.tokens_learned)
+    unseen = java_class("Unseen")
+    assert loss(loaded.serving, unseen) == pytest.approx(loss(adapted.copy, unseen), 0.01)
     assert loaded.tokens_owed(PROJECT) == PASSES * adapted.tokens_learned

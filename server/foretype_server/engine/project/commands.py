@@ -61,7 +61,7 @@ def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, Knowledge]:
     studies |= _study_nearest(root, own_key, unread)
     library = ArchiveLibrary(find_archives(root, list(map(Path, found.build_files))))
     knowledge = Knowledge().updated(studies).with_library(library)
-    return own_key, knowledge.with_dynamic(adaptation.copy if adaptation else None)
+    return own_key, knowledge.with_dynamic(adaptation.serving if adaptation else None)
 
 
 def describe(root: Path) -> str:
@@ -125,7 +125,7 @@ def _tokens_learned(folder: StateFolder) -> str:
         return "0"
     try:
         return f"{NETWORK_FORMAT.read(folder.network_file).header['tokens_learned']:,}"
-    except ForetypeError as error:
+    except (ForetypeError, KeyError, TypeError, ValueError) as error:
         return f"unknown: {error}"
 
 

@@ -15,6 +15,7 @@ from foretype_server.engine.project.agenda import Agenda, Round
 from foretype_server.engine.project.commons import Commons
 from foretype_server.engine.project.inventory import Inventory
 from foretype_server.engine.project.scan import Scan, Source, Stamp, scan
+from foretype_server.engine.project.spare_memory import give_back
 from foretype_server.engine.project.status import Status
 from foretype_server.engine.project.storage import Storage
 from foretype_server.engine.project.study_table import Record
@@ -143,6 +144,7 @@ class Project:
     def _show(self, changes: Mapping[str, Study | None]) -> None:
         if changes:
             self._publish(self.knowledge.updated(changes))
+            give_back()
 
     def _publish(self, knowledge: Knowledge) -> None:
         with self._publishing:  # the tutor may have published while this was built

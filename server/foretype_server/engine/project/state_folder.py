@@ -66,7 +66,9 @@ class StateFolder:
         return os.path.lexists(self.path)
 
     def manifest(self) -> Manifest | None:
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        with suppress(
+            OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
+        ):
             data = json.loads(self.manifest_file.read_bytes())
             formats = {name: int(version) for name, version in data["formats"].items()}
             return Manifest(str(data.get("identity")), formats)

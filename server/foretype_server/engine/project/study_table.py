@@ -13,6 +13,7 @@ from foretype_server.engine.project.scan import Stamp
 
 MOST_STUDY_BYTES = 128_000_000
 _ROW_OVERHEAD = 200
+_ERRORS = (sqlite3.Error, UnicodeDecodeError)  # the second where SQLite's message quotes damaged bytes
 _SETUP = """
     PRAGMA secure_delete = ON;
     CREATE TABLE IF NOT EXISTS studies
@@ -41,7 +42,7 @@ class StudyTable:
         try:
             with closing(self._open_to_read()) as connection:
                 rows = connection.execute("SELECT key, size, changed, digest, study FROM studies").fetchall()
-        except sqlite3.Error as error:
+        except _ERRORS as error:
             self._damaged = _is_damage(error)
             return records
         for key, size, changed, digest, packed in rows:
@@ -56,14 +57,14 @@ class StudyTable:
         try:
             with closing(self._open_to_read()) as connection:
                 return int(connection.execute("SELECT count(*) FROM studies").fetchone()[0])
-        except sqlite3.Error:
+        except _ERRORS:
             return 0
 
     def save(self, records: Mapping[str, Record]) -> None:
         """Makes the table equal to the records, in one transaction that writes only what differs."""
         try:
             self._write(records)
-        except sqlite3.Error as error:
+        except _ERRORS as error:
             if not _is_damage(error):
                 raise
             self._damaged = True
@@ -107,7 +108,7 @@ def _affordable(records: Mapping[str, Record]) -> dict[bytes, Record]:
     return kept
 
 
-def _is_damage(error: sqlite3.Error) -> bool:
+def _is_damage(error: Exception) -> bool:
     """As against a disk that is full, read-only or busy."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
     return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

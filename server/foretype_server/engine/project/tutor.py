@@ -11,6 +11,7 @@ from foretype_models.study import Study
 from foretype_server.engine.project.child import ChildError
 from foretype_server.engine.project.commons import Commons
 from foretype_server.engine.project.course import take_course
+from foretype_server.engine.project.spare_memory import give_back
 from foretype_server.engine.project.storage import Storage
 
 MOST_RESTARTS = 3
@@ -99,13 +100,14 @@ class Tutor:
             self._finished, self._failures, self.problem = [], 0, None
             self._must_resume = False
         if stored := self._storage.changed_adaptation(self._commons.static):
-            # An editor with other static weights brings only its tally, or each would undo the other forever.
+            # An editor with other static weights replaces no work of ours, or each would undo the other.
             tally = max(stored.tokens_learned, self._adaptation.tokens_learned)
-            usable = stored if len(stored.ledger.hashes) else self._adaptation
+            is_idle = not len(self._adaptation.ledger.hashes)
+            usable = stored if len(stored.ledger.hashes) or is_idle else self._adaptation
             self._adopt(replace(usable, tokens_learned=tally))
 
     def _work_on(self, syllabus: Sequence[Study]) -> None:
-        if self._is_owed(syllabus):
+        if self._is_owed(syllabus) or self._has_heir(syllabus):
             with self._commons.learner.turn(), self._storage.learners_seat() as seated:
                 self._follow_storage()  # another editor may have just left the seat
                 if not seated or not self.active:
@@ -113,7 +115,13 @@ class Tutor:
                 if self._is_owed(syllabus) and not self._teach(syllabus):
                     self._wake.set()
                     return
+                if self._has_heir(syllabus) and self.active:
+                    self._keep(replace(self._adaptation, inherited=None))
         self._finished, self._failures, self.progress = syllabus, 0, None
+
+    def _has_heir(self, syllabus: Sequence[Study]) -> bool:
+        """Whether the inherited copy can go once this syllabus is learned."""
+        return bool(syllabus and self._adaptation.inherited and self._adaptation.copy)
 
     def _is_owed(self, syllabus: Sequence[Study]) -> bool:
         """Asking the ledger costs time for each file, so it is asked only of what is new, and once."""
@@ -132,8 +140,7 @@ class Tutor:
             return False
         for step in take_course(self._commons.learner, self._commons.static, self._adaptation, syllabus):
             if step.snapshot and self.active:
-                self._storage.save_adaptation(step.snapshot)
-                self._adopt(step.snapshot)
+                self._keep(step.snapshot)
                 published = step.done
             self.progress = step.done / max(step.total, 1)
             self._commons.announce()
@@ -153,10 +160,15 @@ class Tutor:
             self._wake.wait(seconds)
             self._wake.clear()
 
+    def _keep(self, adaptation: Adaptation) -> None:
+        self._storage.save_adaptation(adaptation)
+        self._adopt(adaptation)
+
     def _adopt(self, adaptation: Adaptation) -> None:
-        if adaptation.copy is not self._adaptation.copy:
-            self._publish(adaptation.copy)
+        if adaptation.serving is not self._adaptation.serving:
+            self._publish(adaptation.serving)
         self._adaptation = adaptation
+        give_back()
 
     def _note_failure(self, error: Exception) -> None:
         if self._closed:
