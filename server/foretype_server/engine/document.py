@@ -37,7 +37,7 @@ class Document:
         new_end = start + len(new)
         # One more character on each side, since an edit can join or split a CRLF.
         line_ends = _LINE_END.finditer(self.text, max(start - 1, 0), new_end + 1)
-        fresh = np.array([match.end() for match in line_ends if match.end() <= new_end], np.int64)
+        fresh = np.fromiter((match.end() for match in line_ends if match.end() <= new_end), np.int64)
         old = self._line_starts
         above, below = old[: max(old.searchsorted(start), 1)], old[old.searchsorted(end, "right") :]
         self._line_starts = np.concatenate([above, fresh, below + (new_end - end)])

@@ -1,17 +1,36 @@
 """The protocol's URIs, positions and ranges as the engine's paths and offsets, and back."""
 
+import os
+import re
 from pathlib import Path
-
-from pygls.uris import to_fs_path
+from urllib.parse import unquote, urlsplit
 
 from foretype_server.engine.document import Document
 from foretype_server.lsp.connection import Json
 
+_DRIVE = re.compile(r"/[A-Za-z]:(?:[/\\]|$)")
+
 
 def path_of(uri: str) -> Path | None:
     """None for what is no file on this system: an untitled buffer, a jar's entry, `C:` outside Windows."""
-    path = Path(to_fs_path(uri) or "")
+    path = Path(file_name_of(uri, on_windows=os.name == "nt"))
     return path if path.is_absolute() else None
+
+
+def file_name_of(uri: str, on_windows: bool) -> str:
+    """Empty for what names no file. Only Windows reads a host as a share."""
+    try:
+        scheme, host, path, _, _ = urlsplit(uri)
+    except ValueError:
+        return ""
+    host, path = unquote(host), unquote(path, errors="surrogateescape")  # a name need not be UTF-8
+    if scheme != "file" or "\0" in host + path:
+        return ""
+    if host.lower() not in ("", "localhost"):
+        return f"//{host}{path}" if on_windows else ""
+    if _DRIVE.match(path):
+        return path[1:] + "/" * (len(path) == 3) if on_windows else ""
+    return path
 
 
 def offset_of(document: Document, position: Json) -> int:

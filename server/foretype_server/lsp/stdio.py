@@ -1,22 +1,29 @@
 """The server as a process: it talks over stdin and stdout, and ends with its editor."""
 
 import contextlib
+import json
 import os
+import re
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
+from io import BufferedReader
 from typing import BinaryIO, NoReturn
 
 import psutil
-from pygls.io_ import StdoutWriter, run
+from lsprotocol import types
+from pygls.io_ import StdoutWriter
 
 from foretype_server.lsp.connection import Connection
+from foretype_server.lsp.framing import MAX_MESSAGE_BYTES, Oversized, messages
 from foretype_server.lsp.server import Server
 
 _POLL_SECONDS = 0.4
 _GRACE_SECONDS = 1.2  # with one poll, within two seconds of the editor's end
+_URI = re.compile(rb'"uri"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def serve() -> NoReturn:
@@ -30,7 +37,14 @@ def serve() -> NoReturn:
         threading.Timer(_GRACE_SECONDS, os._exit, [1]).start()  # in case a request or the clean-up hangs
 
     def read() -> None:
-        run(threading.Event(), incoming, connection, error_handler=connection.reject_unreadable)
+        for message in messages(incoming.read1):
+            try:
+                if isinstance(message, Oversized):
+                    _refuse(message, connection)
+                else:
+                    connection.handle_message(json.loads(message))
+            except Exception as error:
+                connection.reject_unreadable(error, None)
 
     server = Server(connection, stop, lambda editor: _stop_after(lambda: _outlive(editor), stop))
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -43,7 +57,22 @@ def serve() -> NoReturn:
         os._exit(0 if server.is_shut_down else 1)  # a plain exit would wait for threads that never end
 
 
-def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+def _refuse(message: Oversized, connection: Connection) -> None:
+    """The document that it names counts as closed, since later edits would land in an outdated text."""
+    warning = (
+        f"Foretype: A message of over {MAX_MESSAGE_BYTES / 1e6:g} MB was skipped. "
+        "Its document gets no completions until it is smaller and opened again."
+    )
+    shown = {"type": types.MessageType.Warning, "message": warning}
+    connection.post(partial(connection.notify, types.WINDOW_SHOW_MESSAGE, shown))
+    if uri := _URI.search(message.edges):
+        params = {"textDocument": {"uri": json.loads(uri[1])}}
+        connection.handle_message(
+            {"jsonrpc": "2.0", "method": types.TEXT_DOCUMENT_DID_CLOSE, "params": params}
+        )
+
+
+def _take_standard_streams() -> tuple[BufferedReader, BinaryIO]:
     """Private copies, so that no stray print and no child process can disturb the protocol."""
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

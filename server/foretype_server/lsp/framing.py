@@ -1,0 +1,48 @@
+"""Cuts a stream into messages. A wrong or missing `Content-Length` costs that one message at most."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+MAX_MESSAGE_BYTES = 16_000_000  # room for the largest document served, with every character escaped
+
+# JSON has no bare line break within a string, so this is never a part of a sound body.
+_HEADER = re.compile(
+    rb"content-length:[ \t]{0,8}(\d{1,20})[ \t]{0,8}\r?\n(?:[\w-]{1,40}:[^\r\n]{0,200}\r?\n){0,8}\r?\n",
+    re.IGNORECASE,
+)
+_LONGEST_HEADER = 2048
+_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Oversized:
+    edges: bytes  # the body's start and end, where all but its one long text lies
+
+
+def messages(read_some: Callable[[int], bytes]) -> Iterator[bytes | Oversized]:
+    """A body ends at its stated length or at the next header, whichever comes first."""
+    pending = bytearray()
+    while True:
+        while not (header := _HEADER.search(pending)):
+            del pending[:-_LONGEST_HEADER]
+            if not (block := read_some(_BLOCK)):
+                return
+            pending += block
+        length, searched, dropped = int(header[1]), 0, 0
+        del pending[: header.end()]
+        while not (following := _HEADER.search(pending, searched)) and len(pending) + dropped < length:
+            if len(pending) + dropped > MAX_MESSAGE_BYTES and len(pending) > 2 * _BLOCK:
+                dropped += len(pending) - 2 * _BLOCK
+                del pending[_BLOCK:-_BLOCK]
+            searched = max(len(pending) - _LONGEST_HEADER, 0)
+            if not (block := read_some(_BLOCK)):
+                return
+            pending += block
+        end = min(length - dropped, following.start() if following else len(pending))
+        if end + dropped > MAX_MESSAGE_BYTES:
+            yield Oversized(bytes(pending[:_BLOCK] + pending[end - _BLOCK : end]))
+        else:
+            yield bytes(pending[:end])
+        # A length that is a little too long has taken the start of the next header.
+        del pending[: following.start() if following else max(end - _LONGEST_HEADER, 0)]
