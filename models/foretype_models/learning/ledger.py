@@ -36,7 +36,8 @@ class Ledger:
     def is_sound(self) -> bool:
         hashes, times = self.hashes, self.times
         return (
-            (hashes.dtype, times.dtype, hashes.ndim, hashes.shape) == (np.uint64, np.int8, 1, times.shape)
+            (hashes.dtype.name, times.dtype.name) == ("uint64", "int8")
+            and hashes.shape == times.shape == (hashes.size,)
             and bool((hashes[:-1] < hashes[1:]).all())
             and bool((times > 0).all())
         )
