@@ -59,10 +59,10 @@ def position_after(text: str, encoding: str = "utf-16") -> Json:
 class Client:
     """The server keeps its state in `state`, or else in this process's FORETYPE_STATE_DIR."""
 
-    def __init__(self, state: Path | None = None) -> None:
+    def __init__(self, state: Path | None = None, command: Sequence[str] = FORETYPE) -> None:
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [*FORETYPE, "serve", "--stdio"],
+            [*command, "serve", "--stdio"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
@@ -96,8 +96,11 @@ class Client:
         return self
 
     def write(self, body: bytes) -> None:
+        self.write_unframed(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+
+    def write_unframed(self, data: bytes) -> None:
         with self._writing:
-            self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            self.process.stdin.write(data)
             self.process.stdin.flush()
 
     def send(self, **message: Any) -> None:
@@ -125,6 +128,10 @@ class Client:
     def messages(self) -> list[str]:
         self.status()  # whatever was shown before this answer has arrived
         return [it["message"] for it in self.received("window/showMessage")]
+
+    def messages_once_shown(self) -> list[str]:
+        """Problems of the workspace are reported a moment after they arise."""
+        return eventually(self.messages)
 
     def log(self) -> str:
         self._stderr.seek(0)

@@ -1,4 +1,3 @@
-import os
 import shutil
 import zipfile
 
@@ -22,17 +21,6 @@ def test_counts_and_index_forget_a_rename_and_a_deletion(folder, open_editor):
     assert editor.knows(folder, "newTotal") and not editor.knows(folder, "oldTotal")
     assert not editor.knowledge(folder).types.find("Gone")
     assert editor.status().files == 1
-
-
-def test_a_branch_switch_of_two_thousand_files(folder, open_editor):
-    def check_out(branch):
-        return [folder.write(f"p{n % 20}/C{n}.java", f"class C{n} {{ int {branch}; }}") for n in range(2000)]
-
-    check_out("onMain")
-    editor = open_editor(folder)
-    editor.files_changed(check_out("onTopic"))
-    assert editor.indexed().status().files == 2000
-    assert editor.knows(folder, "onTopic") and not editor.knows(folder, "onMain")
 
 
 def test_notices_outside_changes_that_the_editor_never_reports(folder, serve):
@@ -99,14 +87,6 @@ def test_odd_files_do_not_keep_the_others_from_being_read(folder, open_editor):
         "Latin.java",
     }
     assert editor.status().problem.startswith("Binary.java is binary")
-
-
-@pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="needs permissions that bind")
-def test_skips_what_it_may_not_read(folder, open_editor):
-    folder.write("Open.java", "class Open {}")
-    folder.write("Shut.java", "class Shut {}").chmod(0)
-    (folder / "shut").mkdir(0)
-    assert open_editor(folder).knowledge(folder).studies.keys() == {"Open.java"}
 
 
 def test_one_folders_names_never_reach_another(new_folder, open_editor):

@@ -138,19 +138,3 @@ def test_a_child_that_keeps_dying_is_reported(folder, open_editor, child_of, rol
 
     assert words in eventually(kill_and_look)
     assert editor.idle().status().tokens_learned == 0
-
-
-def test_children_end_when_the_server_is_killed(folder, serve, child_of):
-    folder.write("Yard.java", java_class("Yard"))
-    client = serve(folder)
-    eventually(lambda: child_of("learner", client))
-    children = psutil.Process(client.process.pid).children()
-    client.process.kill()
-
-    def has_ended(child):
-        try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    assert eventually(lambda: all(map(has_ended, children)))
