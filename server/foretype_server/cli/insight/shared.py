@@ -1,0 +1,45 @@
+"""The options and the output that these commands have in common."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from foretype_models.network.runtime import Weights
+
+
+def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JSON list") -> None:
+    command.add_argument("--json", action="store_true", help=json)
+    command.add_argument("--checkpoint", type=Path, metavar="PATH", help="use these weights")
+
+
+def load_weights(arguments: argparse.Namespace) -> "Weights":
+    from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+    from foretype_models.network.runtime import Weights
+
+    return Weights(Checkpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT))
+
+
+def shown(file: Path) -> str:
+    """From the working folder if it lies there."""
+    here = Path.cwd()
+    return str(file.relative_to(here) if file.is_relative_to(here) else file)
+
+
+def printable(text: str) -> str:
+    """As long as `text`, with nothing that a terminal would obey or could not encode."""
+    plain = "".join(it if it.isprintable() else " " if it.isspace() else "?" for it in text)
+    return plain.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Stops quietly when the reader does, as `head` will."""
+    try:
+        for line in lines:
+            print(line)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush again

@@ -1,0 +1,46 @@
+import argparse
+import json
+from random import Random
+
+import pytest
+
+from foretype_models.insight.listing import Listing
+from foretype_models.insight.methods import anonymised
+from foretype_models.lexer import lex
+from foretype_training.commands import insight
+from foretype_training.insight.copies import Disguiser, reread
+from foretype_training.insight.mistakes import Seeder
+from support.samples import java_class, random_checkpoint, write_project
+
+TEXT = java_class("Depot", methods=25)
+
+
+def test_a_spoilt_file_differs_in_one_token_of_each_hunk():
+    text, mistakes = Seeder([lex(TEXT)], Random(0)).spoil(TEXT)
+    spoilt = Listing(text)
+    differences = [(at, *pair) for at, pair in enumerate(zip(lex(TEXT), spoilt.tokens, strict=True))]
+    assert [it for it in differences if it[1] != it[2]] == [(it.at, it.right, it.wrong) for it in mistakes]
+    assert len(mistakes) == 5 and all(spoilt.lines[it.at] == it.line in it.hunk for it in mistakes)
+
+
+def test_a_renamed_copy_keeps_no_variable_and_an_edited_one_differs_beyond_them():
+    methods = Listing(TEXT).members[1:]
+    disguiser = Disguiser(methods, Random(0))
+    for method in methods:
+        renamed = disguiser.renamed(method)
+        assert not {variable.name for variable in method.variables} & set(renamed)
+        assert anonymised(reread(renamed)) == anonymised(method)
+    assert sum(anonymised(reread(disguiser.edited(it))) != anonymised(it) for it in methods) > 20
+
+
+@pytest.mark.parametrize(("command", "ranking"), [("copies", "similar"), ("mistakes", "surprise")])
+def test_a_measurement_repeats_and_beats_chance(command, ranking, tmp_path, capsys):
+    random_checkpoint().save(tmp_path / "tiny")
+    parser = argparse.ArgumentParser()
+    insight.register(parser.add_subparsers())
+    project = write_project(tmp_path / "depot", files=12)
+    arguments = parser.parse_args([command, str(project), "--checkpoint", str(tmp_path / "tiny"), "--json"])
+    outputs = [arguments.run(arguments) or capsys.readouterr().out for _ in range(2)]
+    last = json.loads(outputs[0])[-1]
+    assert outputs[0] == outputs[1] and last["ranking"] == f"foretype {ranking}"
+    assert last["top1_interval"][0] <= last["top1"] <= last["top1_interval"][1] and last["mrr"] > 0.3

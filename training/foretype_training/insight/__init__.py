@@ -1,0 +1,1 @@
+"""Measures `foretype similar` and `foretype surprise` on seeded copies and mistakes."""
