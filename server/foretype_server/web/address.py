@@ -8,7 +8,6 @@ from foretype_models.errors import ForetypeError
 from foretype_server.engine.state_home import state_home
 
 HOST = "127.0.0.1"
-MOST_MESSAGE_BYTES = 16_000_000
 PROOF_HEADER = "Foretype-Proof"
 # WebSocket close codes after `exit`
 SHUT_DOWN, NOT_SHUT_DOWN = 1000, 4000

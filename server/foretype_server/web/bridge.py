@@ -9,18 +9,18 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import NoReturn
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from foretype_models.errors import ForetypeError
+from foretype_server.lsp.framing import MAX_MESSAGE_BYTES, Oversized, messages
 from foretype_server.web.address import (
     HOST,
-    MOST_MESSAGE_BYTES,
     NOT_SHUT_DOWN,
     PROOF_HEADER,
     SHUT_DOWN,
@@ -101,30 +101,18 @@ def _forward_input(service: ClientConnection) -> None:
     try:
         with suppress(FileNotFoundError):  # the working folder may be deleted
             service.send(_notification("foretype/workingFolder", path=str(Path.cwd())))
-        for body in _bodies(sys.stdin.buffer):
-            service.send(body)  # as a binary frame, so that bad UTF-8 is only a parse error
+        for body in messages(partial(os.read, sys.stdin.fileno())):
+            if isinstance(body, Oversized):
+                limit = f"{MAX_MESSAGE_BYTES / 1e6:g} MB"
+                _warn(f"A text over {limit} was not sent to the service. Once it is smaller, open it again.")
+            else:
+                service.send(body)  # as a binary frame, so that bad UTF-8 is only a parse error
     except ConnectionClosed:
         return  # the other thread says why
     except OSError:
         pass
     time.sleep(_GRACE_SECONDS)  # after `exit`, the service's close code decides the exit status
     os._exit(1)
-
-
-def _bodies(stream: BinaryIO) -> Iterator[bytes]:
-    length = 0
-    while line := stream.readline(1000):
-        name, _, value = line.partition(b":")
-        if name.lower() == b"content-length" and value.strip().isdigit():
-            length = int(value)
-        elif not line.strip() and length > MOST_MESSAGE_BYTES:
-            limit = f"{MOST_MESSAGE_BYTES / 1e6:g} MB"
-            _warn(f"A text over {limit} was not sent to the service. Once it is smaller, open it again.")
-            while length and (skipped := stream.read(min(length, 1 << 20))):
-                length -= len(skipped)
-        elif not line.strip() and length:
-            yield stream.read(length)
-            length = 0
 
 
 def _notification(method: str, **params: object) -> bytes:

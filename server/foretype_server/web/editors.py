@@ -8,8 +8,9 @@ from starlette.responses import PlainTextResponse
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from foretype_server.lsp.connection import Connection
+from foretype_server.lsp.framing import MAX_MESSAGE_BYTES
 from foretype_server.lsp.server import Server
-from foretype_server.web.address import MOST_MESSAGE_BYTES, NOT_SHUT_DOWN, PROOF_HEADER, SHUT_DOWN
+from foretype_server.web.address import NOT_SHUT_DOWN, PROOF_HEADER, SHUT_DOWN
 from foretype_server.web.worker import Worker
 
 MOST_EDITORS = 32
@@ -104,7 +105,7 @@ class _Conversation:
                 connection.reject_unreadable(error)
             else:
                 connection.handle_message(message)
-            if connection.jobs_waiting >= _MOST_WAITING or backlog > MOST_MESSAGE_BYTES:
+            if connection.jobs_waiting >= _MOST_WAITING or backlog > MAX_MESSAGE_BYTES:
                 await self._worker.run(lambda: None, behind=connection)
             else:
                 await asyncio.sleep(0)  # `receive` does not yield to other editors while it has frames

@@ -11,7 +11,8 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 
-from foretype_server.web.address import HOST, MOST_MESSAGE_BYTES, Address
+from foretype_server.lsp.framing import MAX_MESSAGE_BYTES
+from foretype_server.web.address import HOST, Address
 from foretype_server.web.dashboard import PAGE_FILES, Dashboard
 from foretype_server.web.editors import Editors
 from foretype_server.web.guard import Guard
@@ -40,7 +41,7 @@ def _config(worker: Worker, address: Address) -> uvicorn.Config:
     return uvicorn.Config(
         Guard(app, address, PAGE_FILES),
         ws="websockets-sansio",
-        ws_max_size=MOST_MESSAGE_BYTES,
+        ws_max_size=MAX_MESSAGE_BYTES,
         ws_ping_interval=None,  # on loopback a death closes the socket, and a suspended editor may stay
         ws_per_message_deflate=False,
         lifespan="off",

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from foretype_server.engine.project.pool import Pool
+from foretype_server.engine.project.spare_memory import give_back
 from foretype_server.engine.session import Session
 from foretype_server.engine.shared import Shared
 from foretype_server.lsp.connection import Connection
@@ -48,9 +49,14 @@ class Worker:
         if self._collection:
             self._collection.cancel()
         loop = asyncio.get_running_loop()
-        self._collection = loop.call_later(_SECONDS_UNTIL_COLLECTING, self.connection.post, gc.collect)
+        self._collection = loop.call_later(_SECONDS_UNTIL_COLLECTING, self.connection.post, _collect)
 
     def close(self, patience: float) -> None:
         self.connection.post(self.session.workspace.close)
         self.connection.stop()
         self._thread.join(patience)
+
+
+def _collect() -> None:
+    gc.collect()
+    give_back()
