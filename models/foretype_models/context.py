@@ -1,20 +1,25 @@
 """Works out, for one open file, what every expert needs to know about a place in it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from foretype_models.arrays import Floats
 from foretype_models.counts.file_counts import REACH, FileCounts, Numbering
 from foretype_models.counts.project_counts import ProjectMatches, ProjectView
 from foretype_models.java.analysis import Analysis, Scope
 from foretype_models.knowledge import Knowledge
+from foretype_models.layout import Layout
 from foretype_models.lexer import is_name
 from foretype_models.mixer.coinage import stem_of
-from foretype_models.mixer.evidence import Experts
-from foretype_models.network.runtime import Reader, Weights, anchor_of
+from foretype_models.mixer.evidence import Hearing
+from foretype_models.mixer.experts import Experts
+from foretype_models.network.runtime import Readers, Weights, anchor_of
 from foretype_models.token_buffer import Cursor, TokenBuffer
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
 _SUSPECT_LOSS = 0.15  # nats a token by which a dynamic copy may trail the static network and still be heard
 _MOST_CONTINUATIONS = 40
+_LOOK_AHEAD = 96  # tokens before the anchor moves, at which reading from the next one starts
 _RESEMBLE_EVERY = 16  # tokens
 
 
@@ -36,6 +41,7 @@ class Site:
     above: list[str]
     below: list[str]
     project: ProjectView | None
+    layout: Layout
 
     @property
     def typed(self) -> str:
@@ -45,17 +51,18 @@ class Site:
 class FileContext:
     """Holds caches only: what it answers depends on the query alone. Use it from one thread at a time."""
 
-    def __init__(self, static: Weights) -> None:
+    def __init__(self, static: Weights, usual_gaps: Floats) -> None:
+        self._usual_gaps = usual_gaps
         self.buffer = TokenBuffer()
         self.numbering = Numbering()
         self._analysis = Analysis()
-        self._static = Reader(static)
-        self._dynamic: Reader | None = None
+        self._static = Readers(static)
+        self._dynamic: Readers | None = None
         self._view: ProjectView | None = None
         # While one word is typed, and between its list and its ghost text, the experts say the same.
         self._surroundings: tuple[str, int, int, str, Knowledge] | None = None
         self._site: Site | None = None
-        self._consulted: dict[tuple[str, ...], Experts] = {}
+        self._consulted: dict[tuple[str, ...], Hearing] = {}
 
     def locate(self, query: Query) -> Site | None:
         """None in a comment or a literal."""
@@ -74,38 +81,61 @@ class FileContext:
         tokens = self.buffer.tokens
         first = max(anchor_of(cursor.above) - REACH, 0)  # moves in strides, like the anchor, so caches hold
         above, below = tokens[first : cursor.above], tokens[cursor.below : cursor.below + REACH]
-        self._site = Site(query, cursor, scope, first, above, below, self._project(query, above))
+        ids = self.numbering.ids("above", above)
+        wider_gaps = self._usual_gaps, query.knowledge.counts.gap_counts
+        layout = Layout(self.buffer, cursor, self.numbering.kinds[ids], *wider_gaps)
+        self._site = Site(query, cursor, scope, first, above, below, self._project(query, above), layout)
         self._surroundings = surroundings
         return self._site
 
-    def consult(self, site: Site, extra: list[str]) -> Experts:
+    def consult(self, site: Site, extra: list[str]) -> Hearing:
         """The experts on the token that follows the cursor and then the `extra` ones, at the latest site."""
         if (continuation := tuple(extra)) not in self._consulted:
             if len(self._consulted) > _MOST_CONTINUATIONS:
                 self._consulted.clear()
-            self._consulted[continuation] = self._consult(site, extra)
+            self._consulted[continuation] = Hearing(self._experts(site, extra))
         return self._consulted[continuation]
 
-    def _consult(self, site: Site, extra: list[str]) -> Experts:
+    def prepare(self, query: Query) -> Iterator[None]:
+        """Fills the caches for typing at a place, in short steps. Drop it before any other call."""
+        site = self.locate(query)
+        if site is None:
+            return
+        yield
+        yield from self._read_from(anchor_of(site.cursor.above), site)
+        self.consult(site, [])
+        if (coming := anchor_of(site.cursor.above + _LOOK_AHEAD)) != anchor_of(site.cursor.above):
+            yield
+            yield from self._read_from(coming, site)
+
+    def _read_from(self, anchor: int, site: Site) -> Iterator[None]:
+        for readers in filter(None, (self._static, self._dynamic_readers(site))):
+            yield from readers.at(anchor).read_gradually(site.above[anchor - site.first :], anchor == 0)
+
+    def _dynamic_readers(self, site: Site) -> Readers | None:
+        weights = site.query.knowledge.dynamic
+        if not self._dynamic or self._dynamic.weights is not weights:
+            self._dynamic = Readers(weights) if weights else None
+        return self._dynamic
+
+    def _experts(self, site: Site, extra: list[str]) -> Experts:
         above = site.above + extra
         anchor = anchor_of(site.cursor.above)
         recent = above[anchor - site.first :]
-        self._static.read(recent, anchor == 0)
+        static = self._static.at(anchor)
+        static.read(recent, anchor == 0)
         dynamic, gain = None, 0.0
-        if weights := site.query.knowledge.dynamic:
-            if not self._dynamic or self._dynamic.weights is not weights:
-                self._dynamic = Reader(weights)
-            self._dynamic.read(recent, anchor == 0)
-            gain = (self._static.grammar_loss() - self._dynamic.grammar_loss()) / (len(recent) + 10)
-            dynamic = self._dynamic.forecast() if gain > -_SUSPECT_LOSS else None
-        else:
-            self._dynamic = None
+        if readers := self._dynamic_readers(site):
+            copy = readers.at(anchor)
+            copy.read(recent, anchor == 0)
+            gain = (static.grammar_loss() - copy.grammar_loss()) / (len(recent) + 10)
+            dynamic = copy.forecast() if gain > -_SUSPECT_LOSS else None
         return Experts(
             above,
             site.query.key,
             site.scope.situation(above[-300:]),
             site.query.knowledge.types,
-            self._static.forecast(),
+            static.forecast(),
             dynamic,
             gain,
             FileCounts(self.numbering, above, site.below),

@@ -3,10 +3,10 @@
 import numpy as np
 
 from foretype_models.arrays import Floats, Integers
-from foretype_models.context import FileContext, Site
 from foretype_models.lexer import PLACEHOLDERS, STRING, lex
 from foretype_models.network.vocabulary import NAME_CLASS
 from foretype_models.spacing import KINDS, SPACE, TOUCHING, gap_between, gap_chances, gaps_before, kind_of
+from foretype_models.token_buffer import Cursor, TokenBuffer
 
 _OWN_STYLE_TOKENS = 1500
 _GAP_NOT_TYPED_YET = 0.05  # likelihood that a cursor touching a token still has a space to come
@@ -14,38 +14,43 @@ _ODD_SPACING = 0.005  # so that a stray space rules nothing out
 
 
 class Layout:
-    def __init__(self, context: FileContext, site: Site, usual_gaps: Floats) -> None:
-        buffer, above = context.buffer, site.cursor.above
-        first = max(above - _OWN_STYLE_TOKENS, 0)
-        ids = context.numbering.ids("above", site.above)[first - site.first :]
-        self._kinds = context.numbering.kinds[ids]
-        self._gaps = gaps_before(buffer.text, buffer.starts[first:above], buffer.ends[first:above])
-        self._site, self._usual = site, usual_gaps
-        self._previous_end = int(buffer.ends[above - 1]) if above else None
+    def __init__(
+        self, buffer: TokenBuffer, cursor: Cursor, kinds: Integers, usual_gaps: Floats, project_gaps: Floats
+    ) -> None:
+        """`kinds` are those of the last tokens above the cursor."""
+        self._kinds = kinds[-_OWN_STYLE_TOKENS:]
+        self._usual, self._project = usual_gaps, project_gaps
+        above = slice(cursor.above - len(self._kinds), cursor.above)
+        self._gaps = gaps_before(buffer.text, buffer.starts[above], buffer.ends[above])
+        previous_end = int(buffer.ends[cursor.above - 1]) if cursor.above else 0
+        self._gap = gap_between(buffer.text, previous_end, cursor.start)
+        self._chances: dict[int, Floats] = {}
 
     def after(self, token: str) -> Floats:
         """[kind of the next token, gap] chances."""
-        kind = kind_of(token)
-        followers = np.flatnonzero(self._kinds[:-1] == kind) + 1
-        own = np.bincount(self._kinds[followers] * 3 + self._gaps[followers], minlength=KINDS * 3)
-        project = self._site.query.knowledge.counts.gap_counts[kind]
-        return gap_chances(self._usual[kind], [project, own.reshape(KINDS, 3).astype(np.float32)])
+        return self._after_kind(kind_of(token))
+
+    def _after_kind(self, kind: int) -> Floats:
+        if kind not in self._chances:
+            followers = np.flatnonzero(self._kinds[:-1] == kind) + 1
+            own = np.bincount(self._kinds[followers] * 3 + self._gaps[followers], minlength=KINDS * 3)
+            scopes = [self._project[kind], own.reshape(KINDS, 3).astype(np.float32)]
+            self._chances[kind] = gap_chances(self._usual[kind], scopes)
+        return self._chances[kind]
 
     def between(self, previous: str, token: str) -> str:
         chances = self.after(previous)[kind_of(token)]
         would_merge = previous not in PLACEHOLDERS and lex(previous + token) != [previous, token]
         return " " if would_merge or chances[SPACE] > chances[TOUCHING] else ""
 
-    def given_the_gap(self, chances: Floats, kinds: Integers) -> Floats:
+    def given_the_gap(self, chances: Floats, kinds: Integers, typed: str) -> Floats:
         """Bayes' rule: the space or line break before the cursor tells which token is coming."""
-        site = self._site
-        if self._previous_end is None:
+        if not len(self._kinds):
             return chances
-        gap = gap_between(site.query.text, self._previous_end, site.cursor.start)
-        likelihoods = self.after(site.above[-1])[:, gap] + _ODD_SPACING
+        likelihoods = self._after_kind(int(self._kinds[-1]))[:, self._gap] + _ODD_SPACING
         unlisted = likelihoods[[NAME_CLASS, kind_of(STRING)]].mean()  # what is no candidate is one of these
         joint: Floats = chances * likelihoods[kinds]
         total = float(joint.sum() + max(1 - chances.sum(), 0) * unlisted)
-        if gap == TOUCHING and not site.typed:
+        if self._gap == TOUCHING and not typed:
             total += _GAP_NOT_TYPED_YET * max(1 - total, 0)
         return joint / total

@@ -2,12 +2,12 @@
 
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Query
 from foretype_models.ghost.line import Ghost, continue_line
-from foretype_models.layout import Layout
-from foretype_models.mixer.evidence import Evidence, gather
+from foretype_models.mixer.evidence import Evidence
 from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer, interpolated
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_models.network.runtime import Weights
@@ -21,24 +21,25 @@ class Predictor:
         self.checkpoint = Checkpoint.load(checkpoint)
         self.mixer = Mixer.load(mixer)
         self._static = Weights(self.checkpoint)
+        self._weighed: WeakKeyDictionary[Evidence, Floats] = WeakKeyDictionary()
 
     def open(self) -> FileContext:
         """Caches for one file, of about 10 MB. Any context gives the same answers, its own the fastest."""
-        return FileContext(self._static)
+        return FileContext(self._static, self.mixer.usual_gaps)
 
     def complete(self, context: FileContext, query: Query, count: int) -> Completion:
         site = context.locate(query)
         if site is None:
             return Completion(query.offset, query.offset, [])
-        experts = context.consult(site, [])
-        evidence = gather(experts, site.typed)
+        hearing = context.consult(site, [])
+        evidence = hearing.evidence(site.typed)
         if evidence is None:
             return Completion(site.cursor.start, site.cursor.end, [])
         chances = self.weigh(query, evidence)
         if query.dynamic_weight is None:
-            chances = Layout(context, site, self.mixer.usual_gaps).given_the_gap(chances, evidence.kinds)
+            chances = site.layout.given_the_gap(chances, evidence.kinds, site.typed)
         return Completion(
-            site.cursor.start, site.cursor.end, suggest(site, experts, evidence, chances, count)
+            site.cursor.start, site.cursor.end, suggest(site, hearing.experts, evidence, chances, count)
         )
 
     def continue_line(
@@ -49,9 +50,11 @@ class Predictor:
         if site is None:
             return None
         weigh = partial(self.weigh, query)
-        return continue_line(context, site, weigh, self.mixer.usual_gaps, threshold, selected)
+        return continue_line(context, site, weigh, threshold, selected)
 
     def weigh(self, query: Query, evidence: Evidence) -> Floats:
-        if query.dynamic_weight is None:
-            return self.mixer.chances(evidence)
-        return interpolated(evidence, query.dynamic_weight)
+        if query.dynamic_weight is not None:
+            return interpolated(evidence, query.dynamic_weight)
+        if evidence not in self._weighed:  # ghost text meets the same evidence at each letter of a word
+            self._weighed[evidence] = self.mixer.chances(evidence)
+        return self._weighed[evidence]

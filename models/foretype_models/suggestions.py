@@ -15,7 +15,8 @@ from foretype_models.java.naming import is_lambda_parameter
 from foretype_models.java.resolver import OBJECT
 from foretype_models.java.situation import Situation
 from foretype_models.lexer import is_name, is_word
-from foretype_models.mixer.evidence import Evidence, Experts
+from foretype_models.mixer.evidence import Evidence
+from foretype_models.mixer.experts import Experts
 from foretype_models.word_list import HUMPS
 
 _MOST_PRIVATE_NAMESAKES = 8

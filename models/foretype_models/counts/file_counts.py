@@ -1,5 +1,7 @@
 """Counts within the open file, above the cursor and below it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from foretype_models.arrays import Floats, Integers
@@ -24,6 +26,8 @@ class Numbering:
         self.words = list(FIXED_TOKENS)
         self.index = dict(FIXED_INDEX)
         self.kinds: Integers = np.arange(NAME_CLASS)
+        self.by_initial: dict[str, list[int]] = {}
+        self._file_under_initials(0)
         self._latest: dict[str, tuple[list[str], Integers]] = {}
 
     def ids(self, side: str, tokens: list[str]) -> Integers:
@@ -32,10 +36,15 @@ class Numbering:
         if new := [token for token in dict.fromkeys(tokens[kept:]) if token not in self.index]:
             self.index.update((word, number) for number, word in enumerate(new, len(self.words)))
             self.words += new
+            self._file_under_initials(len(self.words) - len(new))
             self.kinds = np.append(self.kinds, [kind_of(word) for word in new])
         tail = np.fromiter(map(self.index.__getitem__, tokens[kept:]), np.int64, len(tokens) - kept)
         self._latest[side] = tokens, np.concatenate([earlier_ids[:kept], tail])
         return self._latest[side][1]
+
+    def _file_under_initials(self, first: int) -> None:
+        for number, word in enumerate(self.words[first:], first):
+            self.by_initial.setdefault(word[0].lower(), []).append(number)
 
 
 class FileCounts:
@@ -43,6 +52,7 @@ class FileCounts:
         above_ids, below_ids = numbering.ids("above", above), numbering.ids("below", below)
         # The numbering goes on growing, so only the words that it has by now count here.
         self._index, self._words, self._kinds = numbering.index, numbering.words[:], numbering.kinds
+        self._by_initial = numbering.by_initial
         self._stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
         self._at = at = len(above) + 1
         self.tokens_below = len(below)
@@ -50,16 +60,17 @@ class FileCounts:
         positions, depths = _matches(stream, at)
         distance = np.abs(positions - at)
         weightings: list[Floats] = [np.ones(len(positions)), _NEAR / (_NEAR + distance)]
-        self.tables = tally(stream[positions], depths, weightings)
+        all_tokens = tally(stream[positions], depths, weightings)
         named = np.flatnonzero((stream >= NAME_CLASS) | (stream <= _CURSOR))
         names = stream[named]
         positions, depths = _matches(names, int(named.searchsorted(at)))
-        self.tables += tally(names[positions], depths, [np.ones(len(positions))])
+        self.tables = [all_tokens, tally(names[positions], depths, [np.ones(len(positions))])]
 
         # Tokens back to each word's last use and on to its next. The extra row is for words not here.
         self._back, self._ahead = np.full((2, len(numbering.words) + 1), np.inf)
         np.minimum.at(self._back, above_ids, np.arange(len(above), 0, -1.0))
         np.minimum.at(self._ahead, below_ids, np.arange(1.0, len(below) + 1))
+        self._nearness = -np.log(np.minimum(self._back, self._ahead + 0.5))
 
     def has(self, word: str) -> bool:
         number = min(self._index.get(word, -1), len(self._words))
@@ -67,14 +78,15 @@ class FileCounts:
 
     def propose(self, typed: str) -> list[str]:
         """Words that followed this context, and the nearest names. Ties go to the nearer word."""
-        words, nearness = self._words, -np.log(np.minimum(self._back, self._ahead + 0.5))
+        words, nearness = self._words, self._nearness
         if typed:
-            initial = typed[0].lower()
-            fit = [affinity(typed, word) if word[0].lower() == initial else NO_MATCH for word in words]
-            nearness[:-1] += fit
+            pool = [number for number in self._by_initial.get(typed[0].lower(), ()) if number < len(words)]
+            fit = np.full(len(nearness), NO_MATCH)
+            fit[pool] = [affinity(typed, words[number]) for number in pool]
+            nearness = nearness + fit
         chosen = [highest(nearness[NAME_CLASS:], 14) + NAME_CLASS]
-        for table, count in ((self.tables[0], 10), (self.tables[2], 4)):
-            scores = np.log(table.smoothed[:-1]) + 1e-3 * nearness[table.ids]
+        for table, count in zip(self.tables, (10, 4), strict=True):
+            scores = np.log(table.smoothed[:-1, 0]) + 1e-3 * nearness[table.ids[:-1]]
             chosen.append(table.ids[highest(scores, count)])
         return [words[number] for number in np.concatenate(chosen).tolist()]
 
@@ -89,32 +101,37 @@ class FileCounts:
         return [word for word in words if not typed or affinity(typed, word) > NO_MATCH]
 
     def roles_of(self, words: list[str]) -> tuple[Integers, Floats]:
-        index, stream = self._index, self._stream
-        ids = np.minimum([index.get(word, -1) for word in words], len(self._words))
-        row_of = np.full(len(self._words) + 1, -1)
-        row_of[ids] = np.arange(len(ids))
-        row_of[[_CURSOR, -1]] = -1
-        uses = np.flatnonzero(row_of[stream] >= 0)
-        kinds = np.append(self._kinds, 0)
-        before, after = kinds[stream[uses - 1]], kinds[np.append(stream, -1)[uses + 1]]
-        return ids, roles.count_roles(row_of[stream[uses]], before, after, len(ids))
+        ids = np.minimum([self._index.get(word, -1) for word in words], len(self._words))
+        return ids, self._roles[ids]
+
+    @cached_property
+    def _roles(self) -> Floats:
+        kinds = np.concatenate([[0], self._kinds[self._stream[1:]], [0]])
+        counted = roles.count_roles(self._stream[1:], kinds[:-2], kinds[2:], len(self._back))
+        counted[_CURSOR] = 0
+        return counted
+
+    @cached_property
+    def _presence(self) -> Floats:
+        """[3, all words]: uses above, just above and just below."""
+        stream, at = self._stream, self._at
+        spans = (stream[1:at], stream[max(at - 150, 1) : at], stream[at + 1 : at + 100])
+        return np.array([np.bincount(span, minlength=len(self._back)) for span in spans])
 
     def describe(self, words: list[str]) -> Floats:
         """[words, COLUMNS]"""
         ids, used_as = self.roles_of(words)
-        stream, at, rows = self._stream, self._at, len(self._back)
-        back, ahead = self._back[ids], self._ahead[ids]
-        spans = (stream[1:at], stream[max(at - 150, 1) : at], stream[at + 1 : at + 100])
+        distances = np.array([self._back[ids], self._ahead[ids]])
         columns = [
-            *(np.log1p(np.bincount(span, minlength=rows)[ids]) / 3 for span in spans),
-            *(np.maximum(1 - np.log(distance) / 10, 0) for distance in (back, ahead)),
-            *(4 / (3 + distance) for distance in (back, ahead)),
-            back < np.inf,
-            ahead < np.inf,
+            np.log1p(self._presence[:, ids]) / 3,
+            np.maximum(1 - np.log(distances) / 10, 0),
+            4 / (3 + distances),
+            distances < np.inf,
         ]
-        previous_kind = int(self._kinds[stream[at - 1]]) if at > 1 else 0
+        previous_kind = int(self._kinds[self._stream[self._at - 1]]) if self._at > 1 else 0
         tables = [table.describe(ids) for table in self.tables]
-        return np.hstack([*tables, roles.describe_roles(used_as, previous_kind), np.array(columns).T])
+        used = roles.describe_roles(used_as, previous_kind)
+        return np.concatenate([*tables, used, np.concatenate(columns).T], 1)
 
 
 def _matches(stream: Integers, at: int) -> tuple[Integers, Integers]:

@@ -13,7 +13,7 @@ from foretype_models.lexer import START, is_name
 from foretype_models.network.vocabulary import NAME_CLASS
 from foretype_models.spacing import KINDS, count_gaps, kind_of
 from foretype_models.study import Study
-from foretype_models.word_list import WordList, highest
+from foretype_models.word_list import EXACT, NO_MATCH, WordList, highest
 
 TABLES = 5
 COLUMNS = TABLES * followers.COLUMNS + roles.COLUMNS + 5
@@ -141,21 +141,19 @@ class ProjectMatches:
         ):
             found, depths, weights, owners = index.matches(counts.ids(context))
             weights *= found > 0
-            self.tables += tally(found, depths, [weights * scope[owners] for scope in scopes])
+            self.tables.append(tally(found, depths, [weights * scope[owners] for scope in scopes]))
+        with np.errstate(divide="ignore"):
+            self._scores = [np.log(table.smoothed[:-1].sum(1)) for table in self.tables]
 
     def propose(self, typed: str) -> list[str]:
         words = self.view.counts.words
         proposed = words.best(self.view.log_popularity, typed, 16 if typed else 10)
-        for tables, count in ((self.tables[:3], 16), (self.tables[3:], 6)):
-            ids = tables[0].ids
-            scores = sum(table.smoothed[:-1] for table in tables) + np.zeros(len(ids))
-            fit = np.zeros(len(words.words) + 1, np.float32)
-            if typed:
-                numbers, affinities = words.matching(typed)
-                fit[:] = -np.inf
-                fit[numbers + 1] = affinities
-            with np.errstate(divide="ignore"):
-                best = ids[highest(np.log(scores) + fit[ids], count)]
+        fit = np.full(len(words.words) + 1, NO_MATCH if typed else EXACT, np.float32)
+        if typed:
+            numbers, affinities = words.matching(typed)
+            fit[numbers + 1] = affinities
+        for table, scores, count in zip(self.tables, self._scores, (16, 6), strict=True):
+            best = table.ids[highest(scores + fit[table.ids[:-1]], count)]
             proposed += [words.words[number - 1] for number in best.tolist()]
         return proposed
 
@@ -172,4 +170,6 @@ class ProjectMatches:
             files > 0,
         ]
         used_as = roles.describe_roles(view.roles[rows] * (ids > 0)[:, None], self._previous_kind)
-        return np.hstack([*(table.describe(ids) for table in self.tables), used_as, np.array(columns).T])
+        return np.concatenate(
+            [*(table.describe(ids) for table in self.tables), used_as, np.array(columns).T], 1
+        )

@@ -41,4 +41,5 @@ def uses_of(roles: Floats) -> Floats:
 def describe_roles(roles: Floats, previous_kind: int) -> Floats:
     """[words, COLUMNS]: each role's share, the uses in all, and the uses after a token like the last."""
     uses, alike = uses_of(roles)[:, None], roles[:, PRECEDED[previous_kind], None]
-    return np.hstack([roles / (uses + 0.5), np.log1p(uses) / 4, np.log1p(alike) / 3, alike / (uses + 0.5)])
+    columns = [roles / (uses + 0.5), np.log1p(uses) / 4, np.log1p(alike) / 3, alike / (uses + 0.5)]
+    return np.concatenate(columns, 1)

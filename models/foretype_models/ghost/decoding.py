@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Site
 from foretype_models.java.declarations import Import
-from foretype_models.layout import Layout
 from foretype_models.lexer import START, is_name, is_word
 from foretype_models.mixer.coinage import coin
-from foretype_models.mixer.evidence import Evidence, Experts, gather
+from foretype_models.mixer.evidence import Evidence
+from foretype_models.mixer.experts import Experts
 from foretype_models.spacing import NEW_LINE
 from foretype_models.suggestions import needed_import
 from foretype_models.word_list import EXACT
@@ -44,13 +44,12 @@ def decode(
     context: FileContext,
     site: Site,
     weigh: Callable[[Evidence], Floats],
-    layout: Layout,
     threshold: float,
     given: list[str],
 ) -> list[Step]:
     """`given` tokens are taken as certain: the user has selected them in the list."""
     steps: list[Step] = []
-    certain, confidence = list(given), 1.0
+    certain, confidence, layout = list(given), 1.0, site.layout
     while len(steps) < _MOST_TOKENS:
         extra = [step.token for step in steps]
         previous = (extra or site.above or [START])[-1]
@@ -64,15 +63,17 @@ def decode(
         bar = max(threshold, confidence * surely(threshold) * has_word)
         if steps and confidence * (1 - gaps[:, NEW_LINE].min()) < bar:
             break
-        experts = context.consult(site, extra)
+        hearing = context.consult(site, extra)
+        experts = hearing.experts
         if certain:
             token = certain.pop(0)
-        elif evidence := gather(experts, "" if steps else site.typed):
+        elif evidence := hearing.evidence("" if steps else site.typed):
             chances = weigh(evidence)
             if steps:
                 chances = chances * (1 - gaps[evidence.kinds, NEW_LINE])
             else:
-                chances = layout.given_the_gap(chances, evidence.kinds) * (evidence.affinities == EXACT)
+                chances = layout.given_the_gap(chances, evidence.kinds, site.typed)
+                chances = chances * (evidence.affinities == EXACT)
             token, confidence = (
                 evidence.words[int(chances.argmax())],
                 confidence * _calibrated(float(chances.max())),

@@ -8,7 +8,6 @@ from foretype_models.context import FileContext, Site
 from foretype_models.ghost.ahead import Ahead
 from foretype_models.ghost.decoding import decode, offers_a_word, surely
 from foretype_models.java.declarations import Import
-from foretype_models.layout import Layout
 from foretype_models.lexer import lex
 from foretype_models.mixer.evidence import Evidence
 
@@ -28,7 +27,6 @@ def continue_line(
     context: FileContext,
     site: Site,
     weigh: Callable[[Evidence], Floats],
-    usual_gaps: Floats,
     threshold: float,
     selected: str,
 ) -> Ghost | None:
@@ -36,7 +34,7 @@ def continue_line(
     ahead = Ahead.of(site)
     if ahead is None:
         return None  # code follows on this line, and a continuation would collide with it
-    steps = decode(context, site, weigh, Layout(context, site, usual_gaps), threshold, lex(selected))
+    steps = decode(context, site, weigh, threshold, lex(selected))
     if not selected and steps[1:] and steps[0].token == site.typed and steps[1].gap:
         return None  # the word may not be finished, and a space will say that it is
     steps, repeated = ahead.fit(steps)

@@ -15,7 +15,7 @@ _FIXED_ORDER = np.array([FIXED_INDEX[token] for token in _FIXED.words])
 
 
 def propose_likely(forecast: Forecast, typed: str) -> list[str]:
-    copied = sorted(forecast.copied, key=forecast.copied.__getitem__, reverse=True)
+    copied = list(forecast.copied)
     if typed:
         initial = typed[0].lower()
         copied = [name for name in copied if name[0].lower() == initial]
@@ -23,18 +23,27 @@ def propose_likely(forecast: Forecast, typed: str) -> list[str]:
     return [*_FIXED.best(forecast.classes[_FIXED_ORDER], typed, 10), *generated, *copied[:12]]
 
 
-def describe_likelihood(forecast: Forecast, words: list[str]) -> tuple[Floats, Floats]:
-    """Each word's log-probability, and [words, COLUMNS]."""
+def describe_likelihood(forecast: Forecast, words: list[str], columns: Floats) -> Floats:
+    """Returns each word's log-probability, and fills [words, COLUMNS] but for what `compare` adds."""
     classes = np.array([FIXED_INDEX.get(word, NAME_CLASS) for word in words])
     is_name = classes == NAME_CLASS
     generated, copied = forecast.score(words)
-    total = forecast.classes[classes] + is_name * np.logaddexp(generated, copied)
-    relative = log_softmax(total)
+    total: Floats = forecast.classes[classes] + is_name * np.logaddexp(generated, copied)
     known = forecast.weights.lexicon.index
-    logs = 1 + np.maximum(np.array([total, relative, generated, copied]), -20) / 10
-    logs[2:] *= is_name
-    columns = [*logs, np.exp(total), np.exp(relative), [word in known for word in words]]
-    return total, np.array(columns, np.float32).T
+    columns[:, 0], columns[:, 4] = _scaled(total), np.exp(total)
+    columns[:, 2:4] = (_scaled(np.array([generated, copied])) * is_name).T
+    columns[:, 6] = [word in known for word in words]
+    return total
+
+
+def compare(likelihoods: Floats, columns: Floats) -> None:
+    """Fills the columns that depend on which other words are candidates."""
+    relative = log_softmax(likelihoods)
+    columns[:, 1], columns[:, 5] = _scaled(relative), np.exp(relative)
+
+
+def _scaled(logs: Floats) -> Floats:
+    return 1 + np.maximum(logs, -20) / 10
 
 
 def describe_forecast(forecast: Forecast) -> list[float]:

@@ -18,33 +18,39 @@ _WIDTH, _BUCKETS = 5, 2039
 _ACCESSOR_VERBS = ("get", "set", "is", "with")
 
 
-def describe_resemblance(words: list[str], above: list[str], situation: Situation, stem: str) -> Floats:
-    """[words, COLUMNS]: for each group of names, the share of a word's pieces found in it, whether its
-    last piece is, and whether it equals one of them but for case and a leading `get`; then its shape."""
-    recent = [token for token in above[-80:] if is_name(token)]
-    groups = [
-        recent[-1:],
-        recent[-2:-1],
-        recent[-6:-2],
-        recent[:-6],
-        situation.hints,
-        _names_in(situation.declaring),
-        _names_in(situation.expected),
-        [situation.enclosing_method],
-        [situation.enclosing_type, stem],
-    ]
-    has_piece, has_core = np.zeros((2, _BUCKETS + 1, _GROUPS), np.float32)
-    cells = [(_profile(name), group) for group, names in enumerate(groups) for name in names if name]
-    if cells:
-        profiles, columns = np.array([cell[0] for cell in cells]), np.array([cell[1] for cell in cells])
-        has_piece[profiles[:, :_WIDTH], columns[:, None]] = 1
-        has_piece[_BUCKETS] = 0
-        has_core[profiles[:, _WIDTH], columns] = 1
-    profiles = np.array([_profile(word) for word in words])
-    core, shape, pieces, letters = profiles[:, _WIDTH:].T
-    found = has_piece[profiles[:, :_WIDTH]]  # [words, _WIDTH, _GROUPS]
-    sizes = np.array([pieces / 4, np.log(letters) / 3]).T
-    return np.hstack([found.sum(1) / pieces[:, None], found[:, 0], has_core[core], _ONE_SHAPE[shape], sizes])
+class Surroundings:
+    """Groups of names that the next one may resemble."""
+
+    def __init__(self, above: list[str], situation: Situation, stem: str) -> None:
+        recent = [token for token in above[-80:] if is_name(token)]
+        groups = [
+            recent[-1:],
+            recent[-2:-1],
+            recent[-6:-2],
+            recent[:-6],
+            situation.hints,
+            _names_in(situation.declaring),
+            _names_in(situation.expected),
+            [situation.enclosing_method],
+            [situation.enclosing_type, stem],
+        ]
+        self._has_piece, self._has_core = np.zeros((2, _BUCKETS + 1, _GROUPS), np.uint8)
+        cells = [(*_profile(name), group) for group, names in enumerate(groups) for name in names if name]
+        if cells:
+            profiles = np.array(cells)
+            self._has_piece[profiles[:, :_WIDTH], profiles[:, -1:]] = 1
+            self._has_piece[_BUCKETS] = 0
+            self._has_core[profiles[:, _WIDTH], profiles[:, -1]] = 1
+
+    def describe(self, words: list[str]) -> Floats:
+        """[words, COLUMNS]: for each group of names, the share of a word's pieces found in it, whether its
+        last piece is, and whether it equals one of them but for case and a leading `get`; then its shape."""
+        profiles = np.array([_profile(word) for word in words])
+        core, shape, pieces, letters = profiles[:, _WIDTH:].T
+        found = self._has_piece[profiles[:, :_WIDTH]]  # [words, _WIDTH, _GROUPS]
+        sizes = np.array([pieces / 4, np.log(letters) / 3]).T
+        shares = found.sum(1) / pieces[:, None]
+        return np.concatenate([shares, found[:, 0], self._has_core[core], _ONE_SHAPE[shape], sizes], 1)
 
 
 def _names_in(reference: TypeRef | None) -> Sequence[str]:

@@ -1,7 +1,8 @@
 """The network in NumPy, one token at a time. Serving never pays for importing torch."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS, Vocabula
 from foretype_models.token_buffer import shared_prefix
 from foretype_models.word_list import WordList
 
-_ANCHOR_STRIDE = 512
-_MOST_TOKENS = 2 * _ANCHOR_STRIDE + 64  # with room for the start marker and a line of ghost text
+ANCHOR_STRIDE = 512
+_TOKENS_AT_A_TIME = 24
+_MOST_VECTORS = 4096
+_MOST_TOKENS = 2 * ANCHOR_STRIDE + 64  # with room for the start marker and a line of ghost text
 
 
 def anchor_of(tokens_above: int) -> int:
     """Where reading starts: 512 to 1,024 tokens back, and in the same place for many keystrokes."""
-    return max(tokens_above // _ANCHOR_STRIDE - 1, 0) * _ANCHOR_STRIDE
+    return max(tokens_above // ANCHOR_STRIDE - 1, 0) * ANCHOR_STRIDE
 
 
 class Weights:
@@ -28,16 +31,19 @@ class Weights:
         self.shape, self.vocabulary = checkpoint.shape, checkpoint.vocabulary
         self.arrays = checkpoint.weights
         self.lexicon = WordList(self.vocabulary.names)
-        # The cache must not refer to `self`, or each outdated snapshot would stay until a full collection.
-        compose = partial(_compose, self.vocabulary, self.arrays["table"])
-        self.lexicon_vectors = compose(self.lexicon.words)
-        self.vector_of = lru_cache(maxsize=4096)(lambda token: compose([token])[0])
+        self.lexicon_vectors = _compose(self.vocabulary, self.arrays["table"], self.lexicon.words)
+        self._composed: dict[str, Floats] = {}
 
     def linear(self, layer: str, inputs: Floats) -> Floats:
         return inputs @ self.arrays[f"{layer}.weight"].T + self.arrays[f"{layer}.bias"]
 
     def vectors(self, tokens: list[str]) -> Floats:
-        return np.array([self.vector_of(token) for token in tokens]).reshape(-1, self.shape.embedding)
+        if len(self._composed) > _MOST_VECTORS:
+            self._composed = {}
+        composed = self._composed  # another thread may replace it
+        if new := [token for token in dict.fromkeys(tokens) if token not in composed]:
+            composed.update(zip(new, _compose(self.vocabulary, self.arrays["table"], new), strict=True))
+        return np.array([composed[token] for token in tokens]).reshape(-1, self.shape.embedding)
 
 
 def _compose(vocabulary: Vocabulary, table: Floats, tokens: list[str]) -> Floats:
@@ -58,11 +64,16 @@ class Forecast:
     query: Floats
     normaliser: float
     generated: Floats  # [lexicon]
-    copied: dict[str, float]  # probabilities
+    copied: dict[str, float]  # probabilities, the highest first
 
     def score(self, names: list[str]) -> tuple[Floats, Floats]:
         """Log-probabilities of generating and of copying each name. Any name can be generated."""
-        generated = self.weights.vectors(names) @ self.query - self.normaliser
+        index = self.weights.lexicon.index
+        rows = np.array([index.get(name, -1) for name in names], np.int64)
+        generated = np.zeros(len(names), np.float32)
+        generated[rows >= 0] = self.generated[rows[rows >= 0]]
+        if others := [name for name in names if name not in index]:
+            generated[rows < 0] = self.weights.vectors(others) @ self.query - self.normaliser
         copied = np.array([self.copied.get(name, 0.0) for name in names], np.float32)
         return np.minimum(generated, 0), np.log(copied + 1e-12)
 
@@ -94,6 +105,13 @@ class Reader:
             self.tokens = tokens
         self._length = len(tokens)
 
+    def read_gradually(self, tokens: list[str], from_start: bool) -> Iterator[None]:
+        """Pauses after each few tokens that it has not read yet."""
+        known = shared_prefix(self.tokens[from_start:], tokens)
+        for end in range(known, len(tokens), _TOKENS_AT_A_TIME):
+            self.read(tokens[: end + _TOKENS_AT_A_TIME], from_start)
+            yield
+
     def grammar_loss(self) -> float:
         """Nats spent on the classes of the tokens read: a cheap sign of how well these weights suit them."""
         rows = np.arange(1, self._length)
@@ -109,6 +127,7 @@ class Reader:
         copied: dict[str, float] = {}
         for slot, chance in zip(slots.tolist(), np.exp(copies - normaliser).tolist(), strict=True):
             copied[self.tokens[slot]] = copied.get(self.tokens[slot], 0.0) + chance
+        copied = dict(sorted(copied.items(), key=itemgetter(1), reverse=True))
         classes = self._classes[self._length].copy()
         return Forecast(weights, classes, query, normaliser, generated - normaliser, copied)
 
@@ -150,6 +169,20 @@ class Reader:
             else numbers.setdefault(token, NAME_CLASS + len(numbers))
             for token in tokens
         ]
+
+
+class Readers:
+    """A reader for each of the latest two anchors, so that the next can be ready before typing gets there."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._by_anchor: dict[int, Reader] = {}
+
+    def at(self, anchor: int) -> Reader:
+        if anchor not in self._by_anchor:
+            kept = {it: reader for it, reader in self._by_anchor.items() if it == anchor - ANCHOR_STRIDE}
+            self._by_anchor = {**kept, anchor: Reader(self.weights)}
+        return self._by_anchor[anchor]
 
 
 def log_softmax(logits: Floats) -> Floats:

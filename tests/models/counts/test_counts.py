@@ -19,8 +19,8 @@ def test_counts_equal_a_plain_search_of_the_other_files(project, context):
     counts = ProjectCounts({key: Study.of(" ".join(one)) for key, one in zip(keys, project, strict=True)})
     view = ProjectView(counts, keys[0])
     view.resemble(frozenset())
-    whole, directory, *_ = ProjectMatches(view, context).tables
-    for table, scope in ((whole, project[1:]), (directory, project[2::2])):
+    followers = ProjectMatches(view, context).tables[0]
+    for table, scope in enumerate((project[1:], project[2::2])):  # the whole project, then the directory
         for column, length in enumerate(LEVELS):
             expected = Counter(
                 tokens[at]
@@ -28,10 +28,9 @@ def test_counts_equal_a_plain_search_of_the_other_files(project, context):
                 for at in range(length, len(tokens))
                 if tokens[at - length : at] == context[-length:]
             )
-            rows = np.flatnonzero(table.counts[:, column])
-            assert {
-                counts.words.words[table.ids[row] - 1]: table.counts[row, column] for row in rows
-            } == expected
+            found = followers.counts[:, table, column]
+            words = {counts.words.words[followers.ids[row] - 1]: found[row] for row in np.flatnonzero(found)}
+            assert words == expected
 
 
 @pytest.mark.parametrize(

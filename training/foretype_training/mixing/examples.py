@@ -12,9 +12,10 @@ from threadpoolctl import threadpool_limits
 from foretype_models.context import FileContext, Query
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.lexer import end_of_line, is_name, is_word, scan
-from foretype_models.mixer.evidence import Evidence, gather
+from foretype_models.mixer.evidence import Evidence
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.network.runtime import Weights
+from foretype_models.spacing import KINDS
 from foretype_training.mixing.circumstances import Circumstance, Stage, circumstances
 
 _MOST_TOKENS = 4000  # of each file
@@ -22,6 +23,7 @@ _EXAMPLES_PER_FILE = 120
 _LEAST_RATE = 0.3  # of a long file one stretch is typed, since reading tokens costs time too
 _PUNCTUATION_KEPT = 0.4  # it is easy and plentiful, so less is kept and it counts for more
 _IMPORTS_KEPT = 0.15
+_ANY_GAPS = np.full((KINDS, KINDS, 3), 1 / 3, np.float32)  # spacing is no part of the evidence
 _IMPORT_LINE = re.compile(r"^import .*;", re.MULTILINE)
 
 
@@ -53,7 +55,9 @@ def project_examples(
             for key in random.sample(circumstance.unseen, len(circumstance.unseen)):
                 if len(examples) >= wanted:
                     break
-                examples += _type(FileContext(weights), key, texts[key], circumstance, per_file, random)
+                examples += _type(
+                    FileContext(weights, _ANY_GAPS), key, texts[key], circumstance, per_file, random
+                )
     return examples
 
 
@@ -82,11 +86,11 @@ def _type(
         site = context.locate(Query(spaced, start + 1, key, circumstance.knowledge))
         if site is None:
             continue
-        experts = context.consult(site, [])
+        hearing = context.consult(site, [])
         lengths = [0]
         if is_word(token) and random.random() < (0.55 if is_name(token) else 0.2):
             lengths.append(1 if random.random() < 0.65 else random.randint(1, len(token)))
         for length in lengths:
-            if evidence := gather(experts, token[:length]):
+            if evidence := hearing.evidence(token[:length]):
                 evidence = replace(evidence, columns=evidence.columns.astype(np.float16))
                 yield Example(evidence, token, length, 1 / kept, circumstance.stage, importing)
