@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from foretype_models.arrays import Integers
+from foretype_models.arrays import Integers, spliced
 from foretype_models.lexer import CHARACTER, NUMBER, STRING, TOKEN, is_word, scan
 
 _LOOKAHEAD = 3  # an edit can join this many tokens before it into one: `1e` `+` and a typed `5`
@@ -50,8 +50,8 @@ class TokenBuffer:
             fresh.append(token)
         bounds = np.array([token[1:] for token in fresh], np.int64).reshape(-1, 2)
         self.tokens[first:last] = [token[0] for token in fresh]
-        self.starts = np.concatenate([self.starts[:first], bounds[:, 0], self.starts[last:] + shift])
-        self.ends = np.concatenate([self.ends[:first], bounds[:, 1], self.ends[last:] + shift])
+        self.starts = spliced(self.starts, first, last, bounds[:, 0], shift)
+        self.ends = spliced(self.ends, first, last, bounds[:, 1], shift)
         self.text = text
 
     def cursor(self, offset: int) -> Cursor | None:
