@@ -67,13 +67,16 @@ class FileContext:
     def locate(self, query: Query) -> Site | None:
         """None in a comment or a literal."""
         self.buffer.update(query.text)
+        if self._site and query == self._site.query:
+            return self._site
         cursor = self.buffer.cursor(query.offset)
         if cursor is None:
             return None
         without_word = query.text[: cursor.start] + query.text[cursor.end :]
         surroundings = without_word, cursor.start, cursor.above, query.key, query.knowledge
         if self._site and surroundings == self._surroundings:
-            return replace(self._site, query=query, cursor=cursor)
+            self._site = replace(self._site, query=query, cursor=cursor)
+            return self._site
         self._consulted.clear()
         if len(self.numbering.words) > _MOST_WORDS:
             self.numbering = Numbering()
@@ -97,7 +100,6 @@ class FileContext:
         return self._consulted[continuation]
 
     def prepare(self, query: Query) -> Iterator[None]:
-        """Fills the caches for typing at a place, in short steps. Drop it before any other call."""
         site = self.locate(query)
         if site is None:
             return

@@ -1,5 +1,6 @@
 """The one way to a prediction, for serving and for evaluation. It never learns."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -17,6 +18,8 @@ GHOST_THRESHOLD = 0.7
 
 
 class Predictor:
+    uses_the_project = True
+
     def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path = SHIPPED_MIXER) -> None:
         self.checkpoint = Checkpoint.load(checkpoint)
         self.mixer = Mixer.load(mixer)
@@ -24,8 +27,12 @@ class Predictor:
         self._weighed: WeakKeyDictionary[Evidence, Floats] = WeakKeyDictionary()
 
     def open(self) -> FileContext:
-        """Caches for one file, of about 10 MB. Any context gives the same answers, its own the fastest."""
+        """Caches for one file, of 10 to 20 MB. Any context gives the same answers, its own the fastest."""
         return FileContext(self._static, self.mixer.usual_gaps)
+
+    def prepare(self, context: FileContext, query: Query) -> Iterator[None]:
+        """Fills the caches for typing at a place, in short steps. Drop it before the context's next use."""
+        return context.prepare(query)
 
     def complete(self, context: FileContext, query: Query, count: int) -> Completion:
         site = context.locate(query)

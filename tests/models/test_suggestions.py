@@ -6,7 +6,6 @@ import pytest
 from foretype_models.context import Query
 from foretype_models.java.declarations import Import
 from foretype_models.knowledge import Knowledge
-from foretype_models.mixer.evidence import gather
 from foretype_models.predictor import Predictor
 from foretype_models.study import Study
 from foretype_models.suggestions import needed_import, suggest
@@ -45,9 +44,9 @@ def offer(locate):
     """What the list makes of a word, whatever its rank would be. None if it is left out."""
 
     def offer(word, marked):
-        site, experts = locate(marked)
-        evidence = replace(gather(experts, ""), words=[word], affinities=np.zeros(1))
-        return next(iter(suggest(site, experts, evidence, np.ones(1), 1)), None)
+        site, hearing = locate(marked)
+        evidence = replace(hearing.evidence(""), words=[word], affinities=np.zeros(1))
+        return next(iter(suggest(site, hearing.experts, evidence, np.ones(1), 1)), None)
 
     return offer
 
@@ -124,7 +123,7 @@ def test_a_static_member_comes_with_its_import(offer):
     ],
 )
 def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, word, marked):
-    site, experts = locate(marked)
+    site, hearing = locate(marked)
     assert needed_import(word, site, experts.situation) is None
     suggestion = offer(word, marked)
     assert (suggestion.needs_import, suggestion.call) == (None, "no")

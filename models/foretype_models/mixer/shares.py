@@ -12,7 +12,7 @@ import numpy as np
 
 from foretype_models.arrays import Floats
 from foretype_models.context import Query
-from foretype_models.mixer.evidence import COLUMNS_OF, CONTEXT_COLUMNS_OF, EXPERTS, Evidence, gather
+from foretype_models.mixer.evidence import COLUMNS_OF, CONTEXT_COLUMNS_OF, EXPERTS, Evidence
 from foretype_models.mixer.weighing import Mixer
 from foretype_models.predictor import Predictor
 from foretype_models.suggestions import Suggestion
@@ -24,7 +24,7 @@ def explain(predictor: Predictor, query: Query, count: int) -> list[tuple[Sugges
     site = context.locate(query)
     if site is None:
         return None
-    evidence = gather(context.consult(site, []), site.typed)
+    evidence = context.consult(site, []).evidence(site.typed)
     if evidence is None:
         return []
     parts = expert_parts(predictor.mixer, evidence)

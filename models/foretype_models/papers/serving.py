@@ -1,8 +1,9 @@
-"""Completion from one of the papers' models, with the methods of `Predictor`.
+"""Completion from one of the papers' models.
 
 The model is served alone: it knows nothing of the project, of types or of imports, and does not learn.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +14,10 @@ from foretype_models.ghost.ahead import Ahead
 from foretype_models.ghost.decoding import Step, offers_a_word, surely
 from foretype_models.ghost.line import Ghost
 from foretype_models.language_model import END, UNKNOWN_ID, State
-from foretype_models.layout import Layout
 from foretype_models.lexer import NUMBER, PLACEHOLDERS, is_name, is_word, lex
-from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.network.runtime import Weights, anchor_of
-from foretype_models.papers.storage import load_language_model
-from foretype_models.predictor import GHOST_THRESHOLD
+from foretype_models.network.runtime import anchor_of
+from foretype_models.papers.storage import is_papers_model, load_language_model
+from foretype_models.predictor import GHOST_THRESHOLD, Predictor
 from foretype_models.spacing import NEW_LINE, gap_between
 from foretype_models.suggestions import Completion, Suggestion
 from foretype_models.word_list import EXACT, HUMPS, WordList, affinity
@@ -28,19 +26,25 @@ _MOST_TOKENS = 20
 _KEPT_STRIDE = 64  # tokens between the places whose state is kept for the next keystroke
 
 
-class PapersPredictor:
+def load_predictor(checkpoint: Path) -> Predictor:
+    """For a file of any kind of model."""
+    return PapersPredictor(checkpoint) if is_papers_model(checkpoint) else Predictor(checkpoint)
+
+
+class PapersPredictor(Predictor):
+    uses_the_project = False
+
     def __init__(self, checkpoint: Path) -> None:
+        super().__init__()  # its contexts find the word under the cursor, and the spacing
         self.model = load_language_model(checkpoint)
         # A corpus of ready-made tokens can hold anything, and only Java's tokens may be typed.
         self._typable = {w for w in self.model.vocabulary.words if w not in PLACEHOLDERS and lex(w) == [w]}
         self._words = WordList(filter(is_word, self._typable))
         self._ids = self.model.vocabulary.ids(self._words.words)
-        self._unread = Weights(Checkpoint.load())  # a `FileContext` needs a network, though none is asked
-        self._usual_gaps = Mixer.load(SHIPPED_MIXER).usual_gaps
         self._kept: tuple[list[str], State] = [], self.model.start()
 
-    def open(self) -> FileContext:
-        return FileContext(self._unread)
+    def prepare(self, context: FileContext, query: Query) -> Iterator[None]:
+        return iter(())
 
     def complete(self, context: FileContext, query: Query, count: int) -> Completion:
         site = context.locate(query)
@@ -74,7 +78,7 @@ class PapersPredictor:
         return Ghost(site.cursor.start, int(end), text, steps[-1].confidence, ())
 
     def _decode(self, context: FileContext, site: Site, threshold: float, given: list[str]) -> list[Step]:
-        layout, state = Layout(context, site, self._usual_gaps), self._state_at(context, site)
+        layout, state = site.layout, self._state_at(context, site)
         steps: list[Step] = []
         confidence = 1.0
         while len(steps) < _MOST_TOKENS:

@@ -1,5 +1,6 @@
 """What is offered at a place in a document: the predictor's answer, shaped by the settings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from foretype_models.context import FileContext, Query
@@ -46,6 +47,9 @@ class Completer:
         context = self._caches(document).context
         ghost = self.predictor.continue_line(context, query, settings.ghost_threshold, selected)
         return replace(ghost, imports=()) if ghost and not settings.auto_import else ghost
+
+    def prepare(self, document: Document, query: Query) -> Iterator[None]:
+        return self.predictor.prepare(self._caches(document).context, query)
 
     def import_insertion(self, document: Document, needed: Import) -> tuple[int, str]:
         """The offset at which the import goes, and its text."""

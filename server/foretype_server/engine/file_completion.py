@@ -5,7 +5,7 @@ from pathlib import Path
 from foretype_models.context import Query
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
-from foretype_models.predictor import Predictor
+from foretype_models.papers.serving import load_predictor
 from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
 from foretype_models.suggestions import Suggestion
 from foretype_server.config import Settings
@@ -18,7 +18,7 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     """`line` and `column` count from 1, in characters. None in a comment or a literal."""
     document = Document(_read(file))
     offset = _offset(document, file, line, column)
-    completer = Completer(Predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
+    completer = Completer(load_predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
     if not completer.is_in_code(document, offset):
         return None
     key, knowledge = stored_knowledge(file.absolute(), completer.predictor.checkpoint)

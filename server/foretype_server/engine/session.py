@@ -1,6 +1,6 @@
 """One editor's state: its settings, folders and open documents, and the model that serves them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from foretype_models.context import Query
@@ -37,6 +37,7 @@ class Session:
         self._on_status_change = on_status_change
         self._folders: list[Path] = []
         self._unsaved: set[Document] = set()
+        self._cursor: tuple[Document, int] | None = None  # where the next keystroke is likeliest
         self._read_settings(options)
         self._start(*(self._own_weights() or (SHIPPED_CHECKPOINT, self._shared.predictor())))
 
@@ -55,7 +56,7 @@ class Session:
     def add_folder(self, folder: Path) -> None:
         if folder not in self._folders:
             self._folders.append(folder)
-            self.workspace.add_folder(folder)
+            self._read_folder(folder)
 
     def remove_folder(self, folder: Path) -> None:
         if folder in self._folders:
@@ -65,8 +66,11 @@ class Session:
     def open(self, name: str, document: Document) -> None:
         self.close(name)
         self.documents[name] = document
+        self._cursor = document, max(document.text.rfind("}"), 0)
 
-    def edited(self, document: Document) -> None:
+    def edited(self, document: Document, cursor: int | None = None) -> None:
+        if cursor is not None:
+            self._cursor = document, cursor
         if document.path and not document.is_too_large:
             self._unsaved.add(document)
             self.workspace.edited(document.path, document.text)
@@ -80,6 +84,8 @@ class Session:
         if document := self.documents.pop(name, None):
             self._unsaved.discard(document)
             self.completer.release(document)
+            if self._cursor and self._cursor[0] is document:
+                self._cursor = None
             if document.path:
                 self.workspace.closed(document.path)
 
@@ -93,12 +99,25 @@ class Session:
         query = self._query(document, offset) if self.settings.ghost_text else None
         return self.completer.continue_line(document, query, self.settings, selected) if query else None
 
+    def work_ahead(self) -> Iterator[None]:
+        """Short steps that make the next answer quick. Drop them before any other call."""
+        if self._cursor and not self._cursor[0].is_too_large:
+            yield from self.completer.prepare(self._cursor[0], self._query_at(*self._cursor))
+
+    def _read_folder(self, folder: Path) -> None:
+        if self.completer.predictor.uses_the_project:
+            self.workspace.add_folder(folder)
+
     def _query(self, document: Document, offset: int) -> Query | None:
         if document.is_too_large:
             name = document.path.name if document.path else "This buffer"
             self._warn(f"{name} is over {MAX_SOURCE_BYTES / 1e6:g} MB, so it gets no completions.")
             return None
         self.workspace.typing()
+        self._cursor = document, offset
+        return self._query_at(document, offset)
+
+    def _query_at(self, document: Document, offset: int) -> Query:
         key, knowledge = self.workspace.locate(document.path)
         return Query(document.text, offset, key, knowledge, self.settings.dynamic_weight)
 
@@ -127,7 +146,7 @@ class Session:
         old = self.workspace
         self._start(checkpoint, predictor)
         for folder in self._folders:
-            self.workspace.add_folder(folder)
+            self._read_folder(folder)
         old.close()  # only now, or a shared project could learn in between
         for document in list(self._unsaved):
             self.edited(document)

@@ -22,7 +22,12 @@ class Shared:
         with suppress(OSError):  # loading says what else is wrong
             if checkpoint and checkpoint.exists() and not checkpoint.is_file():
                 raise ForetypeError(f"{checkpoint} is not a file")  # reading a pipe would stall every editor
-        loaded = Predictor(checkpoint) if checkpoint else Predictor()
-        if checkpoint is None:
+        if checkpoint:
+            from foretype_models.papers.serving import load_predictor  # seldom needed, so not at each launch
+
+            if not (loaded := load_predictor(checkpoint)).uses_the_project:
+                return loaded
+        else:
+            loaded = Predictor()
             self._shipped_digest = loaded.checkpoint.digest
         return self.by_digest.setdefault(loaded.checkpoint.digest, loaded)

@@ -6,7 +6,7 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -68,6 +68,10 @@ class Connection(JsonRPCProtocol):
     def post(self, job: Job) -> None:
         """Any thread may call this. The job runs between two messages."""
         self._turns.post(self._lane, job)
+
+    def set_spare_work(self, work: Callable[[], Iterator[None]] | None) -> None:
+        """After each job `work` starts anew, and its steps are taken while no other job waits."""
+        self._lane.spare_work = work
 
     def stop(self) -> None:
         """Any thread may call this. `work` returns once the jobs posted so far are done."""

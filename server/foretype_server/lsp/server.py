@@ -52,6 +52,7 @@ class Server:
     def close(self) -> None:
         if self._status:
             self._status.stop()
+        self._connection.set_spare_work(None)
         session, self._session = self._session, None
         if session:
             session.workspace.close()
@@ -71,6 +72,7 @@ class Server:
             self._shared,
             self._working_folder,
         )
+        self._connection.set_spare_work(session.work_ahead)
         sync = Sync(session, abilities.encoding)
         sync.add_first_folders(params)
         commands = self._serve(session, sync, abilities)

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 
@@ -13,6 +13,7 @@ Job = Callable[[], object]
 class Lane:
     jobs: deque[Job] = field(default_factory=deque)
     seconds_had: float = 0.0
+    spare_work: Callable[[], Iterator[None]] | None = None
 
 
 class Turns:
@@ -21,6 +22,7 @@ class Turns:
     def __init__(self) -> None:
         self._called: SimpleQueue[Lane] = SimpleQueue()  # unlike a lock, safe in a signal handler
         self._ready: dict[Lane, None] = {}
+        self._spare: dict[Lane, Iterator[None]] = {}
         self._least_had = 0.0
 
     def post(self, lane: Lane, job: Job) -> None:
@@ -29,15 +31,25 @@ class Turns:
         self._called.put(lane)
 
     def take_one(self) -> None:
-        """Sleeps until there is a job, and runs it."""
+        """Runs a job, or else a step of spare work. With neither, it sleeps until there is a job."""
         for _ in range(self._called.qsize()):
             self._admit(self._called.get())
+        if self._spare and not self._ready:
+            lane = next(iter(self._spare))
+            steps = self._spare.pop(lane)  # so that they are dropped if one fails
+            for _ in steps:
+                self._spare[lane] = steps
+                break
+            return
         while not self._ready:
             self._admit(self._called.get())
         lane = min(self._ready, key=lambda it: it.seconds_had)
         self._least_had, started = lane.seconds_had, time.perf_counter()
+        self._spare.pop(lane, None)
         try:
             lane.jobs.popleft()()
+            if lane.spare_work:
+                self._spare[lane] = lane.spare_work()
         finally:
             lane.seconds_had += time.perf_counter() - started
             if not lane.jobs:

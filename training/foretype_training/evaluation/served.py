@@ -9,7 +9,6 @@ import numpy as np
 from foretype_models.arrays import Floats
 from foretype_models.context import Query
 from foretype_models.lexer import FIXED_TOKENS, is_name
-from foretype_models.mixer.evidence import gather
 from foretype_models.network.runtime import Forecast
 from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
 from foretype_models.predictor import Predictor
@@ -93,8 +92,8 @@ class Served:
         query = Query(text, len(text), prefix.key, knowledge)
         site = self._context.locate(query)
         assert site, "a prefix ends after a whole token, so never in a comment or a literal"
-        experts = self._context.consult(site, [])
-        evidence = gather(experts, "")
+        hearing = self._context.consult(site, [])
+        experts, evidence = hearing.experts, hearing.evidence("")
         chances = self._predictor.weigh(query, evidence) if evidence else np.zeros(0)
         return ServedGuess(
             evidence.words if evidence else [],
