@@ -1,3 +1,4 @@
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -9,6 +10,7 @@ from foretype_models.knowledge import Knowledge
 from foretype_models.learning.adaptation import Adaptation
 from foretype_models.learning.learner import Learner
 from foretype_models.lexer import KEYWORDS, OPERATORS, is_word, scan
+from foretype_models.network.runtime import ANCHOR_STRIDE
 from foretype_models.predictor import Predictor
 from foretype_models.study import Study
 from support.samples import java_class
@@ -59,6 +61,20 @@ def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
         answered += bool(cached)
         text = text if added == "/*" else edited
     assert answered > 12
+
+
+def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, learned):
+    whole, context, random = java_class("Long", methods=40), predictor.open(), Random(0)
+    anchor_moves = list(scan(whole))[2 * ANCHOR_STRIDE][1]
+    for offset in range(anchor_moves - 40, anchor_moves + 25):
+        asked = Query(whole[:offset], offset, "depot/Long.java", learned)
+        list(islice(predictor.prepare(context, asked), random.randrange(8)))  # a keystroke cuts it short
+        ghost, listed = predictor.continue_line(context, asked), chances(predictor, asked, context)
+        if offset % 4 == 0:
+            fresh = predictor.open()
+            assert listed == pytest.approx(chances(predictor, asked, fresh), abs=2e-3)
+            expected = predictor.continue_line(fresh, asked)
+            assert (ghost and ghost.text) == (expected and expected.text)
 
 
 def test_only_words_are_offered_and_their_chances_sum_to_at_most_one(predictor, learned):

@@ -124,7 +124,7 @@ def test_a_static_member_comes_with_its_import(offer):
 )
 def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, word, marked):
     site, hearing = locate(marked)
-    assert needed_import(word, site, experts.situation) is None
+    assert needed_import(word, site, hearing.experts.situation) is None
     suggestion = offer(word, marked)
     assert (suggestion.needs_import, suggestion.call) == (None, "no")
 

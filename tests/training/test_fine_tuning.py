@@ -49,6 +49,7 @@ def test_the_shape_is_the_checkpoints_and_the_vocabulary_can_be_new(corpus, tmp_
     result = Checkpoint.load(Run(Corpus.open(corpus), config, tmp_path, random_checkpoint()).fit())
     assert result.shape == random_checkpoint().shape
     assert len(result.vocabulary.names) == 9 and "Dispatcher" in result.vocabulary.names
+    assert result.vocabulary.pieces == random_checkpoint().vocabulary.pieces
 
 
 @pytest.mark.parametrize("key", ["hidden", "window", "names", "pieces"])

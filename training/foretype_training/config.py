@@ -83,10 +83,10 @@ class FitConfig(_Table):
             return self
         shape, stated = asdict(start.shape), self.model.model_dump(exclude_unset=True)
         agreeing = {key: [value] for key, value in shape.items()}
-        if not self.new_vocabulary:
-            # A small corpus gives fewer names than the checkpoint's config allowed. That config still agrees.
-            limits = start.origin.get("config", {}).get("model", {})
-            for key, rows in (("names", start.vocabulary.names), ("pieces", start.vocabulary.pieces)):
+        # A small corpus gives fewer names than the checkpoint's config allowed. That config still agrees.
+        limits = start.origin.get("config", {}).get("model", {})
+        for key, rows in (("names", start.vocabulary.names), ("pieces", start.vocabulary.pieces)):
+            if key == "pieces" or not self.new_vocabulary:
                 agreeing[key] = [len(rows), limits.get(key)]
         for key, value in stated.items():
             if key in agreeing and value not in agreeing[key]:

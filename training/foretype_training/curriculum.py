@@ -15,8 +15,10 @@ from foretype_training.config import FitConfig
 from foretype_training.corpus import Corpus
 
 
-def choose_vocabulary(corpus: Corpus, config: FitConfig) -> Vocabulary:
+def choose_vocabulary(corpus: Corpus, config: FitConfig, start: Vocabulary | None = None) -> Vocabulary:
     """Prefers names that many projects use, since only those are of use in the next one."""
+    if start and not config.new_vocabulary:
+        return start
     spread = _spread(corpus)
     names: list[str] = []
     pieces: Counter[str] = Counter()
@@ -26,7 +28,8 @@ def choose_vocabulary(corpus: Corpus, config: FitConfig) -> Vocabulary:
             names.append(name)
         for piece in pieces_of(name):
             pieces[piece] += spread[index]
-    return Vocabulary(names, [piece for piece, _ in pieces.most_common(config.model.pieces)])
+    commonest = [piece for piece, _ in pieces.most_common(config.model.pieces)]
+    return Vocabulary(names, start.pieces if start else commonest)  # new names are spelt in the old pieces
 
 
 def _spread(corpus: Corpus) -> Floats:

@@ -50,9 +50,7 @@ class Run:
         self.folder = RunFolder(folder, config, corpus, start)
         self.lanes = Lanes(corpus.tokens, training_spans(corpus, config), config.lanes, config.length)
         self.dev_lanes = Lanes(corpus.tokens, validation_spans(corpus, layout), layout.lanes, layout.length)
-        self.vocabulary = (
-            start.vocabulary if start and not config.new_vocabulary else choose_vocabulary(corpus, config)
-        )
+        self.vocabulary = choose_vocabulary(corpus, config, start.vocabulary if start else None)
         torch.manual_seed(config.seed)
         network = Network(config.model.shape(), self.vocabulary.rows, config.dropout)
         self.network = network.to(self.processes.device)
