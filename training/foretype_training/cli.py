@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from foretype_models.errors import ForetypeError
-from foretype_training.commands import corpus, evaluate, fit, mixer, reproduce, search
+from foretype_training.commands import corpus, evaluate, fit, insight, mixer, reproduce, search
 
 _RESEARCH_EXTRA = ("matplotlib", "optuna", "scipy")
 
@@ -30,6 +30,6 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (corpus, fit, search, mixer, evaluate, reproduce):
+    for command in (corpus, fit, search, mixer, evaluate, reproduce, insight):
         command.register(commands)
     return parser

@@ -22,7 +22,11 @@ class Spellings:
         self.name_ids = [ids[name] for name in names]
         slots = min(len(words) + len(self._absent), _MOST_SLOTS)
         self._holder = np.full(slots, -1)  # an id's slot is its remainder, and the latest to come holds it
-        self._rows, self._weights = (np.zeros((slots, a.shape[1]), a.dtype) for a in vocabulary.spell([]))
+        columns = vocabulary.spell([])[0].shape[1]
+        self._rows, self._weights = (
+            np.zeros((slots, columns), np.int32),
+            np.zeros((slots, columns), np.float32),
+        )
 
     def of(self, ids: Integers) -> tuple[Integers, Floats]:
         """As `Vocabulary.spell`. The arrays are the caller's to change."""

@@ -16,8 +16,8 @@ from foretype_server.engine.project.commands import stored_knowledge
 
 def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[Suggestion] | None:
     """`line` and `column` count from 1, in characters. None in a comment or a literal."""
-    document = Document(_read(file))
-    offset = _offset(document, file, line, column)
+    document = Document(read_file(file))
+    offset = offset_in(document, file, line, column)
     completer = Completer(load_predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
     if not completer.is_in_code(document, offset):
         return None
@@ -26,7 +26,7 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     return completer.complete(document, query, settings).suggestions
 
 
-def _read(file: Path) -> str:
+def read_file(file: Path) -> str:
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_SOURCE_BYTES + 1)
@@ -40,7 +40,7 @@ def _read(file: Path) -> str:
     return text
 
 
-def _offset(document: Document, file: Path, line: int, column: int) -> int:
+def offset_in(document: Document, file: Path, line: int, column: int) -> int:
     offset = document.offset_at(line - 1, column - 1)
     nearest_line, nearest_column = (count + 1 for count in document.position_at(offset))
     if nearest_line != line:

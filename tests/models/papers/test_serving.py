@@ -6,6 +6,7 @@ import pytest
 from foretype_models.context import Query
 from foretype_models.papers.serving import PapersPredictor
 from foretype_models.papers.storage import save_language_model
+from support.client import FORETYPE
 from support.token_texts import java_file
 
 ABOVE = java_file(999).removesuffix("}\n") + "  void run(int value0) {\n    "
@@ -64,3 +65,22 @@ def test_ghost_text(ngram):
 def test_telling_a_file_and_serving_it_need_no_torch():
     check = "import sys, foretype_models.papers.serving; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_the_server_and_the_command_take_a_model_as_their_checkpoint(
+    models, start_server, tmp_path, state_folder
+):
+    save_language_model(models["interpolated"], tmp_path / "model")
+    (tmp_path / "A.java").write_text(ABOVE)
+    alone = PapersPredictor(tmp_path / "model")
+    expected = [it.word for it in alone.complete(alone.open(), at("¦"), 10).suggestions]
+
+    client = start_server([tmp_path], options={"checkpoint": str(tmp_path / "model")})
+    assert client.complete(f"{ABOVE}¦", (tmp_path / "A.java").as_uri()) == expected
+    client.wait_until_idle()
+    assert client.messages() == [] and not any(state_folder.iterdir())
+
+    place = f"{len(ABOVE.splitlines())}:5"
+    command = [*FORETYPE, "complete", tmp_path / "A.java", "--at", place, "--checkpoint", tmp_path / "model"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert [line.split()[0] for line in printed.splitlines()] == expected

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from foretype_models.errors import ForetypeError
 from foretype_models.source_text import MAX_SOURCE_BYTES, is_generated
-from foretype_server.engine.insight.sources import read_file, real
+from foretype_server.engine.file_completion import read_file
+from foretype_server.engine.insight.sources import real
 from foretype_server.engine.insight.unified_diff import Hunk, Patch, patches_in
 
 _GIT_PREFIX = re.compile(r"[abciow12]/")

@@ -12,7 +12,8 @@ from foretype_models.insight.listing import Listing
 from foretype_models.insight.methods import Method, methods_of
 from foretype_models.lexer import is_name
 from foretype_models.network.runtime import Weights
-from foretype_server.engine.insight.sources import read_file, real, text_before, texts_of
+from foretype_server.engine.file_completion import read_file
+from foretype_server.engine.insight.sources import real, text_before, texts_of
 
 MOST_BYTES = 20_000_000
 

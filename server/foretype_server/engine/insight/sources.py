@@ -8,7 +8,7 @@ from foretype_models.errors import ForetypeError
 from foretype_models.source_text import is_generated
 from foretype_models.token_buffer import shared_prefix
 from foretype_server.engine.document import Document
-from foretype_server.engine.file_completion import _offset, _read
+from foretype_server.engine.file_completion import offset_in, read_file
 from foretype_server.engine.project.reading import read_source
 from foretype_server.engine.project.scan import scan
 
@@ -19,18 +19,14 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def read_file(file: Path) -> str:
-    return _read(file)
-
-
 def text_before(file: Path, line: int, column: int) -> str:
-    document = Document(_read(file))
-    return document.text[: _offset(document, file, line, column)]
+    document = Document(read_file(file))
+    return document.text[: offset_in(document, file, line, column)]
 
 
 def texts_of(paths: Sequence[Path], most_bytes: int | None = None) -> Iterator[tuple[Path, str]]:
     """Each file once, by its real path. A bad path is refused before any file is given."""
-    named = {real(path): _read(path) for path in paths if not path.is_dir()}
+    named = {real(path): read_file(path) for path in paths if not path.is_dir()}
     sizes: dict[Path, int] = {}
     for folder in filter(Path.is_dir, paths):
         sizes |= written_files(real(folder))
