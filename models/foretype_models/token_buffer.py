@@ -1,5 +1,6 @@
 """The tokens of a text that keeps changing. An edit re-lexes only the tokens around it."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -40,18 +41,19 @@ class TokenBuffer:
         unchanged_from = len(text) - _shared_suffix(old, text, min(len(old), len(text)) - head)
         first = max(int(self.ends.searchsorted(head)) - _LOOKAHEAD, 0)
         last = len(self.tokens)
-        fresh = []
-        for token in scan(text, int(self.ends[first - 1]) if first else 0):
-            if token[1] >= unchanged_from:
-                at = int(self.starts.searchsorted(token[1] - shift))
-                if at < last and self.starts[at] == token[1] - shift:
+        fresh, starts, ends = [], array("q"), array("q")
+        for token, start, end in scan(text, int(self.ends[first - 1]) if first else 0):
+            if start >= unchanged_from:
+                at = int(self.starts.searchsorted(start - shift))
+                if at < last and self.starts[at] == start - shift:
                     last = at
                     break
             fresh.append(token)
-        bounds = np.array([token[1:] for token in fresh], np.int64).reshape(-1, 2)
-        self.tokens[first:last] = [token[0] for token in fresh]
-        self.starts = spliced(self.starts, first, last, bounds[:, 0], shift)
-        self.ends = spliced(self.ends, first, last, bounds[:, 1], shift)
+            starts.append(start)
+            ends.append(end)
+        self.tokens[first:last] = fresh
+        self.starts = spliced(self.starts, first, last, np.asarray(starts), shift)
+        self.ends = spliced(self.ends, first, last, np.asarray(ends), shift)
         self.text = text
 
     def cursor(self, offset: int) -> Cursor | None:
