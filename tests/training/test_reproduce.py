@@ -7,11 +7,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from foretype_training.evaluation.statistics import Comparison
 from foretype_training.papers.config import ElmanConfig
 from foretype_training.papers.fitting import train as train_model
 from foretype_training.papers.line_corpus import LineCorpus, read_files
 from foretype_training.reproduce.dam import Row
-from foretype_training.reproduce.findings import better, dam_findings
+from foretype_training.reproduce.findings import better, capacity, dam_findings, significant
 from foretype_training.reproduce.published import DAM
 from foretype_training.reproduce.scale import SIZES
 from foretype_training.reproduce.splits import by_file, by_project
@@ -50,8 +51,8 @@ def test_a_killed_run_keeps_what_it_finished(rerun):
 def test_the_report_judges_findings_and_shows_their_figures(rerun):
     out, _ = rerun
     text = (out / "report.md").read_text()
-    assert len(re.findall(r"\| (\*\*holds\*\*|\*\*does not hold\*\*|not tested) \|", text)) == 16
-    assert "| The best width is 200 to 400 | not tested |" in text
+    assert len(re.findall(r"\| (\*\*holds\*\*|\*\*does not hold\*\*|undecided) \|", text)) == 16
+    assert "| The best width is 200 to 400 | undecided |" in text
     assert all(figure in text for figure in ("19.89", "7.85", "72.2 / 88.4 / 92.0", "10.7%", "empty: 2."))
     images = re.findall(r"\]\((.*\.png)\)", text)
     assert [(out / image).read_bytes()[:4] for image in images] == [b"\x89PNG"] * 4
@@ -96,5 +97,19 @@ def test_verdicts_follow_the_numbers():
     assert [better("", first, low, files).holds for first in (2 * low, low / 2, mixed)] == [
         True,
         False,
-        False,
+        None,
     ]
+
+
+def test_a_run_that_cannot_tell_refutes_nothing():
+    assert capacity({150: 9.0, 200: 9.1}).holds is None
+    assert [capacity({150: 9.0, 200: figure, 450: 9.2}).holds for figure in (8.9, 9.1)] == [True, False]
+    won, even, lost = (Comparison(9, first, 0.5, p, 0, "") for first, p in ((0.6, 0), (0.6, 0.5), (0.4, 0)))
+    assert [significant("", [won, other]).holds for other in (won, even, lost)] == [True, None, False]
+
+
+def test_whites_text_is_read_one_project_at_a_time():
+    projects = {str(n): [np.array([2 + 9 * n + file, 1]) for file in range(9)] for n in range(9)}
+    split = by_project(["<unk>", "</s>", *map(str, range(81))], projects, SIZES["full"])
+    firsts = [int(file[0]) for file in split.test]
+    assert len(split.projects[2]) > 1 and firsts == sorted(firsts)

@@ -93,9 +93,15 @@ def test_counts_are_nested_as_worked_out_by_hand():
     known = [File.of_java("Near.java", "a b"), File.of_java("far/Far.java", "a c a c")]
     counts.begin(Briefing("maintenance", known, frozenset()))
     guess = guess_after(counts, "a")
-    # b is (1/6 + 1/3) / 2 in the project and (1/2 + 1) / 2 in the directory; the file, all `a`, gets 1/3.
-    assert guess.chances[guess.ids["b"]] == pytest.approx((1 / 4 + 3 / 4) / 2 * 2 / 3)
-    assert [guess.rank(token) for token in "abcd"] == [1, 2, 3, 0]
+    # By order, b is 1/6, 1/3, 1/2 in the project and 1/2, 1, 1 in the directory; the file, all `a`, gets 1/5.
+    assert guess.chances[guess.ids["b"]] == pytest.approx((3 / 8 + 7 / 8) / 2 * 4 / 5)
+    assert [guess.rank(token) for token in "abcd"] == [2, 1, 3, 0]
+
+
+def test_counts_know_how_files_begin():
+    counts = NestedCounts(Spelling([]))
+    counts.begin(Briefing("maintenance", [File.of_java("A.java", "package a.b.c.d;")], frozenset()))
+    assert counts.guess(File.of_java("B.java", "package").before(0)).rank("package") == 1
 
 
 @pytest.mark.parametrize("unk_as_word", [False, True])

@@ -62,7 +62,7 @@ class NestedCounts:
         directory = self._directories.get(posixpath.dirname(prefix.key), _NOTHING)
         chances, deepest = np.zeros(len(self._ids)), 0
         for scope in (self._project, directory, above):
-            own, depth = _interpolated(scope, above[1:], len(self._ids))
+            own, depth = _interpolated(scope, above, len(self._ids))
             if depth:
                 # Each further order that matches doubles a scope's say against the wider ones.
                 share = 2**depth / (2**depth + 2**deepest) if deepest else 1.0

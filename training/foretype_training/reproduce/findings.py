@@ -36,13 +36,14 @@ def suggestion_tests(white: White) -> dict[int, dict[int, Comparison]]:
 
 
 def better(claim: str, first: Floats, second: Floats, files: Integers) -> Finding:
-    """Holds if the first's perplexity is lower, all through the interval of the difference."""
+    """Whether the first's perplexity is lower. An interval that spans zero decides nothing."""
     interval = confidence_interval(np.log(first) - np.log(second), files)
     evidence = f"{perplexity(first):.2f} against {perplexity(second):.2f}"
     if interval is None:
         return Finding(claim, None, f"{evidence}, on a single file")
     high, low = (np.exp(-bound) - 1 for bound in interval)
-    return Finding(claim, interval[0] > 0, f"{evidence} ({low:+.1%} to {high:+.1%})")
+    holds = None if interval[0] <= 0 < interval[1] else interval[0] > 0
+    return Finding(claim, holds, f"{evidence} ({low:+.1%} to {high:+.1%})")
 
 
 def white_findings(white: White, tests: dict[int, dict[int, Comparison]]) -> list[Finding]:
@@ -52,17 +53,20 @@ def white_findings(white: White, tests: dict[int, dict[int, Comparison]]) -> lis
     committee = white.committee(best, seeds)
     averaged = better("A committee beats one network", committee, online["static"], files)
     short = [test for length, by_k in tests.items() if length for test in by_k.values()]
+    widths = {
+        s.width: perplexity(r["test"]) for s, r in white.networks.items() if (s.depth, s.layers) == (10, 1)
+    }
     return [
         *_ngram_findings(white),
         better("A unigram cache improves an n-gram", white.baseline, plain, files),
         better("A static network beats the n-gram with its cache", online["static"], white.baseline, files),
-        _capacity(white),
+        capacity(widths),
         averaged if seeds > 1 else Finding(averaged.claim, None, "one seed"),
         better("The n-gram improves a committee", white.committee(best, seeds, True), committee, files),
         better("A dynamic network beats a static one", online["dynamic"], online["static"], files),
         better("It also beats its mix with the static one", online["dynamic"], online["interpolated"], files),
-        _significant("RQ1: the dynamic network suggests better than the n-gram", list(tests[0].values())),
-        _significant("RQ2: it does so on lines of one, two and three tokens", short),
+        significant("RQ1: the dynamic network suggests better than the n-gram", list(tests[0].values())),
+        significant("RQ2: it does so on lines of one, two and three tokens", short),
     ]
 
 
@@ -92,20 +96,19 @@ def _ngram_findings(white: White) -> list[Finding]:
     ]
 
 
-def _capacity(white: White) -> Finding:
-    tried = {
-        s.width: perplexity(r["test"]) for s, r in white.networks.items() if (s.depth, s.layers) == (10, 1)
-    }
-    width = min(tried, key=tried.__getitem__)
-    is_open = max(tried) <= 400 and (width >= 200 or max(tried) < 200)  # a wider one might yet be better
-    holds = None if is_open else 200 <= width <= 400
-    return Finding("The best width is 200 to 400", holds, f"{width}, of widths up to {max(tried)}")
+def capacity(perplexities: dict[int, float]) -> Finding:
+    """Judged only if the widths go beyond the range: an untried one might be the best."""
+    width, widest = min(perplexities, key=perplexities.__getitem__), max(perplexities)
+    holds = 200 <= width <= 400 if widest > 400 else None
+    return Finding("The best width is 200 to 400", holds, f"{width}, of widths up to {widest}")
 
 
-def _significant(claim: str, tests: Sequence[Comparison]) -> Finding:
+def significant(claim: str, tests: Sequence[Comparison]) -> Finding:
     wins = sum(test.p < _ALPHA and test.first > test.second for test in tests)
+    losses = sum(test.p < _ALPHA and test.first < test.second for test in tests)
+    holds = False if losses else True if tests and wins == len(tests) else None
     return Finding(
-        claim, wins == len(tests) if tests else None, f"significantly in {wins} of {len(tests)} tests"
+        claim, holds, f"significantly better in {wins} and worse in {losses} of {len(tests)} tests"
     )
 
 

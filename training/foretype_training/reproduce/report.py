@@ -7,6 +7,7 @@ from foretype_training.reproduce.dam import Row
 from foretype_training.reproduce.findings import dam_findings, suggestion_tests, white_findings
 from foretype_training.reproduce.scale import SIZES
 from foretype_training.reproduce.splits import Split
+from foretype_training.reproduce.suggesting import DYNAMIC_RUN
 from foretype_training.reproduce.white import White
 
 
@@ -34,16 +35,20 @@ those of this report's two parts be ranked against each other.
 {tables.findings(white_findings(white, tests))}
 
 Plain figures are test perplexities. One model beats another if the whole 95% interval of the change, in
-brackets, is below zero; the interval comes from resampling test files. "Level off" and "alike" allow 2%.
-A significant test has p below 0.05. Models are chosen on the development text.
+brackets, is below zero, and an interval that spans zero leaves it undecided. The interval comes from
+resampling test files, so it covers neither other projects nor other seeds. "Level off" and "alike" allow 2%.
+RQ1 and RQ2 hold if the network wins every test with p below 0.05, and fail if it loses one so. The best width
+is judged only if widths above 400 were tried. Models are chosen on the development text.
 
 ### Data
 
 {tables.data(white.split, with_whites=True)}
 
-No project is in two parts. A sentence is a line, and its end is scored. The vocabulary is the
+No project is in two parts. Files are drawn at random, and read by project and path.
+A sentence is a line, and its end is scored. The vocabulary is the
 {len(white.split.vocabulary):,} words seen twice in training, with the two markers;
 theirs had {published.WHITE_VOCABULARY:,}. Our strings and characters are placeholders.
+They also turned the words seen once in the test text into `<unk>`, and we do not.
 
 ### N-grams and the cache
 
@@ -70,13 +75,16 @@ are the two best of one layer.
 
 {tables.online(white)}
 
+A dynamic network learns each {DYNAMIC_RUN} tokens after it has predicted them, and is never reset.
+
 ### Code suggestion
 
 {tables.top_k(white)}
 
 Ranks are taken on {white.ranked.sum():,} of the {len(white.ids):,} test tokens and line ends,
 in evenly spaced runs of lines.
-The column with `<unk>` as a miss leaves out line ends and strings. The paper prints 4.8 for the
+The column with `<unk>` as a miss leaves out line ends and strings, and a number's or a character's
+placeholder can still be a hit there. The paper prints 4.8 for the
 cache's Top-1 and does not explain it.
 
 ![Top-k accuracy, ours and theirs](top-k.png)

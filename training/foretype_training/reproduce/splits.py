@@ -37,7 +37,7 @@ def by_project(words: list[str], projects: dict[str, Files], scale: Scale) -> Sp
     test = smallest(rest, _TEST * tokens, 1)
     names = [sorted(set(rest) - set(test)), sorted(dev), sorted(test)]
     parts = [
-        leading(_shuffled(projects, own), share * scale.tokens)
+        _drawn([file for name in own for file in projects[name]], share * scale.tokens)
         for own, share in zip(names, (1, _DEV, _TEST), strict=True)
     ]
     corpus = LineCorpus("java", words, parts[0], parts[1])
@@ -46,7 +46,8 @@ def by_project(words: list[str], projects: dict[str, Files], scale: Scale) -> Sp
 
 def by_file(words: list[str], projects: dict[str, Files], scale: Scale) -> Split:
     """Dam's, with every project in every part."""
-    files = _shuffled(projects, sorted(projects))
+    files = [file for name in sorted(projects) for file in projects[name]]
+    files = [files[number] for number in _shuffled(files)]
     held = max(int(_DAM_HELD_OUT * len(files)), 1)
     dev, test = (
         leading(files[:held], 25 * scale.sentences),
@@ -64,6 +65,12 @@ def leading(files: Files, tokens: float) -> Files:
     return [*kept[:-1], kept[-1][: ends[min(int(ends.searchsorted(room)), len(ends) - 1)]]]
 
 
-def _shuffled(projects: dict[str, Files], names: list[str]) -> Files:
-    files = [file for name in names for file in projects[name]]
-    return [files[number] for number in np.random.default_rng(0).permutation(len(files))]
+def _drawn(files: Files, tokens: float) -> Files:
+    """Random files in their first order, so that a cache or a dynamic model meets one project at a time."""
+    order = _shuffled(files)
+    kept = leading([files[number] for number in order], tokens)
+    return [kept[number] for number in np.argsort(order[: len(kept)])]
+
+
+def _shuffled(files: Files) -> list[int]:
+    return [int(number) for number in np.random.default_rng(0).permutation(len(files))]

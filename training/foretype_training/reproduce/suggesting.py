@@ -6,13 +6,13 @@ from foretype_models.arrays import Flags, Integers
 from foretype_models.language_model import UNKNOWN_ID, AdaptiveModel, LanguageModel
 from foretype_training.reproduce.notebook import Result
 
-_DYNAMIC_RUN, _STATIC_RUN = 16, 128
+DYNAMIC_RUN, _STATIC_RUN = 16, 128
 
 
 def suggest(model: LanguageModel, ids: Integers, ranked: Flags, learns: bool) -> Result:
     """Probabilities of all tokens, and ranks of the `ranked` ones: with `<unk>` as a word, and as a miss."""
     model = model.adaptable() if learns else model
-    state, length = model.start(), _DYNAMIC_RUN if learns else _STATIC_RUN
+    state, length = model.start(), DYNAMIC_RUN if learns else _STATIC_RUN
     chances, ranks = np.empty(len(ids), np.float32), np.zeros((2, len(ids)), np.int32)
     for start in range(0, len(ids), length):
         run = slice(start, start + length)

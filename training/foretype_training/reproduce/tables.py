@@ -18,7 +18,7 @@ from foretype_training.reproduce.notebook import Result
 from foretype_training.reproduce.splits import Split
 from foretype_training.reproduce.white import SMOOTHINGS, Smoothing, White
 
-_VERDICTS = {True: "**holds**", False: "**does not hold**", None: "not tested"}
+_VERDICTS = {True: "**holds**", False: "**does not hold**", None: "undecided"}
 
 
 def findings(judged: list[Finding]) -> str:
