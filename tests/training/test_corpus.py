@@ -122,3 +122,10 @@ def test_a_damaged_corpus_is_refused(tmp_path, part):
         file.truncate(8)
     with pytest.raises(ForetypeError, match=f"{part} is missing or damaged"):
         Corpus.open(tmp_path / "corpus")
+
+
+def test_a_file_that_only_shares_a_name_with_a_part_is_kept(tmp_path):
+    (tmp_path / "train.lines").write_text("mine")
+    with pytest.raises(ForetypeError, match="no part of a corpus"):
+        build_corpus([write_project(tmp_path / "shop", files=12)], tmp_path, [], 6000)
+    assert (tmp_path / "train.lines").read_text() == "mine"

@@ -65,6 +65,11 @@ class Corpus:
 def build_corpus(sources: Sequence[Path], folder: Path, dev: Sequence[str], cap: int) -> Counter[str]:
     """Returns how many files were kept, and how many left out for each reason."""
     check_asked(dev, project_names(sources))
+    # Lists are text with common names. An interrupted build has moved its tokens in before them.
+    if not (folder / _TOKENS).exists() and not (folder / _INDEX).exists():
+        for name in _PARTS:
+            if (folder / name).exists():
+                raise ForetypeError(f"{folder / name} is no part of a corpus: choose another folder")
     tally: Counter[str] = Counter()
     with _draft_inside(folder) as draft:
         files = tqdm(read_sources(sources), unit=" files", disable=None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Site
 from foretype_models.ghost.ahead import Ahead
-from foretype_models.ghost.decoding import decode, offers_a_word, surely
+from foretype_models.ghost.decoding import Step, decode, offers_a_word, surely
 from foretype_models.java.declarations import Import
 from foretype_models.lexer import lex
 from foretype_models.mixer.evidence import Evidence
@@ -30,11 +30,17 @@ def continue_line(
     threshold: float,
     selected: str,
 ) -> Ghost | None:
-    cursor = site.cursor
     ahead = Ahead.of(site)
     if ahead is None:
         return None  # code follows on this line, and a continuation would collide with it
     steps = decode(context, site, weigh, threshold, lex(selected))
+    return ghost_of(steps, ahead, context, site, threshold, selected)
+
+
+def ghost_of(
+    steps: list[Step], ahead: Ahead, context: FileContext, site: Site, threshold: float, selected: str
+) -> Ghost | None:
+    cursor = site.cursor
     if not selected and steps[1:] and steps[0].token == site.typed and steps[1].gap:
         return None  # the word may not be finished, and a space will say that it is
     steps, repeated = ahead.fit(steps)

@@ -11,8 +11,8 @@ import numpy as np
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Query, Site
 from foretype_models.ghost.ahead import Ahead
-from foretype_models.ghost.decoding import Step, offers_a_word, surely
-from foretype_models.ghost.line import Ghost
+from foretype_models.ghost.decoding import Step
+from foretype_models.ghost.line import Ghost, ghost_of
 from foretype_models.language_model import END, UNKNOWN_ID, State
 from foretype_models.lexer import NUMBER, PLACEHOLDERS, is_name, is_word, lex
 from foretype_models.network.runtime import anchor_of
@@ -66,16 +66,8 @@ class PapersPredictor(Predictor):
         site = context.locate(query)
         if site is None or (ahead := Ahead.of(site)) is None:
             return None
-        steps, repeated = ahead.fit(self._decode(context, site, threshold, lex(selected)))
-        text = "".join(step.gap + step.token for step in steps)
-        is_new = len(text) - len(site.typed) - repeated >= 2 and text.startswith(selected)
-        may_be_unfinished = not selected and text.startswith(f"{site.typed} ")
-        if not is_new or may_be_unfinished:
-            return None
-        if not offers_a_word(steps, site.typed) and steps[-1].confidence < surely(threshold):
-            return None
-        end = context.buffer.ends[site.cursor.below + repeated - 1] if repeated else query.offset
-        return Ghost(site.cursor.start, int(end), text, steps[-1].confidence, ())
+        steps = self._decode(context, site, threshold, lex(selected))
+        return ghost_of(steps, ahead, context, site, threshold, selected)
 
     def _decode(self, context: FileContext, site: Site, threshold: float, given: list[str]) -> list[Step]:
         layout, state = site.layout, self._state_at(context, site)
