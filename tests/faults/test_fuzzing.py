@@ -96,7 +96,7 @@ def test_messages_survive_noise_between_them_however_they_are_cut(parts, step):
         for it, body in zip(parts, bodies, strict=True)
     )
     stream = BytesIO(b"".join(framed))
-    assert list(messages(lambda _: stream.read(step))) == bodies
+    assert list(messages(lambda _: stream.read(step), pytest.fail)) == bodies
 
 
 @pytest.fixture(scope="module", params=["checkpoint", "learned project"])

@@ -46,6 +46,17 @@ def test_unreadable_files_are_read_once_they_may_be(folder, serve_confined):
     assert client.log() == ""
 
 
+def test_an_event_for_the_folder_itself_or_one_around_it_is_followed(folder, start_server):
+    root = folder.write("shop/src/Yard.java", java_class("Yard")).parent
+    client = start_server([root], {"learn": False})
+    client.wait_until_indexed()
+    for files, reported in enumerate((root, root.parent), 2):
+        (root / f"Dock{files}.java").write_text(java_class(f"Dock{files}"))
+        client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": reported.as_uri(), "type": 1}])
+        client.wait_until_indexed()
+        assert client.status()["files"] == files
+
+
 def test_a_branch_switch_of_two_thousand_files_that_is_reversed_halfway(folder, serve):
     def check_out(branch, numbers):
         for path in folder.root.rglob("*.java"):

@@ -1,7 +1,9 @@
 """What is offered at a place in a document: the predictor's answer, shaped by the settings."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from weakref import WeakSet
 
 from foretype_models.context import FileContext, Query
 from foretype_models.ghost.line import Ghost
@@ -13,21 +15,27 @@ from foretype_server.config import Settings
 from foretype_server.engine.document import Document
 
 _WARM_DOCUMENTS = 3
+_WARM_IN_ALL = 16  # for all editors of a service
 _COMPANION_ITEMS = 3
 _COMPANION_PROBABILITY = 0.15
+_uses = itertools.count()
 
 
 @dataclass
 class _Caches:
     context: FileContext
+    last_use: int = 0
     head: str = ""  # the start of the text, on which `insertions` depend
     insertions: dict[Import, tuple[int, str]] = field(default_factory=dict)
 
 
 class Completer:
-    def __init__(self, predictor: Predictor) -> None:
+    def __init__(self, predictor: Predictor, peers: "WeakSet[Completer] | None" = None) -> None:
+        """It joins `peers`, whose caches are bounded together."""
         self.predictor = predictor
-        self._warm: dict[Document, _Caches] = {}  # the least recently used first
+        self._warm: dict[Document, _Caches] = {}
+        self._peers = WeakSet() if peers is None else peers
+        self._peers.add(self)
 
     def complete(self, document: Document, query: Query, settings: Settings) -> Completion:
         count = min(settings.top_k, _COMPANION_ITEMS) if settings.companion else settings.top_k
@@ -65,15 +73,26 @@ class Completer:
         buffer.update(document.text)
         return buffer.cursor(offset) is not None
 
+    def is_warm(self, document: Document) -> bool:
+        return document in self._warm
+
     def release(self, document: Document) -> None:
         self._warm.pop(document, None)
 
     def _caches(self, document: Document) -> _Caches:
-        caches = self._warm.pop(document) if document in self._warm else _Caches(self.predictor.open())
-        self._warm[document] = caches
-        if len(self._warm) > _WARM_DOCUMENTS:
-            del self._warm[next(iter(self._warm))]
-        return caches
+        if document not in self._warm:
+            self._make_room([self], _WARM_DOCUMENTS)
+            self._make_room(self._peers, _WARM_IN_ALL)
+            self._warm[document] = _Caches(self.predictor.open())
+        self._warm[document].last_use = next(_uses)
+        return self._warm[document]
+
+    @staticmethod
+    def _make_room(completers: Iterable["Completer"], most: int) -> None:
+        by_use = {it.last_use: (one, document) for one in completers for document, it in one._warm.items()}
+        if len(by_use) >= most:
+            owner, document = by_use[min(by_use)]
+            owner.release(document)
 
 
 def _head(context: FileContext, text: str) -> str:

@@ -13,6 +13,7 @@ from foretype_models.suggestions import Completion
 from foretype_server.config import Settings
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
+from foretype_server.engine.project import commands
 from foretype_server.engine.project.pool import Pool
 from foretype_server.engine.project.workspace import Workspace
 from foretype_server.engine.shared import Shared
@@ -38,6 +39,7 @@ class Session:
         self._folders: list[Path] = []
         self._unsaved: set[Document] = set()
         self._cursor: tuple[Document, int] | None = None  # where the next keystroke is likeliest
+        self._is_cursor_new = False
         self._read_settings(options)
         self._start(*(self._own_weights() or (SHIPPED_CHECKPOINT, self._shared.predictor())))
 
@@ -63,14 +65,21 @@ class Session:
             self._folders.remove(folder)
             self.workspace.remove_folder(folder)
 
+    def forget(self) -> None:
+        if self.completer.predictor.uses_the_project:
+            self.workspace.forget()
+        else:  # no project is open, but other weights may have stored these folders
+            for folder in self._folders:
+                commands.forget(folder, folder)
+
     def open(self, name: str, document: Document) -> None:
         self.close(name)
         self.documents[name] = document
-        self._cursor = document, max(document.text.rfind("}"), 0)
+        self._cursor, self._is_cursor_new = (document, max(document.text.rfind("}"), 0)), True
 
     def edited(self, document: Document, cursor: int | None = None) -> None:
         if cursor is not None:
-            self._cursor = document, cursor
+            self._cursor, self._is_cursor_new = (document, cursor), True
         if document.path and not document.is_too_large:
             self._unsaved.add(document)
             self.workspace.edited(document.path, document.text)
@@ -101,8 +110,13 @@ class Session:
 
     def work_ahead(self) -> Iterator[None]:
         """Short steps that make the next answer quick. Drop them before any other call."""
-        if self._cursor and not self._cursor[0].is_too_large:
-            yield from self.completer.prepare(self._cursor[0], self._query_at(*self._cursor))
+        if self._cursor is None or self._cursor[0].is_too_large:
+            return
+        document, offset = self._cursor
+        # Resting editors must not take each other's caches back at every change of status.
+        if self._is_cursor_new or self.completer.is_warm(document):
+            self._is_cursor_new = False
+            yield from self.completer.prepare(document, self._query_at(document, offset))
 
     def _read_folder(self, folder: Path) -> None:
         if self.completer.predictor.uses_the_project:
@@ -136,7 +150,7 @@ class Session:
 
     def _start(self, checkpoint: Path, predictor: Predictor) -> None:
         self._checkpoint = checkpoint
-        self.completer = Completer(predictor)
+        self.completer = Completer(predictor, self._shared.completers)
         self.workspace = Workspace(
             predictor.checkpoint, checkpoint, self.settings.learn, self._on_status_change, self._shared.pool
         )

@@ -1,11 +1,12 @@
-"""What the editors of one process share: the models, and the open projects."""
+"""What the editors of one process share: the models, the open projects, and the room for caches."""
 
 from contextlib import suppress
 from pathlib import Path
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from foretype_models.errors import ForetypeError
 from foretype_models.predictor import Predictor
+from foretype_server.engine.completer import Completer
 from foretype_server.engine.project.pool import Pool
 
 
@@ -13,6 +14,7 @@ class Shared:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
+        self.completers: WeakSet[Completer] = WeakSet()
         self._shipped_digest = ""
 
     def predictor(self, checkpoint: Path | None = None) -> Predictor:

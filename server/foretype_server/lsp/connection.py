@@ -1,5 +1,6 @@
 """JSON-RPC on pygls, with plain dicts for payloads. One thread reads, and another does all the rest."""
 
+import json
 import logging
 import sys
 import threading
@@ -8,6 +9,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -92,8 +94,13 @@ class Connection(JsonRPCProtocol):
             self._settle(next(iter(self._request_futures)), {"error": None})
         return self.send_request(method, params)
 
-    def structure_message(self, data: Json) -> Json:
-        return data
+    def receive(self, body: str | bytes) -> None:
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError):
+            self._enqueue(partial(self._refuse, None, exceptions.JsonRpcParseError()))
+        else:
+            self.handle_message(message)
 
     def handle_message(self, message: Any) -> None:
         """Runs on the reading thread, so that a cancellation overtakes a request that is still waiting."""
@@ -109,9 +116,6 @@ class Connection(JsonRPCProtocol):
                 self._wanted.add(message["id"])
             self._inbox.append(message)
             self._enqueue(partial(self._dispatch, time.perf_counter()))
-
-    def reject_unreadable(self, error: Exception, source: object = None) -> None:
-        self._enqueue(partial(self._refuse, None, exceptions.JsonRpcParseError()))
 
     def abandon_requests(self) -> None:
         """Nobody is left to read the answers. Edits and saves that wait still count."""
@@ -180,4 +184,5 @@ def _shallow_converter() -> cattrs.Converter:
 def log_fault(during: str, error: Exception) -> None:
     """Without the exception's own message, which may quote the user's code."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    print(f"foretype: {type(error).__name__} in {during}\n{frames}", end="", file=sys.stderr, flush=True)
+    with suppress(OSError):  # a full or closed log must not end the thread that serves every editor
+        print(f"foretype: {type(error).__name__} in {during}\n{frames}", end="", file=sys.stderr, flush=True)

@@ -2,26 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 MAX_MESSAGE_BYTES = 16_000_000  # room for the largest document served, with every character escaped
+SKIPPED_WARNING = (
+    f"A message of over {MAX_MESSAGE_BYTES / 1e6:g} MB was skipped. "
+    "Its document gets no completions until it is smaller and opened again."
+)
 
 # JSON has no bare line break within a string, so this is never a part of a sound body.
 _HEADER = re.compile(
     rb"content-length:[ \t]{0,8}(\d{1,20})[ \t]{0,8}\r?\n(?:[\w-]{1,40}:[^\r\n]{0,200}\r?\n){0,8}\r?\n",
     re.IGNORECASE,
 )
+_URI = re.compile(rb'"uri"\s*:\s*("(?:[^"\\]|\\.)*")')
+_CLOSING = b'{"jsonrpc":"2.0","method":"textDocument/didClose","params":{"textDocument":{"uri":%s}}}'
 _LONGEST_HEADER = 2048
 _BLOCK = 1 << 16
 
 
-@dataclass(frozen=True)
-class Oversized:
-    edges: bytes  # the body's start and end, where all but its one long text lies
+def messages(read_some: Callable[[int], bytes], on_skipped: Callable[[], None]) -> Iterator[bytes]:
+    """A body ends at its stated length or at the next header, whichever comes first.
 
-
-def messages(read_some: Callable[[int], bytes]) -> Iterator[bytes | Oversized]:
-    """A body ends at its stated length or at the next header, whichever comes first."""
+    One over the limit gives way to the closing of its document, or later edits would land in a stale text.
+    """
     pending = bytearray()
     while True:
         while not (header := _HEADER.search(pending)):
@@ -41,7 +44,10 @@ def messages(read_some: Callable[[int], bytes]) -> Iterator[bytes | Oversized]:
             pending += block
         end = min(length - dropped, following.start() if following else len(pending))
         if end + dropped > MAX_MESSAGE_BYTES:
-            yield Oversized(bytes(pending[:_BLOCK] + pending[end - _BLOCK : end]))
+            on_skipped()
+            # All but its one long text lies at the body's start and end.
+            if uri := _URI.search(pending[:_BLOCK] + pending[end - _BLOCK : end]):
+                yield _CLOSING % uri[1]
         else:
             yield bytes(pending[:end])
         # A length that is a little too long has taken the start of the next header.

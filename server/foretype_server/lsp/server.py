@@ -126,7 +126,7 @@ class Server:
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
                 types.WORKSPACE_EXECUTE_COMMAND: execute,
                 "foretype/status": lambda _: status.current(),
-                "foretype/forget": lambda _: session.workspace.forget(),
+                "foretype/forget": lambda _: session.forget(),
             }
         )
         return list(commands)

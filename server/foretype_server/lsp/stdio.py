@@ -1,9 +1,7 @@
 """The server as a process: it talks over stdin and stdout, and ends with its editor."""
 
 import contextlib
-import json
 import os
-import re
 import signal
 import sys
 import threading
@@ -18,12 +16,11 @@ from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
 from foretype_server.lsp.connection import Connection
-from foretype_server.lsp.framing import MAX_MESSAGE_BYTES, Oversized, messages
+from foretype_server.lsp.framing import SKIPPED_WARNING, messages
 from foretype_server.lsp.server import Server
 
 _POLL_SECONDS = 0.4
 _GRACE_SECONDS = 1.2  # with one poll, within two seconds of the editor's end
-_URI = re.compile(rb'"uri"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def serve() -> NoReturn:
@@ -36,15 +33,13 @@ def serve() -> NoReturn:
         connection.stop()
         threading.Timer(_GRACE_SECONDS, os._exit, [1]).start()  # in case a request or the clean-up hangs
 
+    def warn_of_skipping() -> None:
+        shown = {"type": types.MessageType.Warning, "message": f"Foretype: {SKIPPED_WARNING}"}
+        connection.post(partial(connection.notify, types.WINDOW_SHOW_MESSAGE, shown))
+
     def read() -> None:
-        for message in messages(incoming.read1):
-            try:
-                if isinstance(message, Oversized):
-                    _refuse(message, connection)
-                else:
-                    connection.handle_message(json.loads(message))
-            except Exception as error:
-                connection.reject_unreadable(error, None)
+        for body in messages(incoming.read1, warn_of_skipping):
+            connection.receive(body)
 
     server = Server(connection, stop, lambda editor: _stop_after(lambda: _outlive(editor), stop))
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -55,21 +50,6 @@ def serve() -> NoReturn:
         server.close()
     finally:
         os._exit(0 if server.is_shut_down else 1)  # a plain exit would wait for threads that never end
-
-
-def _refuse(message: Oversized, connection: Connection) -> None:
-    """The document that it names counts as closed, since later edits would land in an outdated text."""
-    warning = (
-        f"Foretype: A message of over {MAX_MESSAGE_BYTES / 1e6:g} MB was skipped. "
-        "Its document gets no completions until it is smaller and opened again."
-    )
-    shown = {"type": types.MessageType.Warning, "message": warning}
-    connection.post(partial(connection.notify, types.WINDOW_SHOW_MESSAGE, shown))
-    if uri := _URI.search(message.edges):
-        params = {"textDocument": {"uri": json.loads(uri[1])}}
-        connection.handle_message(
-            {"jsonrpc": "2.0", "method": types.TEXT_DOCUMENT_DID_CLOSE, "params": params}
-        )
 
 
 def _take_standard_streams() -> tuple[BufferedReader, BinaryIO]:

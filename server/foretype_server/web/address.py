@@ -42,5 +42,5 @@ class Address:
             raise ForetypeError("no service is running") from None
         except OSError as error:
             raise ForetypeError(f"{file}: {error.strerror}") from None
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
             raise ForetypeError(f"{file} is damaged") from None

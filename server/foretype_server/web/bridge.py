@@ -18,7 +18,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.sync.client import ClientConnection, connect
 
 from foretype_models.errors import ForetypeError
-from foretype_server.lsp.framing import MAX_MESSAGE_BYTES, Oversized, messages
+from foretype_server.lsp.framing import SKIPPED_WARNING, messages
 from foretype_server.web.address import (
     HOST,
     NOT_SHUT_DOWN,
@@ -101,12 +101,8 @@ def _forward_input(service: ClientConnection) -> None:
     try:
         with suppress(FileNotFoundError):  # the working folder may be deleted
             service.send(_notification("foretype/workingFolder", path=str(Path.cwd())))
-        for body in messages(partial(os.read, sys.stdin.fileno())):
-            if isinstance(body, Oversized):
-                limit = f"{MAX_MESSAGE_BYTES / 1e6:g} MB"
-                _warn(f"A text over {limit} was not sent to the service. Once it is smaller, open it again.")
-            else:
-                service.send(body)  # as a binary frame, so that bad UTF-8 is only a parse error
+        for body in messages(partial(os.read, sys.stdin.fileno()), partial(_warn, SKIPPED_WARNING)):
+            service.send(body)  # as a binary frame, so that bad UTF-8 is only a parse error
     except ConnectionClosed:
         return  # the other thread says why
     except OSError:

@@ -1,7 +1,6 @@
 """LSP over WebSocket: one `Server` for each editor, with bounds on what waits in either direction."""
 
 import asyncio
-import json
 from contextlib import suppress
 
 from starlette.responses import PlainTextResponse
@@ -99,12 +98,7 @@ class _Conversation:
         while (frame := await self._socket.receive())["type"] == "websocket.receive":
             body = frame.get("text") or frame.get("bytes") or ""
             backlog = len(body) + (backlog if connection.jobs_waiting else 0)
-            try:
-                message = json.loads(body)
-            except (ValueError, RecursionError) as error:
-                connection.reject_unreadable(error)
-            else:
-                connection.handle_message(message)
+            connection.receive(body)
             if connection.jobs_waiting >= _MOST_WAITING or backlog > MAX_MESSAGE_BYTES:
                 await self._worker.run(lambda: None, behind=connection)
             else:

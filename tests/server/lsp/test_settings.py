@@ -1,6 +1,10 @@
 from dataclasses import replace
 
+from foretype_models.language_model import END, ClosedVocabulary, Preprocessing
 from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.papers.kneser_ney import KneserNey, estimate
+from foretype_models.papers.storage import save_language_model
+from foretype_server.engine.project.state_folder import StateFolder
 
 STATEMENT = "class A { void f(int size) { ¦ } }"
 
@@ -64,3 +68,16 @@ def test_other_weights_apply_without_a_restart(start_server, tmp_path):
     client.configure(checkpoint=None)
     assert offered() == before
     assert client.messages() == []
+
+
+def test_a_project_is_forgotten_also_while_one_of_the_papers_models_serves(start_server, tmp_path):
+    words = ClosedVocabulary(["onlyWord"])
+    orders = estimate(words.ids(["onlyWord", END]), len(words), 2, True)
+    save_language_model(KneserNey(words, Preprocessing(), orders), tmp_path / "model")
+    state = StateFolder.of(tmp_path.resolve())
+    with state.locked():
+        state.establish(tmp_path, "earlier")
+    client = start_server([tmp_path], {"checkpoint": str(tmp_path / "model")})
+    assert client.complete(STATEMENT) == ["onlyWord"] and state.exists()
+    client.request("foretype/forget")
+    assert not state.exists()

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from support.client import eventually
-from support.samples import random_checkpoint
+from support.projects import weights  # noqa: F401
 from support.service import Service, SocketClient
 
 
@@ -33,13 +33,6 @@ def join(service):
             return editor
 
         yield connect
-
-
-@pytest.fixture(scope="session")
-def tiny_weights(tmp_path_factory):
-    path = tmp_path_factory.mktemp("weights") / "tiny.safetensors"
-    random_checkpoint().save(path)
-    return path
 
 
 @pytest.fixture

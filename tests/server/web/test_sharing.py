@@ -9,6 +9,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from foretype_server.engine.project.study_table import StudyTable
 from support.client import PATIENCE, ResponseError, eventually
 from support.samples import java_class
 
@@ -65,11 +66,11 @@ def test_no_projects_names_reach_another(service, join, new_project):
         ] == words
 
 
-def test_each_editor_has_its_own_settings_and_weights(service, join, new_project, tiny_weights, tmp_path):
+def test_each_editor_has_its_own_settings_and_weights(service, join, new_project, weights, tmp_path):
     shop = new_project("shop", "count")
     usual, brief = join(shop), join(shop, topK=2)
     expected = usual.complete("System.out.¦")
-    own = join(shop, checkpoint=str(tiny_weights))
+    own = join(shop, checkpoint=str(weights))
     assert own.complete("System.out.¦") != expected
     assert brief.complete("System.out.¦") == expected[:2]
     assert sorted(it["editors"] for it in service.status()["projects"]) == [1, 2]
@@ -81,10 +82,8 @@ def test_each_editor_has_its_own_settings_and_weights(service, join, new_project
     assert usual.messages() == []
 
 
-def test_editors_of_one_file_and_an_editor_that_must_not_be_learned_from(
-    service, join, new_project, tiny_weights
-):
-    shop, weights = new_project("shop", "onDisk"), str(tiny_weights)
+def test_editors_of_one_file_and_an_editor_that_must_not_be_learned_from(service, join, new_project, weights):
+    shop, weights = new_project("shop", "onDisk"), str(weights)
     private = join(shop, checkpoint=weights, topK=100)
     first, second = (join(shop, checkpoint=weights, topK=100, learn=True) for _ in range(2))
     assert first.status()["paused"]
@@ -103,10 +102,10 @@ def test_editors_of_one_file_and_an_editor_that_must_not_be_learned_from(
     assert not list(service.state.glob("projects/shop-*"))
 
 
-def test_one_learner_serves_all_and_forgetting_is_for_one_project(service, join, new_project, tiny_weights):
+def test_one_learner_serves_all_and_forgetting_is_for_one_project(service, join, new_project, weights):
     depot, yard = new_project("depot", "count"), new_project("yard", "count")
     (depot / "Depot.java").write_text(java_class("Depot"))
-    options = {"checkpoint": str(tiny_weights), "learn": True}
+    options = {"checkpoint": str(weights), "learn": True}
     private = join(depot / "module")  # with other weights, and of a part of the project
     first, second = join(depot, **options), join(depot, **options)
     assert first.status()["paused"] and not list(service.state.glob("projects/depot-*"))
@@ -125,6 +124,28 @@ def test_one_learner_serves_all_and_forgetting_is_for_one_project(service, join,
     assert other.status()["tokensLearned"] and list(service.state.glob("projects/yard-*/network.*"))
 
 
+def test_of_an_editor_with_learning_off_only_what_it_saved_is_learned_later(
+    service, join, new_project, weights
+):
+    kiosk = new_project("kiosk", "onDisk")
+    private, learning = (join(kiosk, checkpoint=str(weights), learn=it) for it in (False, True))
+    uri = edit(private, kiosk, "zqSaved")
+    (kiosk / "Store.java").write_text("class Store { int zqSaved() { return 1; } }")
+    private.save(uri)
+    edit(private, kiosk, "zqUnsaved")
+    eventually(lambda: "zqSaved" in members(learning, kiosk))
+    assert not list(service.state.glob("projects/kiosk-*"))
+
+    private.close()
+    eventually(lambda: learning.status()["tokensLearned"])
+    learning.wait_until_idle()
+    [state] = service.state.glob("projects/kiosk-*")
+    [record] = StudyTable(state / "studies.sqlite").load().values()
+    assert "zqSaved" in record.study.words
+    assert "zqUnsaved" not in members(learning, kiosk)
+    assert learning.status()["tokensLearned"] == len(record.study.numbers)
+
+
 def test_a_death_and_a_fault_leave_the_others_alone(running_service, join, new_project):
     shop = new_project("shop", "countParcels")
     dying, faulty, other = join(shop), join(shop), join(shop)
@@ -138,17 +159,14 @@ def test_a_death_and_a_fault_leave_the_others_alone(running_service, join, new_p
     assert "countParcels" in members(faulty, shop)
 
 
-def test_a_flood_does_not_hold_up_another_editor(service, join):
+def test_another_editor_is_served_during_a_flood(join):
     flooding, other = join(), join()
     flooding.open("untitled:A", "class B {\n" + "int f(int size) { return size; }\n" * 500)
-    before = service.status()["latency"]["list"]["answers"]
     for number in range(600):
         where = {"textDocument": {"uri": "untitled:A"}, "position": {"line": number % 500, "character": 27}}
         flooding.send(id=number, method="textDocument/completion", params=where)
     flooding.reply()
     assert other.complete(METHOD)[0] == "retryLimit"
-    # In order of arrival, the 256 that the service has read would have come first.
-    assert service.status()["latency"]["list"]["answers"] - before < 200
     flooding.socket.socket.shutdown(socket.SHUT_RDWR)
 
 

@@ -10,14 +10,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from foretype_models.learning.adaptation import FORMAT as NETWORK_FORMAT
 from foretype_models.study import STUDY_VERSION
 from foretype_models.tensor_file import write_atomically
+from foretype_server.engine.state_home import state_home
 
-STATE_VARIABLE = "FORETYPE_STATE_DIR"
 MOST_BYTES = 1_000_000_000
 MOST_PROJECTS = 100
 FORMATS = {"folder": 1, "study": STUDY_VERSION, "network": NETWORK_FORMAT.version}
@@ -41,10 +40,9 @@ class StateFolder:
 
     @staticmethod
     def of(root: Path) -> "StateFolder":
-        base = os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("foretype", appauthor=False)
         label = re.sub(r"[^A-Za-z0-9_]", "_", root.name)[:40]
         digest = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
-        return StateFolder(Path(base).expanduser().absolute() / "projects" / f"{label}-{digest}")
+        return StateFolder(state_home() / "projects" / f"{label}-{digest}")
 
     @property
     def manifest_file(self) -> Path:

@@ -13,8 +13,9 @@ from foretype_models.errors import ForetypeError
 from foretype_models.learning.adaptation import Adaptation
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.tensor_file import NewerFormatError
-from foretype_server.engine.project.state_folder import STATE_VARIABLE, StateFolder
+from foretype_server.engine.project.state_folder import StateFolder
 from foretype_server.engine.project.study_table import Record, StudyTable
+from foretype_server.engine.state_home import STATE_VARIABLE
 
 
 class Storage:

@@ -79,6 +79,10 @@ class Workspace:
         for folder, names in folders.items():
             for project, key in self._holding(folder):
                 project.agenda.files_changed(name if key == "." else f"{key}/{name}" for name in names)
+            real = _real(folder)
+            for root, project in self._seat.projects.items():
+                if real in root.parents and root.relative_to(real).parts[0] in names:
+                    project.agenda.files_changed(())  # the root itself, or a folder around it
 
     def typing(self) -> None:
         self._seat.commons.note_typing()
