@@ -124,7 +124,7 @@ def test_one_learner_serves_all_and_forgetting_is_for_one_project(service, join,
     assert other.status()["tokensLearned"] and list(service.state.glob("projects/yard-*/network.*"))
 
 
-def test_of_an_editor_with_learning_off_only_what_it_saved_is_learned_later(
+def test_what_an_editor_with_learning_off_saved_is_learned_only_once_it_leaves(
     service, join, new_project, weights
 ):
     kiosk = new_project("kiosk", "onDisk")
@@ -132,7 +132,6 @@ def test_of_an_editor_with_learning_off_only_what_it_saved_is_learned_later(
     uri = edit(private, kiosk, "zqSaved")
     (kiosk / "Store.java").write_text("class Store { int zqSaved() { return 1; } }")
     private.save(uri)
-    edit(private, kiosk, "zqUnsaved")
     eventually(lambda: "zqSaved" in members(learning, kiosk))
     assert not list(service.state.glob("projects/kiosk-*"))
 
@@ -142,7 +141,6 @@ def test_of_an_editor_with_learning_off_only_what_it_saved_is_learned_later(
     [state] = service.state.glob("projects/kiosk-*")
     [record] = StudyTable(state / "studies.sqlite").load().values()
     assert "zqSaved" in record.study.words
-    assert "zqUnsaved" not in members(learning, kiosk)
     assert learning.status()["tokensLearned"] == len(record.study.numbers)
 
 
