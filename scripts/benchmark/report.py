@@ -27,7 +27,17 @@ def markdown(rows: Sequence[Row], results: Json) -> str:
     targets = _table(["", "Foretype", "against", "ratio", "target", "met"], [_cells(row) for row in rows])
     cases = {name: found for name, path in _TYPED.items() if (found := look_up(results["figures"], path))}
     typed = _table(
-        ["keys typed into", "lists", "median", "p99", "held the right name", "ghost median", "errors"],
+        [
+            "keys typed into",
+            "lists",
+            "median",
+            "p99",
+            "slowest",
+            "held the name",
+            "ghost median",
+            "p99",
+            "errors",
+        ],
         [[name, *_typing_cells(found)] for name, found in cases.items()],
     )
     return "\n\n".join([targets, typed, "\n".join(f"- {note}" for note in _notes(results))])
@@ -56,8 +66,10 @@ def _typing_cells(typing: Json) -> list[str]:
         f"{look_up(typing, 'list.n') or 0:,}",
         _amount(look_up(typing, "list.median"), "ms"),
         _amount(look_up(typing, "list.p99"), "ms"),
+        _amount(look_up(typing, "list.max"), "ms"),
         "" if typing["right_name"] is None else f"{typing['right_name']:.0%}",
         _amount(look_up(typing, "ghost.median"), "ms"),
+        _amount(look_up(typing, "ghost.p99"), "ms"),
         str(typing["errors"]),
     ]
 

@@ -6,7 +6,7 @@ from benchmark.client import Json
 from benchmark.large_file import PLACES, in_large_file
 from benchmark.material import Material
 from benchmark.plan import Plan
-from benchmark.servers import foretype, serving, wait_until_done
+from benchmark.servers import Server, foretype, serving, wait_until_done
 from benchmark.sources import Sources, count_tokens, write_sources
 from benchmark.stretches import take_keys
 from benchmark.typist import summary, type_stretches
@@ -31,17 +31,26 @@ def measure_file(plan: Plan, material: Material) -> Json:
 
 def measure_workspace(plan: Plan, material: Material) -> Json:
     assert material.larger
+    # Reading the JDK and starting a child cost the same at any size, and would hide worse than linear growth.
+    least = write_sources(material.scratch / "least", dict([min(material.learned.items())]))
+    with serving(foretype(material.scratch / "least-state", learn=False), least) as server:
+        fixed = _seconds_to_index(plan, server)
     sizes = {"small": material.learned, "large": material.larger}
-    return {size: _index_and_type(plan, material, size, sources) for size, sources in sizes.items()}
+    return {size: _index_and_type(plan, material, size, sources, fixed) for size, sources in sizes.items()}
 
 
-def _index_and_type(plan: Plan, material: Material, size: str, sources: Sources) -> Json:
+def _seconds_to_index(plan: Plan, server: Server) -> float:
+    initialized = time.perf_counter()
+    wait_until_done(server.client, server.meter, plan.wait, "indexing")
+    return time.perf_counter() - initialized
+
+
+def _index_and_type(plan: Plan, material: Material, size: str, sources: Sources, fixed: float) -> Json:
     root, tokens = write_sources(material.scratch / size, sources), count_tokens(sources)
     stretches = take_keys(material.timed, plan.keys // 3)
-    with serving(foretype(material.scratch / f"{size}-state", learn=False), root) as (client, meter, _):
-        initialized = time.perf_counter()
-        wait_until_done(client, meter, plan.wait, "indexing")
-        figures: Json = {"tokens": tokens, "indexing_s": time.perf_counter() - initialized}
+    with serving(foretype(material.scratch / f"{size}-state", learn=False), root) as server:
+        client, meter, _ = server
+        figures: Json = {"tokens": tokens, "indexing_s": max(_seconds_to_index(plan, server) - fixed, 0.001)}
         figures["files"] = client.request("foretype/status")["files"]
         type_stretches(client, material.early[:1], meter.sleep, pause=0)
         figures["typing"] = summary(type_stretches(client, stretches, meter.sleep, plan.pause))

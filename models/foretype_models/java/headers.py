@@ -21,6 +21,7 @@ _TYPE_KIND_OF: dict[str, TypeKind] = {
     "record_declaration": "record",
     "annotation_type_declaration": "annotation",
 }
+_LONGEST_REMEMBERED = 2000  # or each edit of a huge header would stay in the cache
 _ACCESSES: tuple[Access, ...] = ("public", "protected", "private")
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _DEFAULT_VALUE = re.compile(r"\)\s*default\b.*", re.DOTALL)
@@ -38,9 +39,12 @@ class Header:
     supertypes: tuple[TypeRef, ...] = ()
 
 
-@lru_cache(maxsize=8192)
 def read_headers(source: str) -> tuple[tuple[Header, ...], bool]:
     """What a header declares, and whether it parsed without an error and its names could be decoded."""
+    return _remembered(source) if len(source) < _LONGEST_REMEMBERED else _read(source)
+
+
+def _read(source: str) -> tuple[tuple[Header, ...], bool]:
     refuse_deep_nesting(source)
     if len(source) > MAX_HEADER_LENGTH:
         return (), False
@@ -59,6 +63,9 @@ def read_headers(source: str) -> tuple[tuple[Header, ...], bool]:
         plain.sound and not root.has_error and not any("\ufffd" in header.symbol.name for header in headers)
     )
     return tuple(header for header in headers if header.symbol.name), sound
+
+
+_remembered = lru_cache(maxsize=8192)(_read)
 
 
 def _declared_by(node: Node, arguments: Mapping[str, str]) -> Iterator[Header]:
