@@ -2,14 +2,17 @@ import argparse
 import json
 from random import Random
 
+import numpy as np
 import pytest
 
 from foretype_models.insight.listing import Listing
 from foretype_models.insight.methods import anonymised
+from foretype_models.insight.surprise import WORTH
 from foretype_models.lexer import lex
 from foretype_training.commands import insight
 from foretype_training.insight.copies import Disguiser, reread
 from foretype_training.insight.mistakes import Seeder
+from foretype_training.insight.weighing_signs import Choice, fit_worth
 from support.samples import java_class, random_checkpoint, write_project
 
 TEXT = java_class("Depot", methods=25)
@@ -44,3 +47,21 @@ def test_a_measurement_repeats_and_beats_chance(command, ranking, tmp_path, caps
     last = json.loads(outputs[0])[-1]
     assert outputs[0] == outputs[1] and last["ranking"] == f"foretype {ranking}"
     assert last["top1_interval"][0] <= last["top1"] <= last["top1_interval"][1] and last["mrr"] > 0.3
+
+
+def test_fitting_recovers_the_worth_that_chose_the_repairs():
+    random, worth = np.random.default_rng(0), np.linspace(-1, 1, len(WORTH))
+    hunks = random.normal(size=(800, 8, len(WORTH)))
+    fitted = fit_worth([Choice(it, (it @ worth + random.gumbel(size=8)).argmax()) for it in hunks])
+    assert list(fitted.values()) == pytest.approx(worth, abs=0.2)
+
+
+def test_fitting_on_a_project_learns_to_trust_its_counts(tmp_path, capsys):
+    random_checkpoint().save(tmp_path / "tiny")
+    parser = argparse.ArgumentParser()
+    insight.register(parser.add_subparsers())
+    project = write_project(tmp_path / "depot", files=12)
+    arguments = parser.parse_args(["mistakes", str(project), "--checkpoint", str(tmp_path / "tiny"), "--fit"])
+    arguments.run(arguments)
+    worth = json.loads(capsys.readouterr().out)["worth"]
+    assert list(worth) == list(WORTH) and worth["other files"] + worth["this file"] > 0

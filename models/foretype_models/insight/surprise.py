@@ -1,7 +1,7 @@
 """Finds tokens that look like mistakes: those where a rival fits both sides better than what is written."""
 
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
@@ -14,15 +14,33 @@ from foretype_models.insight.slots import Slot, slots_of
 from foretype_models.network.runtime import Forecast, Weights
 from foretype_models.spacing import kind_of
 
-# What each sign adds to a rival's log-odds: a fit to seeded mistakes in gson and NewPipe, rounded.
-_FORECAST, _SEQUEL = 0.35, 0.45  # for each nat
-_COUNTS = np.array([0.15, 0.18])  # for each nat, in the other files and in this one
-_SAME_TYPE, _RIVAL_UNUSED, _ONLY_USE, _SAME_RECEIVER = 1.6, 3.1, -2.6, 0.4
-_OF_KIND = {"variable": 0.0, "member": -2.2, "operator": 2.8, "constant": 3.6}
+# What each sign adds to a rival's log-odds, as `foretype-train mistakes --fit` prints it (docs/insight.md).
+WORTH = {
+    "forecast": 0.45,
+    "other files": 0.21,
+    "this file": 0.2,
+    "same type": 1.55,
+    "rival unused": 3.1,
+    "only use": -1.32,
+    "same receiver": -0.02,
+    "member": -1.65,
+    "operator": 3.18,
+    "constant": 3.51,
+    "sequel": 0.46,
+}
+_WORTH = np.array(list(WORTH.values()))
 
 _LEAST_LOG_CHANCE = -14.0
 _UNSEEN_COUNT = 0.3
 _FINALISTS = 3  # rivals whose sequel is read
+
+
+@dataclass(frozen=True)
+class Contest:
+    at: int  # the token's index
+    rivals: list[str]
+    signs: Floats  # [rivals, WORTH], for each rival against what is written
+    bits: float
 
 
 @dataclass(frozen=True)
@@ -41,27 +59,40 @@ def judge(
     weights: Weights, habits: Habits, key: str, listing: Listing, lines: Container[int] | None = None
 ) -> list[Verdict]:
     """On each token of these lines that has a rival. The file replaces what `habits` has under `key`."""
+    heats, verdicts = list(contests(weights, habits, key, listing, lines)), []
+    finals = with_sequels(weights, listing.tokens, list(map(_finalists, heats)))
+    for heat, final in zip(heats, finals, strict=True):
+        at, odds = heat.at, final.signs @ _WORTH
+        expected = [final.rivals[row] for row in np.argsort(-odds, kind="stable").tolist()]
+        place = int(listing.lines[at]), int(listing.columns[at])
+        verdicts.append(
+            Verdict(at, *place, listing.tokens[at], expected, heat.rivals, float(odds.max()), heat.bits)
+        )
+    return verdicts
+
+
+def contests(
+    weights: Weights, habits: Habits, key: str, listing: Listing, lines: Container[int] | None
+) -> Iterator[Contest]:
+    """With every sign but the sequel, which is costly."""
     tokens, cloze = listing.tokens, Cloze(habits, key, listing.tokens)
     slots = [slot for slot in slots_of(listing) if lines is None or int(listing.lines[slot.at]) in lines]
-    heats, changes = [], list[tuple[int, str]]()
     for slot, forecast in zip(slots, forecasts(weights, tokens, [slot.at for slot in slots]), strict=True):
         token = tokens[slot.at]
         if rivals := _members(cloze, forecast, slot.at, token) if slot.kind == "member" else slot.rivals:
             words = [token, *rivals]
             chances = log_chances(forecast, words)
-            odds = _odds(slot, words, chances, cloze.counts(slot.at, words))
-            best = np.argsort(-odds, kind="stable")[:_FINALISTS]
-            finalists = [rivals[row] for row in best.tolist()]
-            heats.append((slot.at, rivals, finalists, odds[best], -float(chances[0]) / log(2)))
-            changes += [(slot.at, word) for word in (token, *finalists)]
-    fits, verdicts = sequel_fits(weights, tokens, changes), []
-    for at, rivals, finalists, odds, bits in heats:
-        own, fits = np.split(fits, [len(finalists) + 1])
-        odds = odds + _SEQUEL * (own[1:] - own[0])
-        expected = [finalists[row] for row in np.argsort(-odds, kind="stable").tolist()]
-        place = int(listing.lines[at]), int(listing.columns[at])
-        verdicts.append(Verdict(at, *place, tokens[at], expected, rivals, float(odds.max()), bits))
-    return verdicts
+            signs = _signs(slot, words, chances, cloze.counts(slot.at, words))
+            yield Contest(slot.at, rivals, signs, -float(chances[0]) / log(2))
+
+
+def with_sequels(weights: Weights, tokens: list[str], heats: Sequence[Contest]) -> Iterator[Contest]:
+    fits = sequel_fits(
+        weights, tokens, [(it.at, word) for it in heats for word in (tokens[it.at], *it.rivals)]
+    )
+    for heat in heats:
+        own, fits = np.split(fits, [len(heat.rivals) + 1])
+        yield replace(heat, signs=np.column_stack([heat.signs[:, :-1], own[1:] - own[0]]))
 
 
 def worst_of_each_line(verdicts: Iterable[Verdict]) -> list[Verdict]:
@@ -80,15 +111,25 @@ def _members(cloze: Cloze, forecast: Forecast, at: int, token: str) -> list[str]
     return [word for word, count in zip(words[1:], counts[1:, ADJACENT], strict=True) if count]
 
 
-def _odds(slot: Slot, words: list[str], chances: Floats, counts: Integers) -> Floats:
-    """Of each later word against the first, which is written."""
-    fits = _FORECAST * np.maximum(chances, _LEAST_LOG_CHANCE)
-    fits = fits + np.log(counts[..., RECEIVER:] + _UNSEEN_COUNT).sum(-1) @ _COUNTS
-    odds: Floats = fits[1:] - fits[0] + _OF_KIND[slot.kind]
-    if slot.kind == "member":
-        odds += _SAME_RECEIVER * counts[1:, :, RECEIVER].any(1)
-    elif slot.kind == "variable":
-        odds += _SAME_TYPE * np.array([word in slot.same_type for word in words[1:]])
-        odds += _RIVAL_UNUSED * np.array([slot.local_uses.get(word) == 0 for word in words[1:]])
-        odds += _ONLY_USE * (slot.local_uses.get(words[0]) == 1)
-    return odds
+def _finalists(heat: Contest) -> Contest:
+    best = np.argsort(-heat.signs @ _WORTH, kind="stable")[:_FINALISTS]
+    return replace(heat, rivals=[heat.rivals[row] for row in best.tolist()], signs=heat.signs[best])
+
+
+def _signs(slot: Slot, words: list[str], chances: Floats, counts: Integers) -> Floats:
+    """Of each later word against the first, which is written. The forecast and the counts are in nats."""
+    floored = np.maximum(chances, _LEAST_LOG_CHANCE)
+    others, own = np.log(counts[..., RECEIVER:] + _UNSEEN_COUNT).sum(-1).T
+    signs = {
+        "forecast": floored[1:] - floored[0],
+        "other files": others[1:] - others[0],
+        "this file": own[1:] - own[0],
+        "same type": [word in slot.same_type for word in words[1:]],
+        "rival unused": [slot.local_uses.get(word) == 0 for word in words[1:]],
+        "only use": slot.local_uses.get(words[0]) == 1,
+        "same receiver": counts[1:, :, RECEIVER].any(1) & (slot.kind == "member"),
+    }
+    columns = np.zeros((len(words) - 1, len(WORTH)))
+    for column, name in enumerate(WORTH):
+        columns[:, column] = signs.get(name, name == slot.kind)
+    return columns

@@ -3,6 +3,7 @@
 import argparse
 import json
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -23,6 +24,30 @@ def register(commands: Commands) -> None:
         command.add_argument("--seed", type=seed, default=0)
         command.add_argument("--json", action="store_true")
         command.set_defaults(run=_measure, seeded=seeded)
+    mistakes.add_argument(
+        "--fit",
+        dest="run",
+        action="store_const",
+        const=_fit,
+        default=_measure,
+        help="fit the score's weights instead",
+    )
+
+
+def _fit(arguments: argparse.Namespace) -> None:
+    from threadpoolctl import threadpool_limits
+
+    from foretype_models.network.runtime import Weights
+    from foretype_training.insight.weighing_signs import Choice, choices, fit_worth
+
+    import_module("scipy")  # so that its absence is reported before the work
+    weights, hunks = Weights(Checkpoint.load(arguments.checkpoint)), list[Choice]()
+    with threadpool_limits(1):
+        for texts in read_projects(arguments.projects).values():
+            hunks += choices(weights, texts, arguments.trials, Random(arguments.seed))
+        if not hunks:
+            raise ForetypeError("the projects hold too little code to seed mistakes in")
+        print(json.dumps({"mistakes": len(hunks), "worth": fit_worth(hunks)}, indent=2))
 
 
 def _measure(arguments: argparse.Namespace) -> None:

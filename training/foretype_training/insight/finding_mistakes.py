@@ -11,14 +11,12 @@ from foretype_models.insight.listing import Listing
 from foretype_models.insight.slots import slots_of
 from foretype_models.insight.surprise import judge
 from foretype_models.language_model import END, ClosedVocabulary, Preprocessing
-from foretype_models.lexer import lex
 from foretype_models.network.runtime import Weights
 from foretype_models.papers.kneser_ney import KneserNey, estimate
-from foretype_training.insight.mistakes import Mistake, Seeder
+from foretype_training.insight.mistakes import Mistake, spoil_project
 from foretype_training.insight.report import Trial
 
 _ORDER = 5
-_MOST_HELD_SHARE = 0.5
 
 
 class Ngram:
@@ -46,16 +44,7 @@ def mistake_trials(
     weights: Weights, project: str, texts: Mapping[str, str], count: int, random: Random
 ) -> Iterator[Trial]:
     """The spoilt files are held out from the n-gram and from Foretype's counts alike."""
-    files = {key: lex(text) for key, text in texts.items()}
-    seeder, spoilt = Seeder(files.values(), random), dict[str, tuple[str, list[Mistake]]]()
-    for key in random.sample(sorted(texts), len(texts)):
-        if count <= 0 or len(spoilt) + 1 > _MOST_HELD_SHARE * len(texts):
-            break
-        text, mistakes = seeder.spoil(texts[key])
-        if mistakes:
-            spoilt[key] = text, mistakes[:count]
-            count -= len(mistakes)
-    known = {key: tokens for key, tokens in files.items() if key not in spoilt}
+    spoilt, known = spoil_project(texts, count, random)
     habits, ngram = Habits(known), Ngram(known.values())
     for key, (text, mistakes) in spoilt.items():
         listing = Listing(text)

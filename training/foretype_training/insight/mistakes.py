@@ -1,16 +1,17 @@
 """Seeds one wrong token in each of a file's hunks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 
 from foretype_models.insight.listing import LINE_END, Listing
 from foretype_models.insight.slots import Slot, slots_of
-from foretype_models.lexer import is_name
+from foretype_models.lexer import is_name, lex
 
 KINDS = ("variable of the same type", "any variable", "method", "operator", "constant")
 HUNK_LINES = 20
 _MOST_HUNKS = 6  # of one file, so that a long one does not decide the result
+_MOST_SPOILT_SHARE = 0.5  # of the files
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,22 @@ class Seeder:
             return {slot.kind: slot.rivals}
         call = _call_at(tokens, slot.at)
         return {"method": sorted(self._methods.get(call, set()) - {tokens[slot.at]}) if call else []}
+
+
+def spoil_project(
+    texts: Mapping[str, str], count: int, random: Random
+) -> tuple[dict[str, tuple[str, list[Mistake]]], dict[str, list[str]]]:
+    """The spoilt files' texts and mistakes, and the tokens of all other files."""
+    files = {key: lex(text) for key, text in texts.items()}
+    seeder, spoilt = Seeder(files.values(), random), dict[str, tuple[str, list[Mistake]]]()
+    for key in random.sample(sorted(texts), len(texts)):
+        if count <= 0 or len(spoilt) + 1 > _MOST_SPOILT_SHARE * len(texts):
+            break
+        text, mistakes = seeder.spoil(texts[key])
+        if mistakes:
+            spoilt[key] = text, mistakes[:count]
+            count -= len(mistakes)
+    return spoilt, {key: tokens for key, tokens in files.items() if key not in spoilt}
 
 
 def _call_at(tokens: list[str], at: int) -> tuple[str, int] | None:
