@@ -26,7 +26,7 @@ def is_papers_model(path: Path) -> bool:
     try:
         with safe_open(path, "np") as file:
             return bool((file.metadata() or {}).get("kind") == FORMAT.kind)
-    except (OSError, SafetensorError):
+    except (OSError, ValueError, SafetensorError):
         return False
 
 
