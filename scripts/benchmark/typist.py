@@ -36,7 +36,10 @@ def type_stretches(
     strokes: list[Stroke] = []
     for stretch in stretches:
         with opened(client, stretch) as (uri, cursor):
-            sleep(_PAUSES_AFTER_OPENING * pause)
+            sleep(_PAUSES_AFTER_OPENING * pause / 2)
+            if client.info.get("name") == "foretype":  # as its VS Code plugin does
+                client.notify("foretype/cursor", textDocument={"uri": uri}, position=cursor)
+            sleep(_PAUSES_AFTER_OPENING * pause / 2)
             for version, key in enumerate(stretch.keys(), 1):
                 after = _position_after(key.text, cursor)
                 strokes.append(_press(client, {"uri": uri, "version": version}, key, cursor, after))

@@ -24,7 +24,8 @@ def answers(home):
 @pytest.fixture(scope="module")
 def recorded_server(home, answers):
     server, copy = shlex.quote(program("foretype")), shlex.quote(str(answers))
-    return write_script(home / "recorded-foretype", f'exec {server} "$@" > >(tee {copy})')
+    asked = shlex.quote(str(home / "questions.log"))
+    return write_script(home / "recorded-foretype", f'exec {server} "$@" < <(tee {asked}) > >(tee {copy})')
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +98,13 @@ def test_letters_open_the_list_in_the_servers_order(editor, type_for_list):
     assert {"retryLimit", "retryDelay"} <= set(type_for_list("int total = re"))
     editor.choose("retryDelay")
     eventually(editor.text, with_line("int total = retryDelay"))
+
+
+def test_the_server_hears_where_the_cursor_has_come_to_rest(editor, home):
+    editor.go_to_end_of(0)
+    editor.press("ArrowDown", "ArrowDown", "Home", "ArrowRight", "ArrowRight", "ArrowRight")
+    hint = re.compile(r'"foretype/cursor".*?"position":(\{.*?\})')
+    eventually(lambda: hint.findall((home / "questions.log").read_text())[-1:], ['{"line":2,"character":3}'])
 
 
 def test_a_method_gets_its_parentheses_with_the_cursor_inside(editor, type_for_list):

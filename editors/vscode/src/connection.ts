@@ -87,6 +87,13 @@ export class Connection {
     }
   }
 
+  async sendCursor({ document, selection }: vscode.TextEditor): Promise<void> {
+    if (this.client.isRunning() && document.languageId === "java") {
+      const place = this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
+      await this.client.sendNotification("foretype/cursor", place);
+    }
+  }
+
   async forget(): Promise<void> {
     await this.client.sendRequest("foretype/forget");
   }

@@ -4,6 +4,8 @@ import { setLearning } from "./settings";
 import { StatusBar } from "./statusBar";
 import { Supervisor } from "./supervisor";
 
+const CURSOR_REST_MS = 150;
+
 let running: Supervisor | undefined;
 
 async function forget(supervisor: Supervisor): Promise<void> {
@@ -30,10 +32,15 @@ export function activate(context: vscode.ExtensionContext): void {
       log.show();
     },
   };
+  let resting: NodeJS.Timeout | undefined;
   context.subscriptions.push(
     log,
     statusBar,
     ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(`foretype.${name}`, action)),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      clearTimeout(resting);
+      resting = setTimeout(() => void supervisor.connection?.sendCursor(textEditor), CURSOR_REST_MS);
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (["foretype.serverPath", "foretype.service"].some((name) => change.affectsConfiguration(name))) {
         await supervisor.restart();

@@ -75,11 +75,12 @@ class Session:
     def open(self, name: str, document: Document) -> None:
         self.close(name)
         self.documents[name] = document
-        self._cursor, self._is_cursor_new = (document, max(document.text.rfind("}"), 0)), True
+        self.moved(document, max(document.text.rfind("}"), 0))
 
-    def edited(self, document: Document, cursor: int | None = None) -> None:
-        if cursor is not None:
-            self._cursor, self._is_cursor_new = (document, cursor), True
+    def moved(self, document: Document, offset: int) -> None:
+        self._cursor, self._is_cursor_new = (document, offset), True
+
+    def edited(self, document: Document) -> None:
         if document.path and not document.is_too_large:
             self._unsaved.add(document)
             self.workspace.edited(document.path, document.text)

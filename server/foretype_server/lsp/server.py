@@ -125,6 +125,7 @@ class Server:
                 types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.folders_changed,
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
                 types.WORKSPACE_EXECUTE_COMMAND: execute,
+                "foretype/cursor": sync.moved,
                 "foretype/status": lambda _: status.current(),
                 "foretype/forget": lambda _: session.forget(),
             }

@@ -36,14 +36,17 @@ class Sync:
         document = self._session.documents.get(params["textDocument"]["uri"])
         if document is None:
             return
-        cursor = None
         for change in params["contentChanges"]:
             start, end = 0, len(document.text)
             if span := change.get("range"):
                 start, end = sorted((offset_of(document, span["start"]), offset_of(document, span["end"])))
             document.replace(start, end, change["text"])
-            cursor = start + len(change["text"])
-        self._session.edited(document, cursor)
+            self._session.moved(document, start + len(change["text"]))
+        self._session.edited(document)
+
+    def moved(self, params: Json) -> None:
+        if document := self._session.documents.get(params["textDocument"]["uri"]):
+            self._session.moved(document, offset_of(document, params["position"]))
 
     def saved(self, params: Json) -> None:
         if document := self._session.documents.get(params["textDocument"]["uri"]):

@@ -77,3 +77,13 @@ def test_a_huge_document_gets_one_message_until_it_shrinks(start_server, tmp_pat
 )
 def test_binary_deep_and_one_line_texts_keep_completions_coming(complete, below):
     assert "retryLimit" in complete(METHOD + below)
+
+
+def test_hints_of_the_cursor_change_no_answer(server):
+    marked = "class A { int f(int retryLimit) { return re¦ } }"
+    expected = server.items(marked)
+    cursor = server.open("untitled:Hinted", marked)
+    for uri, line in (("untitled:Hinted", 0), ("untitled:Hinted", 99), ("untitled:Never", 0)):
+        server.notify("foretype/cursor", textDocument={"uri": uri}, position={"line": line, "character": 9})
+    server.notify("foretype/cursor", position="nowhere")
+    assert server.items_at("untitled:Hinted", cursor) == expected

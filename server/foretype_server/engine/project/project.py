@@ -121,7 +121,7 @@ class Project:
             self._publish(self.knowledge.with_library(self._commons.library_of(self.root, found.build_files)))
 
     def _read_files(self, sources: Mapping[str, Source]) -> None:
-        """Results are shown at intervals that double, which keeps the whole linear in time."""
+        """Results are shown at intervals that triple, which keeps the whole linear in time."""
         started, interval, unread = time.monotonic(), _FIRST_SHOWING_SECONDS, set(sources)
         for key in self._inventory.read_files(sources):
             if self.agenda.closed:
@@ -131,7 +131,7 @@ class Project:
                 self._progress = 1 - len(unread) / len(sources)
                 self._show(self._inventory.take_changes(leaving_out=unread))
                 self._store()
-                interval = 2 * (time.monotonic() - started)
+                interval = 3 * (time.monotonic() - started)
             elif self._progress is not None:
                 self._progress = 1 - len(unread) / len(sources)
                 self._commons.announce()
