@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from foretype_models.knowledge import Knowledge
@@ -31,6 +31,7 @@ class Workspace:
         self._announced: tuple[Status, bool] | None = None
         self._announcing = threading.Lock()
         self._closed = False
+        self._latest: tuple[Path, list[tuple[Project, str]]] | None = None
         self._pool = pool or Pool(is_shared=False)
         with self._announcing:  # another thread may announce at once
             self._seat = self._pool.join(static, checkpoint_path, learn, self._announce)
@@ -42,11 +43,12 @@ class Workspace:
         return self._seat.learn and not all(learns.get(it, True) for it in self._seat.projects.values())
 
     def add_folder(self, folder: Path) -> None:
-        root = _real(folder)
+        root, self._latest = _real(folder), None
         if root not in self._seat.projects and not self._closed:
             self._pool.open(self._seat, root)
 
     def remove_folder(self, folder: Path) -> None:
+        self._latest = None
         if (root := _real(folder)) in self._seat.projects:
             self._pool.release(self._seat, root)
 
@@ -70,10 +72,12 @@ class Workspace:
     def closed(self, path: Path) -> None:
         for project, key in self._holding(path):
             self._pool.closed(self._seat, project, key)
+        self._latest = None
 
     def files_changed(self, paths: Iterable[Path]) -> None:
         # The last part is left unresolved, since a file may just have been replaced by a link.
         folders: dict[Path, list[str]] = {}
+        self._latest = None
         for path in paths:
             folders.setdefault(path.parent, []).append(path.name)
         for folder, names in folders.items():
@@ -102,14 +106,16 @@ class Workspace:
         return Status.of_all([self._seat.commons.status, *(project.status() for project in projects)])
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self._latest = True, None
         self._pool.leave(self._seat)
 
-    def _holding(self, path: Path) -> Iterator[tuple[Project, str]]:
-        real = _real(path)
-        for root, project in self._seat.projects.items():
-            if real.is_relative_to(root):
-                yield project, real.relative_to(root).as_posix()
+    def _holding(self, path: Path) -> list[tuple[Project, str]]:
+        """The last answer is kept, since each keystroke asks again and following links is slow."""
+        if not self._latest or self._latest[0] != path:
+            real, projects = _real(path), self._seat.projects
+            roots = filter(real.is_relative_to, projects)
+            self._latest = path, [(projects[root], real.relative_to(root).as_posix()) for root in roots]
+        return self._latest[1]
 
     def _announce(self) -> None:
         with self._announcing:
