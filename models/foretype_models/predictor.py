@@ -8,11 +8,11 @@ from weakref import WeakKeyDictionary
 from foretype_models.arrays import Floats
 from foretype_models.context import FileContext, Query
 from foretype_models.ghost.line import Ghost, continue_line
-from foretype_models.mixer.evidence import Evidence
+from foretype_models.mixer.evidence import Evidence, Hearing
 from foretype_models.mixer.weighing import SHIPPED_MIXER, Mixer, interpolated
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_models.network.runtime import Weights
-from foretype_models.suggestions import Completion, suggest
+from foretype_models.suggestions import Completion, Suggestion, suggest
 
 GHOST_THRESHOLD = 0.7
 
@@ -25,6 +25,7 @@ class Predictor:
         self.mixer = Mixer.load(mixer)
         self._static = Weights(self.checkpoint)
         self._weighed: WeakKeyDictionary[Evidence, Floats] = WeakKeyDictionary()
+        self._described: WeakKeyDictionary[Hearing, dict[str, Suggestion]] = WeakKeyDictionary()
 
     def open(self) -> FileContext:
         """Caches for one file, of 10 to 20 MB. Any context gives the same answers, its own the fastest."""
@@ -45,9 +46,9 @@ class Predictor:
         chances = self.weigh(query, evidence)
         if query.dynamic_weight is None:
             chances = site.layout.given_the_gap(chances, evidence.kinds, site.typed)
-        return Completion(
-            site.cursor.start, site.cursor.end, suggest(site, hearing.experts, evidence, chances, count)
-        )
+        described = self._described.setdefault(hearing, {})
+        suggestions = suggest(site, hearing.experts, evidence, chances, count, described)
+        return Completion(site.cursor.start, site.cursor.end, suggestions)
 
     def continue_line(
         self, context: FileContext, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""

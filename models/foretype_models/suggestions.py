@@ -1,6 +1,6 @@
 """The ranked list, with what an editor shows and does for each word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
@@ -42,25 +42,35 @@ class Completion:
 
 
 def suggest(
-    site: Site, experts: Experts, evidence: Evidence, chances: Floats, count: int
+    site: Site,
+    experts: Experts,
+    evidence: Evidence,
+    chances: Floats,
+    count: int,
+    described: dict[str, Suggestion],
 ) -> list[Suggestion]:
-    """Words that start with what is typed come first, then those that fit by their humps."""
+    """Words that start with what is typed come first, then those that fit by their humps.
+
+    `described` keeps the words that were offered at this site, for the next letter's list.
+    """
     rows = [row for row, word in enumerate(evidence.words) if is_word(word)]
     order = list(zip((evidence.affinities <= HUMPS).tolist(), (-chances).tolist(), strict=True))
     rows.sort(key=order.__getitem__)
-    usable = (row for row in rows if not _is_private_elsewhere(evidence.words[row], site, experts))
-    rows = list(islice(usable, count))
-    if not rows:
-        return []
-    words = [evidence.words[row] for row in rows]
+    ranked = ((evidence.words[row], float(chances[row])) for row in rows)
+    usable = (it for it in ranked if it[0] in described or not _is_private_elsewhere(it[0], site, experts))
+    listed = dict(islice(usable, count))
+    if new := [word for word in listed if word not in described]:
+        for word, roles in zip(new, _roles_of(new, site, experts), strict=True):
+            described[word] = _describe(word, listed[word], roles, site, experts.situation)
+    return [replace(described[word], probability=chance) for word, chance in listed.items()]
+
+
+def _roles_of(words: list[str], site: Site, experts: Experts) -> Floats:
     used_as = experts.file.roles_of(words)[1]
     if site.project:
         ids = site.project.counts.ids(words)
         used_as[ids > 0] += site.project.roles[ids[ids > 0]]
-    return [
-        _describe(word, float(chances[row]), roles, site, experts.situation)
-        for word, row, roles in zip(words, rows, used_as, strict=True)
-    ]
+    return used_as
 
 
 def needed_import(name: str, site: Site, situation: Situation) -> Import | None:

@@ -36,7 +36,9 @@ class Server(NamedTuple):
 
 def foretype(state: Path, *arguments: str, learn: bool = True) -> Launch:
     command = [sys.executable, "-m", "foretype_server", "serve", *arguments]
-    return Launch(command, {**os.environ, "FORETYPE_STATE_DIR": str(state)}, {"learn": learn})
+    # An installation has its bytecode, so a checkout must be allowed to keep its own.
+    environment = {**os.environ, "FORETYPE_STATE_DIR": str(state), "PYTHONDONTWRITEBYTECODE": ""}
+    return Launch(command, environment, {"learn": learn})
 
 
 def floor() -> Launch:

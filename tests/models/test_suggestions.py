@@ -46,7 +46,7 @@ def offer(locate):
     def offer(word, marked):
         site, hearing = locate(marked)
         evidence = replace(hearing.evidence(""), words=[word], affinities=np.zeros(1))
-        return next(iter(suggest(site, hearing.experts, evidence, np.ones(1), 1)), None)
+        return next(iter(suggest(site, hearing.experts, evidence, np.ones(1), 1, {})), None)
 
     return offer
 

@@ -1,6 +1,7 @@
 """`foretype serve`."""
 
 import argparse
+import gc
 from functools import partial
 
 from foretype_server.cli.arguments import Commands
@@ -29,8 +30,11 @@ def _serve(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> No
         from foretype_server.web.bridge import relay_if_possible
 
         relay_if_possible()
+    gc.disable()  # importing makes many objects and little garbage, so collecting would only slow the launch
     from foretype_server.lsp import stdio
 
+    gc.freeze()
+    gc.enable()
     stdio.serve()
 
 
