@@ -4,6 +4,7 @@ from random import Random
 from statistics import fmean
 
 import pytest
+import torch
 
 from foretype_models.context import Query
 from foretype_models.knowledge import Knowledge
@@ -29,6 +30,7 @@ def knowing(files):
 
 
 def taught(predictor, knowledge):
+    torch.manual_seed(0)
     learner = Learner(predictor.checkpoint, Adaptation(predictor.checkpoint.digest))
     list(learner.learn(list(knowledge.studies.values())))
     return knowledge.with_dynamic(learner.adaptation.copy)
@@ -48,6 +50,13 @@ def chances(predictor, asked, context=None):
     return {suggestion.word: suggestion.probability for suggestion in completion.suggestions}
 
 
+def assert_alike(cached, fresh):
+    # `aForB` and `bForA` have the same pieces and so one score. Rounding picks the one for the last place.
+    assert len(cached) == len(fresh) and len(cached.keys() - fresh.keys()) <= 1
+    for word in cached | fresh:
+        assert cached.get(word, 0) == pytest.approx(fresh.get(word, 0), abs=2e-3), word
+
+
 def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
     random, context, text = Random(0), predictor.open(), java_class("Long", methods=40)
     insertions = ["", "route.", "int tally = 0;", "/*", '"', "}", "{", "(", "\n", "Rec"]
@@ -57,7 +66,7 @@ def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
         edited = text[:at] + added + text[at + random.randrange(6) :]
         asked = Query(edited, at + len(added), "depot/Long.java", learned)
         cached = chances(predictor, asked, context)
-        assert cached == pytest.approx(chances(predictor, asked), abs=2e-3)
+        assert_alike(cached, chances(predictor, asked))
         answered += bool(cached)
         text = text if added == "/*" else edited
     assert answered > 12
@@ -72,7 +81,7 @@ def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, le
         ghost, listed = predictor.continue_line(context, asked), chances(predictor, asked, context)
         if offset % 4 == 0:
             fresh = predictor.open()
-            assert listed == pytest.approx(chances(predictor, asked, fresh), abs=2e-3)
+            assert_alike(listed, chances(predictor, asked, fresh))
             expected = predictor.continue_line(fresh, asked)
             assert (ghost and ghost.text) == (expected and expected.text)
 
