@@ -12,8 +12,8 @@ import pytest
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
 
-# Without learning the order holds still, and the threshold keeps the tests apart from the shipped one.
-SETTINGS = {"learn": False, "ghostThreshold": 0.3}
+# Without learning the order holds still, and at so low a threshold any sound weights offer the whole line.
+SETTINGS = {"learn": False, "ghostThreshold": 0.05}
 REPEATED_LINE = "ledger.record(invoice, retryLimit);"
 INDENT = " " * 8
 SOURCE = f"""\
