@@ -38,6 +38,7 @@ class Learner:
         total, done = self.adaptation.tokens_owed(studies), 0
         pupil = Pupil(self._static, self._vocabulary_for(studies), self._learning_rate)
         random = np.random.default_rng(self.adaptation.tokens_learned)
+        torch.manual_seed(self.adaptation.tokens_learned)
         while lessons := self.adaptation.ledger.lessons(studies):
             least = min(lesson.taught for lesson in lessons)
             lessons = [lessons[n] for n in random.permutation(len(lessons)) if lessons[n].taught == least]

@@ -49,11 +49,8 @@ class Apprentice:
         self.knowledge = knowledge.with_dynamic(self._adaptation.copy)
 
     def _teach(self, studies: Sequence[Study], quiet: bool) -> Adaptation:
-        import torch
-
         from foretype_models.learning.learner import Learner
 
-        torch.manual_seed(0)
         learner = Learner(self._static, self._adaptation)
         with tqdm(desc="learning", unit=" tokens", leave=False, disable=quiet or None) as bar:
             for progress in learner.learn(studies):

@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-import torch
 from threadpoolctl import threadpool_limits
 
 from foretype_models.context import FileContext, Query
@@ -47,7 +46,6 @@ def project_examples(
     texts: dict[str, str], count: int, checkpoint: Path, libraries: list[Path], seed: int
 ) -> list[Example]:
     """About `count` examples, over all the circumstances that the project can be in."""
-    torch.manual_seed(seed)  # the learner's dropout
     static, random = Checkpoint.load(checkpoint), Random(seed)
     weights, examples = Weights(static), list[Example]()
     with threadpool_limits(1):
