@@ -4,7 +4,6 @@ from random import Random
 from statistics import fmean
 
 import pytest
-import torch
 
 from foretype_models.context import Query
 from foretype_models.knowledge import Knowledge
@@ -17,7 +16,7 @@ from foretype_models.study import Study
 from support.samples import java_class
 
 FILES = {f"depot/Depot{number}.java": java_class(f"Depot{number}") for number in range(8)}
-CALL = "class New { void f(Route route) { Audit.checkpoint(route).¦"
+CALL = "class New { Receipt archive(Route route, int crateCount) { Audit.checkpoint(route).¦"
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +29,6 @@ def knowing(files):
 
 
 def taught(predictor, knowledge):
-    torch.manual_seed(0)
     learner = Learner(predictor.checkpoint, Adaptation(predictor.checkpoint.digest))
     list(learner.learn(list(knowledge.studies.values())))
     return knowledge.with_dynamic(learner.adaptation.copy)
@@ -146,6 +144,11 @@ def test_a_renamed_method_is_not_offered_though_the_copy_has_learned_it(predicto
     assert next(iter(chances(predictor, query(CALL, renamed)))) == "frank"
 
 
+def test_the_same_project_is_learned_the_same_way_again(predictor, learned):
+    again = taught(predictor, knowing(FILES))
+    assert chances(predictor, query(CALL, again)) == chances(predictor, query(CALL, learned))
+
+
 def test_a_forgotten_file_leaves_no_trace(predictor):
     extra = {"depot/Extra.java": Study.of(java_class("Extra").replace("stamp", "emboss"))}
     forgotten = knowing(FILES).updated(extra).updated({"depot/Extra.java": None})
@@ -161,8 +164,7 @@ def test_the_buffer_replaces_its_saved_version(predictor):
 
 def test_a_fixed_weight_interpolates_the_two_networks(predictor, learned):
     static, half, dynamic = (
-        chances(predictor, query(CALL, learned, dynamic_weight=weight))["checkpoint"]
-        for weight in (0, 0.5, 1)
+        chances(predictor, query(CALL, learned, dynamic_weight=weight))["stamp"] for weight in (0, 0.5, 1)
     )
     assert static != pytest.approx(dynamic, rel=0.2)
     assert half == pytest.approx((static + dynamic) / 2, rel=0.05)

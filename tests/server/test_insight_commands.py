@@ -89,10 +89,12 @@ def test_surprise_points_at_a_wrong_method_in_a_file_and_in_its_diff(project):
     assert float(heading.rpartition("(")[2][:-1]) == pytest.approx(row["score"], abs=0.06)
 
 
-def test_surprise_puts_a_wrong_variable_first(project):
+def test_surprise_rates_a_wrong_variable_above_every_line_of_the_sound_file(project):
+    [sound] = json.loads(foretype(project, "surprise", "Box.java", "--json", "--top", "1")[1])
     (project / "Box.java").write_text(BOX.replace("across * down", "across * across"))
-    [row] = json.loads(foretype(project, "surprise", "Box.java", "--json", "--top", "1")[1])
-    assert (row["line"], row["token"], row["expected"][0]) == (4, "across", "down")
+    rows = json.loads(foretype(project, "surprise", "Box.java", "--json")[1])
+    [row] = (it for it in rows if it["line"] == 4)
+    assert (row["token"], row["expected"][0]) == ("across", "down") and row["score"] > sound["score"]
 
 
 @pytest.mark.parametrize("style", [(), ("--no-prefix",), ("-U0",)])

@@ -6,7 +6,7 @@ from foretype_models.network.checkpoint import Checkpoint
 from foretype_training.config import FitConfig
 from foretype_training.corpus import Corpus
 from foretype_training.fit import Run
-from support.samples import random_checkpoint, write_project
+from support.samples import java_class, random_checkpoint, write_project
 
 SHORT = {"steps": 4, "lanes": 2, "length": 24, "validate_every": 2}
 
@@ -24,10 +24,7 @@ def test_the_shipped_model_learns_one_project_and_serves_it(corpus, tmp_path, tr
         "fit", corpus, "--start", "shipped", "--config", tmp_path / "short.toml", "--out", tmp_path
     )
     assert result.returncode == 0 and result.stdout.startswith("step 0: held-out loss"), result.stderr
-    text = """class A { Receipt f(Route route, int crateCount) {
-        Audit.checkpoint(route).stamp(crateCount).seal();
-        if (crateCount > 0) { dispatcher.enqueueCrate(route); }
-        return ¦"""
+    text = java_class("Unseen").partition("return ")[0] + "return ¦"
     client = start_server()
     assert client.complete(text)[0] != "Receipt"
     client.configure(checkpoint=str(tmp_path / "network.safetensors"))

@@ -17,7 +17,7 @@ from foretype_models.word_list import EXACT
 
 _MOST_TOKENS = 20
 _LATER_DOUBT = 0.085  # 0.97 at the default threshold
-_SLOPE, _SHIFT = 0.89, -0.13  # in log-odds: on projects unlike its own, the mixer is a little too sure
+_SLOPE, _SHIFT = 0.89, -0.25  # in log-odds: on projects unlike its own, the mixer is a little too sure
 
 
 @dataclass(frozen=True)

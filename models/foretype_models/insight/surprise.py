@@ -16,17 +16,17 @@ from foretype_models.spacing import kind_of
 
 # What each sign adds to a rival's log-odds, as `foretype-train mistakes --fit` prints it (docs/insight.md).
 WORTH = {
-    "forecast": 0.45,
-    "other files": 0.21,
-    "this file": 0.2,
-    "same type": 1.55,
-    "rival unused": 3.1,
-    "only use": -1.32,
-    "same receiver": -0.02,
-    "member": -1.65,
-    "operator": 3.18,
-    "constant": 3.51,
-    "sequel": 0.46,
+    "forecast": 0.48,
+    "other files": 0.22,
+    "this file": 0.19,
+    "same type": 1.52,
+    "rival unused": 2.86,
+    "only use": -1.33,
+    "same receiver": 0.15,
+    "member": -2.0,
+    "operator": 3.22,
+    "constant": 3.54,
+    "sequel": 0.55,
 }
 _WORTH = np.array(list(WORTH.values()))
 
