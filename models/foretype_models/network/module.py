@@ -4,6 +4,7 @@ It predicts a class (a fixed token, or "a name") and then which name. A name is 
 dot product with its composed vector, or copied from a recent use; one softmax spans both ways.
 """
 
+import os
 from typing import NamedTuple
 
 import torch
@@ -16,6 +17,11 @@ from foretype_models.network.vocabulary import NAME_CLASS
 
 NEVER = -1e4  # a logit for what cannot be chosen; finite, so that gradients are too
 ALL_LANES = slice(None)
+
+# In bf16 torch keeps kernels for 1,024 shapes, a gigabyte in all, and our shapes change at every step.
+# It reads these two at its first such product.
+for _capacity in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_capacity, "16")
 
 
 class Carry(NamedTuple):
