@@ -20,8 +20,8 @@ ALL_LANES = slice(None)
 
 # In bf16 torch keeps kernels for 1,024 shapes, a gigabyte in all, and our shapes change at every step.
 # It reads these two at its first such product.
-for _capacity in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-    os.environ.setdefault(_capacity, "16")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 
 class Carry(NamedTuple):

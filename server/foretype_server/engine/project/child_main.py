@@ -15,8 +15,11 @@ from typing import Any, BinaryIO
 
 import psutil
 
+from foretype_server.engine.project.spare_memory import give_back
+
 OVER_ITS_CAP = 3  # the exit status
 _WATCH_SECONDS = 0.05
+_PAUSE_SECONDS = 0.01
 
 
 def main() -> None:
@@ -31,10 +34,19 @@ def main() -> None:
         threading.Thread(target=_watch_memory, args=(most_bytes,), daemon=True).start()
     try:
         while True:
-            pickle.dump(_answer(*inbox.get()), answers, pickle.HIGHEST_PROTOCOL)
+            pickle.dump(_answer(*_next_call(inbox)), answers, pickle.HIGHEST_PROTOCOL)
             answers.flush()
     finally:
         os._exit(1)
+
+
+def _next_call(inbox: "queue.SimpleQueue[Any]") -> Any:
+    """A pause means that the server is answering keys or taking in a result, and needs the memory itself."""
+    try:
+        return inbox.get(timeout=_PAUSE_SECONDS)
+    except queue.Empty:
+        give_back()
+        return inbox.get()
 
 
 def _answer(function: Any, args: Any, kwargs: Any) -> tuple[str | None, Any]:
