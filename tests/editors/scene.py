@@ -12,17 +12,20 @@ import pytest
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
 
-# Without learning the order holds still, and at so low a threshold any sound weights offer the whole line.
-SETTINGS = {"learn": False, "ghostThreshold": 0.05}
+# Without learning the order holds still, and the threshold keeps the tests apart from the shipped one.
+SETTINGS = {"learn": False, "ghostThreshold": 0.3}
 REPEATED_LINE = "ledger.record(invoice, retryLimit);"
 INDENT = " " * 8
+# `retryDelay` is a field: as an unused parameter it rivals `retryLimit`, and ghost text stops short.
 SOURCE = f"""\
 package shop;
 
 import shop.books.Ledger;
 
 class Checkout {{
-    void settle(Ledger ledger, String invoice, int retryLimit, int retryDelay) {{
+    int retryDelay;
+
+    void settle(Ledger ledger, String invoice, int retryLimit) {{
 {f"{INDENT}{REPEATED_LINE}{chr(10)}" * 6}{INDENT}¦
     }}
 }}
