@@ -97,6 +97,14 @@ def test_surprise_rates_a_wrong_variable_above_every_line_of_the_sound_file(proj
     assert (row["token"], row["expected"][0]) == ("across", "down") and row["score"] > sound["score"]
 
 
+def test_min_score_drops_the_lines_below_it_and_must_be_a_number(project):
+    rows = json.loads(foretype(project, "surprise", "Box.java", "--json")[1])
+    between = f"--min-score={(rows[0]['score'] + rows[1]['score']) / 2:f}"
+    assert json.loads(foretype(project, "surprise", "Box.java", "--json", between)[1]) == rows[:1]
+    status, _, error = foretype(project, "surprise", "Box.java", "--min-score", "nan")
+    assert status == 2 and "expected a number" in error
+
+
 @pytest.mark.parametrize("style", [(), ("--no-prefix",), ("-U0",)])
 def test_a_diff_gives_the_same_lines_whether_or_not_it_is_applied(project, style):
     (project / "Box.java").rename(project / "Bö x.java")

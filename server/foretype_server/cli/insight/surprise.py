@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,9 +31,16 @@ def register(commands: Commands) -> None:
         help="a Java file, a folder, a diff, or - to read a diff",
     )
     surprise.add_argument("--top", type=count, default=10, metavar="K", help="how many (default 10)")
-    surprise.add_argument("--min-score", type=float, default=-math.inf, metavar="S", help="none below this")
+    surprise.add_argument("--min-score", type=_score, default=-math.inf, metavar="S", help="none below this")
     add_shared_options(surprise)
     surprise.set_defaults(run=_surprise)
+
+
+def _score(text: str) -> float:
+    """`float` alone takes "nan", which would hide every finding."""
+    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text):
+        raise argparse.ArgumentTypeError(f"expected a number such as 2.5, not {text!r}")
+    return float(text)
 
 
 def _surprise(arguments: argparse.Namespace) -> None:
