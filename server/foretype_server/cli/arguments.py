@@ -5,6 +5,7 @@ import re
 from typing import TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+DECIMAL = r"(?:\d+\.?\d*|\.\d+)"  # `float` alone also takes "nan", which fails every comparison
 
 
 def position(text: str) -> tuple[int, int]:

@@ -6,7 +6,7 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from foretype_server.cli.arguments import Commands, count, position
+from foretype_server.cli.arguments import DECIMAL, Commands, count, position
 from foretype_server.cli.insight.shared import add_shared_options, load_weights, print_lines, printable
 
 
@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
 
 
 def _temperature(text: str) -> float:
-    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text) or float(text) > 100:
+    if not re.fullmatch(DECIMAL, text) or float(text) > 100:
         raise argparse.ArgumentTypeError(f"expected a number from 0 to 100, not {text!r}")
     return float(text)
 

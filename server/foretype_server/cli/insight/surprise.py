@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foretype_models.errors import ForetypeError
-from foretype_server.cli.arguments import Commands, count
+from foretype_server.cli.arguments import DECIMAL, Commands, count
 from foretype_server.cli.insight.shared import add_shared_options, load_weights, print_lines, printable, shown
 
 if TYPE_CHECKING:
@@ -37,8 +37,7 @@ def register(commands: Commands) -> None:
 
 
 def _score(text: str) -> float:
-    """`float` alone takes "nan", which would hide every finding."""
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text):
+    if not re.fullmatch(f"[-+]?{DECIMAL}", text):
         raise argparse.ArgumentTypeError(f"expected a number such as 2.5, not {text!r}")
     return float(text)
 
