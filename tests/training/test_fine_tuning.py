@@ -3,9 +3,9 @@ import pytest
 
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import Checkpoint
-from foretype_training.config import FitConfig
-from foretype_training.corpus import Corpus
-from foretype_training.fit import Run
+from foretype_training.data.corpus import Corpus
+from foretype_training.train.config import FitConfig
+from foretype_training.train.fit import TrainingRun
 from support.samples import java_class, random_checkpoint, write_project
 
 SHORT = {"steps": 4, "lanes": 2, "length": 24, "validate_every": 2}
@@ -35,7 +35,7 @@ def test_the_shipped_model_learns_one_project_and_serves_it(corpus, tmp_path, tr
 def test_a_run_that_only_does_harm_gives_back_its_start(corpus, tmp_path, capsys, new_vocabulary):
     start = Checkpoint.load()
     config = FitConfig(**SHORT, learning_rate=1.0, new_vocabulary=new_vocabulary)
-    result = Checkpoint.load(Run(Corpus.open(corpus), config, tmp_path, start).fit())
+    result = Checkpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path, start).fit())
     assert result.vocabulary.names == start.vocabulary.names
     assert all(np.array_equal(array, start.weights[name]) for name, array in result.weights.items())
     assert "the result has the starting weights" in capsys.readouterr().out
@@ -43,7 +43,7 @@ def test_a_run_that_only_does_harm_gives_back_its_start(corpus, tmp_path, capsys
 
 def test_the_shape_is_the_checkpoints_and_the_vocabulary_can_be_new(corpus, tmp_path):
     config = FitConfig(**SHORT, learning_rate=0.02, new_vocabulary=True, model={"names": 9, "hidden": 16})
-    result = Checkpoint.load(Run(Corpus.open(corpus), config, tmp_path, random_checkpoint()).fit())
+    result = Checkpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path, random_checkpoint()).fit())
     assert result.shape == random_checkpoint().shape
     assert len(result.vocabulary.names) == 9 and "Dispatcher" in result.vocabulary.names
     assert result.vocabulary.pieces == random_checkpoint().vocabulary.pieces
@@ -52,7 +52,7 @@ def test_the_shape_is_the_checkpoints_and_the_vocabulary_can_be_new(corpus, tmp_
 @pytest.mark.parametrize("key", ["hidden", "window", "names", "pieces"])
 def test_a_model_that_contradicts_the_checkpoint_is_refused(corpus, tmp_path, key):
     with pytest.raises(ForetypeError, match=rf"model.{key} is 77 in the config but \d+ in the checkpoint"):
-        Run(Corpus.open(corpus), FitConfig(model={key: 77}), tmp_path / "run", random_checkpoint())
+        TrainingRun(Corpus.open(corpus), FitConfig(model={key: 77}), tmp_path / "run", random_checkpoint())
     assert not (tmp_path / "run").exists()
 
 
@@ -67,8 +67,8 @@ def test_a_run_resumes_only_from_its_own_start(corpus, tmp_path):
         random_checkpoint(seed).save(tmp_path / f"{seed}.safetensors")
     own, other = (Checkpoint.load(tmp_path / f"{seed}.safetensors") for seed in (0, 1))
     opened, config = Corpus.open(corpus), FitConfig(**SHORT)
-    Run(opened, config, tmp_path / "run", own).fit()
-    assert Run(opened, config, tmp_path / "run", own).progress.step == 4
+    TrainingRun(opened, config, tmp_path / "run", own).fit()
+    assert TrainingRun(opened, config, tmp_path / "run", own).progress.step == 4
     for start in (other, None):
         with pytest.raises(ForetypeError, match="another start"):
-            Run(opened, config, tmp_path / "run", start)
+            TrainingRun(opened, config, tmp_path / "run", start)

@@ -10,9 +10,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from foretype_models.context import Query
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.predictor import Predictor
-from foretype_training.config import FitConfig
-from foretype_training.corpus import Corpus
-from foretype_training.fit import Run
+from foretype_training.data.corpus import Corpus
+from foretype_training.train.config import FitConfig
+from foretype_training.train.fit import TrainingRun
 from support.runs import ROUNDING, distance, interrupt_at
 from support.samples import random_checkpoint, write_project
 
@@ -77,8 +77,8 @@ def curves_of(run):
 def test_tensorboard_shows_each_step_once_after_a_resume(folder, fitted):
     corpus, config = Corpus.open(folder / "corpus"), FitConfig.load(folder / "tiny.toml")
     with pytest.raises(KeyboardInterrupt):  # five steps after a save
-        Run(corpus, config, folder / "curved").fit(interrupt_at(100))
-    Run(corpus, config, folder / "curved").fit()
+        TrainingRun(corpus, config, folder / "curved").fit(interrupt_at(100))
+    TrainingRun(corpus, config, folder / "curved").fit()
     curves = curves_of(folder / "curved")
     assert [step for step, _ in curves["train/loss"]] == list(range(1, 201))
     assert [step for step, _ in curves["held_out/names_mrr"]] == [100, 200]
@@ -91,7 +91,9 @@ def test_tensorboard_shows_each_step_once_after_a_resume(folder, fitted):
 def test_a_released_corpus_and_run_give_the_released_weights(tmp_path, resumed):
     if resumed:
         shutil.copytree(RELEASED / "halfway", tmp_path / "run")
-    run = Run(Corpus.open(RELEASED / "corpus"), FitConfig.load(RELEASED / "config.toml"), tmp_path / "run")
+    run = TrainingRun(
+        Corpus.open(RELEASED / "corpus"), FitConfig.load(RELEASED / "config.toml"), tmp_path / "run"
+    )
     assert run.progress.step == (10 if resumed else 0)
     result, finished = Checkpoint.load(run.fit()), Checkpoint.load(RELEASED / "finished.safetensors")
     halfway = Checkpoint.load(RELEASED / "halfway" / "network.safetensors")

@@ -9,17 +9,17 @@ from foretype_models.insight.listing import Listing
 from foretype_models.insight.methods import anonymised
 from foretype_models.insight.surprise import WORTH
 from foretype_models.lexer import lex
-from foretype_training.commands import insight
-from foretype_training.insight.copies import Disguiser, reread
-from foretype_training.insight.mistakes import Seeder
-from foretype_training.insight.weighing_signs import Choice, fit_worth
+from foretype_training.cli import analysis
+from foretype_training.evaluation.analysis.copies import CopyMutator, reread
+from foretype_training.evaluation.analysis.mistakes import MistakeSeeder
+from foretype_training.evaluation.analysis.surprise_weights import RepairExample, fit_feature_weights
 from support.samples import java_class, random_checkpoint, write_project
 
 TEXT = java_class("Depot", methods=25)
 
 
 def test_a_spoilt_file_differs_in_one_token_of_each_hunk():
-    text, mistakes = Seeder([lex(TEXT)], Random(0)).spoil(TEXT)
+    text, mistakes = MistakeSeeder([lex(TEXT)], Random(0)).spoil(TEXT)
     spoilt = Listing(text)
     differences = [(at, *pair) for at, pair in enumerate(zip(lex(TEXT), spoilt.tokens, strict=True))]
     assert [it for it in differences if it[1] != it[2]] == [(it.at, it.right, it.wrong) for it in mistakes]
@@ -28,19 +28,19 @@ def test_a_spoilt_file_differs_in_one_token_of_each_hunk():
 
 def test_a_renamed_copy_keeps_no_variable_and_an_edited_one_differs_beyond_them():
     methods = Listing(TEXT).members[1:]
-    disguiser = Disguiser(methods, Random(0))
+    mutator = CopyMutator(methods, Random(0))
     for method in methods:
-        renamed = disguiser.renamed(method)
+        renamed = mutator.renamed(method)
         assert not {variable.name for variable in method.variables} & set(renamed)
         assert anonymised(reread(renamed)) == anonymised(method)
-    assert sum(anonymised(reread(disguiser.edited(it))) != anonymised(it) for it in methods) > 20
+    assert sum(anonymised(reread(mutator.edited(it))) != anonymised(it) for it in methods) > 20
 
 
 @pytest.mark.parametrize(("command", "ranking"), [("copies", "similar"), ("mistakes", "surprise")])
 def test_a_measurement_repeats_and_beats_chance(command, ranking, tmp_path, capsys):
     random_checkpoint().save(tmp_path / "tiny")
     parser = argparse.ArgumentParser()
-    insight.register(parser.add_subparsers())
+    analysis.register(parser.add_subparsers())
     project = write_project(tmp_path / "depot", files=12)
     arguments = parser.parse_args([command, str(project), "--checkpoint", str(tmp_path / "tiny"), "--json"])
     outputs = [arguments.run(arguments) or capsys.readouterr().out for _ in range(2)]
@@ -52,14 +52,16 @@ def test_a_measurement_repeats_and_beats_chance(command, ranking, tmp_path, caps
 def test_fitting_recovers_the_worth_that_chose_the_repairs():
     random, worth = np.random.default_rng(0), np.linspace(-1, 1, len(WORTH))
     hunks = random.normal(size=(800, 8, len(WORTH)))
-    fitted = fit_worth([Choice(it, (it @ worth + random.gumbel(size=8)).argmax()) for it in hunks])
+    fitted = fit_feature_weights(
+        [RepairExample(it, (it @ worth + random.gumbel(size=8)).argmax()) for it in hunks]
+    )
     assert list(fitted.values()) == pytest.approx(worth, abs=0.2)
 
 
 def test_fitting_on_a_project_learns_to_trust_its_counts(tmp_path, capsys):
     random_checkpoint().save(tmp_path / "tiny")
     parser = argparse.ArgumentParser()
-    insight.register(parser.add_subparsers())
+    analysis.register(parser.add_subparsers())
     project = write_project(tmp_path / "depot", files=12)
     arguments = parser.parse_args(["mistakes", str(project), "--checkpoint", str(tmp_path / "tiny"), "--fit"])
     arguments.run(arguments)

@@ -7,9 +7,9 @@ import torch
 from foretype_models.mixer.evidence import EXPERTS
 from foretype_models.mixer.weighing import Mixer
 from foretype_models.network.vocabulary import NAME_CLASS
-from foretype_training.mixing.batches import batched
-from foretype_training.mixing.examples import project_examples
-from foretype_training.mixing.fitting import TorchMixer
+from foretype_training.train.mixer.batches import batched
+from foretype_training.train.mixer.examples import project_examples
+from foretype_training.train.mixer.fitting import TorchMixer
 from support.samples import java_class, random_checkpoint, write_project
 
 

@@ -5,10 +5,10 @@ import pytest
 
 from foretype_models.errors import ForetypeError
 from foretype_models.papers.storage import load_language_model
-from foretype_training.papers.config import DamConfig, ElmanConfig, NgramConfig, load_papers_config
-from foretype_training.papers.epochs import mean_loss
-from foretype_training.papers.fitting import chances_of, fit_papers_model, perplexity
-from foretype_training.papers.line_corpus import LineCorpus, build_line_corpus
+from foretype_training.data.line_corpus import LineCorpus, build_line_corpus
+from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig, load_papers_config
+from foretype_training.train.baselines.epochs import mean_loss
+from foretype_training.train.baselines.fitting import fit_papers_model, perplexity, token_probabilities
 from support.token_texts import java_projects, token_lines
 
 EXAMPLES = Path(__file__).parents[2] / "training" / "configs" / "papers"
@@ -44,7 +44,7 @@ def test_a_fitted_committee_beats_its_members(train, folder, corpus, tmp_path):
     done = train("fit", folder, "--config", config, "--out", tmp_path / "run")
     assert "<unk> scored as a word" in done.stdout, done.stderr
     *members, committee = (
-        perplexity(chances_of(load_language_model(path), corpus, corpus.dev))
+        perplexity(token_probabilities(load_language_model(path), corpus, corpus.dev))
         for path in (*paths, tmp_path / "run" / "model.safetensors")
     )
     assert committee < min(members)

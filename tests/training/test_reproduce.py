@@ -7,16 +7,16 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from foretype_training.data.line_corpus import LineCorpus, read_files
 from foretype_training.evaluation.statistics import Comparison
-from foretype_training.papers.config import ElmanConfig
-from foretype_training.papers.fitting import train as train_model
-from foretype_training.papers.line_corpus import LineCorpus, read_files
-from foretype_training.reproduce.dam import Row
+from foretype_training.reproduce.dam import DamResult
 from foretype_training.reproduce.findings import better, capacity, dam_findings, significant
 from foretype_training.reproduce.published import DAM
 from foretype_training.reproduce.scale import SIZES
 from foretype_training.reproduce.splits import by_file, by_project
 from foretype_training.reproduce.suggesting import suggest
+from foretype_training.train.baselines.config import ElmanConfig
+from foretype_training.train.baselines.fitting import train as train_model
 from support.token_texts import java_projects
 
 
@@ -87,7 +87,7 @@ def test_a_dynamic_network_is_at_chance_on_random_tokens():
 
 def test_verdicts_follow_the_numbers():
     def verdicts(order):
-        rows = [Row(*setting, 0, *pair[::order]) for setting, pair in sorted(DAM.items())]
+        rows = [DamResult(*setting, 0, *pair[::order]) for setting, pair in sorted(DAM.items())]
         halves = [row for row in rows if row.width == 50], [row for row in rows if row.length == 100]
         return [finding.holds for finding in dam_findings(*halves)]
 

@@ -5,11 +5,11 @@ import pytest
 
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import Checkpoint
-from foretype_training.config import FitConfig
-from foretype_training.corpus import Corpus, build_corpus
-from foretype_training.fit import Run
-from foretype_training.search.space import DEFAULT_SPACE, Space
-from foretype_training.search.trials import search
+from foretype_training.data.corpus import Corpus, build_corpus
+from foretype_training.train.config import FitConfig
+from foretype_training.train.fit import TrainingRun
+from foretype_training.train.search.space import DEFAULT_SPACE, Space
+from foretype_training.train.search.trials import search
 from support.samples import random_checkpoint, write_project
 
 BASE = """
@@ -68,7 +68,7 @@ def test_the_best_config_gives_fit_the_best_loss(folder, output):
     assert "learning_rate = 0.003," in trials_in(output)[0] and min(losses) < losses[0]
     config = FitConfig.load(folder / "whole %20#" / "best.toml")
     assert config.emphasis == {'shop/"größe"\\*': 0.5}
-    fitted = Checkpoint.load(Run(Corpus.open(folder / "corpus"), config, folder / "run").fit())
+    fitted = Checkpoint.load(TrainingRun(Corpus.open(folder / "corpus"), config, folder / "run").fit())
     assert fitted.origin["validation"]["loss"] == pytest.approx(min(losses), abs=1e-4)
 
 
@@ -77,7 +77,7 @@ def test_poor_trials_are_pruned(output):
 
 
 def test_an_interrupted_search_makes_the_same_trials(folder, output, capsys, monkeypatch):
-    corpus, save = Corpus.open(folder / "corpus"), Run._save
+    corpus, save = Corpus.open(folder / "corpus"), TrainingRun._save
 
     def save_and_stop(run):
         save(run)
@@ -85,7 +85,7 @@ def test_an_interrupted_search_makes_the_same_trials(folder, output, capsys, mon
 
     search(corpus, space_of(SPACE), folder / "stopped", None, 2)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Run, "_save", save_and_stop)
+        patch.setattr(TrainingRun, "_save", save_and_stop)
         search(corpus, space_of(SPACE), folder / "stopped", None, TRIALS)
     search(corpus, space_of(SPACE), folder / "stopped", None, TRIALS)
     assert trials_in(capsys.readouterr().out) == trials_in(output)

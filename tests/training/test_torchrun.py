@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from foretype_models.network.checkpoint import Checkpoint
-from foretype_training.config import FitConfig
-from foretype_training.corpus import Corpus, build_corpus
-from foretype_training.fit import Run
+from foretype_training.data.corpus import Corpus, build_corpus
+from foretype_training.train.config import FitConfig
+from foretype_training.train.fit import TrainingRun
 from support.runs import ROUNDING, distance, interrupt_at
 from support.samples import write_project
 
@@ -44,7 +44,7 @@ def folder(tmp_path_factory):
 
 
 def alone(folder, run):
-    return Run(Corpus.open(folder / "corpus"), FitConfig.load(folder / "config.toml"), folder / run)
+    return TrainingRun(Corpus.open(folder / "corpus"), FitConfig.load(folder / "config.toml"), folder / run)
 
 
 def in_two(folder, run):

@@ -3,9 +3,9 @@ import pytest
 from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.papers.committee import Committee, Member
 from foretype_models.papers.storage import load_language_model
-from foretype_training.papers.config import DamConfig, ElmanConfig, NgramConfig
-from foretype_training.papers.fitting import train
-from foretype_training.papers.line_corpus import build_line_corpus
+from foretype_training.data.line_corpus import build_line_corpus
+from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig
+from foretype_training.train.baselines.fitting import train
 from support.token_texts import java_projects
 
 ELMAN = {"hidden": 12, "classes": 9, "lanes": 8, "epochs": 2, "direct": 20_000}

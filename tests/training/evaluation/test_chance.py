@@ -8,18 +8,18 @@ from typing import get_args
 import pytest
 
 from foretype_models.papers.storage import save_language_model
+from foretype_training.data.line_corpus import build_line_corpus
 from foretype_training.evaluation.closed_model import ClosedModel
-from foretype_training.evaluation.duplicates import Originals
+from foretype_training.evaluation.duplicates import DuplicateIndex
 from foretype_training.evaluation.figures import summarise
 from foretype_training.evaluation.files import File
-from foretype_training.evaluation.lineup import Lineup
+from foretype_training.evaluation.model_set import ModelSet
 from foretype_training.evaluation.nested_counts import NestedCounts
+from foretype_training.evaluation.plan import EvaluationConfig, Scenario, make_plan
 from foretype_training.evaluation.scoring import score
-from foretype_training.evaluation.spelling import Spelling
-from foretype_training.evaluation.trial import Design, Scenario, plan
-from foretype_training.papers.config import DamConfig, ElmanConfig, NgramConfig
-from foretype_training.papers.fitting import train
-from foretype_training.papers.line_corpus import build_line_corpus
+from foretype_training.evaluation.spelling import SpellingModel
+from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig
+from foretype_training.train.baselines.fitting import train
 
 WORDS = [f"{first}{second}" for first in ("red", "blue", "green", "grey") for second in "ABCDE"]
 OPENERS = WORDS[:10]  # these start a line and the others never do, so the layout gives a bit away
@@ -44,9 +44,9 @@ def files():
 
 
 def trial_of(files, scenario):
-    trial = plan("random", files, Design(scenario, files=2, tokens=10**6), Originals())
-    drawn = {file: [at for at in places if file.tokens[at] in WORDS] for file, places in trial.tests.items()}
-    return replace(trial, tests=drawn)
+    plan = make_plan("random", files, EvaluationConfig(scenario, files=2, tokens=10**6), DuplicateIndex())
+    drawn = {file: [at for at in places if file.tokens[at] in WORDS] for file, places in plan.tests.items()}
+    return replace(plan, tests=drawn)
 
 
 def beats_chance(figures):
@@ -71,36 +71,36 @@ def papers_models(tmp_path_factory):
 
 @pytest.mark.parametrize("scenario", get_args(Scenario))
 def test_every_model_scores_at_chance(scenario, files, papers_models, tmp_path):
-    lineup = Lineup([], tmp_path)
+    model_set = ModelSet([], tmp_path)
     for name in ("shipped", "counts", *papers_models):
-        lineup.add(name)
-    results = score(trial_of(files, scenario), lineup.contestants)
-    for contestant, outcomes in zip(lineup.contestants, results, strict=True):
+        model_set.add(name)
+    results = score(trial_of(files, scenario), model_set.models)
+    for model, outcomes in zip(model_set.models, results, strict=True):
         figures = summarise(outcomes)["all"]
         assert figures["tokens"] == 240
-        assert not beats_chance(figures), (contestant.name, figures)
-        assert figures["top10"] > 0.3, (contestant.name, figures)  # it is guessing, and not silent
+        assert not beats_chance(figures), (model.name, figures)
+        assert figures["top10"] > 0.3, (model.name, figures)  # it is guessing, and not silent
 
 
 @pytest.mark.parametrize("scenario", get_args(Scenario))
 def test_a_cache_that_has_seen_the_future_is_caught(scenario, files):
     class Leaking(NestedCounts):
-        def begin(self, briefing):
-            super().begin(briefing)
+        def begin(self, setup):
+            super().begin(setup)
             for file in files:
                 self.learn(file)
 
-    [outcomes] = score(trial_of(files, scenario), [Leaking(Spelling(WORDS))])
+    [outcomes] = score(trial_of(files, scenario), [Leaking(SpellingModel(WORDS))])
     assert beats_chance(summarise(outcomes)["all"])
 
 
 def test_a_model_that_is_told_where_lines_end_is_caught(files, ngram):
     class Leaking(ClosedModel):
-        def guess(self, prefix):
-            guess, lines = super().guess(prefix), files[KEYS.index(prefix.key)].lines
+        def predict(self, prefix):
+            prediction, lines = super().predict(prefix), files[KEYS.index(prefix.key)].lines
             opens = [lines[len(prefix.lines)]] != prefix.lines[-1:]
-            guess.chances[guess.model.vocabulary.ids(WORDS[10:] if opens else OPENERS)] *= 1e-3
-            return guess
+            prediction.chances[prediction.model.vocabulary.ids(WORDS[10:] if opens else OPENERS)] *= 1e-3
+            return prediction
 
     [outcomes] = score(trial_of(files, "static"), [Leaking("told", ngram([random_text(0, 2000)]))])
     assert beats_chance(summarise(outcomes)["all"])

@@ -11,17 +11,17 @@ import numpy as np
 from foretype_models.arrays import Floats
 from foretype_models.language_model import END, END_ID, UNKNOWN_ID, AdaptiveModel, LanguageModel
 from foretype_models.lexer import NUMBER
-from foretype_training.evaluation.contestant import never_offered, rank_among
 from foretype_training.evaluation.files import File, Prefix
-from foretype_training.evaluation.trial import Briefing
+from foretype_training.evaluation.interface import never_offered, rank_among
+from foretype_training.evaluation.plan import ProjectSetup
 
 
-class _Reading:
+class _FileState:
     """A model's way through one file. A `pupil` learns each line once the next has begun."""
 
-    def __init__(self, key: str, model: LanguageModel, pupil: AdaptiveModel | None) -> None:
+    def __init__(self, key: str, model: LanguageModel, adaptive: AdaptiveModel | None) -> None:
         self.key, self.state = key, model.start()
-        self._model, self._pupil = model, pupil
+        self._model, self._adaptive = model, adaptive
         self._position = self._line = 0
         self._line_state, self._line_words = self.state, list[str]()
 
@@ -42,8 +42,8 @@ class _Reading:
     def end_line(self, ends_sentence: bool) -> None:
         if ends_sentence and self._line_words[-1:] != [END]:
             self._read([END])
-        if self._pupil:
-            self._pupil.learn(self._line_state, self._line_words)
+        if self._adaptive:
+            self._adaptive.learn(self._line_state, self._line_words)
         self._line_state, self._line_words = self.state, []
 
     def _read(self, words: list[str]) -> None:
@@ -52,7 +52,7 @@ class _Reading:
 
 
 @dataclass(frozen=True)
-class ClosedGuess:
+class ClosedPrediction:
     model: LanguageModel
     chances: Floats
     unk_as_word: bool
@@ -62,7 +62,7 @@ class ClosedGuess:
         barred = [index[word] for word in never_offered(self.unk_as_word) if word in index]
         return rank_among(self.chances, self._row(token), barred)
 
-    def log_chance(self, token: str) -> float | None:
+    def log_probability(self, token: str) -> float | None:
         if self._row(token) == UNKNOWN_ID and not self.unk_as_word:
             return None
         return math.log(max(float(self.chances[self._row(token)]), np.finfo(float).tiny))
@@ -78,35 +78,35 @@ class ClosedModel:
         self.name, self.vocabulary = name, f"closed, {len(words):,} words ({digest})"
         self._trained = self._model = model
         self._unk_as_word = unk_as_word
-        self._pupil: AdaptiveModel | None = None
-        self._reading: _Reading | None = None
+        self._adaptive: AdaptiveModel | None = None
+        self._file: _FileState | None = None
 
-    def begin(self, briefing: Briefing) -> None:
-        self._model, self._pupil, self._reading = self._trained, None, None
-        if briefing.scenario != "static":
+    def begin(self, setup: ProjectSetup) -> None:
+        self._model, self._adaptive, self._file = self._trained, None, None
+        if setup.scenario != "static":
             self._model = copy = self._trained.adaptable()
-            for file in briefing.known:
+            for file in setup.known:
                 if file.tokens:
                     copy.learn(copy.start(), copy.preprocessing.stream(file.text))
-            self._pupil = copy if briefing.scenario == "dynamic" else None
+            self._adaptive = copy if setup.scenario == "dynamic" else None
 
     def learn(self, file: File) -> None:
         self._read_up_to(file.before(len(file.tokens))).end_line(ends_sentence=True)
 
-    def guess(self, prefix: Prefix) -> ClosedGuess:
+    def predict(self, prefix: Prefix) -> ClosedPrediction:
         state = self._read_up_to(prefix).state
         chances = self._model.distribution(state).astype(np.float64)
         if self._model.preprocessing.predicts_ends:
             # No model is told whether the line ends here, so the token may come either way.
             ending, chances[END_ID] = chances[END_ID], 0
             chances += ending * self._model.distribution(self._model.read(state, [END]))
-        return ClosedGuess(self._model, chances, self._unk_as_word)
+        return ClosedPrediction(self._model, chances, self._unk_as_word)
 
-    def _read_up_to(self, prefix: Prefix) -> _Reading:
-        if not self._reading or self._reading.key != prefix.key:
-            self._reading = _Reading(prefix.key, self._model, self._pupil)
-        self._reading.advance(prefix.tokens, prefix.lines)
-        return self._reading
+    def _read_up_to(self, prefix: Prefix) -> _FileState:
+        if not self._file or self._file.key != prefix.key:
+            self._file = _FileState(prefix.key, self._model, self._adaptive)
+        self._file.advance(prefix.tokens, prefix.lines)
+        return self._file
 
 
 def _as_read(model: LanguageModel, token: str) -> str:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from foretype_models.language_model import END_ID
 from foretype_models.lexer import NUMBER
-from foretype_training.corpus import Corpus, fingerprint
-from foretype_training.papers import line_corpus
+from foretype_training.data import line_corpus
+from foretype_training.data.corpus import Corpus, fingerprint
 
 _TAIL = 16  # tokens
 
 
-class Originals:
+class DuplicateIndex:
     """Files by their fingerprints."""
 
     def __init__(self) -> None:
@@ -19,11 +19,11 @@ class Originals:
         self._tails_of_cut: set[tuple[str, ...]] = set()
 
     @staticmethod
-    def of_corpus(folder: Path) -> "Originals":
+    def of_corpus(folder: Path) -> "DuplicateIndex":
         if (folder / line_corpus.FILE).exists():
-            return Originals._of_lines(line_corpus.LineCorpus.open(folder))
+            return DuplicateIndex._of_lines(line_corpus.LineCorpus.open(folder))
         corpus = Corpus.open(folder)
-        originals, words = Originals(), list(corpus.words)
+        originals, words = DuplicateIndex(), list(corpus.words)
         cap = max(document.end - document.start for document in (*corpus.train, *corpus.dev))
         for document in corpus.train:
             tokens = [words[word] for word in corpus.tokens[document.start : document.end].tolist()]
@@ -31,8 +31,8 @@ class Originals:
         return originals
 
     @staticmethod
-    def _of_lines(corpus: line_corpus.LineCorpus) -> "Originals":
-        originals = Originals()
+    def _of_lines(corpus: line_corpus.LineCorpus) -> "DuplicateIndex":
+        originals = DuplicateIndex()
         for file in corpus.train:
             originals.add(
                 "a file in the corpus", [corpus.words[word] for word in file[file != END_ID].tolist()]

@@ -15,7 +15,7 @@ from foretype_models.quoting import without_doubtful_quoting
 from foretype_models.source_text import decode, is_generated
 from foretype_models.spacing import NEW_LINE, gaps_before
 from foretype_models.study import Study
-from foretype_training.sources import read_sources
+from foretype_training.data.sources import read_sources
 
 
 @dataclass(frozen=True)

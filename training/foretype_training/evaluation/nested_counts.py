@@ -9,10 +9,10 @@ import numpy as np
 
 from foretype_models.arrays import Floats, Integers
 from foretype_models.lexer import FIXED_TOKENS, is_name
-from foretype_training.evaluation.contestant import OPEN_VOCABULARY, never_offered, rank_among
 from foretype_training.evaluation.files import File, Prefix
-from foretype_training.evaluation.spelling import Spelling
-from foretype_training.evaluation.trial import Briefing
+from foretype_training.evaluation.interface import OPEN_VOCABULARY, never_offered, rank_among
+from foretype_training.evaluation.plan import ProjectSetup
+from foretype_training.evaluation.spelling import SpellingModel
 
 _ORDER = 6
 _EDGE = -1  # stands before each file
@@ -20,18 +20,18 @@ _NOTHING = np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True)
-class CountedGuess:
+class CountsPrediction:
     ids: dict[str, int]
     chances: Floats  # by id, given that the token has been counted
     barred: int  # the first ids are never offered
     novelty: float  # the chance kept back: half for the fixed tokens, half for any name by its spelling
-    spelling: Spelling
+    spelling: SpellingModel
 
     def rank(self, token: str) -> int:
         row = self.ids.get(token, len(self.chances))
         return rank_among(self.chances, row, range(self.barred)) if row < len(self.chances) else 0
 
-    def log_chance(self, token: str) -> float:
+    def log_probability(self, token: str) -> float:
         row = self.ids.get(token, len(self.chances))
         counted = (1 - self.novelty) * float(self.chances[row]) if row < len(self.chances) else 0.0
         if is_name(token):
@@ -43,21 +43,21 @@ class NestedCounts:
     name = "counts"
     vocabulary = OPEN_VOCABULARY
 
-    def __init__(self, spelling: Spelling, unk_as_word: bool = False) -> None:
+    def __init__(self, spelling: SpellingModel, unk_as_word: bool = False) -> None:
         self._spelling, self._barred = spelling, never_offered(unk_as_word)
         self._ids: dict[str, int] = {}
         self._project: Integers = _NOTHING
         self._directories: dict[str, Integers] = {}
 
-    def begin(self, briefing: Briefing) -> None:
+    def begin(self, setup: ProjectSetup) -> None:
         self._ids = {token: number for number, token in enumerate(self._barred)}
         self._project, self._directories = _NOTHING, {}
-        self._count(briefing.known)
+        self._count(setup.known)
 
     def learn(self, file: File) -> None:
         self._count([file])
 
-    def guess(self, prefix: Prefix) -> CountedGuess:
+    def predict(self, prefix: Prefix) -> CountsPrediction:
         above = self._stream(prefix.tokens)
         directory = self._directories.get(posixpath.dirname(prefix.key), _NOTHING)
         chances, deepest = np.zeros(len(self._ids)), 0
@@ -69,7 +69,7 @@ class NestedCounts:
                 chances, deepest = (1 - share) * chances + share * own, max(deepest, depth)
         kinds = int(np.count_nonzero(chances))
         novelty = (kinds + 1) / (kinds + len(self._project) + len(above))  # Witten and Bell's estimate
-        return CountedGuess(self._ids, chances, len(self._barred), novelty, self._spelling)
+        return CountsPrediction(self._ids, chances, len(self._barred), novelty, self._spelling)
 
     def _count(self, files: Sequence[File]) -> None:
         streams = [self._stream(file.tokens) for file in files]

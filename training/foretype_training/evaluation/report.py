@@ -3,34 +3,34 @@
 from collections.abc import Sequence
 
 from foretype_training.evaluation.figures import Figures, contrast, summarise
-from foretype_training.evaluation.lineup import Lineup
+from foretype_training.evaluation.model_set import ModelSet
+from foretype_training.evaluation.plan import EvaluationConfig, EvaluationPlan
 from foretype_training.evaluation.scoring import Outcomes, score
-from foretype_training.evaluation.trial import Design, Trial
 
 REPORT_VERSION = 1
 
 
-def evaluate(trials: Sequence[Trial], lineup: Lineup, design: Design) -> Figures:
-    contestants = lineup.contestants
-    by_model = list(zip(*(score(trial, contestants) for trial in trials), strict=True))
+def evaluate(plans: Sequence[EvaluationPlan], model_set: ModelSet, config: EvaluationConfig) -> Figures:
+    models = model_set.models
+    by_model = list(zip(*(score(plan, models) for plan in plans), strict=True))
     pooled = [Outcomes.joined(parts) for parts in by_model]
     first, *others = (
         {
             **summarise(whole),
-            "model": contestant.name,
-            "vocabulary": contestant.vocabulary,
-            "projects": {trial.project: summarise(part) for trial, part in zip(trials, parts, strict=True)},
+            "model": model.name,
+            "vocabulary": model.vocabulary,
+            "projects": {plan.project: summarise(part) for plan, part in zip(plans, parts, strict=True)},
         }
-        for contestant, whole, parts in zip(contestants, pooled, by_model, strict=True)
+        for model, whole, parts in zip(models, pooled, by_model, strict=True)
     )
     report = {
         **first,
-        "scenario": design.scenario,
-        "unk_as_word": lineup.unk_as_word,
-        "imports": design.imports,
-        "libraries": [str(path) for path in lineup.libraries_used],
-        "seed": design.seed,
-        "samples": {trial.project: _sample(trial) for trial in trials},
+        "scenario": config.scenario,
+        "unk_as_word": model_set.unk_as_word,
+        "imports": config.imports,
+        "libraries": [str(path) for path in model_set.libraries_used],
+        "seed": config.seed,
+        "samples": {plan.project: _sample(plan) for plan in plans},
         "version": REPORT_VERSION,
     }
     if others:
@@ -39,12 +39,12 @@ def evaluate(trials: Sequence[Trial], lineup: Lineup, design: Design) -> Figures
     return report
 
 
-def _sample(trial: Trial) -> Figures:
+def _sample(plan: EvaluationPlan) -> Figures:
     return {
-        "tokens": sum(map(len, trial.tests.values())),
-        "of_tokens": trial.test_tokens,
-        "files": len(trial.tests),
-        "of_files": trial.test_files,
-        "known_files": len(trial.briefing.known),
-        "duplicates": trial.duplicates,
+        "tokens": sum(map(len, plan.tests.values())),
+        "of_tokens": plan.test_tokens,
+        "files": len(plan.tests),
+        "of_files": plan.test_files,
+        "known_files": len(plan.setup.known),
+        "duplicates": plan.duplicates,
     }

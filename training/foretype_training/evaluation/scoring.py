@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from foretype_models.lexer import TOKEN, is_name
-from foretype_training.evaluation.contestant import Contestant
-from foretype_training.evaluation.trial import Trial
+from foretype_training.evaluation.interface import EvaluatedModel
+from foretype_training.evaluation.plan import EvaluationPlan
 
 
 @dataclass(frozen=True)
@@ -30,31 +30,31 @@ class Outcomes:
         )
 
 
-def score(trial: Trial, contestants: Sequence[Contestant]) -> list[Outcomes]:
+def score(plan: EvaluationPlan, models: Sequence[EvaluatedModel]) -> list[Outcomes]:
     """The models go in step, file by file, so that they can share what they learn."""
-    results = [Outcomes() for _ in contestants]
-    left = sum(map(len, trial.tests.values()))
-    with threadpool_limits(1), tqdm(desc=trial.project, total=left, unit=" tokens", disable=None) as bar:
-        for contestant in contestants:
-            contestant.begin(trial.briefing)
-        for number, (file, positions) in enumerate(trial.tests.items()):
+    results = [Outcomes() for _ in models]
+    left = sum(map(len, plan.tests.values()))
+    with threadpool_limits(1), tqdm(desc=plan.project, total=left, unit=" tokens", disable=None) as bar:
+        for model in models:
+            model.begin(plan.setup)
+        for number, (file, positions) in enumerate(plan.tests.items()):
             lengths = np.bincount(file.lines).tolist()
             for position in positions:
                 prefix, token, line = file.before(position), file.tokens[position], file.lines[position]
-                for contestant, outcomes in zip(contestants, results, strict=True):
-                    guess = contestant.guess(prefix)
-                    chance = guess.log_chance(token)
-                    outcomes.ranks.append(guess.rank(token))
+                for model, outcomes in zip(models, results, strict=True):
+                    prediction = model.predict(prefix)
+                    chance = prediction.log_probability(token)
+                    outcomes.ranks.append(prediction.rank(token))
                     outcomes.bits.append(np.nan if chance is None else -chance / np.log(2))
                     outcomes.named.append(_is_identifier(token))
-                    outcomes.files.append(f"{number} {trial.project}")
-                    outcomes.sentences.append(f"{line} {number} {trial.project}")
+                    outcomes.files.append(f"{number} {plan.project}")
+                    outcomes.sentences.append(f"{line} {number} {plan.project}")
                     outcomes.lengths.append(lengths[line])
                 bar.update()
             left -= len(positions)
-            if left and trial.briefing.scenario == "dynamic":
-                for contestant in contestants:
-                    contestant.learn(file)
+            if left and plan.setup.scenario == "dynamic":
+                for model in models:
+                    model.learn(file)
     return results
 
 

@@ -10,7 +10,7 @@ _EDGE = 256  # stands before a name, and ends it
 _PRIOR_COUNT = 4.0
 
 
-class Spelling:
+class SpellingModel:
     """A bigram model of the bytes of names. Its chances sum to one over all strings of bytes."""
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -19,11 +19,11 @@ class Spelling:
             np.add.at(counts, _pairs(name), 1)
         alone = (counts.sum(0) + 1) / (counts.sum() + _EDGE + 1)
         logs = np.log((counts + _PRIOR_COUNT * alone) / (counts.sum(1, keepdims=True) + _PRIOR_COUNT))
-        self.log_chance = lru_cache(maxsize=1 << 16)(lambda name: float(logs[_pairs(name)].sum()))
+        self.log_probability = lru_cache(maxsize=1 << 16)(lambda name: float(logs[_pairs(name)].sum()))
 
     def blend(self, chance: float, share: float, name: str) -> float:
         """The logarithm of `chance` plus `share` of the name's own. A long name would underflow."""
-        spelt = math.log(share) + self.log_chance(name)
+        spelt = math.log(share) + self.log_probability(name)
         return float(np.logaddexp(math.log(chance), spelt)) if chance > 0 else spelt
 
 

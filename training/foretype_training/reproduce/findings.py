@@ -13,9 +13,9 @@ from foretype_training.evaluation.statistics import (
     compare_sentences,
     confidence_interval,
 )
-from foretype_training.papers.fitting import perplexity
-from foretype_training.reproduce.dam import Row
-from foretype_training.reproduce.white import CACHE_SIZES, ORDERS, SMOOTHINGS, White
+from foretype_training.reproduce.dam import DamResult
+from foretype_training.reproduce.white import CACHE_SIZES, ORDERS, SMOOTHINGS, WhiteExperiments
+from foretype_training.train.baselines.fitting import perplexity
 
 _ALIKE, _ALPHA = 0.02, 0.05
 
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     evidence: str
 
 
-def suggestion_tests(white: White) -> dict[int, dict[int, Comparison]]:
+def suggestion_tests(white: WhiteExperiments) -> dict[int, dict[int, Comparison]]:
     """The dynamic network against the n-gram, by sentence length and then k. Length 0 is for all."""
     ranks = [white.suggestions[name]["ranks"] for name in ("dynamic network", "n-gram")]
     sentences = white.sentences[white.ranked]
@@ -46,7 +46,7 @@ def better(claim: str, first: Floats, second: Floats, files: Integers) -> Findin
     return Finding(claim, holds, f"{evidence} ({low:+.1%} to {high:+.1%})")
 
 
-def white_findings(white: White, tests: dict[int, dict[int, Comparison]]) -> list[Finding]:
+def white_findings(white: WhiteExperiments, tests: dict[int, dict[int, Comparison]]) -> list[Finding]:
     best, seeds, files = white.best[0], white.scale.seeds, white.files
     online, smoothing = white.online(best), white.baseline_cache[0]
     plain = white.ngrams[smoothing, white.orders[smoothing]]["test"]
@@ -70,7 +70,7 @@ def white_findings(white: White, tests: dict[int, dict[int, Comparison]]) -> lis
     ]
 
 
-def dam_findings(by_length: list[Row], by_width: list[Row]) -> list[Finding]:
+def dam_findings(by_length: list[DamResult], by_width: list[DamResult]) -> list[Finding]:
     rows = set(by_length + by_width)
     wins = sum(row.lstm < row.rnn for row in rows)
     falls = [b < a for x, y in pairwise(by_length) for a, b in ((x.rnn, y.rnn), (x.lstm, y.lstm))]
@@ -82,7 +82,7 @@ def dam_findings(by_length: list[Row], by_width: list[Row]) -> list[Finding]:
     ]
 
 
-def _ngram_findings(white: White) -> list[Finding]:
+def _ngram_findings(white: WhiteExperiments) -> list[Finding]:
     figures = {key: perplexity(result["test"]) for key, result in white.ngrams.items()}
     lowest = {s: min(figures[s, order] for order in ORDERS) for s in SMOOTHINGS}
     room = max(1 - figures[s, n] / figures[s, 5] for s in SMOOTHINGS for n in ORDERS if n >= 5)
@@ -112,6 +112,6 @@ def significant(claim: str, tests: Sequence[Comparison]) -> Finding:
     )
 
 
-def _grows(claim: str, rows: list[Row]) -> Finding:
+def _grows(claim: str, rows: list[DamResult]) -> Finding:
     holds = rows[-1].gain > max(rows[0].gain, 0) if len(rows) > 1 else None
     return Finding(claim, holds, ", ".join(f"{row.gain:+.1%}" for row in rows))

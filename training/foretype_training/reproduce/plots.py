@@ -6,15 +6,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from foretype_training.evaluation.statistics import TOPS, hits
-from foretype_training.papers.fitting import perplexity
 from foretype_training.reproduce import published
-from foretype_training.reproduce.dam import Row
-from foretype_training.reproduce.white import CACHE_SIZES, ORDERS, SMOOTHINGS, White
+from foretype_training.reproduce.dam import DamResult
+from foretype_training.reproduce.white import CACHE_SIZES, ORDERS, SMOOTHINGS, WhiteExperiments
+from foretype_training.train.baselines.fitting import perplexity
 
 _PERPLEXITY = "test perplexity, <unk> as a word"
 
 
-def draw(white: White, dam: tuple[list[Row], list[Row]], folder: Path) -> None:
+def draw(white: WhiteExperiments, dam: tuple[list[DamResult], list[DamResult]], folder: Path) -> None:
     for name, plot in (("ngrams", _ngrams), ("networks", _networks), ("top-k", _top_k)):
         figure = Figure(figsize=(10, 3.8), layout="constrained")
         plot(white, *figure.subplots(1, 2, sharey=name != "ngrams"))
@@ -32,7 +32,7 @@ def _save(figure: Figure, path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-def _ngrams(white: White, left: Axes, right: Axes) -> None:
+def _ngrams(white: WhiteExperiments, left: Axes, right: Axes) -> None:
     for smoothing in SMOOTHINGS:
         by_order = [perplexity(white.ngrams[smoothing, order]["test"]) for order in ORDERS]
         by_size = [perplexity(white.caches[smoothing, size]["test"]) for size in CACHE_SIZES]
@@ -42,7 +42,7 @@ def _ngrams(white: White, left: Axes, right: Axes) -> None:
     right.set(xlabel="tokens in the cache", xscale="log")
 
 
-def _networks(white: White, left: Axes, right: Axes) -> None:
+def _networks(white: WhiteExperiments, left: Axes, right: Axes) -> None:
     figures = {shape: perplexity(result["test"]) for shape, result in sorted(white.networks.items())}
     for depth in sorted({shape.depth for shape in figures}):
         shapes = [shape for shape in figures if shape.depth == depth and shape.layers == 1]
@@ -60,7 +60,7 @@ def _networks(white: White, left: Axes, right: Axes) -> None:
     right.set(xlabel="networks in the committee", xticks=sizes)
 
 
-def _top_k(white: White, left: Axes, right: Axes) -> None:
+def _top_k(white: WhiteExperiments, left: Axes, right: Axes) -> None:
     for name, result in white.suggestions.items():
         left.plot(TOPS, [100 * hits(result["ranks"], top).mean() for top in TOPS], "o-", label=name)
         right.plot(TOPS, published.TOP_K[name], "o-", label=name)
@@ -68,12 +68,12 @@ def _top_k(white: White, left: Axes, right: Axes) -> None:
     right.set(title="White et al.", xlabel="k", xticks=TOPS)
 
 
-def _dam(rows: list[Row], varied: str, above: Axes, below: Axes) -> None:
+def _dam(rows: list[DamResult], varied: str, above: Axes, below: Axes) -> None:
     places = [getattr(row, varied) for row in rows]
     above.plot(places, [row.rnn for row in rows], "o-", label="RNN")
     above.plot(places, [row.lstm for row in rows], "o-", label="LSTM")
     below.plot(places, [100 * row.gain for row in rows], "o-", color="C2", label="ours")
-    theirs = [Row(length, width, 0, *pair) for (length, width), pair in sorted(published.DAM.items())]
+    theirs = [DamResult(length, width, 0, *pair) for (length, width), pair in sorted(published.DAM.items())]
     theirs = [row for row in theirs if (row.width == 50 if varied == "length" else row.length == 100)]
     ticks = [getattr(row, varied) for row in theirs]
     below.plot(ticks, [100 * row.gain for row in theirs], "s--", color="grey", label="Dam et al.")

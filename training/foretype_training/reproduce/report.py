@@ -3,16 +3,20 @@
 from dataclasses import asdict
 
 from foretype_training.reproduce import published, tables
-from foretype_training.reproduce.dam import Row
+from foretype_training.reproduce.dam import DamResult
 from foretype_training.reproduce.findings import dam_findings, suggestion_tests, white_findings
 from foretype_training.reproduce.scale import SIZES
 from foretype_training.reproduce.splits import Split
 from foretype_training.reproduce.suggesting import DYNAMIC_RUN
-from foretype_training.reproduce.white import White
+from foretype_training.reproduce.white import WhiteExperiments
 
 
 def report(
-    white: White, dam_split: Split, dam: tuple[list[Row], list[Row]], left_out: int, seconds: float
+    white: WhiteExperiments,
+    dam_split: Split,
+    dam: tuple[list[DamResult], list[DamResult]],
+    left_out: int,
+    seconds: float,
 ) -> str:
     tests, (smoothing, cache) = suggestion_tests(white), white.baseline_cache
     limits = ", ".join(

@@ -7,18 +7,18 @@ from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
-from foretype_training.papers.fitting import Say, claim
-from foretype_training.papers.line_corpus import Files, read_files
+from foretype_training.data.line_corpus import Files, read_files
+from foretype_training.data.sources import read_sources
 from foretype_training.reproduce.dam import run_dam
-from foretype_training.reproduce.notebook import Notebook
 from foretype_training.reproduce.report import report
+from foretype_training.reproduce.result_store import ResultStore
 from foretype_training.reproduce.scale import Scale
 from foretype_training.reproduce.splits import by_file, by_project
-from foretype_training.reproduce.white import White
-from foretype_training.sources import read_sources
+from foretype_training.reproduce.white import WhiteExperiments
+from foretype_training.train.baselines.fitting import Log, claim
 
 
-def reproduce(sources: Sequence[Path], scale: Scale, folder: Path, say: Say) -> Path:
+def reproduce(sources: Sequence[Path], scale: Scale, folder: Path, log: Log) -> Path:
     """Returns the report's file."""
     for needed in ("scipy", "matplotlib"):  # so that a missing one is reported before hours of training
         import_module(needed)
@@ -27,13 +27,13 @@ def reproduce(sources: Sequence[Path], scale: Scale, folder: Path, say: Say) -> 
     left_out = sum(1 for _ in read_sources(sources)) - sum(map(len, projects.values()))
     white_split, dam_split = by_project(words, projects, scale), by_file(words, projects, scale)
     claim(folder, {"set of projects": _digest(words, projects), "size": asdict(scale)})
-    notebook = Notebook(folder, say)
-    white = White(white_split, scale, notebook)
-    dam = run_dam(dam_split, scale, notebook)
+    store = ResultStore(folder, log)
+    white = WhiteExperiments(white_split, scale, store)
+    dam = run_dam(dam_split, scale, store)
     from foretype_training.reproduce.plots import draw
 
     draw(white, dam, folder)
-    (folder / "report.md").write_text(report(white, dam_split, dam, left_out, notebook.seconds), "utf-8")
+    (folder / "report.md").write_text(report(white, dam_split, dam, left_out, store.seconds), "utf-8")
     return folder / "report.md"
 
 

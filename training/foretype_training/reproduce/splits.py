@@ -6,7 +6,7 @@ import numpy as np
 
 from foretype_models.errors import ForetypeError
 from foretype_models.language_model import END_ID, ClosedVocabulary
-from foretype_training.papers.line_corpus import Files, LineCorpus, size_of, smallest
+from foretype_training.data.line_corpus import Files, LineCorpus, size_of, smallest
 from foretype_training.reproduce.scale import Scale
 
 _DEV, _TEST = 0.2, 0.27  # White's, relative to the training text

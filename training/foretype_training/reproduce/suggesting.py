@@ -4,7 +4,7 @@ import numpy as np
 
 from foretype_models.arrays import Flags, Integers
 from foretype_models.language_model import UNKNOWN_ID, AdaptiveModel, LanguageModel
-from foretype_training.reproduce.notebook import Result
+from foretype_training.reproduce.result_store import Result
 
 DYNAMIC_RUN, _STATIC_RUN = 16, 128
 

@@ -8,15 +8,15 @@ import numpy as np
 from foretype_models.arrays import Floats
 from foretype_models.language_model import END_ID, UNKNOWN_ID
 from foretype_models.lexer import STRING
+from foretype_training.data.line_corpus import size_of
 from foretype_training.evaluation.statistics import TOPS, Comparison, hits
-from foretype_training.papers.fitting import perplexity
-from foretype_training.papers.line_corpus import size_of
 from foretype_training.reproduce import published
-from foretype_training.reproduce.dam import Row
+from foretype_training.reproduce.dam import DamResult
 from foretype_training.reproduce.findings import Finding
-from foretype_training.reproduce.notebook import Result
+from foretype_training.reproduce.result_store import Result
 from foretype_training.reproduce.splits import Split
-from foretype_training.reproduce.white import SMOOTHINGS, Smoothing, White
+from foretype_training.reproduce.white import SMOOTHINGS, Smoothing, WhiteExperiments
+from foretype_training.train.baselines.fitting import perplexity
 
 _VERDICTS = {True: "**holds**", False: "**does not hold**", None: "undecided"}
 
@@ -51,7 +51,7 @@ def counts(
     return _table(f"{setting}|back-off|theirs|interpolated|theirs", rows)
 
 
-def networks(white: White) -> str:
+def networks(white: WhiteExperiments) -> str:
     rows = (
         [
             *shape,
@@ -63,7 +63,7 @@ def networks(white: White) -> str:
     return _table("units|steps back|layers|development|test|theirs", rows)
 
 
-def committees(white: White) -> str:
+def committees(white: WhiteExperiments) -> str:
     seeds = white.scale.seeds
     rows = [
         _pairs(
@@ -78,7 +78,7 @@ def committees(white: White) -> str:
     return _table(_shapes("networks", white), rows)
 
 
-def online(white: White) -> str:
+def online(white: WhiteExperiments) -> str:
     rows = (
         _pairs(kind, [white.online(shape)[kind] for shape in white.best], theirs)
         for kind, theirs in published.ONLINE.items()
@@ -86,7 +86,7 @@ def online(white: White) -> str:
     return _table(_shapes("model", white), rows)
 
 
-def top_k(white: White) -> str:
+def top_k(white: WhiteExperiments) -> str:
     counted = ~np.isin(white.ids[white.ranked], [END_ID, white.split.vocabulary.index.get(STRING, END_ID)])
     rows = []
     for name, result in white.suggestions.items():
@@ -112,14 +112,14 @@ def tests(by_length: dict[int, dict[int, Comparison]]) -> str:
     return _table("tokens in the line|lines|k|network|n-gram|p|Cliff's delta|their effect", rows)
 
 
-def dam(rows: list[Row]) -> str:
-    def cells(row: Row) -> list[str]:
+def dam(rows: list[DamResult]) -> str:
+    def cells(row: DamResult) -> list[str]:
         return [f"{row.rnn:.2f}", f"{row.lstm:.2f}", f"{row.gain:.1%}"]
 
     lines = []
     for row in rows:
         pair = published.DAM.get((row.length, row.width))
-        theirs = cells(Row(row.length, row.width, 0, *pair)) if pair else [""] * 3
+        theirs = cells(DamResult(row.length, row.width, 0, *pair)) if pair else [""] * 3
         lines.append([row.length, row.width, f"{row.tokens:,}", *cells(row), *theirs])
     return _table("length|width|training tokens|RNN|LSTM|lead|their RNN|their LSTM|their lead", lines)
 
@@ -133,7 +133,7 @@ def _pairs(label: str, ours: list[Floats], theirs: tuple[float, float] | None) -
     return [label, *_beside(ours[0], first), *_beside(ours[1], second)]
 
 
-def _shapes(label: str, white: White) -> str:
+def _shapes(label: str, white: WhiteExperiments) -> str:
     return f"{label}|{white.best[0]}|their (300, 20)|{white.best[1]}|their (400, 5)"
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from foretype_models.arrays import Floats
 from foretype_models.language_model import END_ID, LanguageModel, Preprocessing
 from foretype_models.papers.cache import Cached
-from foretype_training.papers.config import ElmanConfig, NgramConfig
-from foretype_training.papers.fitting import train
-from foretype_training.papers.line_corpus import size_of
-from foretype_training.reproduce.notebook import Notebook, Result, scored
+from foretype_training.data.line_corpus import size_of
+from foretype_training.reproduce.result_store import Result, ResultStore, scored
 from foretype_training.reproduce.scale import Scale
 from foretype_training.reproduce.splits import Split
 from foretype_training.reproduce.suggesting import suggest
+from foretype_training.train.baselines.config import ElmanConfig, NgramConfig
+from foretype_training.train.baselines.fitting import train
 
 Smoothing = Literal["backoff", "interpolated"]
 SMOOTHINGS: tuple[Smoothing, ...] = ("backoff", "interpolated")
@@ -27,7 +27,7 @@ _RANKED_EVERY = 4  # sentences are ranked in one stretch out of this many: a who
 _STRETCH = 50  # sentences
 
 
-class Shape(NamedTuple):
+class NetworkSize(NamedTuple):
     width: int
     depth: int
     layers: int = 1
@@ -36,11 +36,11 @@ class Shape(NamedTuple):
         return f"({self.width}, {self.depth})"
 
 
-class White:
+class WhiteExperiments:
     """Making one runs the experiments. Each result holds the probability of every test token."""
 
-    def __init__(self, split: Split, scale: Scale, notebook: Notebook) -> None:
-        self.split, self.scale, self._notebook = split, scale, notebook
+    def __init__(self, split: Split, scale: Scale, store: ResultStore) -> None:
+        self.split, self.scale, self._store = split, scale, store
         self.ids = split.corpus.stream(split.test, split.vocabulary, Preprocessing())
         self.files = np.repeat(np.arange(len(split.test)), [len(file) for file in split.test])
         self.sentences = np.cumsum(self.ids == END_ID) - (self.ids == END_ID)
@@ -63,11 +63,11 @@ class White:
         )
         self.suggestions["dynamic network"] = self.dynamic[best]
 
-    def committee(self, shape: Shape, size: int, with_ngram: bool = False) -> Floats:
+    def committee(self, shape: NetworkSize, size: int, with_ngram: bool = False) -> Floats:
         mean: Floats = np.mean(self.seeded[shape][:size], 0)
         return NETWORKS_WEIGHT * mean + (1 - NETWORKS_WEIGHT) * self.baseline if with_ngram else mean
 
-    def online(self, shape: Shape) -> dict[str, Floats]:
+    def online(self, shape: NetworkSize) -> dict[str, Floats]:
         static, dynamic = self.networks[shape]["test"], self.dynamic[shape]["test"]
         return {"static": static, "dynamic": dynamic, "interpolated": (static + dynamic) / 2}
 
@@ -76,7 +76,7 @@ class White:
 
         def ngram(smoothing: Smoothing, order: int) -> LanguageModel:
             config = NgramConfig(order=order, smoothing=smoothing)
-            return train(split.corpus, split.vocabulary, config, None, self._notebook.say)
+            return train(split.corpus, split.vocabulary, config, None, self._store.log)
 
         @cache
         def chosen(smoothing: Smoothing) -> LanguageModel:
@@ -104,20 +104,22 @@ class White:
         }
 
     def _train_networks(self) -> None:
-        def dev(shape: Shape) -> float:
+        def dev(shape: NetworkSize) -> float:
             return float(self.networks[shape]["dev"])
 
-        shapes = [Shape(width, _DEPTH) for width in self.scale.widths(_WIDTHS)]
+        shapes = [NetworkSize(width, _DEPTH) for width in self.scale.widths(_WIDTHS)]
         self.networks = {shape: self._tested(shape, 1) for shape in shapes}
         for width in [each.width for each in shapes if 200 <= each.width <= 400] or [
             min(shapes, key=dev).width
         ]:
-            self.networks |= {Shape(width, n): self._tested(Shape(width, n), 1) for n in _OTHER_DEPTHS}
+            self.networks |= {
+                NetworkSize(width, n): self._tested(NetworkSize(width, n), 1) for n in _OTHER_DEPTHS
+            }
         self.best = sorted(self.networks, key=dev)[:2]
         stacked = self.best[0]._replace(layers=2)
         self.networks[stacked] = self._tested(stacked, 1)
 
-    def _network(self, shape: Shape, seed: int) -> LanguageModel:
+    def _network(self, shape: NetworkSize, seed: int) -> LanguageModel:
         tokens = size_of(self.split.corpus.train)
         config = ElmanConfig(
             seed=seed,
@@ -128,17 +130,17 @@ class White:
             epochs=self.scale.epochs,
             direct=_DIRECT_A_TOKEN * tokens,
         )
-        return self._notebook.network(_name(shape, seed), self.split, config)
+        return self._store.network(_name(shape, seed), self.split, config)
 
-    def _tested(self, shape: Shape, seed: int) -> Result:
+    def _tested(self, shape: NetworkSize, seed: int) -> Result:
         return self._scored(_name(shape, seed), partial(self._network, shape, seed))
 
     def _scored(self, name: str, model: Callable[[], LanguageModel]) -> Result:
-        return self._notebook.result(name, lambda: scored(model(), self.split))
+        return self._store.result(name, lambda: scored(model(), self.split))
 
     def _suggesting(self, name: str, model: Callable[[], LanguageModel], learns: bool = False) -> Result:
-        return self._notebook.result(name, lambda: suggest(model(), self.ids, self.ranked, learns))
+        return self._store.result(name, lambda: suggest(model(), self.ids, self.ranked, learns))
 
 
-def _name(shape: Shape, seed: int) -> str:
+def _name(shape: NetworkSize, seed: int) -> str:
     return f"elman-{shape.layers}x{shape.width}-bptt{shape.depth}-seed{seed}"

@@ -1,0 +1,35 @@
+"""The `foretype-train` command."""
+
+import argparse
+import sys
+
+from foretype_models.errors import ForetypeError
+from foretype_training.cli import analysis, corpus, evaluate, fit, mixer, reproduce, search
+
+_RESEARCH_EXTRA = ("matplotlib", "optuna", "scipy")
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    try:
+        arguments.run(arguments)
+    except ForetypeError as error:
+        sys.exit(f"foretype-train: {error}")
+    except OSError as error:
+        sys.exit(f"foretype-train: {error.filename or getattr(arguments, 'out', 'error')}: {error.strerror}")
+    except ModuleNotFoundError as error:
+        if error.name not in _RESEARCH_EXTRA:
+            raise
+        sys.exit(
+            f"foretype-train: this needs {error.name}: run `pip install '.[research]'` in Foretype's folder"
+        )
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in (corpus, fit, search, mixer, evaluate, reproduce, analysis):
+        command.register(commands)
+    return parser

@@ -1,0 +1,54 @@
+"""`foretype-train mixer`."""
+
+import argparse
+import json
+from pathlib import Path
+
+from foretype_models.errors import ForetypeError
+from foretype_models.mixer.weighing import FORMAT as MIXER_FORMAT
+from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+from foretype_training.cli.arguments import Commands, positive, seed
+from foretype_training.data.corpus import read_projects
+
+
+def register(commands: Commands) -> None:
+    mixer = commands.add_parser("mixer", help="fit the mixer on projects that the network has not learned")
+    mixer.add_argument("projects", nargs="+", type=Path, help="folders, zips or source jars")
+    mixer.add_argument("--out", type=Path, required=True, help="the mixer file")
+    mixer.add_argument("--checkpoint", type=Path, default=SHIPPED_CHECKPOINT)
+    mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
+    mixer.add_argument("--check", nargs="+", type=Path, default=[], help="other projects, to measure on")
+    mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
+    mixer.add_argument("--examples", type=positive, default=135_000)
+    mixer.add_argument("--passes", type=positive, default=4)
+    mixer.add_argument("--seed", type=seed, default=0)
+    mixer.add_argument("--jobs", type=positive, default=1, help="projects typed at once")
+    mixer.set_defaults(run=_mixer)
+
+
+def _mixer(arguments: argparse.Namespace) -> None:
+    Checkpoint.load(arguments.checkpoint)
+    projects, checked = read_projects(arguments.projects), read_projects(arguments.check)
+    if arguments.ablate and not checked:
+        raise ForetypeError("--ablate needs projects to measure on: name them with --check")
+    if not arguments.out.parent.is_dir():
+        raise ForetypeError(f"{arguments.out.parent}: no such folder")
+    if arguments.out.exists():
+        MIXER_FORMAT.read(arguments.out)  # only a mixer may be replaced
+    for library in arguments.library:
+        if not library.is_file():
+            raise ForetypeError(f"{library}: no such file")
+    from foretype_training.train.mixer.run import MixerRun
+
+    run = MixerRun(
+        arguments.checkpoint,
+        arguments.library,
+        arguments.examples,
+        arguments.passes,
+        arguments.seed,
+        arguments.jobs,
+    )
+    for name, scores in run.fit(
+        list(projects.values()), list(checked.values()), arguments.ablate, arguments.out
+    ):
+        print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)

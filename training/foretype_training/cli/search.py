@@ -1,0 +1,42 @@
+"""`foretype-train search`."""
+
+import argparse
+from pathlib import Path
+
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_training.cli.arguments import Commands, positive, seed
+from foretype_training.cli.start import add_start
+from foretype_training.data.corpus import Corpus
+from foretype_training.train.config import FitConfig, read_toml
+
+_SHORT_RUN = FitConfig(steps=500, validate_every=100, validation_tokens=30_000)
+
+
+def register(commands: Commands) -> None:
+    search = commands.add_parser("search", help="search for a config for fit; run it again to resume")
+    search.add_argument("corpus", type=Path)
+    search.add_argument("--out", type=Path, required=True, help="the search's folder")
+    search.add_argument("--config", type=Path, help="a TOML file: what all trials share")
+    search.add_argument("--space", type=Path, help="a TOML file: the keys to vary, and their values")
+    search.add_argument("--trials", type=positive, default=20, help="in all, with those done before (20)")
+    search.add_argument("--seed", type=seed, help="overrides the config's seed")
+    add_start(search)
+    search.set_defaults(run=_search)
+
+
+def _search(arguments: argparse.Namespace) -> None:
+    start = Checkpoint.load(arguments.start) if arguments.start else None
+    base = FitConfig.load(arguments.config) if arguments.config else FitConfig() if start else _SHORT_RUN
+    if arguments.seed is not None:
+        base = base.model_copy(update={"seed": arguments.seed})
+    base = base.starting_from(start)
+    from foretype_training.train.search.space import DEFAULT_SPACE, Space
+
+    table = read_toml(arguments.space) if arguments.space else DEFAULT_SPACE
+    space = Space.parse(table, str(arguments.space), base, start)
+    corpus = Corpus.open(arguments.corpus)
+    from foretype_training.train.search.trials import (
+        search,
+    )  # torch is slow to import, so mistakes are reported first
+
+    search(corpus, space, arguments.out, start, arguments.trials)

@@ -1,1 +1,0 @@
-"""A module for each subcommand. Its `register` is cheap: slow imports wait until it runs."""

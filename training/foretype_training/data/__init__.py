@@ -1,0 +1,1 @@
+"""Reads Java projects and libraries, and stores them as corpora."""

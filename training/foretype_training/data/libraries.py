@@ -1,0 +1,45 @@
+"""Libraries for a project under measurement."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from foretype_models.java.declarations import Library, TypeDeclaration
+
+_JDK_ARCHIVES = ("lib/modules", "jre/lib/rt.jar", "lib/rt.jar", "lib/src.zip", "src.zip")
+
+
+def installed_jdk() -> list[Path]:
+    """The classes and sources of the JDK in the places where the server looks first."""
+    programs = filter(None, map(shutil.which, ("javac", "java")))
+    homes = [
+        os.environ.get("JAVA_HOME"),
+        *(str(Path(program).resolve().parent.parent) for program in programs),
+    ]
+    for home in filter(None, homes):
+        if found := [path for archive in _JDK_ARCHIVES if (path := Path(home, archive)).is_file()]:
+            return found
+    return []
+
+
+class ExternalLibrary:
+    """Hides the project's own packages, which a library may hold too, as the JDK holds its modules."""
+
+    def __init__(self, library: Library, own_packages: Iterable[str]) -> None:
+        self._library, self._own = library, frozenset(own_packages) - {""}
+
+    def find(self, qualified_name: str) -> TypeDeclaration | None:
+        found = self._library.find(qualified_name)
+        return None if found and found.package in self._own else found
+
+    def named(self, simple_name: str) -> tuple[str, ...]:
+        return tuple(
+            name for name in self._library.named(simple_name) if name.rpartition(".")[0] not in self._own
+        )
+
+    def starting_with(self, prefix: str, count: int) -> list[str]:
+        return list(filter(self.named, self._library.starting_with(prefix, count)))
+
+    def children(self, package: str) -> tuple[str, ...]:
+        return () if package in self._own else self._library.children(package)

@@ -1,0 +1,71 @@
+"""How often the line with a seeded mistake comes first in its hunk."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from random import Random
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.insight.cloze import Habits
+from foretype_models.insight.listing import Listing
+from foretype_models.insight.slots import slots_of
+from foretype_models.insight.surprise import judge
+from foretype_models.language_model import END, ClosedVocabulary, Preprocessing
+from foretype_models.network.runtime import Weights
+from foretype_models.papers.kneser_ney import KneserNey, estimate
+from foretype_training.evaluation.analysis.mistakes import Mistake, spoil_project
+from foretype_training.evaluation.analysis.report import Trial
+
+_ORDER = 5
+
+
+class Ngram:
+    """Interpolated modified Kneser-Ney, in which a file is one sentence."""
+
+    def __init__(self, files: Iterable[list[str]]) -> None:
+        stream = [token for tokens in files for token in (*tokens, END)]
+        vocabulary = ClosedVocabulary(stream)
+        orders = estimate(vocabulary.ids(stream), len(vocabulary), _ORDER, interpolated=True)
+        self.model = KneserNey(vocabulary, Preprocessing("file", keeps_digits=True), orders)
+
+    def bits(self, tokens: list[str]) -> Floats:
+        bits: Floats = -np.log2(self.model.probabilities(self.model.start(), tokens)[0])
+        return bits
+
+    def saving(self, tokens: list[str], at: int, rivals: list[str]) -> float:
+        """The bits that the best rival saves, on itself and on every later token that can see it."""
+        before, after = tokens[max(at - _ORDER + 1, 0) : at], tokens[at + 1 : at + _ORDER]
+        stream = [token for word in (tokens[at], *rivals) for token in (*before, word, *after)]
+        costs = self.bits(stream).reshape(len(rivals) + 1, -1)[:, len(before) :].sum(1)
+        return float(costs[0] - costs[1:].min())
+
+
+def mistake_trials(
+    weights: Weights, project: str, texts: Mapping[str, str], count: int, random: Random
+) -> Iterator[Trial]:
+    """The spoilt files are held out from the n-gram and from Foretype's counts alike."""
+    spoilt, known = spoil_project(texts, count, random)
+    habits, ngram = Habits(known), Ngram(known.values())
+    for key, (text, mistakes) in spoilt.items():
+        listing = Listing(text)
+        tokens, lines = listing.tokens, listing.lines.tolist()
+        verdicts = judge(weights, habits, key, listing, {line for it in mistakes for line in it.hunk})
+        bits = ngram.bits(tokens).tolist()
+        alike = {slot.at: sorted(slot.same_type) for slot in slots_of(listing)}
+        scores = {
+            "n-gram, any token": list(zip(lines, bits, strict=True)),
+            "n-gram, judged tokens": [(it.line, bits[it.at]) for it in verdicts],
+            "n-gram, against rivals": [
+                (it.line, ngram.saving(tokens, it.at, alike[it.at] or it.rivals)) for it in verdicts
+            ],
+            "network, judged tokens": [(it.line, it.bits) for it in verdicts],
+            "foretype surprise": [(it.line, it.score) for it in verdicts],
+        }
+        for mistake in mistakes:
+            yield Trial(project, key, mistake.kind, {name: _rank(mistake, it) for name, it in scores.items()})
+
+
+def _rank(mistake: Mistake, scores: list[tuple[int, float]]) -> int:
+    """A line scores as its worst token does."""
+    own = [score for line, score in scores if line == mistake.line]
+    return len({line for line, score in scores if line in mistake.hunk and score >= max(own)}) if own else 0

@@ -1,0 +1,53 @@
+"""Fits what each sign is worth to `foretype surprise`, so that a hunk's likeliest change is its repair."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.insight.cloze import Habits
+from foretype_models.insight.listing import Listing
+from foretype_models.insight.surprise import WORTH, contests, with_sequels
+from foretype_models.network.runtime import Weights
+from foretype_training.evaluation.analysis.mistakes import spoil_project
+
+
+class RepairExample(NamedTuple):
+    signs: Floats  # [every rival of every token in a hunk, WORTH]
+    repair: int  # the row that undoes the mistake
+
+
+def choices(
+    weights: Weights, texts: Mapping[str, str], count: int, random: Random
+) -> Iterator[RepairExample]:
+    """One for each seeded mistake whose right token is among the rivals."""
+    spoilt, known = spoil_project(texts, count, random)
+    habits = Habits(known)
+    for key, (text, mistakes) in spoilt.items():
+        listing = Listing(text)
+        held = list(contests(weights, habits, key, listing, {line for it in mistakes for line in it.hunk}))
+        for mistake in mistakes:
+            heats = [heat for heat in held if listing.lines[heat.at] in mistake.hunk]
+            changes = [(heat.at, rival) for heat in heats for rival in heat.rivals]
+            if (mistake.at, mistake.right) in changes:
+                signs = np.concatenate([it.signs for it in with_sequels(weights, listing.tokens, heats)])
+                yield RepairExample(signs, changes.index((mistake.at, mistake.right)))
+
+
+def fit_feature_weights(hunks: Sequence[RepairExample]) -> dict[str, float]:
+    """A softmax over each hunk's changes, with a unit normal prior on each weight."""
+    from scipy.optimize import minimize
+    from scipy.special import log_softmax
+
+    def loss_and_gradient(worth: Floats) -> tuple[float, Floats]:
+        loss, gradient = float(worth @ worth) / 2, worth.copy()
+        for signs, repair in hunks:
+            logs = log_softmax(signs @ worth)
+            loss -= logs[repair]
+            gradient += np.exp(logs) @ signs - signs[repair]
+        return loss, gradient
+
+    best = minimize(loss_and_gradient, np.zeros(len(WORTH)), jac=True, method="L-BFGS-B").x
+    return dict(zip(WORTH, best.round(2).tolist(), strict=True))

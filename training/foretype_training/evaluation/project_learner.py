@@ -1,0 +1,74 @@
+"""Builds up the knowledge of a project as the server does: counts, the index and the dynamic copy."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from tqdm import tqdm
+
+import foretype_models
+from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.knowledge import Knowledge
+from foretype_models.learning.adaptation import Adaptation
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.study import Study
+from foretype_training.data.libraries import ExternalLibrary
+from foretype_training.evaluation.files import File
+from foretype_training.evaluation.plan import ProjectSetup
+
+
+class ProjectLearner:
+    """Predictors with one checkpoint share one, so being told the same twice costs nothing."""
+
+    def __init__(self, static: Checkpoint, library: ArchiveLibrary, cache: Path) -> None:
+        self.knowledge = Knowledge()
+        self._static, self._library, self._cache = static, library, cache
+        self._setup: ProjectSetup | None = None
+        self._adaptation = Adaptation(static.digest)
+
+    def begin(self, setup: ProjectSetup) -> None:
+        if setup is self._setup:
+            return
+        self._setup, self._adaptation = setup, Adaptation(self._static.digest)
+        if studies := [file.study for file in setup.known if file.tokens]:
+            stored = self._cache / f"{self._training_digest(studies)}.safetensors"
+            if not stored.exists():
+                self._teach(studies, quiet=False).save(stored)
+            # Storing rounds the weights, so a first run reads them back as a later one will.
+            self._adaptation = Adaptation.load(stored, self._static)
+        self.knowledge = _indexed(setup, self._library).with_dynamic(self._adaptation.copy)
+
+    def learn(self, file: File) -> None:
+        """As when the file is saved."""
+        if file.key in self.knowledge.studies:
+            return
+        knowledge = self.knowledge.updated({file.key: file.study})
+        newest_first = [study for study in reversed(list(knowledge.studies.values())) if study.words]
+        self._adaptation = self._teach(newest_first, quiet=True)
+        self.knowledge = knowledge.with_dynamic(self._adaptation.copy)
+
+    def _teach(self, studies: Sequence[Study], quiet: bool) -> Adaptation:
+        from foretype_models.learning.learner import Learner
+
+        learner = Learner(self._static, self._adaptation)
+        with tqdm(desc="learning", unit=" tokens", leave=False, disable=quiet or None) as bar:
+            for progress in learner.learn(studies):
+                bar.total = progress.total
+                bar.update(progress.done - bar.n)
+        return learner.adaptation
+
+    def _training_digest(self, studies: Sequence[Study]) -> str:
+        """Of all that decides the dynamic copy, down to the learner's code, so that none is ever stale."""
+        digest, package = hashlib.sha256(self._static.digest.encode()), Path(foretype_models.__file__).parent
+        for source in sorted([*package.glob("learning/*.*"), *package.glob("network/*.py")]):
+            digest.update(source.read_bytes())
+        for study in studies:
+            digest.update(f"{' '.join(study.tokens())}\n".encode(errors="replace"))
+        return digest.hexdigest()[:32]
+
+
+@lru_cache(maxsize=1)
+def _indexed(setup: ProjectSetup, library: ArchiveLibrary) -> Knowledge:
+    bare = Knowledge().with_library(ExternalLibrary(library, setup.packages))
+    return bare.updated({file.key: file.study for file in setup.known})

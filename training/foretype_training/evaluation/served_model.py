@@ -1,0 +1,106 @@
+"""The predictor that the server runs, asked for one token of any kind."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.context import Query
+from foretype_models.lexer import FIXED_TOKENS, is_name
+from foretype_models.network.runtime import Forecast
+from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
+from foretype_models.predictor import Predictor
+from foretype_training.evaluation.files import File, Prefix
+from foretype_training.evaluation.interface import OPEN_VOCABULARY, rank_among
+from foretype_training.evaluation.plan import ProjectSetup
+from foretype_training.evaluation.project_learner import ProjectLearner
+from foretype_training.evaluation.spelling import SpellingModel
+
+_LEAST_REMAINDER = 1e-6  # single precision cannot tell a smaller one from none
+
+
+@dataclass(frozen=True)
+class ServedPrediction:
+    """The candidates have the mixer's chances. Its remainder goes to all other tokens.
+
+    These share it in proportion to a fallback distribution: the network's chance for a fixed token, and
+    for a name the network's chance of any name, in equal thirds by the network, over the names met in
+    the project or the file, and by spelling.
+    """
+
+    words: list[str]
+    chances: Floats
+    forecast: Forecast
+    met: tuple[list[str], list[str]]  # the tokens of the project, and of the file so far
+    spelling: SpellingModel
+
+    def rank(self, token: str) -> int:
+        return rank_among(self.chances, self.words.index(token)) if token in self.words else 0
+
+    def log_probability(self, token: str) -> float:
+        total = float(self.chances.sum())
+        remainder = max(1 - total, _LEAST_REMAINDER)
+        if token in self.words:
+            chance = float(self.chances[self.words.index(token)]) * (1 - remainder) / total
+            return math.log(max(chance, np.finfo(float).tiny))
+        classes = self.forecast.classes
+        fallback = (
+            classes[NAME_CLASS] + self._as_name(token) if is_name(token) else classes[FIXED_INDEX[token]]
+        )
+        return math.log(remainder) + float(fallback) - math.log(self._fallback_of_the_rest)
+
+    @cached_property
+    def _fallback_of_the_rest(self) -> float:
+        classes = np.exp(self.forecast.classes.astype(np.float64))
+        fixed = classes[:NAME_CLASS][[token not in self.words for token in FIXED_TOKENS]].sum()
+        named = sum(math.exp(self._as_name(word)) for word in self.words if is_name(word))
+        return float(fixed + classes[NAME_CLASS] * (1 - named))
+
+    @cached_property
+    def _names_met(self) -> set[str]:
+        return set[str]().union(*self.met).difference(FIXED_TOKENS)
+
+    def _as_name(self, name: str) -> float:
+        """The fallback's log-probability, given that a name comes."""
+        generated, copied = (math.exp(scores[0]) for scores in self.forecast.score([name]))
+        # The network can score any name, but its scores sum to one over its lexicon and its pointer.
+        by_network = generated * (name in self.forecast.weights.vocabulary.name_index)
+        by_network += copied * (name in self.forecast.copied)
+        evenly = 1 / len(self._names_met) if name in self._names_met else 0.0
+        return self.spelling.blend((by_network + evenly) / 3, 1 / 3, name)
+
+
+class ServedModel:
+    vocabulary = OPEN_VOCABULARY
+
+    def __init__(
+        self, name: str, predictor: Predictor, learner: ProjectLearner, spelling: SpellingModel
+    ) -> None:
+        self.name = name
+        self._predictor, self._learner, self._spelling = predictor, learner, spelling
+        self._context = predictor.open()
+
+    def begin(self, setup: ProjectSetup) -> None:
+        self._learner.begin(setup)
+
+    def learn(self, file: File) -> None:
+        self._learner.learn(file)
+
+    def predict(self, prefix: Prefix) -> ServedPrediction:
+        # Always one space: it keeps the cursor off the last word, and says nothing of the next.
+        text, knowledge = f"{prefix.text} ", self._learner.knowledge
+        query = Query(text, len(text), prefix.key, knowledge)
+        site = self._context.locate(query)
+        assert site, "a prefix ends after a whole token, so never in a comment or a literal"
+        hearing = self._context.consult(site, [])
+        experts, evidence = hearing.experts, hearing.evidence("")
+        chances = self._predictor.weigh(query, evidence) if evidence else np.zeros(0)
+        return ServedPrediction(
+            evidence.words if evidence else [],
+            chances.astype(np.float64),
+            experts.dynamic or experts.static,
+            (knowledge.counts.words.words, prefix.tokens),
+            self._spelling,
+        )

@@ -1,0 +1,1 @@
+"""Trains the networks, the mixer and the baselines."""

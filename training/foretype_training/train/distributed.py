@@ -1,0 +1,91 @@
+"""The processes that `torchrun` starts on one machine. They split each step's lanes between them."""
+
+import gc
+import os
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor, distributed
+from torch.nn.parallel import DistributedDataParallel
+
+from foretype_models.errors import ForetypeError
+from foretype_models.network.objective import Objective
+
+_LOOPBACK = "127.0.0.1"
+_LOOPBACK_INTERFACE = {"linux": "lo", "darwin": "lo0"}.get(sys.platform)
+
+
+class ProcessGroup:
+    """Without `torchrun` there is one, and it opens no socket."""
+
+    def __init__(self) -> None:
+        launched = distributed.is_torchelastic_launched()
+        self._rank = int(os.environ["RANK"]) if launched else 0
+        self.count = int(os.environ["WORLD_SIZE"]) if launched else 1
+        self.leads = self._rank == 0  # only this one writes
+        if launched and int(os.environ["LOCAL_WORLD_SIZE"]) != self.count:
+            raise ForetypeError("a run's processes must all be on one machine")
+        gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+        if 0 < gpus < self.count:
+            raise ForetypeError(f"{self.count} processes need a GPU each, and this machine has {gpus}")
+        self.device = torch.device("cuda", self._rank) if gpus else torch.device("cpu")
+
+    def lanes_of(self, lanes: int) -> slice:
+        if lanes < self.count:
+            raise ForetypeError(f"{self.count} processes need a lane each, and the config has {lanes}")
+        return slice(lanes * self._rank // self.count, lanes * (self._rank + 1) // self.count)
+
+    @contextmanager
+    def joined(self, objective: Objective) -> Iterator[None]:
+        """Waits for the others. Inside, the objective's gradients are summed over all."""
+        if self.count == 1:
+            yield
+            return
+        if _LOOPBACK_INTERFACE:
+            os.environ["GLOO_SOCKET_IFNAME"] = os.environ["NCCL_SOCKET_IFNAME"] = _LOOPBACK_INTERFACE
+        if self.device.type == "cuda":
+            torch.cuda.set_device(self.device)
+        backend = "nccl" if self.device.type == "cuda" else "gloo"
+        distributed.init_process_group(backend, store=self._store(), rank=self._rank, world_size=self.count)
+        try:
+            objective.reader = _shared(objective.network)
+            yield
+        finally:
+            # If the wrapper outlived the group, freeing it would join gloo's threads while holding the GIL.
+            objective.reader = objective.network
+            gc.collect()
+            distributed.destroy_process_group()
+
+    def add_in_place(self, tensor: Tensor) -> None:
+        if self.count > 1:
+            distributed.all_reduce(tensor)
+
+    def add_up(self, *values: float) -> list[float]:
+        """Each value summed over the processes. All get the same sums, so all decide alike."""
+        sums = torch.tensor(values, dtype=torch.float64, device=self.device)
+        self.add_in_place(sums)
+        return sums.tolist()
+
+    def _store(self) -> distributed.Store:
+        port = int(os.environ["MASTER_PORT"])
+        hosts = self.leads and os.environ.get("TORCHELASTIC_USE_AGENT_STORE") != "True"
+        # Given no socket, the store would listen on every interface.
+        listener = socket.create_server((_LOOPBACK, port)).detach() if hosts else None
+        store = distributed.TCPStore(_LOOPBACK, port, self.count, hosts, master_listen_fd=listener)
+        return distributed.PrefixStore(f"attempt{os.environ['TORCHELASTIC_RESTART_COUNT']}", store)
+
+
+def _shared(network: torch.nn.Module) -> DistributedDataParallel:
+    shared = DistributedDataParallel(network)
+    shared.register_comm_hook(None, _sum_gradients)
+    return shared
+
+
+def _sum_gradients(state: object, bucket: distributed.GradBucket) -> torch.futures.Future[Tensor]:
+    """The default is their mean, but each process's loss is already divided by the size of the whole step."""
+    summing = distributed.all_reduce(bucket.buffer(), async_op=True).get_future()
+    summed: torch.futures.Future[Tensor] = summing.then(lambda done: done.value()[0])
+    return summed

@@ -1,0 +1,71 @@
+"""The mixer in torch, and its fitting. `Mixer.chances` is the same computation in NumPy."""
+
+from collections.abc import Sequence
+from random import Random
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from foretype_models.arrays import Floats
+from foretype_models.mixer.evidence import KINDS_BEFORE
+from foretype_models.mixer.weighing import LAYERS
+from foretype_models.network.objective import has_fast_bf16
+from foretype_models.spacing import KINDS
+from foretype_training.train.mixer.batches import NEVER, Batch
+
+_BATCHES_PER_STEP = 4  # one batch holds examples that are too much alike
+_LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.2
+
+
+class TorchMixer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.ParameterDict(
+            {name: nn.Parameter(0.5 * torch.randn(size) / size[0] ** 0.5) for name, size in LAYERS.items()}
+        )
+
+    def weights(self) -> dict[str, Floats]:
+        return {name: layer.detach().numpy().copy() for name, layer in self.layers.items()}
+
+    def forward(self, batch: Batch) -> Tensor:
+        """[examples, candidates + 1] logits. The last is for a token that is no candidate."""
+        layers = self.layers
+        columns = batch.columns.to(torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32)
+        before = batch.kinds_before + KINDS * torch.arange(KINDS_BEFORE)
+        context = batch.context @ layers["context"] + functional.embedding(
+            before, layers["kinds_before"]
+        ).sum(1)
+        wide = columns @ layers["candidate"]
+        wide = wide + functional.embedding(batch.kinds, layers["kind"].to(wide.dtype))
+        wide = (wide + context[:, None].to(wide.dtype)).relu() * (batch.affinities > NEVER)[..., None]
+        field = wide.max(1).values
+        shared = field @ layers["field"] + layers["narrow_bias"]
+        narrow = (wide @ layers["narrow"] + shared[:, None].to(wide.dtype)).relu()
+        scores = (narrow @ layers["score"][:, None]).float() + (columns @ layers["direct"][:, None]).float()
+        none = (torch.cat([field, context], 1) @ layers["none_hidden"]).relu() @ layers["none"][:, None]
+        return torch.cat([scores[..., 0] + batch.affinities, none.float()], 1)
+
+
+def fit_mixer(batches: Sequence[Batch], passes: int, seed: int, without: Sequence[str] = ()) -> TorchMixer:
+    torch.manual_seed(seed)
+    mixer, random = TorchMixer(), Random(seed)
+    order = [batch for _ in range(passes) for batch in random.sample(batches, len(batches))]
+    optimizer = torch.optim.AdamW(
+        mixer.parameters(), betas=(0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=True
+    )
+    bf16 = has_fast_bf16(torch.device("cpu"))
+    for start in tqdm(range(0, len(order), _BATCHES_PER_STEP), unit=" steps", disable=None):
+        done = (start + 1) / len(order)
+        optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(done / 0.03, 1.01 - done)
+        optimizer.zero_grad()
+        for whole in order[start : start + _BATCHES_PER_STEP]:
+            batch = whole.without(without)
+            with torch.autocast("cpu", torch.bfloat16, bf16):
+                logits = mixer(batch)
+            losses = functional.cross_entropy(logits, batch.answers, reduction="none")
+            (losses * batch.weights).mean().backward()
+        nn.utils.clip_grad_norm_(mixer.parameters(), 2.0 * _BATCHES_PER_STEP)
+        optimizer.step()
+    return mixer

@@ -1,0 +1,95 @@
+"""What a training run keeps: its best checkpoint, what it needs to resume, and its curves."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.optim import Optimizer
+
+from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.network.module import Carry, Network
+from foretype_models.network.vocabulary import Vocabulary
+from foretype_models.tensor_file import TensorFormat
+from foretype_training.data.corpus import Corpus
+from foretype_training.train.config import FitConfig
+
+RUN_FORMAT = TensorFormat("training run", 1)
+BEST, RESUME = "network.safetensors", "resume.safetensors"
+
+
+@dataclass
+class RunProgress:
+    step: int = 0
+    best_loss: float = math.inf
+    stale_validations: int = 0
+
+
+class RunFolder:
+    def __init__(self, path: Path, config: FitConfig, corpus: Corpus, start: Checkpoint | None) -> None:
+        """Writes nothing, and raises if the folder holds another run."""
+        self.best, self.curves, self._resume = path / BEST, path / "curves", path / RESUME
+        self._origin = origin_of(config, corpus, start)
+        self._saved = RUN_FORMAT.read(self._resume) if self._resume.exists() else None
+        if self._saved and (part := differing_part(self._saved.header, self._origin)):
+            raise ForetypeError(f"{path} holds a run with another {part}: choose a new folder")
+        if self.best.exists():
+            if differing_part(Checkpoint.load(self.best).origin, self._origin):
+                raise ForetypeError(f"{path} holds the checkpoint of another run: choose a new folder")
+        elif self._saved and self._saved.header["progress"]["best_loss"] < math.inf:
+            raise ForetypeError(f"{self.best} has gone, so this run cannot resume: choose a new folder")
+
+    def keep_best(
+        self, network: Network, vocabulary: Vocabulary, step: int, scores: Mapping[str, float]
+    ) -> None:
+        origin = {**self._origin, "step": step, "validation": scores}
+        Checkpoint(network.shape, vocabulary, network.weights(), origin).save(self.best)
+
+    def save(
+        self, network: Network, optimizers: Sequence[Optimizer], progress: RunProgress, carry: Carry
+    ) -> None:
+        tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+        tensors |= {f"carry/{name}": value for name, value in carry._asdict().items()}
+        for number, optimizer in enumerate(optimizers):
+            for index, state in optimizer.state_dict()["state"].items():
+                tensors |= {f"optimizer{number}/{index}/{name}": value for name, value in state.items()}
+        arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+        RUN_FORMAT.write(self._resume, {**self._origin, "progress": asdict(progress)}, arrays)
+
+    def restore(self, network: Network, optimizers: Sequence[Optimizer]) -> tuple[RunProgress, Carry] | None:
+        """Loads the last save, if there is one, into the network and the optimizers."""
+        saved, self._saved = self._saved, None
+        if saved is None:
+            return None
+
+        def under(prefix: str) -> dict[str, torch.Tensor]:
+            return {
+                name.removeprefix(prefix): torch.tensor(array, device=network.table.device)
+                for name, array in saved.tensors.items()
+                if name.startswith(prefix)
+            }
+
+        network.load_state_dict(under("network/"))
+        for number, optimizer in enumerate(optimizers):
+            whole = optimizer.state_dict()
+            for path, tensor in under(f"optimizer{number}/").items():
+                index, name = path.split("/")
+                whole["state"].setdefault(int(index), {})[name] = tensor
+            optimizer.load_state_dict(whole)
+        return RunProgress(**saved.header["progress"]), Carry(**under("carry/"))
+
+
+def origin_of(config: FitConfig, corpus: Corpus, start: Checkpoint | None) -> dict[str, Any]:
+    return {"config": config.model_dump(), "corpus": corpus.digest} | (
+        {"start": start.digest} if start else {}
+    )
+
+
+def differing_part(stored: Mapping[str, Any], origin: Mapping[str, Any]) -> str | None:
+    """A key that a stored config lacks was added since, and its default is what that run did."""
+    stored = {**stored, "config": FitConfig().model_dump() | stored.get("config", {})}
+    parts = dict.fromkeys(["start", "corpus", *origin])
+    return next((part for part in parts if stored.get(part) != origin.get(part)), None)

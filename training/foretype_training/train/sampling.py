@@ -1,0 +1,78 @@
+"""What a run reads, in which order, and the vocabulary that this gives it."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from foretype_models.arrays import Floats
+from foretype_models.errors import ForetypeError
+from foretype_models.network.vocabulary import NAME_CLASS, Vocabulary
+from foretype_models.pieces import pieces_of
+from foretype_training.data.corpus import Corpus
+from foretype_training.train.config import FitConfig
+
+
+def choose_vocabulary(corpus: Corpus, config: FitConfig, start: Vocabulary | None = None) -> Vocabulary:
+    """Prefers names that many projects use, since only those are of use in the next one."""
+    if start and not config.new_vocabulary:
+        return start
+    spread = _spread(corpus)
+    names: list[str] = []
+    pieces: Counter[str] = Counter()
+    for index in np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]:
+        name = corpus.words[index]
+        if len(names) < config.model.names:
+            names.append(name)
+        for piece in pieces_of(name):
+            pieces[piece] += spread[index]
+    commonest = [piece for piece, _ in pieces.most_common(config.model.pieces)]
+    return Vocabulary(names, start.pieces if start else commonest)  # new names are spelt in the old pieces
+
+
+def _spread(corpus: Corpus) -> Floats:
+    """For each name, a sum over the projects that grows ever more slowly with the files that use it."""
+    spread, files_using = np.zeros(len(corpus.words)), np.zeros(len(corpus.words), np.int32)
+    for _, documents in groupby(corpus.train, lambda document: document.project):
+        met = array("i")
+        for document in documents:
+            used = np.unique(corpus.tokens[document.start : document.end])
+            used = used[used >= NAME_CLASS]
+            met.extend(used[files_using[used] == 0].tolist())
+            files_using[used] += 1
+        spread[met] += files_using[met] ** 0.75
+        files_using[met] = 0
+    return spread
+
+
+def training_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
+    """Shuffled passes over the training files, each as often as its emphasis says, to fill every step."""
+    emphasis = np.fromiter((config.emphasis_of(file.project, file.path) for file in corpus.train), float)
+    if not emphasis.any():
+        raise ForetypeError("the config's emphasis leaves no file to train on")
+    random = np.random.default_rng(config.seed)
+    phase = random.random(len(emphasis))
+    chunks_left = config.steps * config.lanes
+    while True:
+        phase += emphasis / emphasis.max()
+        for index in random.permutation(np.flatnonzero(phase >= 1)):
+            document = corpus.train[index]
+            yield document.start, document.end
+            chunks_left -= -((document.start - document.end) // config.length)
+            if chunks_left <= 0:
+                return
+        phase %= 1
+
+
+def validation_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
+    """The same files whatever the seed, so that runs can be compared."""
+    tokens_left = config.validation_tokens
+    for index in np.random.default_rng(0).permutation(len(corpus.dev)):
+        document = corpus.dev[index]
+        end = min(document.end, document.start + 2000)  # so that no lane runs long after the others
+        yield document.start, end
+        tokens_left -= end - document.start
+        if tokens_left <= 0:
+            return
