@@ -21,7 +21,7 @@ from foretype_models.source_text import encoding_problem
 from foretype_models.study import Study
 from foretype_models.token_buffer import TokenBuffer
 from foretype_server.engine.document import Document
-from foretype_server.engine.project.study_table import StudyTable
+from foretype_server.indexing.record_table import RecordTable
 from foretype_server.lsp.framing import messages
 from support.samples import java_class, random_checkpoint
 
@@ -163,9 +163,9 @@ def test_nonsense_with_a_right_checksum_is_refused_or_runs(stored, data):
 @given(changes=st.lists(st.tuples(st.integers(0, 16_383), st.binary(min_size=1, max_size=4)), max_size=40))
 def test_damaged_studies_are_left_out_and_written_anew(tmp_path_factory, changes):
     sound = Path(__file__).with_name("released_state") / "studies.sqlite"
-    records, path = StudyTable(sound).load(), tmp_path_factory.getbasetemp() / "studies.sqlite"
+    records, path = RecordTable(sound).load(), tmp_path_factory.getbasetemp() / "studies.sqlite"
     path.write_bytes(spliced(sound.read_bytes(), [(at, len(added), added) for at, added in changes]))
-    table = StudyTable(path)
+    table = RecordTable(path)
     assert {it.packed for it in table.load().values()} <= {it.packed for it in records.values()}
     table.save(records)
     assert {key: it.packed for key, it in table.load().items()} == {k: it.packed for k, it in records.items()}

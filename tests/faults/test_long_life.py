@@ -4,7 +4,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from foretype_server.engine.project.child import Child, ChildError
+from foretype_server.indexing.child import Child, ChildError
 from support.client import eventually
 from support.samples import java_class
 

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from foretype_server.lsp.framing import MAX_MESSAGE_BYTES
-from foretype_server.lsp.places import file_name_of
+from foretype_server.lsp.positions import file_name_of
 from support.client import Client
 
 METHOD = "class A { int f(int retryLimit) { return retr¦ } }"

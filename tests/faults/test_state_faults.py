@@ -6,8 +6,8 @@ import pytest
 
 from foretype_models.learning.adaptation import FORMAT, Adaptation
 from foretype_models.network.checkpoint import Checkpoint, Shape
-from foretype_server.engine.project import commands
-from foretype_server.engine.project.study_table import StudyTable
+from foretype_server.engine import stored_state
+from foretype_server.indexing.record_table import RecordTable
 from support.client import eventually
 from support.samples import java_class, random_checkpoint
 
@@ -36,8 +36,8 @@ def test_released_state_opens_whole_under_a_network_with_another_vocabulary(rele
     assert all((stored.tensors[f"copy/{name}"] == it).all() for name, it in serving.weights.items())
     assert serving.vocabulary.pieces[:3] == ["get", "set", "is"] and len(serving.vocabulary.pieces) == 5120
     assert released.adaptation().tokens_learned == TOKENS
-    assert len(StudyTable(released.state.studies_file).load()) == len(NAMES)
-    assert commands.stored_knowledge(released / "A.java", static)[1].dynamic
+    assert len(RecordTable(released.state.studies_file).load()) == len(NAMES)
+    assert stored_state.stored_knowledge(released / "A.java", static)[1].dynamic
 
     own = replace(static.with_vocabulary(serving.vocabulary), digest=stored.header["base"])
     continued = Adaptation.load(released.state.network_file, own)
@@ -101,9 +101,9 @@ def test_state_that_is_damaged_in_every_file_is_rebuilt(released, serve):
     state.studies_file.write_bytes(
         state.studies_file.read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE")
     )
-    assert "unknown" in commands.describe(released.root)
+    assert "unknown" in stored_state.describe(released.root)
     client = serve(released)
     client.wait_until_idle()
     assert (client.status()["files"], released.adaptation().tokens_learned) == (len(NAMES), TOKENS)
-    assert StudyTable(state.studies_file).count() == len(NAMES) and state.manifest()
+    assert RecordTable(state.studies_file).count() == len(NAMES) and state.manifest()
     assert client.messages() == [] and client.log() == ""

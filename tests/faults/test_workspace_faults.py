@@ -1,6 +1,6 @@
 import os
 
-from foretype_server.engine.project.scan import MOST_FOLDERS
+from foretype_server.indexing.scan import MOST_FOLDERS
 from support.client import Client, eventually
 from support.samples import java_class
 

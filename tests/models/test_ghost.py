@@ -4,7 +4,7 @@ from foretype_models.context import Query
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.knowledge import Knowledge
 from foretype_models.predictor import Predictor
-from foretype_server.engine.dependencies.discover import find_archives
+from foretype_server.indexing.builds.discover import find_archives
 
 HABIT = "    tracker.report(worker.finish(job), limit);\n"
 

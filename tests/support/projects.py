@@ -10,7 +10,7 @@ import pytest
 from foretype_models.learning.adaptation import Adaptation
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.study import Study
-from foretype_server.engine.project.state_folder import StateFolder
+from foretype_server.indexing.state_folder import StateFolder
 from support.samples import random_checkpoint
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 
 from foretype_models.errors import ForetypeError
-from foretype_server.cli import complete, insight, serve, state
+from foretype_server.cli import analysis, complete, serve, state
 
 # One keystroke's matrices are too small to share out, and idle BLAS threads spin.
 _BLAS_THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -37,6 +37,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="store_true", help="print the version")
     parser.set_defaults(run=None)
     commands = parser.add_subparsers(title="commands")
-    for command in (serve, complete, state, insight):
+    for command in (serve, complete, state, analysis):
         command.register(commands)
     return parser

@@ -21,8 +21,8 @@ def register(commands: Commands) -> None:
 
 
 def _complete(arguments: argparse.Namespace) -> None:
-    from foretype_server.config import Settings
     from foretype_server.engine.file_completion import complete_file
+    from foretype_server.engine.settings import Settings
 
     line, column = arguments.at
     settings = Settings(top_k=arguments.top, checkpoint=arguments.checkpoint)

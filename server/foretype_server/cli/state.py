@@ -21,19 +21,19 @@ def register(commands: Commands) -> None:
 
 
 def _status(arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.project.commands import describe
+    from foretype_server.engine.stored_state import describe
 
     print(describe(_project_root(arguments.path)))
 
 
 def _forget(arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.project.commands import forget
+    from foretype_server.engine.stored_state import forget
 
     print(forget(_project_root(arguments.path), arguments.path))
 
 
 def _project_root(path: Path) -> Path:
-    from foretype_server.engine.project.commands import find_root
+    from foretype_server.engine.stored_state import find_root
 
     root, real = find_root(path), Path(os.path.realpath(path))
     # A deleted project can still be forgotten, but a typo must not stand for the project around it.

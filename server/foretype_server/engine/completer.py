@@ -11,8 +11,8 @@ from foretype_models.java.declarations import Import
 from foretype_models.java.imports import import_insertion
 from foretype_models.predictor import Predictor
 from foretype_models.suggestions import Completion
-from foretype_server.config import Settings
 from foretype_server.engine.document import Document
+from foretype_server.engine.settings import Settings
 
 _WARM_DOCUMENTS = 3
 _WARM_IN_ALL = 16  # for all editors of a service

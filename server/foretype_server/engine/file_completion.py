@@ -8,10 +8,10 @@ from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.papers.serving import load_predictor
 from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
 from foretype_models.suggestions import Suggestion
-from foretype_server.config import Settings
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
-from foretype_server.engine.project.commands import stored_knowledge
+from foretype_server.engine.settings import Settings
+from foretype_server.engine.stored_state import stored_knowledge
 
 
 def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[Suggestion] | None:

@@ -10,13 +10,13 @@ from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
 from foretype_models.source_text import MAX_SOURCE_BYTES
 from foretype_models.suggestions import Completion
-from foretype_server.config import Settings
+from foretype_server.engine import stored_state
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
-from foretype_server.engine.project import commands
-from foretype_server.engine.project.pool import Pool
-from foretype_server.engine.project.workspace import Workspace
-from foretype_server.engine.shared import Shared
+from foretype_server.engine.pool import ProjectPool
+from foretype_server.engine.process_state import ProcessState
+from foretype_server.engine.settings import Settings
+from foretype_server.engine.workspace import Workspace
 
 
 class Session:
@@ -27,12 +27,12 @@ class Session:
         options: object,
         warn: Callable[[str], None],
         on_status_change: Callable[[], None],
-        shared: Shared | None = None,
+        shared: ProcessState | None = None,
         working_folder: Path = Path(),
     ) -> None:
         self.settings = Settings()
         self.documents: dict[str, Document] = {}
-        self._shared = shared or Shared(Pool(is_shared=False))
+        self._shared = shared or ProcessState(ProjectPool(is_shared=False))
         self._working_folder = working_folder
         self._warn = warn
         self._on_status_change = on_status_change
@@ -70,7 +70,7 @@ class Session:
             self.workspace.forget()
         else:  # no project is open, but other weights may have stored these folders
             for folder in self._folders:
-                commands.forget(folder, folder)
+                stored_state.forget(folder, folder)
 
     def open(self, name: str, document: Document) -> None:
         self.close(name)

@@ -25,7 +25,7 @@ FILE_WATCHERS = {
 
 
 @dataclass(frozen=True)
-class Abilities:
+class ClientCapabilities:
     encoding: Encoding
     snippets: bool
     insert_replace: bool
@@ -35,7 +35,7 @@ class Abilities:
     applies_edits: bool
 
     @staticmethod
-    def of(client: object) -> "Abilities":
+    def of(client: object) -> "ClientCapabilities":
         def offered(path: str) -> Any:
             found = client
             for key in path.split("."):
@@ -44,7 +44,7 @@ class Abilities:
 
         encodings = [it for it in offered("general.positionEncodings") or [] if it in get_args(Encoding)]
         item = "textDocument.completion.completionItem"
-        return Abilities(
+        return ClientCapabilities(
             encoding=encodings[0] if encodings else "utf-16",
             snippets=bool(offered(f"{item}.snippetSupport")),
             insert_replace=bool(offered(f"{item}.insertReplaceSupport")),
@@ -55,9 +55,9 @@ class Abilities:
         )
 
 
-def server_capabilities(abilities: Abilities, commands: list[str]) -> Json:
+def server_capabilities(capabilities: ClientCapabilities, commands: list[str]) -> Json:
     return {
-        "positionEncoding": abilities.encoding,
+        "positionEncoding": capabilities.encoding,
         "textDocumentSync": {"openClose": True, "change": TextDocumentSyncKind.Incremental, "save": True},
         # Never a space: an open list would take the Enter that ends a line.
         "completionProvider": {

@@ -5,18 +5,20 @@ from lsprotocol.types import CompletionTriggerKind
 from foretype_models.suggestions import Completion
 from foretype_server.engine.document import Document
 from foretype_server.engine.session import Session
-from foretype_server.lsp.capabilities import Abilities
+from foretype_server.lsp.acceptance import AcceptanceTracker
+from foretype_server.lsp.capabilities import ClientCapabilities
 from foretype_server.lsp.connection import Json
 from foretype_server.lsp.imports import import_command
 from foretype_server.lsp.items import completion_item
-from foretype_server.lsp.offers import Offers
-from foretype_server.lsp.places import offset_of, range_of
+from foretype_server.lsp.positions import offset_of, range_of
 
 
 class Completions:
-    def __init__(self, session: Session, abilities: Abilities, offers: Offers | None) -> None:
+    def __init__(
+        self, session: Session, capabilities: ClientCapabilities, offers: AcceptanceTracker | None
+    ) -> None:
         self._session = session
-        self._abilities = abilities
+        self._capabilities = capabilities
         self._offers = offers
         self._awaiting_arguments: set[str] = set()  # the last list's calls, as an editor reports them
 
@@ -53,7 +55,7 @@ class Completions:
             if ghost.start != start or ghost.end < end or ghost.text == selected:
                 return []
         item: Json = {"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}
-        if ghost.imports and self._abilities.applies_edits:
+        if ghost.imports and self._capabilities.applies_edits:
             item["command"] = import_command(params["textDocument"]["uri"], ghost.imports)
         if self._offers:
             item["command"] = self._offers.of_ghost(document, ghost, item.get("command"))
@@ -62,11 +64,11 @@ class Completions:
     def _items(self, document: Document, offset: int, completion: Completion) -> list[Json]:
         start, end = completion.start, completion.end
         span = {"range": range_of(document, start, offset)}
-        if self._abilities.insert_replace:
+        if self._capabilities.insert_replace:
             span = {"insert": span["range"], "replace": range_of(document, start, end)}
         items = []
         for rank, suggestion in enumerate(completion.suggestions):
-            item = completion_item(suggestion, rank, document.text[start:offset], span, self._abilities)
+            item = completion_item(suggestion, rank, document.text[start:offset], span, self._capabilities)
             if suggestion.needs_import:
                 at, line = self._session.completer.import_insertion(document, suggestion.needs_import)
                 if at <= start < offset or not start <= at <= end:  # edits must not overlap

@@ -21,9 +21,9 @@ from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestM
 from pygls.server import JsonRPCServer
 
 from foretype_models.errors import ForetypeError
-from foretype_server.lsp.shapes import check_params, envelope_problem, id_of, is_response
+from foretype_server.lsp.scheduler import Job, JobQueue, RequestScheduler
 from foretype_server.lsp.staleness import EMPTY_ANSWERS, is_outdated
-from foretype_server.lsp.turns import Job, Lane, Turns
+from foretype_server.lsp.validation import check_params, envelope_problem, id_of, is_response
 
 Json = dict[str, Any]
 Handler = Callable[[Json], object]
@@ -40,7 +40,7 @@ class Connection(JsonRPCProtocol):
         self.on_answer: Callable[[str, float], None] | None = None  # the method, and seconds since it came
         self._handlers: Mapping[str, Handler] = {}
         self._refusal: type[exceptions.JsonRpcException] = exceptions.JsonRpcMethodNotFound
-        self._turns, self._lane = Turns(), Lane()
+        self._scheduler, self._queue = RequestScheduler(), JobQueue()
         self._is_stopped = False
         self._inbox: deque[Json] = deque()  # requests and notifications that wait their turn
         self._wanted: set[int | str] = set()  # the ids of those that are not cancelled
@@ -52,12 +52,12 @@ class Connection(JsonRPCProtocol):
         protocol = JsonRPCServer(Connection, _shallow_converter).protocol
         assert isinstance(protocol, Connection)
         if beside:
-            protocol._turns = beside._turns
+            protocol._scheduler = beside._scheduler
         return protocol
 
     @property
     def jobs_waiting(self) -> int:
-        return len(self._lane.jobs)
+        return len(self._queue.jobs)
 
     def route(
         self,
@@ -69,11 +69,11 @@ class Connection(JsonRPCProtocol):
 
     def post(self, job: Job) -> None:
         """Any thread may call this. The job runs between two messages."""
-        self._turns.post(self._lane, job)
+        self._scheduler.post(self._queue, job)
 
     def set_spare_work(self, work: Callable[[], Iterator[None]] | None) -> None:
         """After each job `work` starts anew, and its steps are taken while no other job waits."""
-        self._lane.spare_work = work
+        self._queue.spare_work = work
 
     def stop(self) -> None:
         """Any thread may call this. `work` returns once the jobs posted so far are done."""
@@ -82,7 +82,7 @@ class Connection(JsonRPCProtocol):
     def work(self) -> None:
         while not self._is_stopped:
             try:
-                self._turns.take_one()
+                self._scheduler.take_one()
             except BrokenPipeError:
                 return
             except Exception as error:

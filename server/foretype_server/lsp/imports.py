@@ -12,7 +12,7 @@ from foretype_models.java.imports import import_insertion
 from foretype_models.java.outline import outline
 from foretype_server.engine.session import Session
 from foretype_server.lsp.connection import Connection, Json
-from foretype_server.lsp.places import range_of
+from foretype_server.lsp.positions import range_of
 
 ADD_IMPORTS = "foretype.addImports"
 

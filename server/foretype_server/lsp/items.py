@@ -3,7 +3,7 @@
 from lsprotocol.types import CompletionItemKind, InsertTextFormat
 
 from foretype_models.suggestions import Suggestion
-from foretype_server.lsp.capabilities import Abilities
+from foretype_server.lsp.capabilities import ClientCapabilities
 from foretype_server.lsp.connection import Json
 
 MARK = "Foretype"
@@ -26,7 +26,9 @@ _KINDS = {
 }
 
 
-def completion_item(suggestion: Suggestion, rank: int, typed: str, span: Json, abilities: Abilities) -> Json:
+def completion_item(
+    suggestion: Suggestion, rank: int, typed: str, span: Json, capabilities: ClientCapabilities
+) -> Json:
     """`span` is the text edit's `range`, or its `insert` and `replace`."""
     word, detail = suggestion.word, suggestion.detail
     item: Json = {
@@ -36,11 +38,11 @@ def completion_item(suggestion: Suggestion, rank: int, typed: str, span: Json, a
         "filterText": typed or word,  # every item matches equally well, so the editor keeps the order
         "detail": f"{detail} · {MARK}" if detail else MARK,
     }
-    if abilities.label_details:
+    if capabilities.label_details:
         item["labelDetails"] = {"description": MARK}
         if detail:
             item["labelDetails"]["detail"] = detail if detail.startswith("(") else f" {detail}"
-    if suggestion.call == "with_arguments" and abilities.snippets:
+    if suggestion.call == "with_arguments" and capabilities.snippets:
         item["insertTextFormat"] = InsertTextFormat.Snippet
         word = word.replace("\\", "\\\\").replace("$", "\\$") + "($0)"
     elif suggestion.call == "empty":

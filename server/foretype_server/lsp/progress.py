@@ -9,7 +9,7 @@ from lsprotocol.types import PROGRESS, WINDOW_WORK_DONE_PROGRESS_CREATE
 from foretype_server.lsp.connection import Connection, Json
 
 
-class Progress:
+class ProgressBar:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._title: str | None = None

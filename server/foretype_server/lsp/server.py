@@ -9,15 +9,15 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 
+from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.session import Session
-from foretype_server.engine.shared import Shared
-from foretype_server.lsp.capabilities import FILE_WATCHERS, Abilities, server_capabilities
+from foretype_server.lsp.acceptance import ACCEPTED, AcceptanceTracker, Command
+from foretype_server.lsp.capabilities import FILE_WATCHERS, ClientCapabilities, server_capabilities
 from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.imports import ADD_IMPORTS, add_imports
-from foretype_server.lsp.offers import ACCEPTED, Command, Offers
 from foretype_server.lsp.status import StatusReporter
-from foretype_server.lsp.sync import Sync
+from foretype_server.lsp.sync import DocumentSync
 from foretype_server.lsp.usage import Usage
 
 _MOST_WARNINGS_KEPT = 1000
@@ -29,7 +29,7 @@ class Server:
         connection: Connection,
         stop: Callable[[], None],
         watch_editor: Callable[[int], None],
-        shared: Shared | None = None,
+        shared: ProcessState | None = None,
         usage: Usage | None = None,
     ) -> None:
         """`shared` and `usage` are a service's."""
@@ -63,7 +63,7 @@ class Server:
     def _initialize(self, params: Json) -> Json:
         if params.get("processId"):
             self._watch_editor(int(params["processId"]))
-        abilities = Abilities.of(params.get("capabilities"))
+        capabilities = ClientCapabilities.of(params.get("capabilities"))
         self.close()  # what an earlier attempt left, if it failed
         session = self._session = Session(
             params.get("initializationOptions"),
@@ -73,29 +73,29 @@ class Server:
             self._working_folder,
         )
         self._connection.set_spare_work(session.work_ahead)
-        sync = Sync(session, abilities.encoding)
+        sync = DocumentSync(session, capabilities.encoding)
         sync.add_first_folders(params)
-        commands = self._serve(session, sync, abilities)
+        commands = self._serve(session, sync, capabilities)
         if not self._shared:  # a service must be able to collect what an editor leaves
             gc.freeze()  # or every full collection would walk all that is loaded, during a keystroke
         return {
-            "capabilities": server_capabilities(abilities, commands),
+            "capabilities": server_capabilities(capabilities, commands),
             "serverInfo": {"name": "foretype", "version": version("foretype")},
         }
 
-    def _serve(self, session: Session, sync: Sync, abilities: Abilities) -> list[str]:
+    def _serve(self, session: Session, sync: DocumentSync, capabilities: ClientCapabilities) -> list[str]:
         """Returns the names of the commands."""
         commands: dict[str, Command] = {ADD_IMPORTS: partial(add_imports, session, self._connection)}
-        offers = Offers(self._usage, commands[ADD_IMPORTS]) if self._usage else None
+        offers = AcceptanceTracker(self._usage, commands[ADD_IMPORTS]) if self._usage else None
         if offers:
             commands[ACCEPTED] = offers.accepted
-        completions = Completions(session, abilities, offers)
+        completions = Completions(session, capabilities, offers)
         status = self._status = StatusReporter(
-            self._connection, session, self._warn, abilities.shows_progress
+            self._connection, session, self._warn, capabilities.shows_progress
         )
 
         def initialized(params: Json) -> None:
-            if abilities.watches_files:
+            if capabilities.watches_files:
                 registrations = {"registrations": [FILE_WATCHERS]}
                 self._connection.ask(types.CLIENT_REGISTER_CAPABILITY, registrations)
             status.start()

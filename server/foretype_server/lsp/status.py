@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from foretype_server.engine.session import Session
 from foretype_server.lsp.connection import Connection, Json
-from foretype_server.lsp.progress import Progress
+from foretype_server.lsp.progress import ProgressBar
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -18,7 +18,7 @@ class StatusReporter:
         self._connection = connection
         self._session = session
         self._warn = warn
-        self._progress = Progress(connection) if shows_progress else None
+        self._progress = ProgressBar(connection) if shows_progress else None
         self._reported: Json = {}
         self._not_before = 0.0
         self._is_waiting = False

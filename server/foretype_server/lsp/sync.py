@@ -6,10 +6,10 @@ from pathlib import Path
 from foretype_server.engine.document import Document, Encoding
 from foretype_server.engine.session import Session
 from foretype_server.lsp.connection import Json
-from foretype_server.lsp.places import offset_of, path_of
+from foretype_server.lsp.positions import offset_of, path_of
 
 
-class Sync:
+class DocumentSync:
     def __init__(self, session: Session, encoding: Encoding) -> None:
         self._session = session
         self._encoding = encoding

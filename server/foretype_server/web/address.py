@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_server.engine.state_home import state_home
+from foretype_server.indexing.state_home import state_home
 
 HOST = "127.0.0.1"
 PROOF_HEADER = "Foretype-Proof"

@@ -13,7 +13,7 @@ from foretype_models.context import Query
 from foretype_models.mixer.evidence import EXPERTS
 from foretype_models.mixer.shares import explain
 from foretype_server.lsp.connection import Json, log_fault
-from foretype_server.lsp.turns import Job
+from foretype_server.lsp.scheduler import Job
 from foretype_server.web.editors import Editors
 from foretype_server.web.worker import Worker
 
@@ -90,7 +90,7 @@ class Dashboard:
             project = next((it for it in shared.pool.learns if str(it.root) == root), None)
             if project is None:
                 raise HTTPException(404, "No editor has that project open.")
-            static = shared.pool.holders(project)[0].commons.static
+            static = shared.pool.holders(project)[0].resources.static
             predictor, knowledge = shared.by_digest[static.digest], project.knowledge
         found = explain(predictor, Query(before + after, len(before), "", knowledge), _LISTED)
         items = [

@@ -16,7 +16,7 @@ from foretype_server.web.address import HOST, Address
 from foretype_server.web.dashboard import PAGE_FILES, Dashboard
 from foretype_server.web.editors import Editors
 from foretype_server.web.guard import Guard
-from foretype_server.web.tenancy import link, link_file, tenancy
+from foretype_server.web.single_instance import link, link_file, single_instance
 from foretype_server.web.worker import Worker
 
 _GRACE_SECONDS = 1
@@ -27,7 +27,7 @@ def serve(port: int) -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # until uvicorn listens for it
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
-    with tenancy(port) as (listener, address):
+    with single_instance(port) as (listener, address):
         worker = Worker()
         _greet(address)
         _RestingServer(_config(worker, address)).run([listener])

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from foretype_server.engine.project.pool import Pool
-from foretype_server.engine.project.spare_memory import give_back
+from foretype_server.engine.pool import ProjectPool
+from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.session import Session
-from foretype_server.engine.shared import Shared
+from foretype_server.indexing.memory import release_free_memory
 from foretype_server.lsp.connection import Connection
 from foretype_server.lsp.usage import Usage
 
@@ -21,7 +21,7 @@ _SECONDS_UNTIL_COLLECTING = 2.0  # by then a closed project's threads have ended
 
 class Worker:
     def __init__(self) -> None:
-        self.shared, self.usage = Shared(Pool(is_shared=True)), Usage()
+        self.shared, self.usage = ProcessState(ProjectPool(is_shared=True)), Usage()
         self.connection = Connection.create()  # the service's own turn, which its page uses
         # It keeps the shipped model and the JDK loaded while no editor is there.
         self.session = Session(None, lambda _: None, lambda: None, self.shared)
@@ -59,4 +59,4 @@ class Worker:
 
 def _collect() -> None:
     gc.collect()
-    give_back()
+    release_free_memory()

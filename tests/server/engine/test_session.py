@@ -1,7 +1,7 @@
 from foretype_server.engine.document import Document
-from foretype_server.engine.project.pool import Pool
+from foretype_server.engine.pool import ProjectPool
+from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.session import Session
-from foretype_server.engine.shared import Shared
 
 METHOD = "class A { int f(int retryLimit) { return retr"
 
@@ -15,7 +15,7 @@ def test_caches_are_bounded_for_each_editor_and_for_all_and_only_use_brings_them
         session.open(name, Document(METHOD))
         list(session.work_ahead())
 
-    shared = Shared(Pool(is_shared=True))
+    shared = ProcessState(ProjectPool(is_shared=True))
     first, *others = sessions = [Session(None, print, lambda: None, shared) for _ in range(17)]
     for name in "ABCD":
         open_in(first, name)

@@ -4,7 +4,7 @@ from foretype_models.language_model import END, ClosedVocabulary, Preprocessing
 from foretype_models.network.checkpoint import Checkpoint
 from foretype_models.papers.kneser_ney import KneserNey, estimate
 from foretype_models.papers.storage import save_language_model
-from foretype_server.engine.project.state_folder import StateFolder
+from foretype_server.indexing.state_folder import StateFolder
 
 STATEMENT = "class A { void f(int size) { ¦ } }"
 

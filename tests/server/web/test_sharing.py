@@ -9,7 +9,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from foretype_server.engine.project.study_table import StudyTable
+from foretype_server.indexing.record_table import RecordTable
 from support.client import PATIENCE, ResponseError, eventually
 from support.samples import java_class
 
@@ -139,7 +139,7 @@ def test_what_an_editor_with_learning_off_saved_is_learned_only_once_it_leaves(
     eventually(lambda: learning.status()["tokensLearned"])
     learning.wait_until_idle()
     [state] = service.state.glob("projects/kiosk-*")
-    [record] = StudyTable(state / "studies.sqlite").load().values()
+    [record] = RecordTable(state / "studies.sqlite").load().values()
     assert "zqSaved" in record.study.words
     assert learning.status()["tokensLearned"] == len(record.study.numbers)
 

@@ -1,0 +1,35 @@
+"""What the editors of one process share: the models, the open projects, and the room for caches."""
+
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakSet, WeakValueDictionary
+
+from foretype_models.errors import ForetypeError
+from foretype_models.predictor import Predictor
+from foretype_server.engine.completer import Completer
+from foretype_server.engine.pool import ProjectPool
+
+
+class ProcessState:
+    def __init__(self, pool: ProjectPool) -> None:
+        self.pool = pool
+        self.by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
+        self.completers: WeakSet[Completer] = WeakSet()
+        self._shipped_digest = ""
+
+    def predictor(self, checkpoint: Path | None = None) -> Predictor:
+        """One for each set of weights, while it is in use. An own file is read anew: it may have changed."""
+        if checkpoint is None and (shipped := self.by_digest.get(self._shipped_digest)):
+            return shipped
+        with suppress(OSError):  # loading says what else is wrong
+            if checkpoint and checkpoint.exists() and not checkpoint.is_file():
+                raise ForetypeError(f"{checkpoint} is not a file")  # reading a pipe would stall every editor
+        if checkpoint:
+            from foretype_models.papers.serving import load_predictor  # seldom needed, so not at each launch
+
+            if not (loaded := load_predictor(checkpoint)).uses_the_project:
+                return loaded
+        else:
+            loaded = Predictor()
+            self._shipped_digest = loaded.checkpoint.digest
+        return self.by_digest.setdefault(loaded.checkpoint.digest, loaded)

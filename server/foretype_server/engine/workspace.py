@@ -1,0 +1,135 @@
+"""The folders that an editor has open. Every method returns at once: the work is done in the background."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from foretype_models.knowledge import Knowledge
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_server.engine.pool import ProjectPool
+from foretype_server.engine.project import Project
+from foretype_server.engine.status import Status
+
+__all__ = ["Status", "Workspace"]
+
+_log = logging.getLogger(__name__)
+
+
+class Workspace:
+    def __init__(
+        self,
+        static: Checkpoint,
+        checkpoint_path: Path,
+        learn: bool,
+        on_change: Callable[[], None],
+        pool: ProjectPool | None = None,
+    ) -> None:
+        """`on_change` is called, from any thread, when the status changes. `pool` holds other editors."""
+        self._on_change = on_change
+        self._announced: tuple[Status, bool] | None = None
+        self._announcing = threading.Lock()
+        self._closed = False
+        self._latest: tuple[Path, list[tuple[Project, str]]] | None = None
+        self._pool = pool or ProjectPool(is_shared=False)
+        with self._announcing:  # another thread may announce at once
+            self._client = self._pool.join(static, checkpoint_path, learn, self._announce)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether another editor keeps one of the folders from being learned."""
+        learns = self._pool.learns
+        return self._client.learn and not all(learns.get(it, True) for it in self._client.projects.values())
+
+    def add_folder(self, folder: Path) -> None:
+        root, self._latest = _real(folder), None
+        if root not in self._client.projects and not self._closed:
+            self._pool.open(self._client, root)
+
+    def remove_folder(self, folder: Path) -> None:
+        self._latest = None
+        if (root := _real(folder)) in self._client.projects:
+            self._pool.release(self._client, root)
+
+    def locate(self, path: Path | None) -> tuple[str, Knowledge]:
+        """A file's key, and what is known of the innermost folder around it; else of the JDK alone."""
+        if path is None:
+            return "", self._client.resources.outside
+        nearest = min(self._holding(path), key=lambda found: len(found[1]), default=None)
+        return (nearest[1], nearest[0].knowledge) if nearest else (path.name, self._client.resources.outside)
+
+    def edited(self, path: Path, text: str) -> None:
+        self.typing()
+        if path.suffix == ".java":
+            for project, key in self._holding(path):
+                self._pool.edited(self._client, project, key, text)
+
+    def saved(self, path: Path) -> None:
+        for project, key in self._holding(path):
+            self._pool.saved(self._client, project, key)
+
+    def closed(self, path: Path) -> None:
+        for project, key in self._holding(path):
+            self._pool.closed(self._client, project, key)
+        self._latest = None
+
+    def files_changed(self, paths: Iterable[Path]) -> None:
+        # The last part is left unresolved, since a file may just have been replaced by a link.
+        folders: dict[Path, list[str]] = {}
+        self._latest = None
+        for path in paths:
+            folders.setdefault(path.parent, []).append(path.name)
+        for folder, names in folders.items():
+            for project, key in self._holding(folder):
+                project.scheduler.files_changed(name if key == "." else f"{key}/{name}" for name in names)
+            real = _real(folder)
+            for root, project in self._client.projects.items():
+                if real in root.parents and root.relative_to(real).parts[0] in names:
+                    project.scheduler.files_changed(())  # the root itself, or a folder around it
+
+    def typing(self) -> None:
+        self._client.resources.note_typing()
+        for project in self._client.projects.values():
+            project.scheduler.activity()
+
+    def set_learn(self, learn: bool) -> None:
+        self._pool.set_learn(self._client, learn)
+
+    def forget(self) -> None:
+        """Erases every open folder's state. They are not learned again until learning is next started."""
+        for project in self._client.projects.values():
+            project.fine_tuning.forget()
+
+    def status(self) -> Status:
+        projects = self._client.projects.values()
+        return Status.of_all([self._client.resources.status, *(project.status() for project in projects)])
+
+    def close(self) -> None:
+        self._closed, self._latest = True, None
+        self._pool.leave(self._client)
+
+    def _holding(self, path: Path) -> list[tuple[Project, str]]:
+        """The last answer is kept, since each keystroke asks again and following links is slow."""
+        if not self._latest or self._latest[0] != path:
+            real, projects = _real(path), self._client.projects
+            roots = filter(real.is_relative_to, projects)
+            self._latest = path, [(projects[root], real.relative_to(root).as_posix()) for root in roots]
+        return self._latest[1]
+
+    def _announce(self) -> None:
+        with self._announcing:
+            earlier, self._announced = self._announced, (self.status(), self.is_held_back)
+            changed = earlier != self._announced
+        if changed and not self._closed:
+            try:
+                self._on_change()
+            except Exception:  # a listener's fault must not end the thread that reads or learns
+                _log.exception("reporting the status failed")
+
+
+def _real(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):
+        return path

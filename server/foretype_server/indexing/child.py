@@ -1,0 +1,152 @@
+"""A process of low priority that runs functions for the server, and can be killed at any moment."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import ParamSpec, TypeVar, cast
+
+import psutil
+
+from foretype_server.indexing.child_main import OVER_ITS_CAP
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_ONE_CORE = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_NICENESS = 10
+_LOOKS, _LOOKS_PER_PATIENCE = 100, 10  # so a call that only waits is ended after ten times as long
+# Given at the start, since a virtual environment's python.exe only launches the process that does the work.
+_WINDOWS_FLAGS = sum(getattr(subprocess, it, 0) for it in ("CREATE_NO_WINDOW", "BELOW_NORMAL_PRIORITY_CLASS"))
+
+
+class ChildError(Exception):
+    """The process died, took too long, or raised. The next call starts another."""
+
+
+class OverCapError(ChildError):
+    """The call needed more memory than the process may have."""
+
+
+class Child:
+    """Starts at the first call, and ends when nobody has taken a turn for `linger` seconds."""
+
+    def __init__(
+        self,
+        role: str,
+        linger: float,
+        patience: float,
+        most_bytes: int = 0,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        """A call may take `patience` seconds of CPU. `most_bytes` caps the resident memory, unless 0."""
+        self._role, self._linger, self._patience, self._most_bytes = role, linger, patience, most_bytes
+        self._environment = {**_ONE_CORE, **(environment or {})}
+        self._turn = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._retirement: threading.Timer | None = None
+        self._closed = False
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Folders share one process, so their work adds up to one core. Calls are made within a turn."""
+        with self._turn:
+            if self._retirement:
+                self._retirement.cancel()
+            try:
+                yield
+            finally:
+                self._retirement = _after(self._linger, self._retire) if self._process else None
+
+    def call(
+        self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        answered = threading.Event()
+        try:
+            process = self._process or self._start()
+            threading.Thread(target=self._supervise, args=(process, answered), daemon=True).start()
+            assert process.stdin and process.stdout
+            pickle.dump((function, args, kwargs), process.stdin, pickle.HIGHEST_PROTOCOL)
+            process.stdin.flush()
+            failure, result = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            failure, result = self._cause_of_death(), None
+        finally:
+            answered.set()
+        if failure:
+            self._discard()
+            raise failure if isinstance(failure, ChildError) else ChildError(failure)
+        return cast(Result, result)
+
+    def close(self) -> None:
+        self._closed = True
+        self._kill()
+        _after(0, self._retire)
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        if self._closed:
+            raise ChildError("the server is closing")
+        # -P keeps the working directory, which is often the workspace, off the import path.
+        command = [sys.executable, "-P", "-m", f"{__package__}.child_main", str(self._most_bytes), self._role]
+        self._process = process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **self._environment},
+            creationflags=_WINDOWS_FLAGS,
+        )
+        if not _WINDOWS_FLAGS:
+            with suppress(psutil.Error):
+                started = psutil.Process(process.pid)
+                started.nice(max(started.nice(), _NICENESS))
+        if self._closed:  # `close` came while it started
+            process.kill()
+        return process
+
+    def _supervise(self, process: "subprocess.Popen[bytes]", answered: threading.Event) -> None:
+        """The clock alone would blame the call for a busy machine, where this process hardly gets to run."""
+        with suppress(psutil.Error):
+            watched = psutil.Process(process.pid)
+            most = sum(watched.cpu_times()[:2]) + self._patience
+            for _ in range(_LOOKS):
+                if answered.wait(self._patience / _LOOKS_PER_PATIENCE):
+                    return
+                if sum(watched.cpu_times()[:2]) > most:
+                    break
+            process.kill()
+
+    def _cause_of_death(self) -> ChildError:
+        with suppress(subprocess.TimeoutExpired):
+            if self._process and self._process.wait(1) == OVER_ITS_CAP:
+                return OverCapError(f"it needed over {self._most_bytes // 1_000_000} MB")
+        return ChildError("it was killed or could not start")
+
+    def _kill(self) -> None:
+        if process := self._process:
+            process.kill()
+
+    def _retire(self) -> None:
+        if self._turn.acquire(blocking=self._closed):
+            try:
+                self._discard()
+            finally:
+                self._turn.release()
+
+    def _discard(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            with suppress(OSError), process:  # closes the pipes, and reaps it
+                pass
+
+
+def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    return timer

@@ -1,0 +1,102 @@
+"""The studies of a project's present texts: its files, and over them the unsaved edits that have settled."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from foretype_models.source_text import MAX_SOURCE_BYTES
+from foretype_models.study import Study
+from foretype_server.indexing.buffers import Buffer
+from foretype_server.indexing.child import Child
+from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all
+from foretype_server.indexing.record_table import IndexEntry
+from foretype_server.indexing.scan import Origin, Source, Stamp, origin_of
+
+_UNSAVED = Stamp(0, 2**63 - 1)  # newer than any file
+
+
+class FileIndex:
+    def __init__(self, root: Path, child: Child) -> None:
+        self.files: dict[str, IndexEntry] = {}
+        self._root, self._child = root, child
+        self._skipped: dict[str, Stamp] = {}
+        self._problems: dict[str, str] = {}
+        self._drafts: dict[str, IndexEntry] = {}
+        self._buffers_read: dict[str, Buffer] = {}
+        self._reported: dict[str, IndexEntry] = {}
+
+    @property
+    def problem(self) -> str | None:
+        problems = self._problems.copy()
+        for key, problem in problems.items():
+            others = f" ({len(problems) - 1:,} more files have a problem)" if len(problems) > 1 else ""
+            return f"{key} {problem}{others}"
+        return None
+
+    def retain(self, sources: Mapping[str, Source]) -> None:
+        self.files = {key: record for key, record in self.files.items() if key in sources}
+        self._skipped = {key: stamp for key, stamp in self._skipped.items() if key in sources}
+        self._problems = {key: problem for key, problem in self._problems.items() if key in sources}
+
+    def outdated(self, sources: Mapping[str, Source]) -> set[str]:
+        stamps = self._skipped | {key: record.stamp for key, record in self.files.items()}
+        return {key for key, source in sources.items() if stamps.get(key) != source.stamp}
+
+    def read_files(self, sources: Mapping[str, Source]) -> Iterator[str]:
+        """Yields each key once it is read, the most recently changed first."""
+        requests = [
+            ReadRequest(key, self._root / key, sources[key].generated, self._digest_on_disk(key))
+            for key in sorted(sources, key=lambda key: -sources[key].stamp.changed)
+        ]
+        for key, reading in read_all(self._child, requests):
+            stamp, earlier = sources[key].stamp, self.files.pop(key, None)
+            self._skipped.pop(key, None)
+            self._problems.pop(key, None)
+            if reading.packed:
+                self.files[key] = _record(stamp, reading)
+            elif reading.digest and earlier:
+                self.files[key] = replace(earlier, stamp=stamp)
+            else:
+                self._skipped[key] = stamp
+            if reading.problem:
+                self._problems[key] = reading.problem
+            yield key
+
+    def read_buffers(self, buffers: Mapping[str, Buffer], now: float) -> None:
+        unsaved = {key: it.unsaved_text for key, it in buffers.items() if it.unsaved_text is not None}
+        self._drafts = {key: draft for key, draft in self._drafts.items() if key in unsaved}
+        self._buffers_read = {key: it for key, it in self._buffers_read.items() if it is buffers.get(key)}
+        requests = []
+        for key, text in unsaved.items():
+            if now < buffers[key].counted_at or key in self._buffers_read:
+                continue
+            self._buffers_read[key] = buffers[key]
+            self._drafts.pop(key, None)
+            if len(text) <= MAX_SOURCE_BYTES and digest_of(text) != self._digest_on_disk(key):
+                origin = origin_of(self._root, key)
+                if origin is not Origin.EXCLUDED:
+                    requests.append(ReadRequest(key, text, origin is Origin.GENERATED))
+        for key, reading in read_all(self._child, requests):
+            if reading.packed:
+                self._drafts[key] = _record(_UNSAVED, reading)
+
+    def take_changes(self, leaving_out: set[str] | None = None) -> dict[str, Study | None]:
+        """What differs since the last call. A change to a comment or a string is none."""
+        present = {k: it for k, it in (self.files | self._drafts).items() if k not in (leaving_out or ())}
+        earlier, self._reported = self._reported, present
+        changes: dict[str, Study | None] = dict.fromkeys(earlier.keys() - present.keys())
+        for key, record in present.items():
+            if key not in earlier or earlier[key].packed != record.packed:
+                changes[key] = record.study
+        return changes
+
+    def newest_first(self, studies: Mapping[str, Study]) -> list[Study]:
+        changed = {key: record.stamp.changed for key, record in self._reported.items()}
+        return [studies[key] for key in sorted(studies, key=lambda key: (-changed.get(key, 0), key))]
+
+    def _digest_on_disk(self, key: str) -> str:
+        return self.files[key].digest if key in self.files else ""
+
+
+def _record(stamp: Stamp, reading: ReadResult) -> IndexEntry:
+    return IndexEntry(stamp, reading.digest, reading.packed, Study.from_bytes(reading.packed))

@@ -1,0 +1,94 @@
+"""Turns files and unsaved texts into studies, in a child process."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
+from foretype_models.study import Study
+from foretype_server.indexing.child import Child, ChildError, OverCapError
+
+MOST_STUDIER_BYTES = 300_000_000
+_BATCH = 24
+_MOST_FAILURES_IN_A_ROW = 4
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    key: str
+    source: Path | str  # a file, or a text
+    generated: bool
+    known_digest: str = ""  # a text with this digest need not be studied again
+
+
+@dataclass(frozen=True)
+class ReadResult:
+    digest: str = ""  # empty for a file that is skipped
+    packed: bytes = b""  # the study; empty too if the digest was known
+    problem: str | None = None  # completes a sentence that starts with the file's name
+
+
+def studying_child() -> Child:
+    return Child("studier", linger=5, patience=120, most_bytes=MOST_STUDIER_BYTES)
+
+
+def read_all(child: Child, requests: Iterable[ReadRequest]) -> Iterator[tuple[str, ReadResult]]:
+    """When the child dies, its files are tried one by one, and one that kills it again is passed over."""
+    batches: deque[list[ReadRequest]] = deque()
+    for request in requests:
+        if not batches or len(batches[-1]) == _BATCH:
+            batches.append([])
+        batches[-1].append(request)
+    suspects: set[str] = set()
+    failures, failure = 0, ""
+    while batches and failures < _MOST_FAILURES_IN_A_ROW:
+        batch = batches.popleft()
+        try:
+            with child.turn():
+                readings = child.call(_read_batch, batch)
+            failures = 0
+        except ChildError as error:
+            # A file that needs too much memory says nothing of the others, so the work goes on.
+            failures = 0 if isinstance(error, OverCapError) else failures + 1
+            failure = f"is left out: the process that studies files failed on it ({error})"
+            if batch[0].key not in suspects:
+                suspects.update(it.key for it in batch)
+                batches.extendleft([it] for it in batch)
+                continue
+            readings = [ReadResult(problem=failure)]
+        yield from zip((it.key for it in batch), readings, strict=True)
+    yield from ((it.key, ReadResult(problem=failure)) for batch in batches for it in batch)
+
+
+def read_source(path: Path) -> str | None:
+    """None for a file that is unreadable or too large."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SOURCE_BYTES + 1)
+    except OSError:
+        return None
+    return decode(data) if len(data) <= MAX_SOURCE_BYTES else None
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def _read_batch(batch: list[ReadRequest]) -> list[ReadResult]:
+    return list(map(read_now, batch))
+
+
+def read_now(request: ReadRequest) -> ReadResult:
+    source = request.source
+    text = read_source(source) if isinstance(source, Path) else source
+    if text is None:
+        return ReadResult()
+    if "\0" in text:
+        return ReadResult(problem=encoding_problem(text))
+    digest = digest_of(text)
+    if digest == request.known_digest:
+        return ReadResult(digest)
+    study = Study.of(text, declarations_only=request.generated or is_generated(text))
+    return ReadResult(digest, study.to_bytes(), encoding_problem(text))

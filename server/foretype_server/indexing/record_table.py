@@ -1,0 +1,114 @@
+"""The studies of a project's files, in SQLite."""
+
+import os
+import sqlite3
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from foretype_models.errors import ForetypeError
+from foretype_models.study import Study
+from foretype_server.indexing.scan import Stamp
+
+MOST_STUDY_BYTES = 128_000_000
+_ROW_OVERHEAD = 200
+_ERRORS = (sqlite3.Error, UnicodeDecodeError)  # the second where SQLite's message quotes damaged bytes
+_SETUP = """
+    PRAGMA secure_delete = ON;
+    CREATE TABLE IF NOT EXISTS studies
+        (key BLOB PRIMARY KEY, size INTEGER, changed INTEGER, digest TEXT, study BLOB);
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class IndexEntry:
+    stamp: Stamp
+    digest: str
+    packed: bytes
+    study: Study
+
+
+class RecordTable:
+    """No connection is kept open, so that the file can be erased at any moment on any platform."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._damaged = False
+
+    def load(self) -> dict[str, IndexEntry]:
+        """Writes nothing. What is damaged is left out, and the next `save` starts the file anew."""
+        records: dict[str, IndexEntry] = {}
+        try:
+            with closing(self._open_to_read()) as connection:
+                rows = connection.execute("SELECT key, size, changed, digest, study FROM studies").fetchall()
+        except _ERRORS as error:
+            self._damaged = _is_damage(error)
+            return records
+        for key, size, changed, digest, packed in rows:
+            try:
+                study = Study.from_bytes(packed)
+                records[os.fsdecode(key)] = IndexEntry(Stamp(size, changed), digest, packed, study)
+            except (ForetypeError, TypeError, ValueError):
+                self._damaged = True
+        return records
+
+    def count(self) -> int:
+        try:
+            with closing(self._open_to_read()) as connection:
+                return int(connection.execute("SELECT count(*) FROM studies").fetchone()[0])
+        except _ERRORS:
+            return 0
+
+    def save(self, records: Mapping[str, IndexEntry]) -> None:
+        """Makes the table equal to the records, in one transaction that writes only what differs."""
+        try:
+            self._write(records)
+        except _ERRORS as error:
+            if not _is_damage(error):
+                raise
+            self._damaged = True
+            self._write(records)
+
+    def _open_to_read(self) -> sqlite3.Connection:
+        return sqlite3.connect(f"{self._path.as_uri()}?mode=ro", uri=True)
+
+    def _write(self, records: Mapping[str, IndexEntry]) -> None:
+        if self._damaged:
+            self._path.with_name(f"{self._path.name}-journal").unlink(missing_ok=True)
+            self._path.unlink(missing_ok=True)
+            self._damaged = False
+        if not self._path.exists():
+            self._path.touch(0o600)  # SQLite gives its journal the same mode
+        wanted = _affordable(records)
+        with closing(sqlite3.connect(self._path)) as connection, connection:
+            if not self._path.stat().st_size:
+                connection.execute("PRAGMA auto_vacuum = FULL")
+            connection.executescript(_SETUP)
+            rows = connection.execute("SELECT key, size, changed, digest FROM studies")
+            stored = {row[0]: row[1:] for row in rows}
+            connection.executemany("DELETE FROM studies WHERE key = ?", zip(stored.keys() - wanted.keys()))
+            connection.executemany(
+                "INSERT OR REPLACE INTO studies VALUES (?, ?, ?, ?, ?)",
+                (
+                    (key, *it.stamp, it.digest, it.packed)
+                    for key, it in wanted.items()
+                    if stored.get(key) != (*it.stamp, it.digest)
+                ),
+            )
+
+
+def _affordable(records: Mapping[str, IndexEntry]) -> dict[bytes, IndexEntry]:
+    """Keys are stored as bytes, since a file's name need not be valid Unicode."""
+    kept, room = {}, MOST_STUDY_BYTES
+    for key, record in sorted(records.items()):
+        room -= len(record.packed) + len(key) + _ROW_OVERHEAD
+        if room >= 0:
+            kept[os.fsencode(key)] = record
+    return kept
+
+
+def _is_damage(error: Exception) -> bool:
+    """As against a disk that is full, read-only or busy."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -1,0 +1,145 @@
+"""A running server's view of one project's state. Failures become `problem`, and work goes on in memory."""
+
+import os
+import sqlite3
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from foretype_models.errors import ForetypeError
+from foretype_models.learning.adaptation import Adaptation
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.tensor_file import NewerFormatError
+from foretype_server.indexing.record_table import IndexEntry, RecordTable
+from foretype_server.indexing.state_folder import StateFolder
+from foretype_server.indexing.state_home import STATE_VARIABLE
+
+
+class Storage:
+    def __init__(self, root: Path, writable: bool) -> None:
+        self.writable = writable
+        self.erased = False  # by the user, so nothing may be written back
+        self._root, self._folder = root, StateFolder.of(root)
+        self._table = RecordTable(self._folder.studies_file)
+        self._identity: str | None = None
+        self._established = False
+        self._network_seen: tuple[int, ...] | None = None
+        self._refusal: str | None = None
+        self._failures: dict[str, str] = {}
+        if self._folder.path.is_relative_to(root) and not os.environ.get(STATE_VARIABLE):
+            self._refusal = f"{root} contains Foretype's state folder, so what is learned is not stored."
+
+    @property
+    def problem(self) -> str | None:
+        return self._refusal or next(iter(self._failures.copy().values()), None)
+
+    def check(self) -> None:
+        """Notices an erasure or a newer release's state."""
+        known, manifest = self._identity, self._folder.manifest()
+        if manifest and manifest.is_newer:
+            self._yield_to_newer()
+        if known is None:
+            self._identity = self._identity or (manifest.identity if manifest else None)
+        elif manifest.identity != known if manifest else not os.path.lexists(self._folder.manifest_file):
+            self.erased = True
+
+    def erase(self) -> None:
+        self.erased = True
+        try:
+            if self._folder.exists():
+                with self._folder.locked():
+                    self._folder.erase()
+            self._failures.clear()
+        except OSError as error:
+            self._failures["erase"] = f"{self._folder.path} cannot be erased: {error}"
+
+    def start_afresh(self) -> None:
+        self._identity, self._established, self._network_seen = None, False, None
+        self.erased = False
+
+    def load_records(self) -> dict[str, IndexEntry]:
+        return {} if self._refusal else self._table.load()
+
+    def save_records(self, records: Mapping[str, IndexEntry]) -> bool:
+        if not records and not self._folder.exists():
+            return True  # a folder without Java leaves no trace
+        return self._write("studies", lambda: self._table.save(records))
+
+    def changed_adaptation(self, static: Checkpoint) -> Adaptation | None:
+        """The stored copy, unless this process has already read or written it. A damaged one is relearned."""
+        stamp = self._network_stamp()
+        if self._refusal or self.erased or stamp in (None, self._network_seen):
+            return None
+        self._network_seen = stamp
+        try:
+            return Adaptation.load(self._folder.network_file, static)
+        except NewerFormatError:
+            self._yield_to_newer()
+        except ForetypeError:
+            pass
+        return None
+
+    def save_adaptation(self, adaptation: Adaptation) -> None:
+        def save() -> None:
+            adaptation.save(self._folder.network_file)
+            self._network_seen = self._network_stamp()
+
+        self._write("network", save)
+
+    @contextmanager
+    def learner_lock(self) -> Iterator[bool]:
+        """False while another editor learns this project. Without storage, each learns for itself."""
+        lock, taken = FileLock(self._folder.learner_lock_file, mode=0o600), False
+
+        def sit() -> None:
+            nonlocal taken
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                taken = True
+
+        self._write("lock", sit)
+        try:
+            yield not taken
+        finally:
+            with suppress(OSError):
+                lock.release()
+
+    def _write(self, part: str, action: Callable[[], None]) -> bool:
+        if not self._may_write():
+            return False
+        try:
+            with self._folder.locked():
+                self.check()  # under the lock, so that no erasure can slip in before the write
+                if not self._may_write():
+                    return False
+                if not self._established:
+                    identity = self._identity or uuid.uuid4().hex
+                    self._folder.establish(self._root, identity)
+                    self._identity, self._established = identity, True
+                action()
+                self._folder.make_room()
+        except (OSError, sqlite3.Error) as error:
+            reason = getattr(error, "strerror", None) or error
+            self._failures[part] = f"What is learned cannot be stored in {self._folder.path}: {reason}"
+            return False
+        self._failures.pop(part, None)
+        return True
+
+    def _may_write(self) -> bool:
+        return self.writable and not self.erased and not self._refusal
+
+    def _network_stamp(self) -> tuple[int, ...] | None:
+        with suppress(OSError):
+            status = self._folder.network_file.stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+        return None
+
+    def _yield_to_newer(self) -> None:
+        self._refusal = (
+            f"A newer Foretype wrote {self._folder.path}, so what is learned is not stored. "
+            "Upgrade, or run `foretype forget`."
+        )

@@ -1,0 +1,44 @@
+import pytest
+
+from foretype_models.network.checkpoint import Checkpoint
+from foretype_server.engine.workspace import Workspace
+from support.client import eventually
+from support.projects import child_of, folder, new_folder, serve, weights  # noqa: F401
+
+
+class Editor(Workspace):
+    """A workspace in this process, with real children."""
+
+    def knowledge(self, project):
+        return self.locate(project / "Open.java")[1]
+
+    def knows(self, project, word):
+        return word in self.knowledge(project).counts.words.index
+
+    def indexed(self):
+        eventually(lambda: not self.status().indexing)
+        return self
+
+    def idle(self):
+        eventually(lambda: not (status := self.status()).indexing and not status.learning)
+        return self
+
+    def save(self, path, text):
+        self.edited(path, text)
+        path.write_text(text)
+        self.saved(path)
+
+
+@pytest.fixture
+def open_editor(weights):  # noqa: F811
+    editors = []
+
+    def start(*folders, learn=False):
+        editors.append(editor := Editor(Checkpoint.load(weights), weights, learn, lambda: None))
+        for each in folders:
+            editor.add_folder(each.root)
+        return editor.indexed()
+
+    yield start
+    for editor in editors:
+        editor.close()
