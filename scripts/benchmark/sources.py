@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from benchmark.plan import WORKSPACE_FACTOR, BenchmarkError
-from foretype_models.lexer import lex
-from foretype_models.source_text import MAX_SOURCE_BYTES, decode, is_generated
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, is_generated
+from foretype_models.text.lexer import lex
 
 Sources = Mapping[str, str]  # text by relative path
 

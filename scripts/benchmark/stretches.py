@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from benchmark.plan import BenchmarkError
 from benchmark.sources import Sources
-from foretype_models.lexer import is_name, is_word, lex, scan
+from foretype_models.text.lexer import is_name, is_word, lex, scan
 
 _LINES = range(2, 5)
 _MOST_KEYS = 80

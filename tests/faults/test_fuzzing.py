@@ -12,14 +12,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foretype_models.adaptation import state as adaptation
 from foretype_models.errors import ForetypeError
-from foretype_models.learning import adaptation
-from foretype_models.lexer import lex, scan
-from foretype_models.network import checkpoint
-from foretype_models.network.runtime import Reader, Weights
-from foretype_models.source_text import encoding_problem
-from foretype_models.study import Study
-from foretype_models.token_buffer import TokenBuffer
+from foretype_models.java.syntax.source_text import encoding_problem
+from foretype_models.networks.pointer import checkpoint
+from foretype_models.networks.pointer.inference import InferenceSession, Weights
+from foretype_models.project.record import FileRecord
+from foretype_models.text.lexer import lex, scan
+from foretype_models.text.token_buffer import TokenBuffer
 from foretype_server.engine.document import Document
 from foretype_server.indexing.record_table import RecordTable
 from foretype_server.lsp.framing import messages
@@ -51,7 +51,7 @@ splices = st.lists(
     max_size=3,
 )
 STATIC = random_checkpoint()
-STUDY = Study.of(java_class("Yard", methods=1))
+STUDY = FileRecord.of(java_class("Yard", methods=1))
 
 
 def spliced(data, changes):
@@ -71,7 +71,7 @@ def test_the_lexer_takes_any_text_and_edits_give_a_fresh_lex(text, edits):
         for offset in range(len(text) + 1):
             cursor = buffer.cursor(offset)
             assert cursor is None or cursor.start <= offset <= cursor.end
-    assert Study.from_bytes(Study.of(text).to_bytes()).tokens() == Study.of(text).tokens()
+    assert FileRecord.from_bytes(FileRecord.of(text).to_bytes()).tokens() == FileRecord.of(text).tokens()
     assert encoding_problem(text) or "\0" not in text
 
 
@@ -107,7 +107,7 @@ def stored(request, tmp_path_factory):
         STATIC.save(path)
         return path, checkpoint.FORMAT, lambda file: forecast_with(checkpoint.Checkpoint.load(file))
     blank = adaptation.Adaptation(STATIC.digest, STATIC)
-    replace(blank, ledger=blank.ledger.after(blank.ledger.lessons([STUDY]))).save(path)
+    replace(blank, seen_spans=blank.seen_spans.after(blank.seen_spans.spans([STUDY]))).save(path)
 
     def use(file):
         loaded = adaptation.Adaptation.load(file, STATIC)
@@ -118,7 +118,7 @@ def stored(request, tmp_path_factory):
 
 
 def forecast_with(network):
-    reader = Reader(Weights(network))
+    reader = InferenceSession(Weights(network))
     reader.read(lex("int getValue = size + size"), from_start=True)
     assert np.isfinite(reader.forecast().classes).all()
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from foretype_models.learning.adaptation import FORMAT, Adaptation
-from foretype_models.network.checkpoint import Checkpoint, Shape
+from foretype_models.adaptation.state import FORMAT, Adaptation
+from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
 from foretype_server.engine import stored_state
 from foretype_server.indexing.record_table import RecordTable
 from support.client import eventually
@@ -41,11 +41,13 @@ def test_released_state_opens_whole_under_a_network_with_another_vocabulary(rele
 
     own = replace(static.with_vocabulary(serving.vocabulary), digest=stored.header["base"])
     continued = Adaptation.load(released.state.network_file, own)
-    assert continued.copy and not continued.inherited and len(continued.ledger.hashes)
+    assert continued.copy and not continued.inherited and len(continued.seen_spans.hashes)
 
 
 def test_the_shipped_network_has_the_shape_that_released_state_takes_for_granted():
-    assert Checkpoint.load().shape == Shape(embedding=160, hidden=288, summary=192, key=64, window=256)
+    assert Checkpoint.load().shape == NetworkConfig(
+        embedding=160, hidden=288, summary=192, key=64, window=256
+    )
 
 
 def test_an_inherited_copy_serves_until_a_whole_course_replaces_it(released, serve):

@@ -5,14 +5,14 @@ from statistics import fmean
 
 import pytest
 
-from foretype_models.context import Query
-from foretype_models.knowledge import Knowledge
-from foretype_models.learning.adaptation import Adaptation
-from foretype_models.learning.learner import Learner
-from foretype_models.lexer import KEYWORDS, OPERATORS, is_word, scan
-from foretype_models.network.runtime import ANCHOR_STRIDE
+from foretype_models.adaptation.learner import Learner
+from foretype_models.adaptation.state import Adaptation
+from foretype_models.experts.context import Query
+from foretype_models.networks.pointer.inference import ANCHOR_STRIDE
 from foretype_models.predictor import Predictor
-from foretype_models.study import Study
+from foretype_models.project.record import FileRecord
+from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.lexer import KEYWORDS, OPERATORS, is_word, scan
 from support.samples import java_class
 
 FILES = {f"depot/Depot{number}.java": java_class(f"Depot{number}") for number in range(8)}
@@ -25,13 +25,13 @@ def predictor():
 
 
 def knowing(files):
-    return Knowledge().updated({key: Study.of(text) for key, text in files.items()})
+    return ProjectSnapshot().updated({key: FileRecord.of(text) for key, text in files.items()})
 
 
-def taught(predictor, knowledge):
+def taught(predictor, snapshot):
     learner = Learner(predictor.checkpoint, Adaptation(predictor.checkpoint.digest))
-    list(learner.learn(list(knowledge.studies.values())))
-    return knowledge.with_dynamic(learner.adaptation.copy)
+    list(learner.learn(list(snapshot.records.values())))
+    return snapshot.with_dynamic(learner.adaptation.copy)
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def learned(predictor):
     return taught(predictor, knowing(FILES))
 
 
-def query(marked, knowledge=None, key="depot/New.java", **options):
-    return Query(marked.replace("¦", ""), marked.index("¦"), key, knowledge or Knowledge(), **options)
+def query(marked, snapshot=None, key="depot/New.java", **options):
+    return Query(marked.replace("¦", ""), marked.index("¦"), key, snapshot or ProjectSnapshot(), **options)
 
 
 def chances(predictor, asked, context=None):
@@ -114,16 +114,16 @@ def test_a_project_of_junk_leaves_ordinary_java_as_it_was(predictor):
     junk = knowing({f"depot/J{number}.java": " ".join(random.choices(words, k=1500)) for number in range(8)})
     text, context = Path(__file__).with_name("Inventory.java.txt").read_text(), predictor.open()
 
-    def mean_reciprocal_rank(knowledge):
+    def mean_reciprocal_rank(snapshot):
         ranks = []
         for token, start, _ in filter(lambda found: is_word(found[0]), scan(text)):
             offered = list(
-                chances(predictor, Query(text[:start], start, "Inventory.java", knowledge), context)
+                chances(predictor, Query(text[:start], start, "Inventory.java", snapshot), context)
             )
             ranks.append(1 / (offered.index(token) + 1) if token in offered else 0)
         return fmean(ranks)
 
-    assert mean_reciprocal_rank(taught(predictor, junk)) > mean_reciprocal_rank(Knowledge()) - 0.02
+    assert mean_reciprocal_rank(taught(predictor, junk)) > mean_reciprocal_rank(ProjectSnapshot()) - 0.02
 
 
 def test_prefix_matches_come_before_humps(predictor):
@@ -138,7 +138,9 @@ def test_the_project_supplies_its_own_names(predictor, learned):
 
 
 def test_a_renamed_method_is_not_offered_though_the_copy_has_learned_it(predictor, learned):
-    renamed = learned.updated({key: Study.of(text.replace("stamp", "frank")) for key, text in FILES.items()})
+    renamed = learned.updated(
+        {key: FileRecord.of(text.replace("stamp", "frank")) for key, text in FILES.items()}
+    )
     for marked in (CALL, CALL.replace("¦", "st¦")):
         assert "stamp" not in chances(predictor, query(marked, renamed))
     assert next(iter(chances(predictor, query(CALL, renamed)))) == "frank"
@@ -150,16 +152,14 @@ def test_the_same_project_is_learned_the_same_way_again(predictor, learned):
 
 
 def test_a_forgotten_file_leaves_no_trace(predictor):
-    extra = {"depot/Extra.java": Study.of(java_class("Extra").replace("stamp", "emboss"))}
+    extra = {"depot/Extra.java": FileRecord.of(java_class("Extra").replace("stamp", "emboss"))}
     forgotten = knowing(FILES).updated(extra).updated({"depot/Extra.java": None})
     assert chances(predictor, query(CALL, forgotten)) == chances(predictor, query(CALL, knowing(FILES)))
 
 
 def test_the_buffer_replaces_its_saved_version(predictor):
-    knowledge = knowing(
-        {**FILES, "depot/New.java": "class New { int obsoleteTally; int n = obsoleteTally; }"}
-    )
-    assert "obsoleteTally" not in chances(predictor, query("class New { int n = obs¦", knowledge))
+    snapshot = knowing({**FILES, "depot/New.java": "class New { int obsoleteTally; int n = obsoleteTally; }"})
+    assert "obsoleteTally" not in chances(predictor, query("class New { int n = obs¦", snapshot))
 
 
 def test_a_fixed_weight_interpolates_the_two_networks(predictor, learned):

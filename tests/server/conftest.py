@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_server.engine.workspace import Workspace
 from support.client import eventually
 from support.projects import child_of, folder, new_folder, serve, weights  # noqa: F401

@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from foretype_models.learning.adaptation import Adaptation
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
+from foretype_models.adaptation.state import Adaptation
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing.state_folder import StateFolder
 from support.samples import random_checkpoint
 
@@ -34,7 +34,7 @@ class Folder:
         return Adaptation.load(self.state.network_file, Checkpoint.load(self.weights))
 
     def has_learned(self, text):
-        return not self.adaptation().tokens_owed([Study.of(text)])
+        return not self.adaptation().tokens_owed([FileRecord.of(text)])
 
     def stored_bytes(self):
         return {path.name: path.read_bytes() for path in self.state.path.iterdir()}

@@ -4,14 +4,14 @@ from random import Random
 
 import numpy as np
 
-from foretype_models.network.checkpoint import Checkpoint, Shape
-from foretype_models.network.vocabulary import Vocabulary
+from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
+from foretype_models.networks.vocabulary import Vocabulary
 
 NOUNS = ("invoice", "parcel", "ledger", "route", "ticket", "sensor", "harbour", "voucher", "crate", "tariff")
 
 
 def random_checkpoint(seed=0):
-    shape = Shape(embedding=12, hidden=16, summary=10, key=6, window=20)
+    shape = NetworkConfig(embedding=12, hidden=16, summary=10, key=6, window=20)
     vocabulary = Vocabulary(["String", "System", "out", "size", "value"], ["get", "set", "value", *NOUNS])
     random = np.random.default_rng(seed)
     sizes = shape.tensors(vocabulary.rows)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.fit import TrainingRun

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from foretype_models.context import Query
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.experts.context import Query
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.predictor import Predictor
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig

@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from foretype_models.insight.listing import Listing
-from foretype_models.insight.methods import anonymised
-from foretype_models.insight.surprise import WORTH
-from foretype_models.lexer import lex
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.methods import anonymised
+from foretype_models.analysis.surprise import WORTH
+from foretype_models.text.lexer import lex
 from foretype_training.cli import analysis
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread
 from foretype_training.evaluation.analysis.mistakes import MistakeSeeder

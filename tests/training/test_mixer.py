@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from foretype_models.mixer.evidence import EXPERTS
-from foretype_models.mixer.weighing import Mixer
-from foretype_models.network.vocabulary import NAME_CLASS
+from foretype_models.ranking.features import EXPERTS
+from foretype_models.ranking.mixer import Mixer
+from foretype_models.text.lexer import NAME_CLASS
 from foretype_training.train.mixer.batches import batched
 from foretype_training.train.mixer.examples import project_examples
 from foretype_training.train.mixer.fitting import TorchMixer

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from foretype_models.baselines.storage import load_language_model
 from foretype_models.errors import ForetypeError
-from foretype_models.papers.storage import load_language_model
 from foretype_training.data.line_corpus import LineCorpus, build_line_corpus
 from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig, load_papers_config
 from foretype_training.train.baselines.epochs import mean_loss

@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.fit import TrainingRun

@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.fit import TrainingRun

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from weakref import WeakSet
 
-from foretype_models.context import FileContext, Query
-from foretype_models.ghost.line import Ghost
-from foretype_models.java.declarations import Import
-from foretype_models.java.imports import import_insertion
+from foretype_models.completion.ghost.line import Ghost
+from foretype_models.completion.items import Completion
+from foretype_models.experts.context import Query
+from foretype_models.java.imports.needed import import_insertion
+from foretype_models.java.syntax.declarations import Import
 from foretype_models.predictor import Predictor
-from foretype_models.suggestions import Completion
+from foretype_models.ranking.session import DocumentSession
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
 
@@ -23,7 +24,7 @@ _uses = itertools.count()
 
 @dataclass
 class _Caches:
-    context: FileContext
+    context: DocumentSession
     last_use: int = 0
     head: str = ""  # the start of the text, on which `insertions` depend
     insertions: dict[Import, tuple[int, str]] = field(default_factory=dict)
@@ -95,7 +96,7 @@ class Completer:
             owner.release(document)
 
 
-def _head(context: FileContext, text: str) -> str:
+def _head(context: DocumentSession, text: str) -> str:
     """Up to the end of the line that opens the first type's body. Empty while there is no such line."""
     buffer = context.buffer
     buffer.update(text)

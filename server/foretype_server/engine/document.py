@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from foretype_models.arrays import Integers
-from foretype_models.source_text import MAX_SOURCE_BYTES
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.tensors.arrays import Integers
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 """The unit in which columns are counted."""

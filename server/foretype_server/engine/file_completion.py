@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from foretype_models.context import Query
+from foretype_models.baselines.serving import load_predictor
+from foretype_models.completion.items import Suggestion
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
-from foretype_models.papers.serving import load_predictor
-from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
-from foretype_models.suggestions import Suggestion
+from foretype_models.experts.context import Query
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_server.engine.project import Project
 from foretype_server.engine.resources import SharedResources
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.knowledge import Knowledge
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
+from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.resources import SharedResources
 from foretype_server.engine.status import Status
 from foretype_server.indexing.file_index import FileIndex
@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 class Project:
     def __init__(self, root: Path, resources: SharedResources, learn: bool) -> None:
         self.root = root
-        self.knowledge = Knowledge()
+        self.knowledge = ProjectSnapshot()
         self.scheduler = IndexScheduler()
         self._resources = resources
         self._storage = Storage(root, writable=learn)
@@ -55,7 +55,7 @@ class Project:
         learning = (fine_tuning.active and (unread or waiting)) or fine_tuning.busy
         progress = self._progress if indexing else fine_tuning.progress if learning else None
         problem = self._problem or self._index.problem or fine_tuning.problem or self._storage.problem
-        files = len(self.knowledge.studies)
+        files = len(self.knowledge.records)
         return Status(indexing, learning, files, fine_tuning.tokens_learned, progress, problem)
 
     def set_learn(self, learn: bool) -> None:
@@ -92,7 +92,7 @@ class Project:
             self._read_disk(work.touched)
         if first:  # what is on the disk at the start has stood, even if it is being edited already
             self._show(self._index.take_changes())
-            self._training_set.revise(self.knowledge.studies, set(), set())
+            self._training_set.revise(self.knowledge.records, set(), set())
         if not self._problem:
             self._index.read_buffers(work.buffers, work.started)
         self._show(self._index.take_changes())
@@ -100,7 +100,7 @@ class Project:
             return
         if work.must_scan and not self._problem:
             self._store()
-        training_set = self._training_set.revise(self.knowledge.studies, *self.scheduler.ages(work))
+        training_set = self._training_set.revise(self.knowledge.records, *self.scheduler.ages(work))
         self.fine_tuning.assign(self._index.newest_first(training_set))
 
     def _read_disk(self, touched: set[str]) -> None:
@@ -112,7 +112,7 @@ class Project:
         self.scheduler.scanned(time.thread_time() - started)
         self._index.retain(found.sources)
         unread = self._index.outdated(found.sources) | (touched & found.sources.keys())
-        if not self.knowledge.studies:
+        if not self.knowledge.records:
             self._show(self._index.take_changes(leaving_out=unread))
         self._read_files({key: found.sources[key] for key in unread})
         if found.build_files != self._build_files:
@@ -143,12 +143,12 @@ class Project:
         if files != self._stored and self._storage.save_records(files):
             self._stored = dict(files)
 
-    def _show(self, changes: Mapping[str, Study | None]) -> None:
+    def _show(self, changes: Mapping[str, FileRecord | None]) -> None:
         if changes:
             self._publish(self.knowledge.updated(changes))
             release_free_memory()
 
-    def _publish(self, knowledge: Knowledge) -> None:
+    def _publish(self, knowledge: ProjectSnapshot) -> None:
         with self._publishing:  # the tutor may have published while this was built
             self.knowledge = replace(knowledge, dynamic=self.knowledge.dynamic)
 

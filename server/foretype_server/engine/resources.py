@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.knowledge import Knowledge
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status
 from foretype_server.indexing.builds.discover import find_archives
 from foretype_server.indexing.reading import studying_child
@@ -24,7 +24,7 @@ class SharedResources:
         self.static, self.static_path = static, static_path
         self.announce = announce  # that the status may have changed
         self.studier, self.learner = studying_child(), learning_child()
-        self.outside = Knowledge()  # for a file in no project: the JDK alone
+        self.outside = ProjectSnapshot()  # for a file in no project: the JDK alone
         self.status = Status(indexing=True)
         self._quiet_at = 0.0
         self._jdk: ArchiveLibrary | None = None

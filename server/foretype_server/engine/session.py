@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from foretype_models.context import Query
+from foretype_models.completion.ghost.line import Ghost
+from foretype_models.completion.items import Completion
 from foretype_models.errors import ForetypeError
-from foretype_models.ghost.line import Ghost
-from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.experts.context import Query
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
-from foretype_models.source_text import MAX_SOURCE_BYTES
-from foretype_models.suggestions import Completion
 from foretype_server.engine import stored_state
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document

@@ -6,13 +6,13 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from foretype_models.adaptation.state import FORMAT as NETWORK_FORMAT
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.knowledge import Knowledge
-from foretype_models.learning.adaptation import FORMAT as NETWORK_FORMAT
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
-from foretype_models.token_buffer import shared_prefix
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
+from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.indexing.builds.discover import find_archives
 from foretype_server.indexing.reading import ReadRequest, digest_of, read_now, read_source
 from foretype_server.indexing.record_table import IndexEntry, RecordTable
@@ -38,7 +38,7 @@ def find_root(path: Path) -> Path:
     return build or (real if real.is_dir() else real.parent)
 
 
-def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, Knowledge]:
+def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapshot]:
     """The file's key, what is stored of its project and still true, and the nearest other files.
 
     It writes nothing.
@@ -60,7 +60,7 @@ def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, Knowledge]:
     unread = {key: source for key, source in found.sources.items() if key not in studies and key != own_key}
     studies |= _study_nearest(root, own_key, unread)
     library = ArchiveLibrary(find_archives(root, list(map(Path, found.build_files))))
-    knowledge = Knowledge().updated(studies).with_library(library)
+    knowledge = ProjectSnapshot().updated(studies).with_library(library)
     return own_key, knowledge.with_dynamic(adaptation.serving if adaptation else None)
 
 
@@ -102,14 +102,14 @@ def forget(root: Path, asked: Path) -> str:
     )
 
 
-def _study_nearest(root: Path, own_key: str, sources: Mapping[str, Source]) -> dict[str, Study]:
+def _study_nearest(root: Path, own_key: str, sources: Mapping[str, Source]) -> dict[str, FileRecord]:
     studies, room = {}, _MOST_UNREAD_BYTES
     for key in sorted(sources, key=lambda key: (-shared_prefix(own_key.split("/"), key.split("/")), key)):
         room -= sources[key].stamp.size
         if room < 0:
             break
         if reading := read_now(ReadRequest(key, root / key, sources[key].generated)).packed:
-            studies[key] = Study.from_bytes(reading)
+            studies[key] = FileRecord.from_bytes(reading)
     return studies
 
 

@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from foretype_models.knowledge import Knowledge
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.project import Project
 from foretype_server.engine.status import Status
@@ -52,7 +52,7 @@ class Workspace:
         if (root := _real(folder)) in self._client.projects:
             self._pool.release(self._client, root)
 
-    def locate(self, path: Path | None) -> tuple[str, Knowledge]:
+    def locate(self, path: Path | None) -> tuple[str, ProjectSnapshot]:
         """A file's key, and what is known of the innermost folder around it; else of the JDK alone."""
         if path is None:
             return "", self._client.resources.outside

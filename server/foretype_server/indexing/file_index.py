@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from foretype_models.source_text import MAX_SOURCE_BYTES
-from foretype_models.study import Study
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing.buffers import Buffer
 from foretype_server.indexing.child import Child
 from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all
@@ -80,17 +80,17 @@ class FileIndex:
             if reading.packed:
                 self._drafts[key] = _record(_UNSAVED, reading)
 
-    def take_changes(self, leaving_out: set[str] | None = None) -> dict[str, Study | None]:
+    def take_changes(self, leaving_out: set[str] | None = None) -> dict[str, FileRecord | None]:
         """What differs since the last call. A change to a comment or a string is none."""
         present = {k: it for k, it in (self.files | self._drafts).items() if k not in (leaving_out or ())}
         earlier, self._reported = self._reported, present
-        changes: dict[str, Study | None] = dict.fromkeys(earlier.keys() - present.keys())
+        changes: dict[str, FileRecord | None] = dict.fromkeys(earlier.keys() - present.keys())
         for key, record in present.items():
             if key not in earlier or earlier[key].packed != record.packed:
                 changes[key] = record.study
         return changes
 
-    def newest_first(self, studies: Mapping[str, Study]) -> list[Study]:
+    def newest_first(self, studies: Mapping[str, FileRecord]) -> list[FileRecord]:
         changed = {key: record.stamp.changed for key, record in self._reported.items()}
         return [studies[key] for key in sorted(studies, key=lambda key: (-changed.get(key, 0), key))]
 
@@ -99,4 +99,4 @@ class FileIndex:
 
 
 def _record(stamp: Stamp, reading: ReadResult) -> IndexEntry:
-    return IndexEntry(stamp, reading.digest, reading.packed, Study.from_bytes(reading.packed))
+    return IndexEntry(stamp, reading.digest, reading.packed, FileRecord.from_bytes(reading.packed))

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from foretype_models.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
-from foretype_models.study import Study
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import Child, ChildError, OverCapError
 
 MOST_STUDIER_BYTES = 300_000_000
@@ -90,5 +90,5 @@ def read_now(request: ReadRequest) -> ReadResult:
     digest = digest_of(text)
     if digest == request.known_digest:
         return ReadResult(digest)
-    study = Study.of(text, declarations_only=request.generated or is_generated(text))
+    study = FileRecord.of(text, declarations_only=request.generated or is_generated(text))
     return ReadResult(digest, study.to_bytes(), encoding_problem(text))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.study import Study
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing.scan import Stamp
 
 MOST_STUDY_BYTES = 128_000_000
@@ -26,7 +26,7 @@ class IndexEntry:
     stamp: Stamp
     digest: str
     packed: bytes
-    study: Study
+    study: FileRecord
 
 
 class RecordTable:
@@ -47,7 +47,7 @@ class RecordTable:
             return records
         for key, size, changed, digest, packed in rows:
             try:
-                study = Study.from_bytes(packed)
+                study = FileRecord.from_bytes(packed)
                 records[os.fsdecode(key)] = IndexEntry(Stamp(size, changed), digest, packed, study)
             except (ForetypeError, TypeError, ValueError):
                 self._damaged = True

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foretype_models.errors import ForetypeError
-from foretype_models.source_text import MAX_SOURCE_BYTES
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_server.indexing.builds.discover import is_build_file
 from foretype_server.indexing.ignore_rules import IgnoreRules
 

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from foretype_models.learning.adaptation import FORMAT as NETWORK_FORMAT
-from foretype_models.study import STUDY_VERSION
-from foretype_models.tensor_file import write_atomically
+from foretype_models.adaptation.state import FORMAT as NETWORK_FORMAT
+from foretype_models.project.record import RECORD_VERSION
+from foretype_models.tensors.tensor_file import write_atomically
 from foretype_server.indexing.state_home import state_home
 
 MOST_BYTES = 1_000_000_000
 MOST_PROJECTS = 100
-FORMATS = {"folder": 1, "study": STUDY_VERSION, "network": NETWORK_FORMAT.version}
+FORMATS = {"folder": 1, "study": RECORD_VERSION, "network": NETWORK_FORMAT.version}
 _FOLDER_NAME = re.compile(r".*-[0-9a-f]{16}")
 _LOCK_SECONDS = 20
 

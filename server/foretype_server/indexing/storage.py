@@ -9,10 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from foretype_models.adaptation.state import Adaptation
 from foretype_models.errors import ForetypeError
-from foretype_models.learning.adaptation import Adaptation
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.tensor_file import NewerFormatError
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.tensors.tensor_file import NewerFormatError
 from foretype_server.indexing.record_table import IndexEntry, RecordTable
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.state_home import STATE_VARIABLE

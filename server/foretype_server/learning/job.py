@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from foretype_models.java.declarations import Outline
-from foretype_models.learning.adaptation import Adaptation, Progress
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
+from foretype_models.adaptation.state import Adaptation, Progress
+from foretype_models.java.syntax.declarations import Outline
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import Child
 
 # glibc keeps each step's buffers for the next, except the largest, which would leave holes in the heap.
@@ -18,7 +18,7 @@ def learning_child() -> Child:
 
 
 def run_training_job(
-    child: Child, static: Checkpoint, adaptation: Adaptation, studies: Sequence[Study]
+    child: Child, static: Checkpoint, adaptation: Adaptation, studies: Sequence[FileRecord]
 ) -> Iterator[Progress]:
     """The child works only while the next step is awaited, so the caller pauses it by not asking."""
     tokens_only = [replace(study, outline=Outline()) for study in studies]
@@ -31,8 +31,8 @@ def run_training_job(
 _steps_left: Iterator[Progress] = iter(())  # in the child
 
 
-def _begin(static: Checkpoint, adaptation: Adaptation, studies: Sequence[Study]) -> None:
-    from foretype_models.learning.learner import Learner
+def _begin(static: Checkpoint, adaptation: Adaptation, studies: Sequence[FileRecord]) -> None:
+    from foretype_models.adaptation.learner import Learner
 
     global _steps_left
     _steps_left = Learner(static, adaptation).learn(studies)

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from foretype_models.learning.adaptation import Adaptation
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
+from foretype_models.adaptation.state import Adaptation
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
 from foretype_server.engine.resources import SharedResources
 from foretype_server.indexing.child import ChildError
 from foretype_server.indexing.memory import release_free_memory
@@ -29,9 +29,9 @@ class FineTuneScheduler:
         self.problem: str | None = None
         self._resources, self._storage, self._publish = resources, storage, publish
         self._blank = self._adaptation = Adaptation(resources.static.digest)
-        self._training_set: Sequence[Study] = ()
-        self._finished: Sequence[Study] = self._training_set
-        self._found_owing: tuple[Sequence[Study], Adaptation] | None = None
+        self._training_set: Sequence[FileRecord] = ()
+        self._finished: Sequence[FileRecord] = self._training_set
+        self._found_owing: tuple[Sequence[FileRecord], Adaptation] | None = None
         self._failures = 0
         self._must_erase = self._must_resume = self._closed = False
         self._wake = threading.Event()
@@ -54,7 +54,7 @@ class FineTuneScheduler:
         self._follow_storage()
         threading.Thread(target=self._run, name="fine-tuning", daemon=True).start()
 
-    def assign(self, training_set: Sequence[Study]) -> None:
+    def assign(self, training_set: Sequence[FileRecord]) -> None:
         if set(training_set) != set(self._training_set):
             self._training_set = training_set
             self._wake.set()
@@ -102,11 +102,11 @@ class FineTuneScheduler:
         if stored := self._storage.changed_adaptation(self._resources.static):
             # An editor with other static weights replaces no work of ours, or each would undo the other.
             tally = max(stored.tokens_learned, self._adaptation.tokens_learned)
-            is_idle = not len(self._adaptation.ledger.hashes)
-            usable = stored if len(stored.ledger.hashes) or is_idle else self._adaptation
+            is_idle = not len(self._adaptation.seen_spans.hashes)
+            usable = stored if len(stored.seen_spans.hashes) or is_idle else self._adaptation
             self._adopt(replace(usable, tokens_learned=tally))
 
-    def _work_on(self, training_set: Sequence[Study]) -> None:
+    def _work_on(self, training_set: Sequence[FileRecord]) -> None:
         if self._is_owed(training_set) or self._has_heir(training_set):
             with self._resources.learner.turn(), self._storage.learner_lock() as has_lock:
                 self._follow_storage()  # another editor may have just left the seat
@@ -119,11 +119,11 @@ class FineTuneScheduler:
                     self._keep(replace(self._adaptation, inherited=None))
         self._finished, self._failures, self.progress = training_set, 0, None
 
-    def _has_heir(self, training_set: Sequence[Study]) -> bool:
+    def _has_heir(self, training_set: Sequence[FileRecord]) -> bool:
         """Whether the inherited copy can go once this syllabus is learned."""
         return bool(training_set and self._adaptation.inherited and self._adaptation.copy)
 
-    def _is_owed(self, training_set: Sequence[Study]) -> bool:
+    def _is_owed(self, training_set: Sequence[FileRecord]) -> bool:
         """Asking the ledger costs time for each file, so it is asked only of what is new, and once."""
         found = self._found_owing
         if found and found[0] is training_set and found[1] is self._adaptation:
@@ -133,7 +133,7 @@ class FineTuneScheduler:
         self._found_owing = (training_set, self._adaptation) if owed else None
         return bool(owed)
 
-    def _teach(self, training_set: Sequence[Study]) -> bool:
+    def _teach(self, training_set: Sequence[FileRecord]) -> bool:
         """False if it was interrupted."""
         self._found_owing, published = None, 0
         if not self._wait_for_quiet():

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
-from foretype_models.study import Study
+from foretype_models.project.record import FileRecord
 
 
 class TrainingSet:
     def __init__(self) -> None:
-        self._stood: dict[str, Study] = {}
+        self._stood: dict[str, FileRecord] = {}
 
-    def revise(self, studies: Mapping[str, Study], young: set[str], trusted: set[str]) -> dict[str, Study]:
+    def revise(
+        self, studies: Mapping[str, FileRecord], young: set[str], trusted: set[str]
+    ) -> dict[str, FileRecord]:
         """A young text is passed over for the one before it. One that is trusted is taken for the time
         being: if it is edited before it has stood, the one before it returns."""
         stood = {key: study for key, study in studies.items() if key not in young}

@@ -6,7 +6,7 @@ from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
-from foretype_models.ghost.line import Ghost
+from foretype_models.completion.ghost.line import Ghost
 from foretype_server.engine.document import Document
 from foretype_server.lsp.connection import Json
 from foretype_server.lsp.usage import Kind, Minute, Usage

@@ -2,7 +2,7 @@
 
 from lsprotocol.types import CompletionTriggerKind
 
-from foretype_models.suggestions import Completion
+from foretype_models.completion.items import Completion
 from foretype_server.engine.document import Document
 from foretype_server.engine.session import Session
 from foretype_server.lsp.acceptance import AcceptanceTracker

@@ -2,7 +2,7 @@
 
 from lsprotocol.types import CompletionItemKind, InsertTextFormat
 
-from foretype_models.suggestions import Suggestion
+from foretype_models.completion.items import Suggestion
 from foretype_server.lsp.capabilities import ClientCapabilities
 from foretype_server.lsp.connection import Json
 

@@ -9,9 +9,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from foretype_models.context import Query
-from foretype_models.mixer.evidence import EXPERTS
-from foretype_models.mixer.shares import explain
+from foretype_models.experts.context import Query
+from foretype_models.ranking.features import EXPERTS
+from foretype_models.ranking.shares import explain
 from foretype_server.lsp.connection import Json, log_fault
 from foretype_server.lsp.scheduler import Job
 from foretype_server.web.editors import Editors

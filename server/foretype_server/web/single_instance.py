@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from foretype_models.errors import ForetypeError
-from foretype_models.tensor_file import write_atomically
+from foretype_models.tensors.tensor_file import write_atomically
 from foretype_server.web.address import FORMAT, HOST, Address, address_file
 
 

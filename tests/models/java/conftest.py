@@ -1,9 +1,9 @@
 import pytest
 
-from foretype_models.java.analysis import Analysis
-from foretype_models.java.index import TypeIndex
-from foretype_models.java.outline import outline
-from foretype_models.lexer import lex
+from foretype_models.java.syntax.outline import outline
+from foretype_models.java.types.analysis import Analysis
+from foretype_models.java.types.index import TypeIndex
+from foretype_models.text.lexer import lex
 
 SMALL_JDK = (
     """package java.lang;
@@ -45,14 +45,14 @@ def small_jdk():
 
 
 @pytest.fixture
-def situation_at(small_jdk):
+def semantics_at(small_jdk):
     """The situation at the `¦` of a file, in a project of other files, after some ghost text."""
 
-    def situation_at(marked, *others, ghost="", saved=""):
+    def semantics_at(marked, *others, ghost="", saved=""):
         files = {f"Other{number}.java": outline(text) for number, text in enumerate(others)}
         index = small_jdk.updated({**files, "Open.java": outline(saved)})
         above, below = marked.split("¦")
         scope = Analysis().scope_at(above + below, len(above), index, "Open.java")
-        return scope.situation(lex(f"{above} {ghost}")[-300:])
+        return scope.semantics(lex(f"{above} {ghost}")[-300:])
 
-    return situation_at
+    return semantics_at

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype_models.java.analysis import Analysis
-from foretype_models.java.situation import Situation
-from foretype_models.lexer import FIXED_TOKENS, lex
+from foretype_models.java.types.analysis import Analysis
+from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.text.lexer import FIXED_TOKENS, lex
 
 TEXT = """package app;
 import module java.base;
@@ -39,10 +39,10 @@ EDITS = st.lists(st.tuples(PLACES, st.sampled_from([0, 0, 1, 5, 60, 2000]), INSE
 
 def answer(analysis, text, offset, index):
     scope = analysis.scope_at(text, offset, index, "Open.java")
-    situation = scope.situation(lex(text[:offset])[-300:])
-    assert all(name in situation.names for name in (*situation.nearby, *situation.fitting))
+    semantics = scope.semantics(lex(text[:offset])[-300:])
+    assert all(name in semantics.names for name in (*semantics.nearby, *semantics.fitting))
     return scope.outline, replace(
-        situation, names={name: situation.names.get(name) for name in situation.names}
+        semantics, names={name: semantics.names.get(name) for name in semantics.names}
     )
 
 
@@ -64,17 +64,17 @@ def test_typing_a_file_gives_the_answers_of_a_fresh_start(small_jdk):
 
 
 @pytest.mark.parametrize("piece", ["(", "{", "[", "List<", "a -> ", "class B { ", "new B() { void f() { "])
-def test_text_past_the_limits_has_an_empty_situation(situation_at, piece):
-    assert situation_at("class A { void f(int a) { " + piece * 2000 + "¦") == Situation()
+def test_text_past_the_limits_has_an_empty_situation(semantics_at, piece):
+    assert semantics_at("class A { void f(int a) { " + piece * 2000 + "¦") == SemanticContext()
 
 
-def test_a_chain_too_long_to_follow_is_unknown(situation_at):
+def test_a_chain_too_long_to_follow_is_unknown(semantics_at):
     text = 'class A { void f() { ""%s.¦'
-    assert "trim" in situation_at(text % (".trim()" * 50)).names
-    assert not situation_at(text % (".trim()" * 500)).names
+    assert "trim" in semantics_at(text % (".trim()" * 50)).names
+    assert not semantics_at(text % (".trim()" * 500)).names
 
 
-def test_circular_inheritance_filters_nothing(situation_at):
-    situation = situation_at("class A extends B { void f() { this.¦ } } class B extends A {}")
-    assert situation.after_dot
-    assert not situation.exhaustive
+def test_circular_inheritance_filters_nothing(semantics_at):
+    semantics = semantics_at("class A extends B { void f() { this.¦ } } class B extends A {}")
+    assert semantics.after_dot
+    assert not semantics.exhaustive

@@ -29,14 +29,14 @@ CLASS = """import java.util.*;
         ("List<String> more = new ¦", "java.util.List", {"List"}, ("more",)),
     ],
 )
-def test_expected_type(situation_at, code, expected, fitting, hints):
-    situation = situation_at(CLASS % code)
-    assert (situation.expected.name, situation.fitting, situation.hints) == (expected, fitting, hints)
+def test_expected_type(semantics_at, code, expected, fitting, hints):
+    semantics = semantics_at(CLASS % code)
+    assert (semantics.expected.name, semantics.fitting, semantics.hints) == (expected, fitting, hints)
 
 
-def test_nothing_is_expected_of_a_statement(situation_at):
-    situation = situation_at(CLASS % "send(text, 1); ¦")
-    assert (situation.expected, situation.fitting, situation.hints) == (None, set(), ())
+def test_nothing_is_expected_of_a_statement(semantics_at):
+    semantics = semantics_at(CLASS % "send(text, 1); ¦")
+    assert (semantics.expected, semantics.fitting, semantics.hints) == (None, set(), ())
 
 
 @pytest.mark.parametrize(
@@ -47,10 +47,10 @@ def test_nothing_is_expected_of_a_statement(situation_at):
         "switch (size) { case SMALL -> { } case ¦",
     ],
 )
-def test_cases_left(situation_at, code):
-    situation = situation_at(CLASS % code)
-    assert situation.called_for == {"MEDIUM", "LARGE"}
-    assert situation.names["LARGE"].symbols[0].kind == "enum_constant"
+def test_cases_left(semantics_at, code):
+    semantics = semantics_at(CLASS % code)
+    assert semantics.called_for == {"MEDIUM", "LARGE"}
+    assert semantics.names["LARGE"].symbols[0].kind == "enum_constant"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_cases_left(situation_at, code):
         ("@Retry(times = 2, ¦) class A {}", {"delay"}),
     ],
 )
-def test_called_for(situation_at, text, names):
+def test_called_for(semantics_at, text, names):
     others = """interface Job { void start(String reason); void stop(); int priority(); }
         @interface Retry { int times(); long delay() default 0; }"""
-    assert situation_at(text, others).called_for == names
+    assert semantics_at(text, others).called_for == names

@@ -1,9 +1,9 @@
 import pytest
 
-from foretype_models.java.declarations import Import
-from foretype_models.java.imports import import_for, import_insertion
-from foretype_models.java.index import TypeIndex
-from foretype_models.java.outline import outline
+from foretype_models.java.imports.needed import import_for, import_insertion
+from foretype_models.java.syntax.declarations import Import
+from foretype_models.java.syntax.outline import outline
+from foretype_models.java.types.index import TypeIndex
 
 LIBRARY_TYPES = """java.lang.String java.util.List java.awt.List java.util.Date java.sql.Date java.io.File
     org.w3c.dom.Node javafx.scene.Node org.json.Json org.tool.shaded.json.Json""".split()  # noqa: SIM905

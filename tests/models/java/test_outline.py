@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from foretype_models.java.declarations import Import, TypeParameter, TypeRef
-from foretype_models.java.index import TypeIndex
-from foretype_models.java.outline import outline
-from foretype_models.java.outline_json import from_json, to_json
+from foretype_models.java.syntax.declarations import Import, TypeParameter, TypeRef
+from foretype_models.java.syntax.outline import outline
+from foretype_models.java.syntax.outline_json import from_json, to_json
+from foretype_models.java.types.index import TypeIndex
 
 SHOP = """package shop;
 import java.util.*;

@@ -13,13 +13,13 @@ PETS = """package app;
 
 
 @pytest.fixture
-def in_method(situation_at):
+def in_method(semantics_at):
     def in_method(code):
         header = """package app; import java.util.*;
             class Open extends Animal {
                 Dog field; Dog[] pack; List<Dog> dogs; Map<String, Dog> byName;
                 <T> T make(Class<T> type) {} String pick(int n) {} Dog pick(String name) {}"""
-        return situation_at(f"{header} void f(Dog dog) {{ {code} }} Dog below() {{}} }}", PETS)
+        return semantics_at(f"{header} void f(Dog dog) {{ {code} }} Dog below() {{}} }}", PETS)
 
     return in_method
 
@@ -60,10 +60,10 @@ def in_method(situation_at):
     ],
 )
 def test_knows_a_dog(in_method, code):
-    situation = in_method(code)
-    assert situation.after_dot
-    assert situation.exhaustive
-    assert "bark" in situation.names
+    semantics = in_method(code)
+    assert semantics.after_dot
+    assert semantics.exhaustive
+    assert "bark" in semantics.names
 
 
 @pytest.mark.parametrize(
@@ -105,10 +105,10 @@ def test_own_members_come_before_inherited_ones(in_method):
     "code", ["stranger.¦", "Missing one; one.¦", "dog.unknown().¦", "List raw; raw.get(0).¦"]
 )
 def test_an_unknown_type_filters_nothing(in_method, code):
-    situation = in_method(code)
-    assert situation.after_dot
-    assert not situation.names
-    assert not situation.exhaustive
+    semantics = in_method(code)
+    assert semantics.after_dot
+    assert not semantics.names
+    assert not semantics.exhaustive
 
 
 @pytest.mark.parametrize(
@@ -119,19 +119,19 @@ def test_an_unknown_type_filters_nothing(in_method, code):
         "class A { int known; <T extends A & Runnable> void f(T one) { one.¦ } }",
     ],
 )
-def test_a_partly_known_type_is_not_exhaustive(situation_at, text):
-    situation = situation_at(text)
-    assert "known" in situation.names
-    assert not situation.exhaustive
+def test_a_partly_known_type_is_not_exhaustive(semantics_at, text):
+    semantics = semantics_at(text)
+    assert "known" in semantics.names
+    assert not semantics.exhaustive
 
 
-def test_protected_members_stay_in_their_package_and_family(situation_at):
-    assert "age" not in situation_at("class A { void f(app.Dog dog) { dog.¦ } }", PETS).names
-    assert "age" in situation_at("class A extends app.Dog { void f() { this.¦ } }", PETS).names
+def test_protected_members_stay_in_their_package_and_family(semantics_at):
+    assert "age" not in semantics_at("class A { void f(app.Dog dog) { dog.¦ } }", PETS).names
+    assert "age" in semantics_at("class A extends app.Dog { void f() { this.¦ } }", PETS).names
 
 
-def test_the_buffer_replaces_the_saved_file(situation_at):
-    names = situation_at("class A { int fresh; void f(A a) { a.¦ } }", saved="class A { int stale; }").names
+def test_the_buffer_replaces_the_saved_file(semantics_at):
+    names = semantics_at("class A { int fresh; void f(A a) { a.¦ } }", saved="class A { int stale; }").names
     assert "fresh" in names
     assert "stale" not in names
 
@@ -145,16 +145,16 @@ def test_the_buffer_replaces_the_saved_file(situation_at):
         ("import ¦", {"app", "java"}),
     ],
 )
-def test_imports(situation_at, line, names):
-    situation = situation_at(f"{line}\nclass A {{}}", PETS)
-    assert situation.place == "import"
-    assert set(situation.names) == names
+def test_imports(semantics_at, line, names):
+    semantics = semantics_at(f"{line}\nclass A {{}}", PETS)
+    assert semantics.place == "import"
+    assert set(semantics.names) == names
 
 
-def test_ghost_text_moves_the_situation_on(situation_at):
+def test_ghost_text_moves_the_situation_on(semantics_at):
     text = "package app; class A { void f() { f(); ¦ } }"
-    assert "bark" in situation_at(text, PETS, ghost="Dog rex = null; rex.").names
-    assert situation_at(text, PETS, ghost="}").place == "members"
+    assert "bark" in semantics_at(text, PETS, ghost="Dog rex = null; rex.").names
+    assert semantics_at(text, PETS, ghost="}").place == "members"
 
 
 @pytest.mark.parametrize(
@@ -178,8 +178,8 @@ def test_a_pattern_variable_with_a_fields_name_filters_nothing(in_method):
 
 
 @pytest.mark.parametrize(("name", "exhaustive"), [("gr\ufffd\ufffde", False), ("in€", True), ("aǂb", True)])
-def test_an_unusual_letter_does_not_cut_a_name(situation_at, name, exhaustive):
+def test_an_unusual_letter_does_not_cut_a_name(semantics_at, name, exhaustive):
     other = f"class L {{ int {name}() {{}} int plain(int h\ufffdhe) {{}} }}"
-    situation = situation_at("class A { void f() { new L().¦ } }", other)
-    assert {word for word, it in situation.names.items() if it.origin == "own"} == {name, "plain"}
-    assert situation.exhaustive == exhaustive
+    semantics = semantics_at("class A { void f() { new L().¦ } }", other)
+    assert {word for word, it in semantics.names.items() if it.origin == "own"} == {name, "plain"}
+    assert semantics.exhaustive == exhaustive

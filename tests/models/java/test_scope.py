@@ -1,11 +1,11 @@
 import pytest
 
-from foretype_models.java.declarations import TypeRef
-from foretype_models.java.limits import MAX_NEARBY
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.syntax.limits import MAX_NEARBY
 
 
-def locals_of(situation):
-    return [name for name in situation.nearby if situation.names[name].origin == "local"]
+def locals_of(semantics):
+    return [name for name in semantics.nearby if semantics.names[name].origin == "local"]
 
 
 @pytest.mark.parametrize(
@@ -37,12 +37,12 @@ def locals_of(situation):
         ('String a = "{ int no; "; /* int never; } */ ¦', "a"),
     ],
 )
-def test_locals_nearest_first(situation_at, code, expected):
-    assert locals_of(situation_at(f"class A {{ void f() {{ {code}")) == expected.split()
+def test_locals_nearest_first(semantics_at, code, expected):
+    assert locals_of(semantics_at(f"class A {{ void f() {{ {code}")) == expected.split()
 
 
-def test_kinds_types_and_origins(situation_at):
-    situation = situation_at(
+def test_kinds_types_and_origins(semantics_at):
+    semantics = semantics_at(
         """package app; import java.util.List; import static app.Tools.*;
         class Outer { int far; class A extends Base { int near;
             <T> void f(List<T> given) { var text = "x"; ¦ } } }
@@ -63,23 +63,23 @@ def test_kinds_types_and_origins(situation_at):
         "Base": ("package", "class"),
         "String": ("java.lang", "class"),
     }
-    names = situation.names
+    names = semantics.names
     assert {name: (names[name].origin, names[name].symbols[0].kind) for name in expected} == expected
     assert set(expected) <= set(names)
     assert names["text"].symbols[0].type == TypeRef("java.lang.String")
-    assert (situation.enclosing_type, situation.enclosing_method) == ("A", "f")
-    assert not {"toString", "Base", "String", "Map"} & set(situation.nearby)
+    assert (semantics.enclosing_type, semantics.enclosing_method) == ("A", "f")
+    assert not {"toString", "Base", "String", "Map"} & set(semantics.nearby)
 
 
 @pytest.mark.parametrize("inside", ["static void f() { ¦ }", "static class B { void f() { ¦ } }"])
-def test_static_code_sees_no_instance(situation_at, inside):
-    names = situation_at(f"class A {{ int each; static int shared; {inside} }}").names
+def test_static_code_sees_no_instance(semantics_at, inside):
+    names = semantics_at(f"class A {{ int each; static int shared; {inside} }}").names
     assert "shared" in names
     assert "each" not in names
 
 
-def test_a_method_outside_any_class(situation_at):
-    assert locals_of(situation_at("int f(int retryLimit) { return ¦ }")) == ["retryLimit"]
+def test_a_method_outside_any_class(semantics_at):
+    assert locals_of(semantics_at("int f(int retryLimit) { return ¦ }")) == ["retryLimit"]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -93,18 +93,18 @@ def test_a_method_outside_any_class(situation_at):
         "int x = ¦",
     ],
 )
-def test_members_below_survive_half_written_code(situation_at, unfinished, line_end):
+def test_members_below_survive_half_written_code(semantics_at, unfinished, line_end):
     text = f"\ufeffclass A {{\f\n    {unfinished}\n    int below;\n    void last() {{\n    }}\n}}\n"
-    names = situation_at(text.replace("\n", line_end)).names
+    names = semantics_at(text.replace("\n", line_end)).names
     assert names["below"].origin == names["last"].origin == "own"
 
 
-def test_nearby_is_bounded_but_names_are_not(situation_at):
+def test_nearby_is_bounded_but_names_are_not(semantics_at):
     fields = "".join(f"int field{number};" for number in range(500))
-    situation = situation_at(f"class A {{ {fields} void f(int given) {{ ¦ }} }}")
-    assert len(situation.nearby) == MAX_NEARBY
-    assert situation.nearby[0] == "given"
-    assert "field499" in situation.names
+    semantics = semantics_at(f"class A {{ {fields} void f(int given) {{ ¦ }} }}")
+    assert len(semantics.nearby) == MAX_NEARBY
+    assert semantics.nearby[0] == "given"
+    assert "field499" in semantics.names
 
 
 @pytest.mark.parametrize(
@@ -128,6 +128,6 @@ def test_nearby_is_bounded_but_names_are_not(situation_at):
         ("enum A { ONE(¦", "code", None),
     ],
 )
-def test_place_and_declaring(situation_at, text, place, declaring):
-    situation = situation_at(text)
-    assert (situation.place, situation.declaring) == (place, declaring)
+def test_place_and_declaring(semantics_at, text, place, declaring):
+    semantics = semantics_at(text)
+    assert (semantics.place, semantics.declaring) == (place, declaring)

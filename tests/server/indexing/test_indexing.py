@@ -54,7 +54,7 @@ def test_unsaved_edits_count_once_settled_and_go_when_the_buffer_closes(folder, 
     editor.edited(folder / "new/B.java", "class B {}")
     editor.edited(path, "class A { int inBuffer; }")
     eventually(lambda: editor.knows(folder, "inBuffer"))
-    assert editor.knowledge(folder).studies.keys() == {"A.java", "new/B.java"}
+    assert editor.knowledge(folder).records.keys() == {"A.java", "new/B.java"}
     assert not editor.knows(folder, "onDisk")
 
     editor.closed(path)
@@ -80,7 +80,7 @@ def test_odd_files_do_not_keep_the_others_from_being_read(folder, open_editor):
     (folder / "Binary.java").write_bytes(bytes(range(256)) * 100)
     (folder / "Latin.java").write_bytes(b"// caf\xe9\nclass Latin {}")
     editor = open_editor(folder)
-    assert editor.knowledge(folder).studies.keys() == {
+    assert editor.knowledge(folder).records.keys() == {
         "Sound.java",
         "Nested.java",
         "Empty.java",
@@ -102,7 +102,7 @@ def test_one_folders_names_never_reach_another(new_folder, open_editor):
     editor.remove_folder(north.root)
     for path, expected in ((north / "a/N.java", "N.java"), (None, "")):
         key, knowledge = editor.locate(path)
-        assert key == expected and not knowledge.studies
+        assert key == expected and not knowledge.records
     assert editor.status().files == 1
 
 

@@ -11,11 +11,11 @@ from contextlib import closing
 import psutil
 import pytest
 
+from foretype_models.adaptation.state import FORMAT
 from foretype_models.errors import ForetypeError
-from foretype_models.learning.adaptation import FORMAT
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
+from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_server.engine import stored_state
 from foretype_server.indexing import record_table, state_folder
 from foretype_server.indexing.record_table import RecordTable
@@ -28,7 +28,7 @@ VAULT = '''class Vault { // hunter2comment
       hunter2block""";
 }'''
 SOURCES = {"Vault.java": VAULT, "Yard.java": java_class("Yard")}
-TOKENS = sum(len(Study.of(text).numbers) for text in SOURCES.values())
+TOKENS = sum(len(FileRecord.of(text).numbers) for text in SOURCES.values())
 _learned_state = {}
 
 
@@ -86,10 +86,10 @@ def test_a_restart_rereads_only_what_changed(learned, open_editor, child_of):
     editor.close()
 
     with closing(sqlite3.connect(learned.state.studies_file)) as connection, connection:
-        connection.execute("UPDATE studies SET study = ?", [Study.of("class NotReread {}").to_bytes()])
+        connection.execute("UPDATE studies SET study = ?", [FileRecord.of("class NotReread {}").to_bytes()])
     (learned / "Yard.java").touch()
     learned.write("Vault.java", "class Reread {}")
-    studies = open_editor(learned).knowledge(learned).studies
+    studies = open_editor(learned).knowledge(learned).records
     assert "NotReread" in studies["Yard.java"].words and "Reread" in studies["Vault.java"].words
 
 
@@ -97,7 +97,7 @@ def test_a_kill_loses_no_snapshot_and_the_tally_adds_up(learned, serve):
     texts = [java_class(f"Dock{number}") for number in range(8)]
     for number, text in enumerate(texts):
         learned.write(f"Dock{number}.java", text)
-    total = TOKENS + sum(len(Study.of(text).numbers) for text in texts)
+    total = TOKENS + sum(len(FileRecord.of(text).numbers) for text in texts)
     for moment in (
         lambda status: True,
         lambda status: status["files"] > len(SOURCES),
@@ -299,10 +299,10 @@ def test_stored_knowledge_follows_files_that_have_gone_or_changed(learned):
     before = learned.stored_bytes()
     (learned / "Yard.java").touch()
     key, knowledge = stored()
-    assert key == "sub/New.java" and knowledge.dynamic and knowledge.studies.keys() == SOURCES.keys()
+    assert key == "sub/New.java" and knowledge.dynamic and knowledge.records.keys() == SOURCES.keys()
     (learned / "Yard.java").unlink()
     learned.write("Vault.java", "class Changed {}")
-    assert [study.tokens()[1] for study in stored()[1].studies.values()] == ["Changed"]
+    assert [study.tokens()[1] for study in stored()[1].records.values()] == ["Changed"]
     assert learned.stored_bytes() == before
 
 

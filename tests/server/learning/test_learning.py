@@ -4,7 +4,7 @@ import time
 import psutil
 import pytest
 
-from foretype_models.study import Study
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing import buffers
 from foretype_server.indexing.buffers import Buffers
 from support.client import FULL_CAPABILITIES, eventually
@@ -12,7 +12,7 @@ from support.samples import java_class
 
 
 def size(text):
-    return len(Study.of(text).numbers)
+    return len(FileRecord.of(text).numbers)
 
 
 def adding(statement):

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
-from foretype_models.language_model import END, ClosedVocabulary, Preprocessing
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.papers.kneser_ney import KneserNey, estimate
-from foretype_models.papers.storage import save_language_model
+from foretype_models.baselines.kneser_ney import KneserNey, estimate
+from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
+from foretype_models.baselines.storage import save_language_model
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_server.indexing.state_folder import StateFolder
 
 STATEMENT = "class A { void f(int size) { ¦ } }"

@@ -1,7 +1,7 @@
 import pytest
 
-from foretype_models.language_model import ClosedVocabulary, Preprocessing
-from foretype_models.papers.kneser_ney import KneserNey, estimate
+from foretype_models.baselines.kneser_ney import KneserNey, estimate
+from foretype_models.baselines.language_model import ClosedVocabulary, Preprocessing
 
 
 @pytest.fixture(scope="session")

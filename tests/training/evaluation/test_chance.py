@@ -7,7 +7,7 @@ from typing import get_args
 
 import pytest
 
-from foretype_models.papers.storage import save_language_model
+from foretype_models.baselines.storage import save_language_model
 from foretype_training.data.line_corpus import build_line_corpus
 from foretype_training.evaluation.closed_model import ClosedModel
 from foretype_training.evaluation.duplicates import DuplicateIndex

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from foretype_models.papers.storage import save_language_model
+from foretype_models.baselines.storage import save_language_model
 from support.samples import java_class, write_project
 
 

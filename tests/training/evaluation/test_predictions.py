@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from foretype_models.context import Query
-from foretype_models.lexer import FIXED_TOKENS, NUMBER, is_word
+from foretype_models.experts.context import Query
 from foretype_models.predictor import Predictor
+from foretype_models.text.lexer import FIXED_TOKENS, NUMBER, is_word
 from foretype_training.evaluation.closed_model import ClosedModel
 from foretype_training.evaluation.files import File
 from foretype_training.evaluation.interface import rank_among

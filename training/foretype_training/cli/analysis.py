@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
 
@@ -37,7 +37,7 @@ def register(commands: Commands) -> None:
 def _fit(arguments: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from foretype_models.network.runtime import Weights
+    from foretype_models.networks.pointer.inference import Weights
     from foretype_training.evaluation.analysis.surprise_weights import (
         RepairExample,
         choices,
@@ -57,7 +57,7 @@ def _fit(arguments: argparse.Namespace) -> None:
 def _measure(arguments: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from foretype_models.network.runtime import Weights
+    from foretype_models.networks.pointer.inference import Weights
     from foretype_training.evaluation.analysis.finding_copies import copy_trials
     from foretype_training.evaluation.analysis.finding_mistakes import mistake_trials
     from foretype_training.evaluation.analysis.report import Trial, as_text, summarise

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.cli.arguments import Commands, seed
 from foretype_training.cli.start import add_start
 from foretype_training.data.corpus import Corpus

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.mixer.weighing import FORMAT as MIXER_FORMAT
-from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+from foretype_models.ranking.mixer import FORMAT as MIXER_FORMAT
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.cli.start import add_start
 from foretype_training.data.corpus import Corpus

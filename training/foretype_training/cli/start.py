@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 
 
 def add_start(command: argparse.ArgumentParser) -> None:

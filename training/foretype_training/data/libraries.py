@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from foretype_models.java.declarations import Library, TypeDeclaration
+from foretype_models.java.syntax.declarations import Library, TypeDeclaration
 
 _JDK_ARCHIVES = ("lib/modules", "jre/lib/rt.jar", "lib/rt.jar", "lib/src.zip", "src.zip")
 

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from foretype_models.arrays import Integers
+from foretype_models.baselines.language_model import END, END_ID, UNKNOWN, ClosedVocabulary, Preprocessing
 from foretype_models.errors import ForetypeError
-from foretype_models.language_model import END, END_ID, UNKNOWN, ClosedVocabulary, Preprocessing
-from foretype_models.source_text import decode
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.java.syntax.source_text import decode
+from foretype_models.tensors.arrays import Integers
+from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.corpus import read_projects
 
 FORMAT = TensorFormat("line corpus", 1)

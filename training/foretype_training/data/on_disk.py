@@ -15,8 +15,8 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from foretype_models.arrays import Integers
 from foretype_models.errors import ForetypeError
+from foretype_models.tensors.arrays import Integers
 
 _Item = TypeVar("_Item")
 _OFFSET = np.dtype("<i8")

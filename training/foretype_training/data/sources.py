@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.source_text import MAX_SOURCE_BYTES, decode
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from foretype_models.baselines.language_model import Preprocessing
 from foretype_models.errors import ForetypeError
-from foretype_models.language_model import Preprocessing
-from foretype_models.lexer import scan
-from foretype_models.quoting import without_doubtful_quoting
-from foretype_models.source_text import decode, is_generated
-from foretype_models.spacing import NEW_LINE, gaps_before
-from foretype_models.study import Study
+from foretype_models.java.syntax.source_text import decode, is_generated
+from foretype_models.project.record import FileRecord
+from foretype_models.text.lexer import scan
+from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_models.text.spacing import NEW_LINE, gaps_before
 from foretype_training.data.sources import read_sources
 
 
@@ -53,8 +53,8 @@ class File:
         return File(key, "\n".join(map(" ".join, rows)), tokens, ends, lines)
 
     @cached_property
-    def study(self) -> Study:
-        return Study.of(self.text, declarations_only=not self.tokens)
+    def record(self) -> FileRecord:
+        return FileRecord.of(self.text, declarations_only=not self.tokens)
 
     @property
     def package(self) -> str:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from foretype_models.baselines.storage import is_papers_model, load_language_model
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.mixer.weighing import SHIPPED_MIXER
-from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
-from foretype_models.papers.storage import is_papers_model, load_language_model
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_models.predictor import Predictor
+from foretype_models.ranking.mixer import SHIPPED_MIXER
 from foretype_training.evaluation.closed_model import ClosedModel
 from foretype_training.evaluation.interface import EvaluatedModel
 from foretype_training.evaluation.nested_counts import NestedCounts

@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from foretype_models.lexer import TOKEN, is_name
+from foretype_models.text.lexer import TOKEN, is_name
 from foretype_training.evaluation.interface import EvaluatedModel
 from foretype_training.evaluation.plan import EvaluationPlan
 

@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from foretype_models.arrays import Floats
-from foretype_models.context import Query
-from foretype_models.lexer import FIXED_TOKENS, is_name
-from foretype_models.network.runtime import Forecast
-from foretype_models.network.vocabulary import FIXED_INDEX, NAME_CLASS
+from foretype_models.experts.context import Query
+from foretype_models.networks.pointer.inference import Distribution
 from foretype_models.predictor import Predictor
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name
 from foretype_training.evaluation.files import File, Prefix
 from foretype_training.evaluation.interface import OPEN_VOCABULARY, rank_among
 from foretype_training.evaluation.plan import ProjectSetup
@@ -32,7 +31,7 @@ class ServedPrediction:
 
     words: list[str]
     chances: Floats
-    forecast: Forecast
+    forecast: Distribution
     met: tuple[list[str], list[str]]  # the tokens of the project, and of the file so far
     spelling: SpellingModel
 
@@ -90,8 +89,8 @@ class ServedModel:
 
     def predict(self, prefix: Prefix) -> ServedPrediction:
         # Always one space: it keeps the cursor off the last word, and says nothing of the next.
-        text, knowledge = f"{prefix.text} ", self._learner.knowledge
-        query = Query(text, len(text), prefix.key, knowledge)
+        text, snapshot = f"{prefix.text} ", self._learner.snapshot
+        query = Query(text, len(text), prefix.key, snapshot)
         site = self._context.locate(query)
         assert site, "a prefix ends after a whole token, so never in a comment or a literal"
         hearing = self._context.consult(site, [])
@@ -101,6 +100,6 @@ class ServedModel:
             evidence.words if evidence else [],
             chances.astype(np.float64),
             experts.dynamic or experts.static,
-            (knowledge.counts.words.words, prefix.tokens),
+            (snapshot.counts.words.words, prefix.tokens),
             self._spelling,
         )

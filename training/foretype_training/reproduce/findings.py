@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.arrays import Floats, Integers
+from foretype_models.tensors.arrays import Floats, Integers
 from foretype_training.evaluation.statistics import (
     Comparison,
     compare_by_length,

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype_models.language_model import LanguageModel
-from foretype_models.papers.storage import load_language_model, save_language_model
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.baselines.language_model import LanguageModel
+from foretype_models.baselines.storage import load_language_model, save_language_model
+from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.reproduce.splits import Split
 from foretype_training.train.baselines.config import NetworkConfig
 from foretype_training.train.baselines.fitting import Log, perplexity, token_probabilities, train

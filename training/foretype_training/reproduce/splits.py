@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foretype_models.baselines.language_model import END_ID, ClosedVocabulary
 from foretype_models.errors import ForetypeError
-from foretype_models.language_model import END_ID, ClosedVocabulary
 from foretype_training.data.line_corpus import Files, LineCorpus, size_of, smallest
 from foretype_training.reproduce.scale import Scale
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from foretype_models.arrays import Flags, Integers
-from foretype_models.language_model import UNKNOWN_ID, AdaptiveModel, LanguageModel
+from foretype_models.baselines.language_model import UNKNOWN_ID, AdaptiveModel, LanguageModel
+from foretype_models.tensors.arrays import Flags, Integers
 from foretype_training.reproduce.result_store import Result
 
 DYNAMIC_RUN, _STATIC_RUN = 16, 128

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from foretype_models.arrays import Floats
-from foretype_models.language_model import END_ID, LanguageModel, Preprocessing
-from foretype_models.papers.cache import Cached
+from foretype_models.baselines.cache import Cached
+from foretype_models.baselines.language_model import END_ID, LanguageModel, Preprocessing
+from foretype_models.tensors.arrays import Floats
 from foretype_training.data.line_corpus import size_of
 from foretype_training.reproduce.result_store import Result, ResultStore, scored
 from foretype_training.reproduce.scale import Scale

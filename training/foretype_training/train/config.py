@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint, Shape
+from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
 
 SEEDS = 1 << 32
 Width = Annotated[int, Field(ge=1, le=8192)]
@@ -42,14 +42,14 @@ class _Table(BaseModel):
 class ModelConfig(_Table):
     names: PositiveInt = 6144
     pieces: NonNegativeInt = 5120
-    embedding: Width = Shape.embedding
-    hidden: Width = Shape.hidden
-    summary: Width = Shape.summary
-    key: Width = Shape.key
-    window: Annotated[int, Field(ge=0, le=8192)] = Shape.window
+    embedding: Width = NetworkConfig.embedding
+    hidden: Width = NetworkConfig.hidden
+    summary: Width = NetworkConfig.summary
+    key: Width = NetworkConfig.key
+    window: Annotated[int, Field(ge=0, le=8192)] = NetworkConfig.window
 
-    def shape(self) -> Shape:
-        return Shape(self.embedding, self.hidden, self.summary, self.key, self.window)
+    def shape(self) -> NetworkConfig:
+        return NetworkConfig(self.embedding, self.hidden, self.summary, self.key, self.window)
 
 
 class FitConfig(_Table):

@@ -12,7 +12,7 @@ from torch import Tensor, distributed
 from torch.nn.parallel import DistributedDataParallel
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.objective import Objective
+from foretype_models.networks.pointer.objective import Objective
 
 _LOOPBACK = "127.0.0.1"
 _LOOPBACK_INTERFACE = {"linux": "lo", "darwin": "lo0"}.get(sys.platform)

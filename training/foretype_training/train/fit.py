@@ -9,13 +9,13 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
+from foretype_models.adaptation.trainer import network_of
 from foretype_models.errors import ForetypeError
-from foretype_models.learning.pupil import network_of
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.network.lanes import Lanes
-from foretype_models.network.module import Carry, Network
-from foretype_models.network.objective import Objective
-from foretype_models.network.vocabulary import Vocabulary
+from foretype_models.networks.batches import BatchStream
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.networks.pointer.module import Network, RecurrentState
+from foretype_models.networks.pointer.objective import Objective
+from foretype_models.networks.vocabulary import Vocabulary
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.curves import CurveWriter
@@ -50,8 +50,10 @@ class TrainingRun:
         layout = validated_as or config
         self.own = self.processes.lanes_of(config.lanes)
         self.folder = RunFolder(folder, config, corpus, start)
-        self.lanes = Lanes(corpus.tokens, training_spans(corpus, config), config.lanes, config.length)
-        self.dev_lanes = Lanes(corpus.tokens, validation_spans(corpus, layout), layout.lanes, layout.length)
+        self.lanes = BatchStream(corpus.tokens, training_spans(corpus, config), config.lanes, config.length)
+        self.dev_lanes = BatchStream(
+            corpus.tokens, validation_spans(corpus, layout), layout.lanes, layout.length
+        )
         self.vocabulary = choose_vocabulary(corpus, config, start.vocabulary if start else None)
         torch.manual_seed(config.seed)
         network = Network(config.model.shape(), self.vocabulary.rows, config.dropout)
@@ -116,7 +118,7 @@ class TrainingRun:
     def _validate_start(self, start: Checkpoint, curves: CurveWriter) -> None:
         """The start is the checkpoint to beat. It meets this run's rival names, so the losses compare."""
         network = network_of(start).to(self.processes.device)
-        objective = Objective(network, start.vocabulary, self.corpus.words, rivals=self.vocabulary.names)
+        objective = Objective(network, start.vocabulary, self.corpus.words, negatives=self.vocabulary.names)
         self._validate(objective, start.vocabulary, curves)
 
     def _validate(self, objective: Objective, vocabulary: Vocabulary, curves: CurveWriter) -> float:
@@ -144,9 +146,9 @@ class TrainingRun:
             self.folder.save(self.network, self.optimizers, self.progress, carry)
 
 
-def _lanes_of(carry: Carry, own: slice) -> Carry:
+def _lanes_of(carry: RecurrentState, own: slice) -> RecurrentState:
     """Views, not copies."""
-    return Carry(
+    return RecurrentState(
         carry.hidden[:, own], carry.cell[:, own], carry.summary[own], carry.grams[own], carry.around[own]
     )
 

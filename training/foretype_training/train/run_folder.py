@@ -10,10 +10,10 @@ import torch
 from torch.optim import Optimizer
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.network.module import Carry, Network
-from foretype_models.network.vocabulary import Vocabulary
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.networks.pointer.module import Network, RecurrentState
+from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 
@@ -49,7 +49,7 @@ class RunFolder:
         Checkpoint(network.shape, vocabulary, network.weights(), origin).save(self.best)
 
     def save(
-        self, network: Network, optimizers: Sequence[Optimizer], progress: RunProgress, carry: Carry
+        self, network: Network, optimizers: Sequence[Optimizer], progress: RunProgress, carry: RecurrentState
     ) -> None:
         tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
         tensors |= {f"carry/{name}": value for name, value in carry._asdict().items()}
@@ -59,7 +59,9 @@ class RunFolder:
         arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
         RUN_FORMAT.write(self._resume, {**self._origin, "progress": asdict(progress)}, arrays)
 
-    def restore(self, network: Network, optimizers: Sequence[Optimizer]) -> tuple[RunProgress, Carry] | None:
+    def restore(
+        self, network: Network, optimizers: Sequence[Optimizer]
+    ) -> tuple[RunProgress, RecurrentState] | None:
         """Loads the last save, if there is one, into the network and the optimizers."""
         saved, self._saved = self._saved, None
         if saved is None:
@@ -79,7 +81,7 @@ class RunFolder:
                 index, name = path.split("/")
                 whole["state"].setdefault(int(index), {})[name] = tensor
             optimizer.load_state_dict(whole)
-        return RunProgress(**saved.header["progress"]), Carry(**under("carry/"))
+        return RunProgress(**saved.header["progress"]), RecurrentState(**under("carry/"))
 
 
 def origin_of(config: FitConfig, corpus: Corpus, start: Checkpoint | None) -> dict[str, Any]:

@@ -7,10 +7,11 @@ from itertools import groupby
 
 import numpy as np
 
-from foretype_models.arrays import Floats
 from foretype_models.errors import ForetypeError
-from foretype_models.network.vocabulary import NAME_CLASS, Vocabulary
-from foretype_models.pieces import pieces_of
+from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.pieces import pieces_of
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 

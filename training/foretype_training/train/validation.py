@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import torch
 
-from foretype_models.network.lanes import Lanes
-from foretype_models.network.objective import Objective, Outcome
+from foretype_models.networks.batches import BatchStream
+from foretype_models.networks.pointer.objective import Objective, Outcome
 from foretype_training.train.distributed import ProcessGroup
 
 
@@ -16,7 +16,7 @@ class Validation:
 
 
 @torch.no_grad()
-def validate(objective: Objective, lanes: Lanes, processes: ProcessGroup) -> Validation:
+def validate(objective: Objective, lanes: BatchStream, processes: ProcessGroup) -> Validation:
     objective.network.eval()
     own = processes.lanes_of(len(lanes[0].fresh))
     carry = objective.network.blank(own.stop - own.start)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from foretype_models.java.declarations import TypeDeclaration
 from foretype_models.java.libraries import sources
 from foretype_models.java.libraries.catalog import Catalog, Entry
 from foretype_models.java.libraries.class_file import PUBLIC, SYNTHETIC, ClassFile
 from foretype_models.java.libraries.compiled import declaration_of
 from foretype_models.java.libraries.container import DAMAGE
-from foretype_models.word_list import shortest_with_prefix
+from foretype_models.java.syntax.declarations import TypeDeclaration
+from foretype_models.text.word_list import shortest_with_prefix
 
 _MOST_TYPES_CHECKED_IN_A_PACKAGE = 250
 

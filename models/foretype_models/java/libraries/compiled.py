@@ -1,9 +1,9 @@
 """The declaration that a class file holds."""
 
-from foretype_models.java.declarations import Access, Parameter, Symbol, TypeDeclaration, TypeKind
 from foretype_models.java.libraries import class_file as flag
 from foretype_models.java.libraries.class_file import ClassFile, InnerClass, Member
 from foretype_models.java.libraries.signatures import OBJECT, parse_signature, qualified_name
+from foretype_models.java.syntax.declarations import Access, Parameter, Symbol, TypeDeclaration, TypeKind
 
 
 def declaration_of(data: bytes) -> TypeDeclaration:

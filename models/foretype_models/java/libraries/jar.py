@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from foretype_models.java.libraries.container import MAX_ENTRY_BYTES, Listing
 from foretype_models.java.libraries.zip_directory import entries, read_entry
-from foretype_models.source_text import decode
+from foretype_models.java.syntax.source_text import decode
 
 _MAX_NESTED_JAR_BYTES = 8_000_000
 _UNQUALIFIED_EXPORT = re.compile(r"^\s*exports\s+([\w.]+)\s*;", re.MULTILINE)

@@ -8,12 +8,7 @@ import struct
 from pathlib import Path
 
 from foretype_models.java.libraries.class_file import ClassFile
-from foretype_models.java.libraries.container import (
-    MAX_DIRECTORY_BYTES,
-    MAX_ENTRY_BYTES,
-    Listing,
-    inflate,
-)
+from foretype_models.java.libraries.container import MAX_DIRECTORY_BYTES, MAX_ENTRY_BYTES, Listing, inflate
 
 _HEADER = struct.Struct("=I12xIII")  # magic; entries; sizes of the attributes and of the strings
 _MAGIC = 0xCAFEDADA

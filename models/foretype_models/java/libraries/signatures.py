@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from foretype_models.java.declarations import TypeParameter, TypeRef
+from foretype_models.java.syntax.declarations import TypeParameter, TypeRef
 
 OBJECT = TypeRef("java.lang.Object")
 

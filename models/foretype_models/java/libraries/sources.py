@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from foretype_models.java.declarations import Parameter, Symbol, TypeDeclaration
-from foretype_models.java.outline import outline
-from foretype_models.source_text import decode
+from foretype_models.java.syntax.declarations import Parameter, Symbol, TypeDeclaration
+from foretype_models.java.syntax.outline import outline
+from foretype_models.java.syntax.source_text import decode
 
 _COMMENT_OR_LITERAL = re.compile(
     r"/(?:/[^\r\n]*+|\*(?:[^*]++|\*(?!/))*+(?:\*/)?)"

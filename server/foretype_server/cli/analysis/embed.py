@@ -38,7 +38,7 @@ def _embed(arguments: argparse.Namespace) -> None:
 
     import numpy as np
 
-    from foretype_models.insight.likeness import Whitening
+    from foretype_models.analysis.likeness import Whitening
     from foretype_server.engine.analysis.vectors import embed
 
     rows = embed(load_weights(arguments), arguments.paths, arguments.of)

@@ -36,9 +36,9 @@ def _seed(text: str) -> int:
 
 
 def _sample(arguments: argparse.Namespace) -> None:
+    from foretype_models.analysis.listing import Listing
+    from foretype_models.analysis.sampling import samples
     from foretype_models.errors import ForetypeError
-    from foretype_models.insight.listing import Listing
-    from foretype_models.insight.sampling import samples
     from foretype_server.engine.analysis.sources import text_before
 
     code = arguments.prefix

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from foretype_models.network.runtime import Weights
+    from foretype_models.networks.pointer.inference import Weights
 
 
 def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JSON list") -> None:
@@ -17,8 +17,8 @@ def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JS
 
 
 def load_weights(arguments: argparse.Namespace) -> "Weights":
-    from foretype_models.network.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
-    from foretype_models.network.runtime import Weights
+    from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+    from foretype_models.networks.pointer.inference import Weights
 
     return Weights(Checkpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT))
 

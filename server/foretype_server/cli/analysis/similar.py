@@ -44,7 +44,7 @@ def _similar(arguments: argparse.Namespace) -> None:
 
 
 def _names(arguments: argparse.Namespace, folder: Path) -> tuple[list[object], list[str]]:
-    from foretype_models.lexer import is_word, lex
+    from foretype_models.text.lexer import is_word, lex
     from foretype_server.engine.analysis.neighbours import similar_names
 
     name = arguments.subject.removeprefix("@")

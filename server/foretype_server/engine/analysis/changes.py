@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.source_text import MAX_SOURCE_BYTES, is_generated
+from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, is_generated
 from foretype_server.engine.analysis.sources import real
 from foretype_server.engine.analysis.unified_diff import Hunk, Patch, patches_in
 from foretype_server.engine.file_completion import read_file

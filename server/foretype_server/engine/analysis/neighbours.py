@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from foretype_models.analysis.likeness import MethodIndex, nearest_names
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.methods import Method, methods_of
 from foretype_models.errors import ForetypeError
-from foretype_models.insight.batched import mean_states
-from foretype_models.insight.likeness import MethodIndex, nearest_names
-from foretype_models.insight.listing import Listing
-from foretype_models.insight.methods import Method, methods_of
-from foretype_models.lexer import is_name
-from foretype_models.network.runtime import Weights
+from foretype_models.networks.pointer.batched import mean_states
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.text.lexer import is_name
 from foretype_server.engine.analysis.sources import real, text_before, texts_of
 from foretype_server.engine.file_completion import read_file
 

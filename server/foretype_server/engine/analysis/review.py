@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from foretype_models.analysis.cloze import Habits
+from foretype_models.analysis.listing import LINE_END, Listing
+from foretype_models.analysis.surprise import Verdict, judge, worst_of_each_line
 from foretype_models.errors import ForetypeError
-from foretype_models.insight.cloze import Habits
-from foretype_models.insight.listing import LINE_END, Listing
-from foretype_models.insight.surprise import Verdict, judge, worst_of_each_line
-from foretype_models.lexer import lex
-from foretype_models.network.runtime import Weights
-from foretype_models.quoting import without_doubtful_quoting
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.text.lexer import lex
+from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.engine.analysis.changes import Change
 from foretype_server.engine.analysis.sources import nearby_texts
 from foretype_server.engine.stored_state import find_root

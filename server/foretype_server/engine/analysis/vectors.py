@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from foretype_models.arrays import Floats
-from foretype_models.insight.batched import mean_states
-from foretype_models.insight.listing import Listing
-from foretype_models.insight.methods import file_vectors, methods_of
-from foretype_models.lexer import is_name
-from foretype_models.network.runtime import Weights
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.methods import file_vectors, methods_of
+from foretype_models.networks.pointer.batched import mean_states
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import is_name
 from foretype_server.engine.analysis.sources import texts_of
 
 _BATCH = 200  # files

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
-from foretype_models.source_text import decode
+from foretype_models.java.syntax.source_text import decode
 
 _MAX_BYTES = 2_000_000
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from foretype_models.java.declarations import TypeParameter, TypeRef
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.java.syntax.declarations import TypeParameter, TypeRef
 
 SOURCES = {
     "shop/Cart.java": """

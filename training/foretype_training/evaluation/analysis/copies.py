@@ -2,7 +2,7 @@
 
 from random import Random
 
-from foretype_models.insight.listing import Listing, Member
+from foretype_models.analysis.listing import Listing, Member
 
 _EDITED_SHARE = 0.4  # of a method's simple statements
 

@@ -5,12 +5,12 @@ from random import Random
 
 import numpy as np
 
-from foretype_models.arrays import Floats
-from foretype_models.insight.batched import mean_states
-from foretype_models.insight.likeness import MethodIndex, unit
-from foretype_models.insight.listing import Listing, Member
-from foretype_models.insight.methods import MOST_TOKENS, anonymised
-from foretype_models.network.runtime import Weights
+from foretype_models.analysis.likeness import MethodIndex, unit
+from foretype_models.analysis.listing import Listing, Member
+from foretype_models.analysis.methods import MOST_TOKENS, anonymised
+from foretype_models.networks.pointer.batched import mean_states
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread, statements_of
 from foretype_training.evaluation.analysis.report import Trial
 

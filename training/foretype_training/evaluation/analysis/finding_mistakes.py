@@ -5,14 +5,14 @@ from random import Random
 
 import numpy as np
 
-from foretype_models.arrays import Floats
-from foretype_models.insight.cloze import Habits
-from foretype_models.insight.listing import Listing
-from foretype_models.insight.slots import slots_of
-from foretype_models.insight.surprise import judge
-from foretype_models.language_model import END, ClosedVocabulary, Preprocessing
-from foretype_models.network.runtime import Weights
-from foretype_models.papers.kneser_ney import KneserNey, estimate
+from foretype_models.analysis.cloze import Habits
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.slots import slots_of
+from foretype_models.analysis.surprise import judge
+from foretype_models.baselines.kneser_ney import KneserNey, estimate
+from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import Mistake, spoil_project
 from foretype_training.evaluation.analysis.report import Trial
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 
-from foretype_models.insight.listing import LINE_END, Listing
-from foretype_models.insight.slots import Slot, slots_of
-from foretype_models.lexer import is_name, lex
+from foretype_models.analysis.listing import LINE_END, Listing
+from foretype_models.analysis.slots import Slot, slots_of
+from foretype_models.text.lexer import is_name, lex
 
 KINDS = ("variable of the same type", "any variable", "method", "operator", "constant")
 HUNK_LINES = 20

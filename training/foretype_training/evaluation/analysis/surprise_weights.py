@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.arrays import Floats
-from foretype_models.insight.cloze import Habits
-from foretype_models.insight.listing import Listing
-from foretype_models.insight.surprise import WORTH, contests, with_sequels
-from foretype_models.network.runtime import Weights
+from foretype_models.analysis.cloze import Habits
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.surprise import WORTH, contests, with_sequels
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import spoil_project
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foretype_models.arrays import Flags, Integers
-from foretype_models.language_model import END_ID, ClosedVocabulary, Preprocessing
-from foretype_models.papers.descent import Descent, Weights
-from foretype_models.papers.layers import Design, Window
-from foretype_models.papers.outputs import NoiseContrast
-from foretype_models.papers.recurrent import Recurrent
-from foretype_models.papers.word_classes import class_bounds
+from foretype_models.baselines.descent import Descent, Weights
+from foretype_models.baselines.language_model import END_ID, ClosedVocabulary, Preprocessing
+from foretype_models.baselines.layers import Design, Window
+from foretype_models.baselines.outputs import NoiseContrast
+from foretype_models.baselines.recurrent import Recurrent
+from foretype_models.baselines.word_classes import class_bounds
+from foretype_models.tensors.arrays import Flags, Integers
 from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NetworkConfig
 
 _SHUFFLED_RUN = 1000  # tokens that stay together, so that an epoch does not end on one project

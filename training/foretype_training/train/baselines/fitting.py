@@ -7,14 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from foretype_models.arrays import Floats
+from foretype_models.baselines.cache import Cached
+from foretype_models.baselines.committee import Committee, Member, likeliest_weights
+from foretype_models.baselines.kneser_ney import KneserNey, estimate
+from foretype_models.baselines.language_model import END_ID, ClosedVocabulary, LanguageModel, Preprocessing
+from foretype_models.baselines.storage import (
+    FORMAT,
+    is_papers_model,
+    load_language_model,
+    save_language_model,
+)
 from foretype_models.errors import ForetypeError
-from foretype_models.language_model import END_ID, ClosedVocabulary, LanguageModel, Preprocessing
-from foretype_models.papers.cache import Cached
-from foretype_models.papers.committee import Committee, Member, likeliest_weights
-from foretype_models.papers.kneser_ney import KneserNey, estimate
-from foretype_models.papers.storage import FORMAT, is_papers_model, load_language_model, save_language_model
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.tensors.arrays import Floats
+from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.line_corpus import Files, LineCorpus
 from foretype_training.train.baselines.config import CommitteeConfig, NgramConfig, PapersConfig, TrainedConfig
 from foretype_training.train.baselines.epochs import untrained

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from foretype_models.arrays import Integers
+from foretype_models.baselines.descent import Descent, Weights
+from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.errors import ForetypeError
-from foretype_models.papers.descent import Descent, Weights
-from foretype_models.papers.recurrent import Recurrent
-from foretype_models.tensor_file import TensorFormat
+from foretype_models.tensors.arrays import Integers
+from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.train.baselines.config import ElmanConfig, NetworkConfig
 from foretype_training.train.baselines.epochs import mean_loss, train_epoch
 

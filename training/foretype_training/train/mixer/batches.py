@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from foretype_models.lexer import is_word
-from foretype_models.mixer.evidence import COLUMNS_OF, CONTEXT_COLUMNS_OF, EXPERTS
+from foretype_models.ranking.features import COLUMNS_OF, CONTEXT_COLUMNS_OF, EXPERTS
+from foretype_models.text.lexer import is_word
 from foretype_training.train.mixer.examples import Example
 
 NEVER = -1e4
@@ -21,7 +21,7 @@ class Batch:
     examples: list[Example]
     columns: Tensor  # [examples, candidates, COLUMNS]
     kinds: Tensor  # [examples, candidates]
-    affinities: Tensor  # [examples, candidates]: NEVER where there is no candidate
+    match_scores: Tensor  # [examples, candidates]: NEVER where there is no candidate
     proposers: Tensor  # [examples, candidates]
     listed: Tensor  # [examples, candidates]: whether it is a word, which a list can show
     context: Tensor  # [examples, CONTEXT_COLUMNS]
@@ -44,7 +44,7 @@ class Batch:
             self,
             columns=columns,
             context=context,
-            affinities=self.affinities.masked_fill(gone, NEVER),
+            match_scores=self.match_scores.masked_fill(gone, NEVER),
             answers=self.answers.masked_fill(lost, none),
         )
 

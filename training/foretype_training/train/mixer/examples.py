@@ -9,13 +9,14 @@ from random import Random
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from foretype_models.context import FileContext, Query
+from foretype_models.experts.context import Query
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.lexer import end_of_line, is_name, is_word, scan
-from foretype_models.mixer.evidence import Evidence
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.network.runtime import Weights
-from foretype_models.spacing import KINDS
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.ranking.features import CandidateFeatures
+from foretype_models.ranking.session import DocumentSession
+from foretype_models.text.lexer import end_of_line, is_name, is_word, scan
+from foretype_models.text.spacing import KINDS
 from foretype_training.train.mixer.project_states import ProjectState, Stage, project_states
 
 _MOST_TOKENS = 4000  # of each file
@@ -29,7 +30,7 @@ _IMPORT_LINE = re.compile(r"^import .*;", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Example:
-    evidence: Evidence
+    evidence: CandidateFeatures
     token: str
     typed: int  # letters
     weight: float
@@ -55,12 +56,14 @@ def project_examples(
             for key in random.sample(state.unseen, len(state.unseen)):
                 if len(examples) >= wanted:
                     break
-                examples += _type(FileContext(weights, _ANY_GAPS), key, texts[key], state, per_file, random)
+                examples += _type(
+                    DocumentSession(weights, _ANY_GAPS), key, texts[key], state, per_file, random
+                )
     return examples
 
 
 def _type(
-    context: FileContext, key: str, text: str, state: ProjectState, count: float, random: Random
+    context: DocumentSession, key: str, text: str, state: ProjectState, count: float, random: Random
 ) -> Iterator[Example]:
     if random.random() < 0.25:
         text = _IMPORT_LINE.sub("", text)  # people seldom type imports first

@@ -8,11 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from foretype_models.arrays import Floats
-from foretype_models.mixer.evidence import KINDS_BEFORE
-from foretype_models.mixer.weighing import LAYERS
-from foretype_models.network.objective import has_fast_bf16
-from foretype_models.spacing import KINDS
+from foretype_models.networks.pointer.objective import has_fast_bf16
+from foretype_models.ranking.features import KINDS_BEFORE
+from foretype_models.ranking.mixer import LAYERS
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.spacing import KINDS
 from foretype_training.train.mixer.batches import NEVER, Batch
 
 _BATCHES_PER_STEP = 4  # one batch holds examples that are too much alike
@@ -39,13 +39,13 @@ class TorchMixer(nn.Module):
         ).sum(1)
         wide = columns @ layers["candidate"]
         wide = wide + functional.embedding(batch.kinds, layers["kind"].to(wide.dtype))
-        wide = (wide + context[:, None].to(wide.dtype)).relu() * (batch.affinities > NEVER)[..., None]
+        wide = (wide + context[:, None].to(wide.dtype)).relu() * (batch.match_scores > NEVER)[..., None]
         field = wide.max(1).values
         shared = field @ layers["field"] + layers["narrow_bias"]
         narrow = (wide @ layers["narrow"] + shared[:, None].to(wide.dtype)).relu()
         scores = (narrow @ layers["score"][:, None]).float() + (columns @ layers["direct"][:, None]).float()
         none = (torch.cat([field, context], 1) @ layers["none_hidden"]).relu() @ layers["none"][:, None]
-        return torch.cat([scores[..., 0] + batch.affinities, none.float()], 1)
+        return torch.cat([scores[..., 0] + batch.match_scores, none.float()], 1)
 
 
 def fit_mixer(batches: Sequence[Batch], passes: int, seed: int, without: Sequence[str] = ()) -> TorchMixer:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
-from foretype_models.java.declarations import Library
-from foretype_models.knowledge import Knowledge
-from foretype_models.learning.adaptation import Adaptation
-from foretype_models.learning.learner import Learner
-from foretype_models.lexer import PLACEHOLDERS
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.study import Study
+from foretype_models.adaptation.learner import Learner
+from foretype_models.adaptation.state import Adaptation
+from foretype_models.java.syntax.declarations import Library
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
+from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.lexer import PLACEHOLDERS
 from foretype_training.data.libraries import ExternalLibrary
 
 Stage = Literal["unknown", "junk", "begun", "counted", "learned"]
@@ -23,7 +23,7 @@ _BEGUN_WITH = (3, 14)  # files
 @dataclass(frozen=True)
 class ProjectState:
     stage: Stage
-    knowledge: Knowledge
+    knowledge: ProjectSnapshot
     unseen: list[str]  # keys of the files that nothing in `knowledge` has read
     share: float  # of the project's examples
 
@@ -31,13 +31,13 @@ class ProjectState:
 def project_states(
     texts: Mapping[str, str], static: Checkpoint, library: Library, random: Random
 ) -> Iterator[ProjectState]:
-    studies = {key: Study.of(text) for key, text in texts.items()}
+    studies = {key: FileRecord.of(text) for key, text in texts.items()}
     keys = random.sample(sorted(texts), len(texts))
-    bare = Knowledge().with_library(
+    bare = ProjectSnapshot().with_library(
         ExternalLibrary(library, (study.outline.package for study in studies.values()))
     )
     yield ProjectState("unknown", bare, keys, 0.22)
-    yield ProjectState("unknown", Knowledge(), keys, 0.04)
+    yield ProjectState("unknown", ProjectSnapshot(), keys, 0.04)
 
     junk = {
         f"junk/{number}.java": _junk(studies[key], random) for number, key in enumerate(keys[:_JUNK_FILES])
@@ -60,12 +60,12 @@ def project_states(
     yield ProjectState("learned", counted.with_dynamic(copies[-1]), keys[:held], 0.35)
 
 
-def _junk(study: Study, random: Random) -> Study:
+def _junk(study: FileRecord, random: Random) -> FileRecord:
     tokens = [token for token in study.tokens()[:1000] if token not in PLACEHOLDERS]
-    return Study.of(" ".join(random.sample(tokens, len(tokens))))
+    return FileRecord.of(" ".join(random.sample(tokens, len(tokens))))
 
 
-def _copies(static: Checkpoint, studies: list[Study]) -> list[Checkpoint | None]:
+def _copies(static: Checkpoint, studies: list[FileRecord]) -> list[Checkpoint | None]:
     """The dynamic copy after its first round of learning, and after its last."""
     learner = Learner(static, Adaptation(static.digest))
     progress = learner.learn(studies)

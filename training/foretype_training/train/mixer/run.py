@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from foretype_models.arrays import Floats
-from foretype_models.mixer.evidence import EXPERTS
-from foretype_models.mixer.weighing import Mixer
-from foretype_models.spacing import count_gaps, gaps_before, kind_of, usual_gaps
-from foretype_models.token_buffer import TokenBuffer
+from foretype_models.ranking.features import EXPERTS
+from foretype_models.ranking.mixer import Mixer
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.spacing import count_gaps, gaps_before, kind_of, usual_gaps
+from foretype_models.text.token_buffer import TokenBuffer
 from foretype_training.train.mixer.batches import batched
 from foretype_training.train.mixer.examples import Example, project_examples
 from foretype_training.train.mixer.fitting import fit_mixer

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import torch
 
-from foretype_models.lexer import is_name, is_word
+from foretype_models.text.lexer import is_name, is_word
 from foretype_training.train.mixer.batches import Batch
 from foretype_training.train.mixer.examples import Example
 from foretype_training.train.mixer.fitting import TorchMixer

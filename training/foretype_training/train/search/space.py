@@ -8,7 +8,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, Floa
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.train.config import FitConfig, first_problem
 
 DEFAULT_SPACE = {

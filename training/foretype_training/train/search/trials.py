@@ -11,8 +11,8 @@ from optuna.distributions import distribution_to_json
 from optuna.trial import TrialState
 
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import Checkpoint
-from foretype_models.tensor_file import TensorFormat, write_atomically
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.tensors.tensor_file import TensorFormat, write_atomically
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.distributed import ProcessGroup
 from foretype_training.train.fit import DivergedError, TrainingRun

@@ -1,0 +1,56 @@
+"""Token sequences drawn from the network, whose forecast is split into a natural part and the rest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype_models.networks.pointer.inference import Distribution, InferenceSession, Weights, anchor_of
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, START, STRAY
+
+NATURAL_SHARE = 0.99  # the fewest tokens that hold this much of the probability are the natural ones
+
+
+@dataclass(frozen=True)
+class Sample:
+    tokens: list[str]
+    bits: float  # a token, by the network's own forecast, whatever the temperature
+
+
+def samples(
+    weights: Weights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
+) -> Iterator[Sample]:
+    """Without end. At a temperature of 0 each token is the likeliest of its part."""
+    reader, random = InferenceSession(weights), np.random.default_rng(seed)
+    while True:
+        tokens, bits = prefix[:], 0.0
+        for _ in range(length):
+            anchor = anchor_of(len(tokens))
+            reader.read(tokens[anchor:], anchor == 0)
+            words, chances = distribution(reader.forecast())
+            row = _draw(chances, temperature, natural, random)
+            tokens.append(words[row])
+            bits -= float(np.log2(chances[row]))
+        yield Sample(tokens[len(prefix) :], bits / length)
+
+
+def distribution(forecast: Distribution) -> tuple[list[str], Floats]:
+    """Every token that the network can generate or copy, with its probability."""
+    lexicon = forecast.weights.lexicon
+    strangers = {name: chance for name, chance in forecast.copied.items() if name not in lexicon.index}
+    names = np.concatenate([np.exp(forecast.generated), list(strangers.values())])
+    for name in forecast.copied.keys() - strangers.keys():
+        names[lexicon.index[name]] += forecast.copied[name]
+    classes = np.exp(forecast.classes.astype(np.float64))
+    classes[[FIXED_INDEX[START], FIXED_INDEX[STRAY]]] = 0  # neither can be written
+    chances = np.concatenate([classes[:NAME_CLASS], classes[NAME_CLASS] * names])
+    return [*FIXED_TOKENS, *lexicon.words, *strangers], chances / chances.sum()
+
+
+def _draw(chances: Floats, temperature: float, natural: bool, random: np.random.Generator) -> int:
+    order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
+    edge = min(int(chances[order].cumsum().searchsorted(NATURAL_SHARE)) + 1, len(order) - 1)
+    part = order[:edge] if natural else order[edge:]
+    # The largest of the logits plus Gumbel noise is a draw from their softmax.
+    return int(part[np.argmax(np.log(chances[part]) + temperature * random.gumbel(size=len(part)))])

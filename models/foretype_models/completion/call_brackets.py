@@ -1,0 +1,65 @@
+"""Whether accepting a name adds `()`, and whether the cursor belongs inside."""
+
+import re
+from typing import Literal
+
+from foretype_models.experts.context import CompletionContext
+from foretype_models.java.syntax.declarations import Symbol
+from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.project import roles
+from foretype_models.tensors.arrays import Floats
+
+Call = Literal["no", "empty", "with_arguments"]
+
+_BRACKET_ON_THE_LINE = re.compile(r"[ \t]*+(?:/\*[^\r\n]*?\*/[ \t]*+)*+\(")
+_VERB = re.compile(r"(?:get|set|is|has|to|as|add|remove|put|create|find|with|assert)[A-Z]")
+_DEREFERENCED = roles.CALLED + 1  # the column that counts uses followed by `.`
+_CALLS_READ = 5
+
+
+def bracket_follows(context: CompletionContext) -> bool:
+    """One on a later line starts another statement."""
+    return bool(_BRACKET_ON_THE_LINE.match(context.query.text, context.cursor.end))
+
+
+def seems_a_method(word: str, used_as: Floats, semantics: SemanticContext, imported: bool) -> bool:
+    """For a word with no known declaration. `used_as` counts its roles; `imported` means statically."""
+    if not word[0].islower():
+        return False
+    if imported:  # the imports count as uses, and are no calls
+        return bool(used_as[roles.CALLED] >= used_as[_DEREFERENCED])
+    if uses := roles.uses_of(used_as[None])[0]:
+        return bool(used_as[roles.CALLED] > 0.9 * uses)
+    return semantics.after_dot and semantics.place == "code" and bool(_VERB.match(word))
+
+
+def call_of(
+    method: str, overloads: tuple[Symbol, ...], context: CompletionContext, semantics: SemanticContext
+) -> Call:
+    """`overloads` is empty if no declaration is known."""
+    if (
+        semantics.place not in ("code", "members")
+        or context.above[-1:] in (["::"], ["new"], ["@"])
+        or method in semantics.called_for
+        or bracket_follows(context)
+    ):
+        return "no"
+    if overloads:
+        return "with_arguments" if any(each.parameters for each in overloads) else "empty"
+    return "empty" if _is_called_empty(method, context) else "with_arguments"
+
+
+def _is_called_empty(method: str, context: CompletionContext) -> bool:
+    """Whether it has been called, and never with arguments."""
+    empty: list[bool] = []
+    for tokens in (context.above, context.below):
+        at = -1
+        for _ in range(min(tokens.count(method), _CALLS_READ)):
+            at = tokens.index(method, at + 1)
+            if tokens[at + 1 : at + 2] == ["("]:
+                empty.append(tokens[at + 2 : at + 3] == [")"])
+    if context.project and all(empty):
+        counts = context.project.counts
+        found, depths, _, _ = counts.all_tokens.matches(counts.ids([method, "("]))
+        empty += (found[depths > 1] == counts.ids([")"])[0]).tolist()
+    return bool(empty) and all(empty)

@@ -1,0 +1,144 @@
+"""The ranked list, with what an editor shows and does for each word."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from foretype_models.completion.call_brackets import Call, bracket_follows, call_of, seems_a_method
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.experts import Experts
+from foretype_models.java.imports.importable import members_named
+from foretype_models.java.imports.needed import import_for
+from foretype_models.java.syntax.declarations import Import, Kind, Symbol
+from foretype_models.java.syntax.naming import is_lambda_parameter
+from foretype_models.java.types.display import detail_of
+from foretype_models.java.types.resolver import OBJECT
+from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.ranking.features import CandidateFeatures
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import is_name, is_word
+from foretype_models.text.word_list import HUMPS
+
+_MOST_PRIVATE_NAMESAKES = 8
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    word: str
+    probability: float
+    kind: Kind | Literal["keyword", "name"] = "name"  # `name` if no declaration is known
+    detail: str = ""  # a variable's type, a method's signature, a type's package
+    call: Call = "no"  # whether accepting should add `()`, and whether the cursor belongs inside
+    needs_import: Import | None = None
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A suggestion is inserted over text[start:offset], or replaces the whole word, text[start:end]."""
+
+    start: int
+    end: int
+    suggestions: list[Suggestion]
+
+
+def suggest(
+    context: CompletionContext,
+    experts: Experts,
+    evidence: CandidateFeatures,
+    chances: Floats,
+    count: int,
+    described: dict[str, Suggestion],
+) -> list[Suggestion]:
+    """Words that start with what is typed come first, then those that fit by their humps.
+
+    `described` keeps the words that were offered at this site, for the next letter's list.
+    """
+    rows = [row for row, word in enumerate(evidence.words) if is_word(word)]
+    order = list(zip((evidence.match_scores <= HUMPS).tolist(), (-chances).tolist(), strict=True))
+    rows.sort(key=order.__getitem__)
+    ranked = ((evidence.words[row], float(chances[row])) for row in rows)
+    usable = (it for it in ranked if it[0] in described or not _is_private_elsewhere(it[0], context, experts))
+    listed = dict(islice(usable, count))
+    if new := [word for word in listed if word not in described]:
+        for word, roles in zip(new, _roles_of(new, context, experts), strict=True):
+            described[word] = _describe(word, listed[word], roles, context, experts.semantics)
+    return [replace(described[word], probability=chance) for word, chance in listed.items()]
+
+
+def _roles_of(words: list[str], context: CompletionContext, experts: Experts) -> Floats:
+    used_as = experts.file.roles_of(words)[1]
+    if context.project:
+        ids = context.project.counts.ids(words)
+        used_as[ids > 0] += context.project.roles[ids[ids > 0]]
+    return used_as
+
+
+def needed_import(name: str, context: CompletionContext, semantics: SemanticContext) -> Import | None:
+    if semantics.after_dot or semantics.place == "import" or name in semantics.names:
+        return None
+    if _is_being_declared(name, context, semantics):
+        return None
+    return import_for(name, context.scope.outline, context.query.snapshot.types)
+
+
+def _is_being_declared(name: str, context: CompletionContext, semantics: SemanticContext) -> bool:
+    if semantics.declaring or semantics.naming:
+        return True
+    return not semantics.after_dot and not semantics.labelling and is_lambda_parameter(name, context.below)
+
+
+def _is_private_elsewhere(word: str, context: CompletionContext, experts: Experts) -> bool:
+    """Whether a name means nothing but private nested types of other files."""
+    if not context.project or not word[0].isupper() or experts.semantics.after_dot or experts.file.has(word):
+        return False
+    counts, snapshot = context.project.counts, context.query.snapshot
+    number = counts.ids([word])[0]
+    if number <= 0 or not 0 < counts.files_using[number] <= _MOST_PRIVATE_NAMESAKES:
+        return False
+    first, ending = counts.first_user[number], f".{word}"
+    for user in counts.users[first : first + counts.files_using[number]].tolist():
+        types = snapshot.records[counts.keys[user]].outline.types
+        if not any(each.access == "private" and each.qualified_name.endswith(ending) for each in types):
+            return False
+    semantics = experts.semantics
+    return not (
+        word in semantics.names or snapshot.types.named(word) or _is_being_declared(word, context, semantics)
+    )
+
+
+def _describe(
+    word: str, chance: float, used_as: Floats, context: CompletionContext, semantics: SemanticContext
+) -> Suggestion:
+    if not is_name(word):
+        return Suggestion(word, chance, "keyword")
+    if _is_being_declared(word, context, semantics):
+        return Suggestion(word, chance)
+    index = context.query.snapshot.types
+    visible, needed = semantics.names.get(word), needed_import(word, context, semantics)
+    if needed and not needed.static:
+        declared = index.find(needed.name) if not needed.wildcard else None
+        kind = declared.kind if declared else "class"
+        return Suggestion(word, chance, kind, needed.name.rpartition(".")[0], needs_import=needed)
+    symbols: tuple[Symbol, ...] = ()
+    if visible:  # a method without a type is only a guess from an import
+        symbols = tuple(each for each in visible.symbols if each.kind != "method" or each.type)
+    elif needed:
+        symbols = tuple(each for each in members_named(needed.name, index) if each.static)
+    elif semantics.after_dot and semantics.place == "code":
+        symbols = members_named(f"{OBJECT.name}.{word}", index)
+
+    source = needed.name if needed else ""
+    if not symbols:
+        if seems_a_method(word, used_as, semantics, imported=bool(visible or needed)):
+            return Suggestion(word, chance, "method", source, call_of(word, (), context, semantics), needed)
+        return Suggestion(word, chance, "name", source, needs_import=needed)
+    meant = _meant(symbols, context)
+    call = call_of(word, symbols, context, semantics) if meant.kind == "method" else "no"
+    detail = source or detail_of(semantics.specialised(meant) if semantics.specialised else meant)
+    return Suggestion(word, chance, meant.kind, detail, call, needed)
+
+
+def _meant(symbols: tuple[Symbol, ...], context: CompletionContext) -> Symbol:
+    """A name that a variable and a method share is the variable's, unless a bracket follows."""
+    is_called = bracket_follows(context)
+    return next((each for each in symbols if (each.kind == "method") == is_called), symbols[0])

@@ -1,1 +1,0 @@
-"""N-gram counts, nested by file, directory and project."""

@@ -1,0 +1,74 @@
+"""How much a candidate looks like the names around it: `fooBar` after `FooBar`, `getFoo` for a `foo`."""
+
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import is_name
+from foretype_models.text.pieces import SHAPES, pieces_of, shape_of
+
+_GROUPS = 9
+COLUMNS = 3 * _GROUPS + len(SHAPES) + 2
+_WIDTH, _BUCKETS = 5, 2039
+_ACCESSOR_VERBS = ("get", "set", "is", "with")
+
+
+class NearbyNames:
+    """Groups of names that the next one may resemble."""
+
+    def __init__(self, above: list[str], semantics: SemanticContext, stem: str) -> None:
+        recent = [token for token in above[-80:] if is_name(token)]
+        groups = [
+            recent[-1:],
+            recent[-2:-1],
+            recent[-6:-2],
+            recent[:-6],
+            semantics.hints,
+            _names_in(semantics.declaring),
+            _names_in(semantics.expected),
+            [semantics.enclosing_method],
+            [semantics.enclosing_type, stem],
+        ]
+        self._has_piece, self._has_core = np.zeros((2, _BUCKETS + 1, _GROUPS), np.uint8)
+        cells = [(*_profile(name), group) for group, names in enumerate(groups) for name in names if name]
+        if cells:
+            profiles = np.array(cells)
+            self._has_piece[profiles[:, :_WIDTH], profiles[:, -1:]] = 1
+            self._has_piece[_BUCKETS] = 0
+            self._has_core[profiles[:, _WIDTH], profiles[:, -1]] = 1
+
+    def describe(self, words: list[str]) -> Floats:
+        """[words, COLUMNS]: for each group of names, the share of a word's pieces found in it, whether its
+        last piece is, and whether it equals one of them but for case and a leading `get`; then its shape."""
+        profiles = np.array([_profile(word) for word in words])
+        core, shape, pieces, letters = profiles[:, _WIDTH:].T
+        found = self._has_piece[profiles[:, :_WIDTH]]  # [words, _WIDTH, _GROUPS]
+        sizes = np.array([pieces / 4, np.log(letters) / 3]).T
+        shares = found.sum(1) / pieces[:, None]
+        return np.concatenate([shares, found[:, 0], self._has_core[core], _ONE_SHAPE[shape], sizes], 1)
+
+
+def _names_in(reference: TypeRef | None) -> Sequence[str]:
+    return [part.name.rpartition(".")[2] for part in (reference, *reference.arguments)] if reference else ()
+
+
+@lru_cache(maxsize=1 << 13)
+def _profile(word: str) -> tuple[int, ...]:
+    """Hashes of the last pieces, the very last first; of the whole; then shape, pieces and letters."""
+    pieces = pieces_of(word)
+    core = pieces[1:] if len(pieces) > 1 and pieces[0] in _ACCESSOR_VERBS else pieces
+    hashed = [_bucket(piece) for piece in pieces[::-1][:_WIDTH]]
+    padding = [_BUCKETS] * (_WIDTH - len(hashed))
+    return (*hashed, *padding, _bucket("".join(core)), shape_of(word), len(hashed), len(word))
+
+
+def _bucket(piece: str) -> int:
+    return zlib.crc32(piece.removesuffix("s").encode(errors="replace")) % _BUCKETS
+
+
+_ONE_SHAPE = np.eye(len(SHAPES), dtype=np.float32)

@@ -1,0 +1,1 @@
+"""Chooses the import that a name needs, and where in the file it goes."""

@@ -1,0 +1,1 @@
+"""Reads the structure of Java source, however half written it is."""

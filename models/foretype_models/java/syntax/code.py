@@ -1,0 +1,196 @@
+"""Tokens with their brackets paired, and the small phrases that can be read off them."""
+
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.syntax.limits import MAX_NESTING, MAX_STEPS, MAX_TYPE_DEPTH, TooDeepError
+from foretype_models.text.lexer import FIXED_TOKENS, START, is_name
+
+PRIMITIVES = frozenset(("boolean", "byte", "char", "short", "int", "long", "float", "double", "void"))
+MODIFIERS = frozenset(
+    ("public", "protected", "private", "static", "final", "abstract", "default", "synchronized", "native")
+) | {"transient", "volatile", "strictfp"}
+GENERIC_TYPE_KEYWORDS = ("class", "interface", "record")
+UNKNOWN = TypeRef("?")
+ROOT = -1
+"""Stands for the bracket around everything."""
+
+_OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
+_MARKS = frozenset("()[]{}<>;")
+_NOT_IN_TYPES = frozenset(FIXED_TOKENS) - PRIMITIVES - {*"<>,.?[]&@", "extends", "super"}
+_NEVER_ENDS_A_TYPE = frozenset(FIXED_TOKENS) - PRIMITIVES - {">", "]", "..."}
+_LONGEST_TYPE = 200
+
+
+class Code:
+    """Positions count tokens, and `end` is the cursor's. A few past either end read as START."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self.end = len(tokens)
+        self.tokens = [*tokens, *[START] * 8]
+        self.closer: dict[int, int] = {ROOT: self.end}  # `end` for a bracket that is still open
+        self.opener: dict[int, int] = {}
+        self.parent: list[int] = []  # the innermost bracket that is open before each position
+        self._steps = 0
+        stack = [ROOT]
+        for at, token in enumerate(tokens):
+            self.parent.append(stack[-1])
+            if token in _MARKS:
+                self._pair(at, token, stack)
+        self.parent += [stack[-1]] * 8
+
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise TooDeepError
+
+    def _pair(self, at: int, token: str, stack: list[int]) -> None:
+        tokens = self.tokens
+        if token in "([{" or (token == "<" and self._opens_type_arguments(at)):
+            stack.append(at)
+            self.closer[at] = self.end
+            if len(stack) > MAX_NESTING:
+                raise TooDeepError
+            return
+        if token in "};":  # these end whatever an unfinished statement left open
+            while stack[-1] != ROOT and tokens[stack[-1]] != "{":
+                if token == ";" and tokens[stack[-1] - 1] in ("for", "try"):
+                    break
+                self.closer[stack.pop()] = at - 1
+            self.parent[at] = stack[-1]
+        if tokens[stack[-1]] == _OPENER_OF.get(token):
+            self.closer[stack[-1]], self.opener[at] = at, stack[-1]
+            stack.pop()
+
+    def _opens_type_arguments(self, at: int) -> bool:
+        before = self.tokens[at - 1]
+        if before in MODIFIERS or before in (".", "::", START, ";", "{", "}"):
+            return True
+        if self.tokens[at - 2] in GENERIC_TYPE_KEYWORDS and is_name(before):
+            return True
+        if not before[0].isupper():
+            return False
+        depth = 0
+        for token in self.tokens[at : min(at + _LONGEST_TYPE, self.end)]:
+            self._step()
+            depth += (token == "<") - (token == ">")
+            if not depth or token in _NOT_IN_TYPES:
+                return not depth
+        return not before.isupper()  # `LIMIT < ` compares
+
+    def level(self, start: int, end: int) -> list[int]:
+        """The positions in a range that no bracket in it encloses, closers left out."""
+        found = []
+        while start < end:
+            self._step()
+            found.append(start)
+            start = self.closer.get(start, start) + 1
+        return found
+
+    def items(self, opener: int) -> list[tuple[int, int]]:
+        """The ranges between a bracket's commas. The last may be empty while the bracket is open."""
+        end = self.closer[opener]
+        commas = [at for at in self.level(opener + 1, end) if self.tokens[at] == ","]
+        if end <= opener + 1 and end < self.end:
+            return []
+        return [(before + 1, after) for before, after in zip([opener, *commas], [*commas, end], strict=True)]
+
+    def next_of(self, marks: tuple[str, ...], at: int) -> int:
+        """The first of these marks from a position on, within its bracket, or else the bracket's end."""
+        limit = self.closer[self.parent[at]]
+        while at < limit and self.tokens[at] not in marks:
+            self._step()
+            at = self.closer.get(at, at) + 1
+        return min(at, limit)
+
+    def after_last(self, marks: tuple[str, ...], at: int) -> int:
+        """Just past the last of these marks before a position, within its bracket."""
+        limit = self.parent[at] + 1
+        while at > limit and self.tokens[at - 1] not in marks:
+            self._step()
+            at = self.opener.get(at - 1, at - 1)
+        return at
+
+    def statement_start(self, at: int) -> int:
+        return self.after_last((";", "}"), at)
+
+    def statement_end(self, at: int) -> int:
+        end = self.next_of((";", "{"), at)
+        return self.closer[end] if self.tokens[end] == "{" else end
+
+    def past_modifiers(self, at: int) -> int:
+        """Skips annotations too."""
+        tokens = self.tokens
+        while at < self.end:
+            self._step()
+            if tokens[at] == "@" and is_name(tokens[at + 1]):
+                at += 2
+                while tokens[at] == "." and is_name(tokens[at + 1]):
+                    at += 2
+                at = self.closer[at] + 1 if tokens[at] == "(" else at
+            elif tokens[at] in MODIFIERS:
+                at += 1
+            else:
+                break
+        return at
+
+    def type_before(self, end: int, depth: int = 0) -> tuple[TypeRef, int] | None:
+        """The tokens before a position read as a type, and where that starts."""
+        tokens = self.tokens
+        dimensions = int(tokens[end - 1] == "...")
+        end -= dimensions
+        while tokens[end - 1] == "]" and tokens[end - 2] == "[":
+            dimensions, end = dimensions + 1, end - 2
+        arguments: tuple[TypeRef, ...] = ()
+        if tokens[end - 1] == ">" and end - 1 in self.opener:
+            end = self.opener[end - 1]
+            arguments = self.type_arguments(end, depth + 1)
+        start = end - 1
+        if tokens[start] not in PRIMITIVES and not is_name(tokens[start]):
+            return None
+        while tokens[start - 1] == "." and is_name(tokens[start - 2]):
+            self._step()
+            start -= 2
+        return TypeRef("".join(tokens[start:end]), arguments, dimensions), start
+
+    def type_arguments(self, opener: int, depth: int = 0) -> tuple[TypeRef, ...]:
+        if depth > MAX_TYPE_DEPTH:
+            return ()
+        found = (self.type_before(end, depth) for _, end in self.items(opener))
+        return tuple(each[0] if each else UNKNOWN for each in found)
+
+    def created_before(self, end: int) -> tuple[TypeRef, int] | None:
+        """The type in a `new Type` that ends here, and the position of `new`."""
+        found = self.type_before(end)
+        return (found[0], found[1] - 1) if found and self.tokens[found[1] - 1] == "new" else None
+
+    def chain_start(self, end: int) -> int:
+        """Where the names, calls and indexings that are joined by dots up to a position start."""
+        tokens = self.tokens
+        while end > 0:
+            self._step()
+            if tokens[end - 1] in (")", "]") and end - 1 in self.opener:
+                end = self.opener[end - 1]
+                if created := self.created_before(end):
+                    return created[1]
+                if tokens[end] == "(" and not is_name(tokens[end - 1]):
+                    return end
+            elif tokens[end - 2] == ".":
+                end -= 2
+            else:
+                return end - 1
+        return 0
+
+
+def ends_a_type(token: str) -> bool:
+    return token not in _NEVER_ENDS_A_TYPE
+
+
+def looks_like_type(written: TypeRef) -> bool:
+    """By convention alone, since the tokens of `a b` and `a.b c` may be two unfinished statements."""
+    simple = simple_name(written.name)
+    return (
+        simple in PRIMITIVES or simple == "var" or simple.lstrip("_$")[:1].isupper() or not simple.isascii()
+    )
+
+
+def simple_name(qualified: str) -> str:
+    return qualified.rpartition(".")[2]

@@ -1,0 +1,46 @@
+"""Keeps from tree-sitter what would cost it minutes or gigabytes: deep nesting and broken expressions."""
+
+import re
+from typing import NamedTuple
+
+from foretype_models.java.syntax.limits import MAX_NESTING, TooDeepError
+from foretype_models.text.lexer import NAME_PART
+
+_BRACKET = re.compile(r"[<(\[{>)\]}]")
+_PARENTHESIS = re.compile(rf"(?P<annotation>@\s*+{NAME_PART}++(?:\s*+\.\s*+{NAME_PART}++)*+\s*+)?\(|\)")
+_OPERATOR = re.compile(r"[+*/%^|!~:=]|-(?!sealed\b)")
+
+
+class PlainHeader(NamedTuple):
+    text: str
+    arguments: dict[str, str]  # of the annotations, by what stands for them in the text
+    sound: bool
+
+
+def without_expressions(source: str) -> PlainHeader:
+    """Only an annotation's arguments are expressions in a sound header, so each list becomes a number."""
+    parts: list[str] = []
+    arguments: dict[str, str] = {}
+    depth = start = 0
+    for mark in _PARENTHESIS.finditer(source):
+        if depth:
+            depth += -1 if mark[0] == ")" else 1
+            if not depth:
+                parts.append(f"({len(arguments)})")
+                arguments[parts[-1]], start = source[start : mark.end()], mark.end()
+        elif mark["annotation"]:
+            parts.append(source[start : mark.end() - 1])
+            depth, start = 1, mark.end() - 1
+    parts.append(" " + source[start + 1 :] if depth else source[start:])
+    text, operators = _OPERATOR.subn(" ", "".join(parts))
+    return PlainHeader(text, arguments, not depth and not operators)
+
+
+def refuse_deep_nesting(source: str) -> None:
+    if len(source) <= MAX_NESTING:
+        return
+    depth = 0
+    for bracket in _BRACKET.findall(source):
+        depth = depth + 1 if bracket in "<([{" else max(0, depth - 1)
+        if depth > MAX_NESTING:
+            raise TooDeepError

@@ -1,0 +1,205 @@
+"""What a file declares, from its text."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import cast
+
+from foretype_models.java.syntax.chunks import NAME, ChunkReader, Step
+from foretype_models.java.syntax.declarations import (
+    TYPE_KINDS,
+    UNNAMED_CLASS,
+    Import,
+    Outline,
+    Parameter,
+    Symbol,
+    TypeDeclaration,
+    TypeKind,
+    TypeRef,
+)
+from foretype_models.java.syntax.headers import Header, read_headers
+from foretype_models.java.syntax.limits import MAX_DECLARATIONS, MAX_IMPORTS, MAX_NAME_LENGTH, TooDeepError
+from foretype_models.java.syntax.lombok import Generated, generated_by_lombok
+
+_DIRECTIVE = re.compile(
+    rf"(?<![\w$.])(?P<keyword>package|import)\s+(?:(?P<modifier>static|module)\s+(?!\.))?"
+    rf"(?P<name>{NAME}(?:\s*\.\s*(?!import\b){NAME})*+)(?P<wildcard>\s*\.\s*\*)?+(?!\s*\.)"
+)
+# A module's import stands for its packages: these for java.base, and the one of its own name for others.
+_JAVA_BASE = tuple(
+    Import(f"java.{package}", wildcard=True)
+    for package in (
+        *("util", "util.function", "util.stream", "util.regex", "util.concurrent", "util.concurrent.atomic"),
+        *("io", "nio", "nio.file", "nio.charset", "math", "net", "text", "time", "time.format"),
+    )
+)
+
+
+@dataclass
+class _Draft:
+    header: Header
+    qualified_name: str
+    body: list[Header] = field(default_factory=list)
+    complete: bool = True
+
+
+def outline(text: str) -> Outline:
+    """Empty for a text that nests deeper than `limits.MAX_NESTING`."""
+    try:
+        steps, _, rest = ChunkReader().read(text, 0, len(text), [])
+        return assemble([*steps, rest.step])[0]
+    except TooDeepError:
+        return Outline()
+
+
+def assemble(steps: Iterable[Step], cursor: int = 0) -> tuple[Outline, str]:
+    """The outline, and the qualified name of the type that is open before the step numbered `cursor`."""
+    package = enclosing = ""
+    imports: list[Import] = []
+    unnamed = _Draft(Header(Symbol(UNNAMED_CLASS, "class", access="private")), UNNAMED_CLASS, complete=False)
+    drafts: list[_Draft] = []
+    stack = [unnamed]
+    top_level = unnamed  # the latest
+    for number, step in enumerate(islice(steps, MAX_DECLARATIONS)):
+        source, owner = step.header, stack[-1]
+        if number == cursor and owner is not unnamed:
+            enclosing = owner.qualified_name
+        if owner is unnamed:
+            rest = 0
+            for directive in _DIRECTIVE.finditer(step.header):
+                name = sys.intern("".join(directive["name"].split()))
+                if directive["keyword"] == "package":
+                    package = name
+                else:
+                    imports += _imports(name, directive["modifier"], bool(directive["wildcard"]))
+                rest = directive.end()
+            source = source[rest:].strip()
+        headers, sound = _read(source, step.constant, owner)
+        owner.complete &= sound and not step.damaged
+        if step.opens is not None:
+            stack.append(_opened(headers, owner.qualified_name if owner is not unnamed else package, sound))
+            drafts.append(stack[-1])
+            top_level = stack[1]
+        elif step.closes and owner is not unnamed:
+            stack.pop()
+        elif step.closes:  # a closer too many has ended a type early
+            top_level.complete = False
+        owner.body += [each for each in headers if owner is not unnamed or each.symbol.kind not in TYPE_KINDS]
+    for unclosed in stack:
+        unclosed.complete = False
+    if unnamed.body:
+        imports += [] if package else _JAVA_BASE
+        drafts.append(unnamed)
+    shared = tuple(dict.fromkeys(imports))[:MAX_IMPORTS]
+    return Outline(package, shared, tuple(_declarations(drafts, package, shared))), enclosing
+
+
+def _imports(name: str, modifier: str | None, wildcard: bool) -> tuple[Import, ...]:
+    if modifier == "module":
+        return _JAVA_BASE if name in ("java.base", "java.se") else (Import(name, wildcard=True),)
+    return (Import(name, modifier == "static", wildcard),)
+
+
+def _read(source: str, constant: bool, owner: _Draft) -> tuple[tuple[Header, ...], bool]:
+    if source in ("", ";"):
+        return (), True
+    if constant:
+        return (
+            Header(Symbol(source, "enum_constant", TypeRef(owner.header.symbol.name), static=True)),
+        ), True
+    headers, sound = read_headers(source)
+    if owner.header.symbol.kind in ("interface", "annotation"):
+        headers = tuple(map(_in_interface, headers))
+    return headers, sound
+
+
+def _in_interface(header: Header) -> Header:
+    symbol = header.symbol
+    static = symbol.static or symbol.kind != "method"
+    symbol = replace(symbol, access="private" if symbol.access == "private" else "public", static=static)
+    return replace(header, symbol=symbol)
+
+
+def _opened(headers: tuple[Header, ...], prefix: str, sound: bool) -> _Draft:
+    unreadable = Header(Symbol("?", "class", access="private"))
+    header = headers[-1] if headers and headers[-1].symbol.kind in TYPE_KINDS else unreadable
+    name = f"{prefix}.{header.symbol.name}" if prefix else header.symbol.name
+    if len(name) > MAX_NAME_LENGTH:
+        raise TooDeepError
+    return _Draft(header, sys.intern(name), complete=sound and header is not unreadable)
+
+
+def _declarations(
+    drafts: list[_Draft], package: str, imports: tuple[Import, ...]
+) -> Iterator[TypeDeclaration]:
+    written = {draft.qualified_name for draft in drafts}
+    builders: dict[str, Generated] = {}
+    for draft in drafts:
+        declared = _declaration(draft, package, imports)
+        lombok = generated_by_lombok(draft.header, draft.body, imports)
+        declared = _extended(declared, lombok.members, lombok.complete)
+        if builder := builders.get(draft.qualified_name):
+            declared = _extended(declared, builder.builder_members, builder.builder_complete)
+        yield replace(declared, constructors=(*declared.constructors, *lombok.constructors))
+        for nested in (each for each in lombok.members if each.kind == "class"):
+            name = f"{draft.qualified_name}.{nested.name}"
+            builders[name] = lombok
+            if name not in written:
+                empty = TypeDeclaration(name, "class", package, imports)
+                yield _extended(empty, lombok.builder_members, lombok.builder_complete and draft.complete)
+
+
+def _declaration(draft: _Draft, package: str, imports: tuple[Import, ...]) -> TypeDeclaration:
+    own = draft.header.symbol
+    members, constructors = [], []
+    for header in draft.body:
+        symbol = header.symbol
+        if symbol.kind in TYPE_KINDS:
+            static = symbol.static or symbol.kind != "class"
+            members.append(Symbol(symbol.name, symbol.kind, access=symbol.access, static=static))
+        elif symbol.type is None:
+            constructors.append(symbol)
+        else:
+            members.append(symbol)
+    supertypes, implied = _implied(own)
+    if own.kind == "record" and all(len(each.parameters) != len(own.parameters) for each in constructors):
+        constructors.append(Symbol(own.name, "method", parameters=own.parameters, varargs=own.varargs))
+    declared = TypeDeclaration(
+        draft.qualified_name,
+        cast(TypeKind, own.kind),
+        package,
+        imports,
+        own.type_parameters,
+        supertypes + draft.header.supertypes,
+        tuple(members),
+        tuple(constructors),
+        own.access,
+    )
+    return _extended(declared, implied, draft.complete)
+
+
+def _implied(own: Symbol) -> tuple[tuple[TypeRef, ...], list[Symbol]]:
+    """The supertypes and members that the language gives to a kind of type."""
+    if own.kind == "enum":
+        this, name = TypeRef(own.name), Parameter("name", TypeRef("java.lang.String"))
+        values = Symbol("values", "method", TypeRef(own.name, dimensions=1), static=True)
+        return (TypeRef("java.lang.Enum", (this,)),), [
+            values,
+            Symbol("valueOf", "method", this, (name,), static=True),
+        ]
+    if own.kind == "record":
+        accessors = [Symbol(each.name, "method", each.type) for each in own.parameters]
+        fields = [Symbol(each.name, "field", each.type, access="private") for each in own.parameters]
+        return (TypeRef("java.lang.Record"),), accessors + fields
+    return ((TypeRef("java.lang.annotation.Annotation"),) if own.kind == "annotation" else ()), []
+
+
+def _extended(declared: TypeDeclaration, extra: list[Symbol], complete: bool) -> TypeDeclaration:
+    """Adds the members that the source does not spell out itself."""
+    if not extra and complete:
+        return declared
+    taken = {(each.name, each.kind, len(each.parameters)) for each in declared.members}
+    added = (each for each in extra if (each.name, each.kind, len(each.parameters)) not in taken)
+    return replace(declared, members=(*declared.members, *added), complete=declared.complete and complete)

@@ -1,0 +1,109 @@
+"""The tokens of a declaration up to the cursor, less closed blocks and statements that declare nothing."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from foretype_models.java.syntax.chunks import next_mark, up_to
+from foretype_models.java.syntax.code import ends_a_type
+from foretype_models.java.syntax.limits import (
+    MAX_DECLARATION_LENGTH,
+    MAX_DECLARATION_TOKENS,
+    MAX_GHOST_TOKENS,
+    MAX_STATEMENTS,
+    TooDeepError,
+)
+from foretype_models.text.lexer import is_name, is_word, lex
+
+_LOCAL_TYPE = re.compile(r"(?<![\w$.])(?:class|interface|enum|record)\s+[\w$][^;]{0,500}+\Z")
+_TO_MARK = up_to("{};")
+_TAIL_LENGTH = 30
+_LONGEST_REMEMBERED = 1000
+
+
+class _Piece(NamedTuple):
+    tokens: list[str]
+    matters: bool  # False for a whole statement that declares nothing
+
+
+class Skeleton(NamedTuple):
+    tokens: list[str]
+    tail: list[str]  # the last tokens before the cursor, with none left out
+
+    def continued(self, recent: list[str]) -> list[str]:
+        """With those of the `recent` tokens that lie past the cursor."""
+        for extra in range(min(len(recent), MAX_GHOST_TOKENS) + 1):
+            end = len(recent) - extra
+            if recent[max(end - len(self.tail), 0) : end] == self.tail and (self.tail or not end):
+                return self.tokens + recent[end:]
+        return self.tokens
+
+
+def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
+    """Both `start` and the earlier `lead` are where declarations start."""
+    if offset - start > MAX_DECLARATION_LENGTH:
+        raise TooDeepError
+    pieces = _pieces(text, start, offset)
+    kept = _without_closed_blocks(pieces)
+    if len(kept) > MAX_STATEMENTS:
+        raise TooDeepError
+    tokens: list[str] = []
+    opens_enum = False  # then the next piece holds its constants
+    for piece, mark in kept:
+        read = _read(piece)
+        tokens += read.tokens if mark != ";" or read.matters or opens_enum or not tokens else ()
+        opens_enum = mark == "{" and "enum" in read.tokens
+    if len(tokens) > MAX_DECLARATION_TOKENS:
+        raise TooDeepError
+    tail = _tail(pieces)
+    if len(tail) < _TAIL_LENGTH:
+        tail = _tail(_pieces(text, lead, start) + pieces)
+    return Skeleton(tokens, tail)
+
+
+def _pieces(text: str, start: int, limit: int) -> list[tuple[str, str]]:
+    """Cut after each brace and semicolon, each with the mark that ends it."""
+    pieces = []
+    while start < limit:
+        mark, end = next_mark(_TO_MARK, text, start, limit)
+        pieces.append((text[start:end], mark))
+        start = end
+    return pieces
+
+
+def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The body of a local type stays, for its members."""
+    kept: list[tuple[str, str]] = []
+    blocks: list[int] = []  # how many pieces were kept when each opened
+    for piece, mark in pieces:
+        if mark == "}" and blocks and not _LOCAL_TYPE.search(kept[(opened := blocks.pop()) - 1][0]):
+            kept[opened:] = [("}", "}")]
+        else:
+            kept.append((piece, mark))
+            if mark == "{":
+                blocks.append(len(kept))
+    return kept
+
+
+def _tail(pieces: list[tuple[str, str]]) -> list[str]:
+    tail: list[str] = []
+    for piece, _ in reversed(pieces):
+        tail[:0] = _read(piece).tokens[-_TAIL_LENGTH:]
+        if len(tail) >= _TAIL_LENGTH:
+            break
+    return tail[-_TAIL_LENGTH:]
+
+
+def _read(piece: str) -> _Piece:
+    return _remembered(piece) if len(piece) < _LONGEST_REMEMBERED else _lexed(piece)
+
+
+def _lexed(piece: str) -> _Piece:
+    tokens = lex(piece)
+    is_whole = bool(tokens) and is_word(tokens[0]) and tokens.count("(") == tokens.count(")")
+    declares = any(ends_a_type(first) and is_name(second) for first, second in pairwise(tokens))
+    return _Piece(tokens, declares or not is_whole or "case" in tokens or "default" in tokens)
+
+
+_remembered = lru_cache(maxsize=2048)(_lexed)

@@ -1,0 +1,1 @@
+"""Resolves names and types, to say what is in scope and what is expected at the cursor."""

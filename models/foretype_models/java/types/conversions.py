@@ -1,0 +1,94 @@
+"""How types relate: which can be assigned to which, and what one reveals of another's variables."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.types.members import Members
+from foretype_models.java.types.resolver import OBJECT, Resolver, substitute
+
+_BOXES = {
+    primitive: "java.lang." + {"int": "Integer", "char": "Character"}.get(primitive, primitive.capitalize())
+    for primitive in PRIMITIVES
+}
+_UNBOXED = {box: primitive for primitive, box in _BOXES.items()}
+_WIDTHS = {"byte": 0, "short": 1, "char": 1, "int": 2, "long": 3, "float": 4, "double": 5}
+
+
+class Signature(NamedTuple):
+    parameters: tuple[TypeRef, ...]
+    result: TypeRef
+    certain: bool
+
+
+def boxed(actual: TypeRef) -> TypeRef:
+    return TypeRef(_BOXES[actual.name]) if actual.name in _BOXES and not actual.dimensions else actual
+
+
+def is_numeric(actual: TypeRef) -> bool:
+    return not actual.dimensions and _UNBOXED.get(actual.name, actual.name) in _WIDTHS
+
+
+def assignable(resolver: Resolver, actual: TypeRef, wanted: TypeRef, follow_supertypes: bool = True) -> bool:
+    """Type arguments are not compared."""
+    if actual.name == "void" or wanted == OBJECT:
+        return actual.name != "void"
+    if actual.dimensions != wanted.dimensions:
+        return False
+    ours, theirs = _UNBOXED.get(actual.name, actual.name), _UNBOXED.get(wanted.name, wanted.name)
+    if ours == theirs:
+        return ours != UNKNOWN.name
+    if theirs in PRIMITIVES:
+        widens = _WIDTHS.get(ours, 9) < _WIDTHS.get(wanted.name, 0) and theirs != "char"
+        return widens and not actual.dimensions
+    return follow_supertypes and wanted.name in resolver.lineage(boxed(actual).name).types
+
+
+def unify(
+    resolver: Resolver, pattern: TypeRef, actual: TypeRef, free: Collection[str], found: dict[str, TypeRef]
+) -> None:
+    """Adds to `found` what the `free` variables must be for `actual` to be a `pattern`."""
+    if pattern.name in free:
+        if actual.name != UNKNOWN.name and actual.dimensions >= pattern.dimensions:
+            bound = TypeRef(actual.name, actual.arguments, actual.dimensions - pattern.dimensions)
+            found.setdefault(pattern.name, boxed(bound))
+    elif pattern.arguments and (ancestor := resolver.as_ancestor(actual, pattern.name)):
+        for inner, given in zip(pattern.arguments, ancestor.arguments, strict=False):
+            unify(resolver, inner, given, free, found)
+
+
+def element_of(resolver: Resolver, actual: TypeRef) -> TypeRef | None:
+    """What a loop over an array or an Iterable yields."""
+    if actual.dimensions:
+        return TypeRef(actual.name, actual.arguments, actual.dimensions - 1)
+    iterable = resolver.as_ancestor(actual, "java.lang.Iterable")
+    return iterable.arguments[0] if iterable and iterable.arguments else None
+
+
+def functional_signature(members: Members, target: TypeRef, arity: int | None = None) -> Signature | None:
+    """The method that a lambda implements.
+
+    Declarations do not say which method is abstract. It is taken to be the first that is not Object's and,
+    unlike `andThen` or `negate`, does not return a function.
+    """
+    declared = members.resolver.find(target.name)
+    if not declared or declared.kind != "interface" or target.dimensions:
+        return None
+    methods = [
+        member
+        for name, named in members.table(target.name).items()
+        for member in named
+        if member.symbol.kind == "method"
+        and not member.symbol.static
+        and name not in members.table(OBJECT.name)
+        and arity in (None, len(member.symbol.parameters))
+    ]
+    plain = [each for each in methods if members.type_of(each).name != each.owner.qualified_name]
+    if target.name.startswith("java.util.function."):
+        plain = [each for each in plain if not members.type_of(each).name.startswith("java.util.function.")]
+    if not (methods := plain or methods):
+        return None
+    method, bindings = methods[0], members.bindings(methods[0], target)
+    parameters = (substitute(members.qualify(it.type, method), bindings) for it in method.symbol.parameters)
+    return Signature(tuple(parameters), substitute(members.type_of(method), bindings), len(methods) == 1)

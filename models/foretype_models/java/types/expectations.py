@@ -1,0 +1,155 @@
+"""The type that an expression should have, judged by what comes before it."""
+
+from typing import NamedTuple
+
+from foretype_models.java.syntax.code import ROOT, UNKNOWN
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.syntax.limits import MAX_NESTING
+from foretype_models.java.syntax.variables import Variable, type_declared_at
+from foretype_models.java.types.calls import Calls, parameter_at
+from foretype_models.java.types.conversions import Signature, element_of, functional_signature, is_numeric
+from foretype_models.java.types.expressions import BOOLEAN, INT, Value
+from foretype_models.text.lexer import is_name
+
+_ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=")
+_NUMERIC_OPERATORS = ("<", ">", "<=", ">=", "+", "-", "*", "/", "%", "&", "|", "^")
+_BEFORE_AN_EXPRESSION = (*_ASSIGNMENTS, ",", ";", "}", "return", "->", ":", "throw")
+_SIMPLY_EXPECTED = dict.fromkeys(("!", "&&", "||", "assert"), BOOLEAN) | {
+    "throw": TypeRef("java.lang.Throwable")
+}
+_MOST_HINTS = 6
+
+
+class Expectation(NamedTuple):
+    types: tuple[TypeRef, ...] = ()  # one for each overload
+    hints: tuple[str, ...] = ()
+    exact: bool = True
+
+
+class Typing(Calls):
+    """Adds the types that flow into an expression to those that flow out of it."""
+
+    def expected_at(self, at: int, depth: int = 0) -> Expectation:
+        code, before = self.code, self.code.tokens[at - 1]
+        opener = code.parent[at]
+        role = self.blocks.role(opener)
+        if depth > MAX_NESTING or role == "type_arguments":
+            return Expectation()
+        if before in _SIMPLY_EXPECTED:
+            return Expectation((_SIMPLY_EXPECTED[before],))
+        if before in _ASSIGNMENTS:
+            return self._assigned(at - 1)
+        if before in ("==", "!=") or before in _NUMERIC_OPERATORS:
+            other = self.before(at - 1)
+            fits = other and other.form == "value" and (before in ("==", "!=") or is_numeric(other.type))
+            return Expectation((other.type,) if other and fits else (), self._last_name(at - 1))
+        if before == "return":
+            return self._returned(at, depth)
+        if before in ("case", ",") and self.blocks.is_case_label(at):
+            return _of(self.switched_on(opener))
+        if before == "->" and not self.blocks.is_case_label(at - 1):
+            return self._lambda_result(at - 1, depth)
+        if before == "new" or (before == "(" and role == "group" and code.tokens[at - 2] != "switch"):
+            return self.expected_at(at - 1, depth + 1)
+        if before in ("?", ":"):
+            return self._after_question_or_colon(at, depth)
+        if before == ")" and at - 1 in code.opener and self.blocks.role(code.opener[at - 1]) == "group":
+            cast = code.type_before(at - 1)
+            if cast and self.arity(at) is not None:
+                return Expectation((self.environment.qualify(cast[0], at),))
+            return Expectation((), (cast[0].name.rpartition(".")[2],) if cast else ())
+        if at - 1 != opener and before != ",":
+            return Expectation()
+        if role == "call":
+            return self._argument(opener, at)
+        if role == "annotation":
+            return self._element(opener, "value")
+        if role == "array":
+            whole = self.before(opener) if code.tokens[opener - 1] == "]" else None
+            arrays = (whole.type,) if whole else self.expected_at(opener, depth + 1).types
+            return Expectation(tuple(filter(None, (element_of(self.resolver, each) for each in arrays))))
+        return Expectation((BOOLEAN,) if role == "condition" else (INT,) if role == "index" else ())
+
+    def switched_on(self, brace: int) -> Value | None:
+        return self.between(self.code.opener.get(brace - 1, brace) + 1, brace - 1)
+
+    def lambda_parameter(self, variable: Variable, arrow: int) -> Value | None:
+        code = self.code
+        start = code.opener.get(arrow - 1, arrow - 1)
+        order = sum(end <= variable.at for _, end in code.items(start)) if start in code.closer else 0
+        signatures, exact = self._implemented(arrow, 0)
+        found = [each.parameters[order] for each in signatures if order < len(each.parameters)]
+        if not found or found[0].name == UNKNOWN.name:
+            return None
+        return Value(found[0], exact=exact and len(set(found)) == 1 and all(it.certain for it in signatures))
+
+    def _implemented(self, arrow: int, depth: int) -> tuple[list[Signature], bool]:
+        start = self.code.opener.get(arrow - 1, arrow - 1)
+        if start < 0:
+            return [], False
+        targets = self.expected_at(start, depth + 1)
+        signatures = (functional_signature(self.members, each, self.arity(start)) for each in targets.types)
+        return [each for each in signatures if each], targets.exact
+
+    def _lambda_result(self, arrow: int, depth: int) -> Expectation:
+        return Expectation(tuple(each.result for each in self._implemented(arrow, depth)[0]), exact=False)
+
+    def _argument(self, opener: int, at: int) -> Expectation:
+        code = self.code
+        order = sum(end < at for _, end in code.items(opener))
+        called = (code.tokens[opener - 1],) if is_name(code.tokens[opener - 1]) and not order else ()
+        if called == ("equals",) and code.tokens[opener - 2] == ".":
+            return _of(self.before(opener - 2))._replace(hints=self._last_name(opener - 2))
+        callee = self.callee(opener, order)
+        overloads = [each for each in callee.overloads if each.symbol.parameters] if callee else []
+        names = [parameter_at(each.symbol, order).name for each in overloads]
+        setter = [name for name in called if name.startswith(("set", "with", "add"))]
+        hints = tuple(dict.fromkeys(filter(None, names + setter)))[:_MOST_HINTS]
+        if not callee:
+            return Expectation((), hints)
+        types = (self.parameter_type(each, callee.receiver, opener, order) for each in overloads)
+        return Expectation(tuple(dict.fromkeys(types)), hints, callee.receiver.exact)
+
+    def _assigned(self, equals: int) -> Expectation:
+        code, hints = self.code, self._last_name(equals)
+        if not equals:
+            return Expectation()
+        if self.blocks.role(code.parent[equals]) == "annotation":
+            return self._element(code.parent[equals], code.tokens[equals - 1])
+        if written := type_declared_at(self.blocks, equals - 1):
+            types = () if written.name == "var" else (self.environment.qualify(written, equals),)
+            return Expectation(types, hints)
+        return _of(self.before(equals))._replace(hints=hints)
+
+    def _element(self, opener: int, name: str) -> Expectation:
+        annotation = self.before(opener)
+        named = self.members.table(annotation.type.name).get(name, []) if annotation else []
+        return Expectation(tuple(TypeRef(self.members.type_of(each).name) for each in named))
+
+    def _returned(self, at: int, depth: int) -> Expectation:
+        for opener in self.blocks.around(at):
+            if self.blocks.role(opener) == "lambda":
+                return self._lambda_result(opener - 1, depth)
+            if self.blocks.role(opener) == "method" and (header := self.blocks.header(opener)):
+                types = (self.environment.qualify(header.result, at),) if header.result else ()
+                return Expectation(types, (header.name,))
+        return Expectation()
+
+    def _after_question_or_colon(self, at: int, depth: int) -> Expectation:
+        code = self.code
+        start, opener = code.after_last(_BEFORE_AN_EXPRESSION, at - 1), code.parent[at]
+        if any(code.tokens[each] == "?" for each in code.level(start, at)):
+            return self.expected_at(start, depth + 1)
+        if opener != ROOT and code.tokens[opener - 1] == "for" and (element := code.type_before(at - 2)):
+            iterable = TypeRef("java.lang.Iterable", (self.environment.qualify(element[0], at),))
+            array = TypeRef(iterable.arguments[0].name, dimensions=element[0].dimensions + 1)
+            return Expectation((iterable, array), self._last_name(at - 1))
+        return Expectation()
+
+    def _last_name(self, end: int) -> tuple[str, ...]:
+        name = self.code.tokens[self.code.opener.get(end - 1, end) - 1]
+        return (name,) if is_name(name) else ()
+
+
+def _of(value: Value | None) -> Expectation:
+    return Expectation((value.type,), exact=value.exact) if value and value.form == "value" else Expectation()

@@ -1,0 +1,198 @@
+"""The types of expressions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN, looks_like_type, simple_name
+from foretype_models.java.syntax.declarations import TYPE_KINDS, TypeRef
+from foretype_models.java.syntax.limits import MAX_CHAIN
+from foretype_models.java.syntax.variables import Variable
+from foretype_models.java.types.conversions import boxed, element_of, is_numeric
+from foretype_models.java.types.environment import Environment
+from foretype_models.java.types.members import Reach
+from foretype_models.java.types.resolver import OBJECT, STRING
+from foretype_models.text import lexer
+from foretype_models.text.lexer import is_name
+
+BOOLEAN, INT = TypeRef("boolean"), TypeRef("int")
+_LITERALS = {lexer.STRING: STRING, lexer.CHARACTER: TypeRef("char"), "true": BOOLEAN, "false": BOOLEAN}
+_LITERALS |= dict.fromkeys((lexer.NUMBER, "0", "1"), INT)
+_TESTS = frozenset(("==", "!=", "<=", ">=", "&&", "||", "!", "instanceof"))
+_ARITHMETIC = frozenset(("+", "-", "*", "/", "%", "&", "|", "^", "~", "<<"))
+
+
+class Value(NamedTuple):
+    type: TypeRef  # qualified
+    form: Literal["value", "type", "package", "super"] = "value"
+    exact: bool = True  # False for a good guess
+
+
+class Expressions(ABC):
+    """Names, literals and operators. A subclass adds what takes inference: calls and lambdas."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.code, self.blocks = environment.code, environment.blocks
+        self.members, self.resolver = environment.members, environment.resolver
+        self._known: dict[tuple[int, int], Value | None] = {}
+        self._depth = 0
+
+    @abstractmethod
+    def result_of_call(self, opener: int) -> Value | None: ...
+
+    @abstractmethod
+    def lambda_parameter(self, variable: Variable, arrow: int) -> Value | None: ...
+
+    def before(self, end: int) -> Value | None:
+        """Of the chain of names, calls and indexings that ends at a position."""
+        return self._once((-1, end), lambda: self._chain(end)) if end > 0 else None
+
+    def between(self, start: int, end: int) -> Value | None:
+        return self._once((start, end), lambda: self._expression(start, end)) if start < end else None
+
+    def of_variable(self, variable: Variable) -> Value | None:
+        if variable.written:
+            return Value(self.environment.qualify(variable.written, variable.at))
+        return self._once((-2, variable.at), lambda: self._inferred(variable))
+
+    def as_receiver(self, value: Value, at: int) -> Value:
+        """With a type variable replaced by its bound, of which only the first is known."""
+        if "." in value.type.name or value.type.dimensions or value.form != "value":
+            return value
+        variable = self.environment.type_variables(at).get(value.type.name)
+        if not variable:
+            return value
+        return Value(self.environment.qualify(variable.bound, at) if variable.bound else OBJECT, exact=False)
+
+    def _once(self, key: tuple[int, int], work: Callable[[], Value | None]) -> Value | None:
+        if key not in self._known:
+            self._known[key] = None  # the answer to a question that leads back to itself
+            if self._depth < MAX_CHAIN:
+                self._depth += 1
+                self._known[key] = work()
+                self._depth -= 1
+        return self._known[key]
+
+    def _inferred(self, variable: Variable) -> Value | None:
+        if variable.arrow is not None:
+            return self.lambda_parameter(variable, variable.arrow)
+        mark = self.code.tokens[variable.at + 1]
+        value = self.between(variable.at + 2, variable.since) if mark in ("=", ":") else None
+        if value and mark == ":":
+            element = element_of(self.resolver, value.type)
+            return Value(element, exact=value.exact) if element else None
+        return value if value and value.form == "value" else None
+
+    def _expression(self, start: int, end: int) -> Value | None:
+        code = self.code
+        level = code.level(start, end)
+        marks = [code.tokens[at] if at not in code.closer else "" for at in level]
+        if "->" in marks or "::" in marks:
+            return None
+        if "=" in marks:
+            return self.before(level[marks.index("=")])
+        if "?" in marks and ":" in marks:
+            question, colon = level[marks.index("?")], level[marks.index(":")]
+            one, other = self.between(question + 1, colon), self.between(colon + 1, end)
+            return one if one == other else (either := one or other) and either._replace(exact=False)
+        if not _TESTS.isdisjoint(marks) or marks.count("<") + marks.count(">") == 1:
+            return Value(BOOLEAN)
+        if operators := [at for at, mark in zip(level, marks, strict=True) if mark in _ARITHMETIC]:
+            operands = [self.between(start, operators[0]), self.before(end)]
+            if lexer.STRING in marks or any(each and each.type == STRING for each in operands):
+                return Value(STRING)
+            return next((it._replace(exact=False) for it in operands if it and is_numeric(it.type)), None)
+        if code.tokens[start] == "(" and len(level) > 1 and marks[1] not in (".", "++", "--"):
+            cast = code.type_before(code.closer[start])
+            if cast and code.tokens[level[1]] != "[":
+                return Value(self.environment.qualify(cast[0], start), exact=cast[1] == start + 1)
+        return self.before(end)
+
+    def _chain(self, end: int) -> Value | None:
+        code, environment, last = self.code, self.environment, self.code.tokens[end - 1]
+        if end - 1 in code.opener:
+            return self._bracketed(code.opener[end - 1], end)
+        if last in _LITERALS:
+            return Value(_LITERALS[last])
+        dotted = code.tokens[end - 2] == "."
+        if last == "class" and dotted:
+            named = code.type_before(end - 2)
+            argument = boxed(environment.qualify(named[0], end)) if named else UNKNOWN
+            return Value(TypeRef("java.lang.Class", (argument,)))
+        if last in ("this", "super"):
+            return self._self(last, code.tokens[end - 3] if dotted else "", end)
+        if not is_name(last):
+            return None
+        if dotted:
+            receiver = self.before(end - 2)
+            return receiver and self._selected(self.as_receiver(receiver, end), last, end)
+        if variable := environment.variable(last, end - 1):
+            value = self.of_variable(variable)
+            # Flow decides whether a pattern's variable or a field of its name is meant.
+            is_doubtful = variable.is_pattern and environment.unqualified(last, end, method=False)
+            return value._replace(exact=False) if value and is_doubtful else value
+        if found := environment.unqualified(last, end, method=False):
+            return Value(self.members.type_in(found.members[0], found.receiver))
+        if name := environment.type_named(last, end):
+            return Value(TypeRef(name), "type")
+        return Value(TypeRef(last), "package") if last.islower() else None
+
+    def _bracketed(self, opener: int, end: int) -> Value | None:
+        code, role = self.code, self.blocks.role(opener)
+        if role == "call":
+            return self.result_of_call(opener)
+        if role == "group":
+            return self.between(opener + 1, end - 1)
+        if role in ("type", "array"):  # an anonymous class has members of its own
+            created = self.before(opener)
+            return created and Value(created.type, exact=role == "array")
+        if (named := code.type_before(end)) and looks_like_type(named[0]):
+            return Value(self.environment.qualify(named[0], end), "type")
+        if role != "index":
+            return None
+        if new := code.created_before(opener):
+            return Value(replace(self.environment.qualify(new[0], end), dimensions=1))
+        array = self.before(opener)
+        if not array or not array.type.dimensions:
+            return None
+        start = code.chain_start(end)
+        creates = code.tokens[start] == "new" and "(" not in code.tokens[start:opener]
+        dimensions = array.type.dimensions + (1 if creates else -1)
+        return Value(replace(array.type, dimensions=dimensions), exact=array.exact)
+
+    def _self(self, word: str, qualifier: str, at: int) -> Value | None:
+        environment = self.environment
+        around = self.resolver.nesting(environment.owner(at))
+        owner = next((each for each in around if qualifier in ("", simple_name(each.qualified_name))), None)
+        if not owner:
+            name = environment.type_named(qualifier, at)
+            return Value(TypeRef(name), "super") if name and word == "super" else None
+        if word == "this":
+            return Value(environment.this(owner))
+        for supertype in self.resolver.supertypes(owner)[:1]:
+            declared = self.resolver.find(supertype.name)
+            if not declared or declared.kind != "interface":
+                return Value(supertype, "super")
+        return Value(OBJECT, "super")
+
+    def _selected(self, receiver: Value, name: str, at: int) -> Value | None:
+        if receiver.form == "package":
+            qualified = f"{receiver.type.name}.{name}"
+            if self.resolver.find(qualified):
+                return Value(TypeRef(qualified), "type")
+            return Value(TypeRef(qualified), "package") if name.islower() else None
+        if receiver.type.dimensions or receiver.type.name in PRIMITIVES:
+            return Value(INT) if name == "length" else None
+        view = self.members.view(receiver.type.name, self.environment.owner(at), reach_through(receiver))
+        for member in view.members.get(name, ()):
+            if member.symbol.kind in TYPE_KINDS:
+                return Value(self.members.type_of(member), "type")
+            if member.symbol.kind != "method":
+                return Value(self.members.type_in(member, receiver.type), exact=receiver.exact)
+        return None
+
+
+def reach_through(receiver: Value) -> Reach:
+    return "static" if receiver.form == "type" else "inside" if receiver.form == "super" else "instance"

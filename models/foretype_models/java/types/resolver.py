@@ -1,0 +1,176 @@
+"""Resolves the names of types, and follows their supertypes."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN, simple_name
+from foretype_models.java.syntax.declarations import TYPE_KINDS, Outline, TypeDeclaration, TypeRef
+from foretype_models.java.syntax.limits import MAX_ANCESTORS, MAX_TYPE_DEPTH, TooDeepError
+from foretype_models.java.types.index import TypeIndex
+
+OBJECT, STRING = TypeRef("java.lang.Object"), TypeRef("java.lang.String")
+
+
+class Lineage(NamedTuple):
+    types: dict[str, TypeRef]  # itself, then each supertype before its own, in terms of its type parameters
+    complete: bool  # all of them are known, with all their members
+
+
+class Resolver:
+    """For one state of the index and of the open file's outline, which stands in for the saved file."""
+
+    def __init__(self, index: TypeIndex, key: str, outline: Outline) -> None:
+        self.index, self.key, self.outline = index, key, outline
+        self.file = TypeDeclaration("<file>", "class", outline.package, outline.imports)
+        self._found: dict[str, TypeDeclaration | None] = {each.qualified_name: each for each in outline.types}
+        self._own = set(self._found)
+        self._resolved: dict[tuple[str, str], str | None] = {}
+        self._nested: dict[str, frozenset[str]] = {}
+        self._lineages: dict[str, Lineage] = {}
+        self._tracing: list[str] = []
+
+    @property
+    def size(self) -> int:
+        return len(self._found) + len(self._resolved)
+
+    def add_local(self, declared: TypeDeclaration) -> None:
+        """Its qualified name must stand for this very declaration and no other."""
+        self._found[declared.qualified_name] = declared
+
+    def find(self, qualified: str) -> TypeDeclaration | None:
+        if qualified not in self._found:
+            self._found[qualified] = self.index.find(qualified, without=self.key)
+        return self._found[qualified]
+
+    def in_project(self, qualified: str) -> bool:
+        return qualified in self._own or self.index.find_in_project(qualified, self.key) is not None
+
+    def nesting(self, declared: TypeDeclaration) -> Iterator[TypeDeclaration]:
+        """A type and those around it, the innermost first."""
+        yield declared
+        name = declared.qualified_name
+        while len(name := name.rpartition(".")[0]) > len(declared.package):
+            if outer := self.find(name):
+                yield outer
+
+    def qualify(self, written: TypeRef, owner: TypeDeclaration, variables: Collection[str] = ()) -> TypeRef:
+        """Type variables and names that cannot be resolved stay as they are."""
+        name = written.name if written.name in variables else self.qualify_name(written.name, owner)
+        arguments = tuple([self.qualify(each, owner, variables) for each in written.arguments])
+        return TypeRef(name, arguments, written.dimensions)
+
+    def qualify_name(self, written: str, owner: TypeDeclaration) -> str:
+        first, *rest = written.split(".")
+        if written in PRIMITIVES or written == UNKNOWN.name or (rest and first[:1].islower()):
+            return written
+        return self.descend(self.type_named(first, owner) or first, rest)
+
+    def descend(self, name: str, nested_names: list[str]) -> str:
+        for nested in nested_names:
+            name = self.member_type(name, nested) or f"{name}.{nested}"
+        return name
+
+    def type_named(self, simple: str, owner: TypeDeclaration) -> str | None:
+        key = (owner.qualified_name, simple)
+        if key not in self._resolved:
+            self._resolved[key] = self._look_up(simple, owner, list(self.nesting(owner)))
+        return self._resolved[key]
+
+    def member_type(self, qualified: str, simple: str) -> str | None:
+        if simple in self._nested_names(qualified):
+            return f"{qualified}.{simple}"
+        owners = self.lineage(qualified).types
+        return next((f"{each}.{simple}" for each in owners if simple in self._nested_names(each)), None)
+
+    def lineage(self, qualified: str) -> Lineage:
+        if qualified not in self._lineages:
+            if qualified in self._tracing or len(self._tracing) > MAX_ANCESTORS:
+                raise TooDeepError
+            self._tracing.append(qualified)
+            try:
+                self._lineages[qualified] = self._trace(qualified)
+            finally:
+                self._tracing.pop()
+        return self._lineages[qualified]
+
+    def supertypes(self, declared: TypeDeclaration) -> list[TypeRef]:
+        """A header does not see the type's inherited members, which is what makes them traceable."""
+        outer = list(self.nesting(declared))[1:]
+        variables = {each.name for each in declared.type_parameters}
+
+        def qualified(written: TypeRef) -> TypeRef:
+            name, (first, *rest) = written.name, written.name.split(".")
+            if name not in variables and name not in PRIMITIVES and not (rest and first[:1].islower()):
+                name = self.descend(self._look_up(first, declared, outer) or first, rest)
+            return TypeRef(name, tuple(map(qualified, written.arguments)), written.dimensions)
+
+        return [qualified(each) for each in declared.supertypes]
+
+    def bindings(self, actual: TypeRef) -> dict[str, TypeRef]:
+        """What a type's parameters stand for. Those of a raw type are unknown."""
+        declared = self.find(actual.name)
+        names = [each.name for each in declared.type_parameters] if declared else []
+        return dict.fromkeys(names, UNKNOWN) | dict(zip(names, actual.arguments, strict=False))
+
+    def as_ancestor(self, actual: TypeRef, ancestor: str) -> TypeRef | None:
+        """`ArrayList<Foo>` as `Iterable` is `Iterable<Foo>`."""
+        if actual.dimensions or actual.name == ancestor:
+            return None if actual.dimensions else actual
+        found = self.lineage(actual.name).types.get(ancestor)
+        return found and substitute(found, self.bindings(actual))
+
+    def _trace(self, qualified: str) -> Lineage:
+        declared = self.find(qualified)
+        if not declared:
+            return Lineage({qualified: TypeRef(qualified)}, False)
+        types = {qualified: TypeRef(qualified, tuple(TypeRef(it.name) for it in declared.type_parameters))}
+        complete = declared.complete
+        for supertype in [*self.supertypes(declared), OBJECT]:
+            if supertype.name == qualified:
+                complete &= supertype is OBJECT
+                continue
+            inherited, bindings = self.lineage(supertype.name), self.bindings(supertype)
+            complete &= inherited.complete
+            for name, ancestor in inherited.types.items():
+                types[name] = types.pop(name) if name in types else substitute(ancestor, bindings)
+        return Lineage(types, complete)
+
+    def _nested_names(self, qualified: str) -> frozenset[str]:
+        if qualified not in self._nested:
+            members = declared.members if (declared := self.find(qualified)) else ()
+            self._nested[qualified] = frozenset(each.name for each in members if each.kind in TYPE_KINDS)
+        return self._nested[qualified]
+
+    def _look_up(self, simple: str, owner: TypeDeclaration, nesting: list[TypeDeclaration]) -> str | None:
+        for each in nesting:
+            if any(variable.name == simple for variable in each.type_parameters):
+                return None
+            if simple_name(each.qualified_name) == simple:
+                return each.qualified_name
+            if member := self.member_type(each.qualified_name, simple):
+                return member
+        for single in owner.imports:
+            matches = not single.wildcard and single.name.endswith("." + simple)
+            if matches and (not single.static or self.find(single.name)):
+                return single.name
+        packages = [owner.package, *(each.name for each in owner.imports if each.wildcard), "java.lang"]
+        candidates = (f"{package}.{simple}" if package else simple for package in packages)
+        return next(filter(self.find, candidates), STRING.name if simple == "String" else None)
+
+
+def substitute(written: TypeRef, bindings: Mapping[str, TypeRef], depth: int = 0) -> TypeRef:
+    if not bindings:
+        return written
+    bound = bindings.get(written.name)
+    if bound:
+        return _pruned(TypeRef(bound.name, bound.arguments, bound.dimensions + written.dimensions), depth)
+    arguments = tuple([substitute(each, bindings, depth + 1) for each in written.arguments])
+    return TypeRef(written.name, arguments, written.dimensions)
+
+
+def _pruned(actual: TypeRef, depth: int) -> TypeRef:
+    """A chain of calls that each return `Pair<T, T>` would double a type's size at every step."""
+    if not actual.arguments:
+        return actual
+    kept = tuple([_pruned(each, depth + 1) for each in actual.arguments]) if depth < MAX_TYPE_DEPTH else ()
+    return TypeRef(actual.name, kept, actual.dimensions)

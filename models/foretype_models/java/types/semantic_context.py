@@ -1,0 +1,42 @@
+"""What the declarations say about the next token."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from foretype_models.java.syntax.declarations import Symbol, TypeRef
+
+Origin = Literal["local", "own", "inherited", "object", "outer", "file", "import", "package", "java.lang"]
+"""`own`, `inherited` and `object` (from java.lang.Object) are members of the enclosing type or receiver."""
+
+Place = Literal["top", "import", "members", "parameters", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Visible:
+    symbols: tuple[Symbol, ...]  # all that go by the name, the nearest first: overloads, a field and a method
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class SemanticContext:
+    place: Place = "top"  # `import` covers the package line too; `members` is directly in a type's body
+    after_dot: bool = False  # or after `::`
+    names: Mapping[str, Visible] = field(default_factory=dict)
+    """After a dot the receiver's accessible members, none if its type is unknown. Else all in scope."""
+    exhaustive: bool = False  # the receiver and all its supertypes are known: any other name is invented
+    expected: TypeRef | None = None  # the type that the expression being written should have, qualified
+    fitting: frozenset[str] = frozenset()  # those of `names` whose value or result has that type
+    hints: tuple[str, ...] = ()
+    """Names the next may resemble: the callee's parameter, the variable assigned, the getter returning."""
+    called_for: frozenset[str] = frozenset()
+    """What this place asks for: methods left to override, an enum's cases, an annotation's elements."""
+    declaring: TypeRef | None = None  # a name is about to be declared, with this type
+    enclosing_type: str = ""  # simple names
+    enclosing_method: str = ""
+    nearby: tuple[str, ...] = ()
+    """Outside a dot, the nearest of `names` first, without those of Object, the package and java.lang."""
+    naming: bool = False  # a name is about to be declared with no type before it, such as an enum's constant
+    labelling: bool = False  # between `case` and its arrow or colon
+    specialised: Callable[[Symbol], Symbol] | None = field(default=None, compare=False)
+    """Gives a symbol of `names` the receiver's type arguments: `add(E)` becomes `add(Dog)`."""

@@ -1,1 +1,0 @@
-"""The dynamic copy of the network. `adaptation` and `ledger` need no torch."""

@@ -1,1 +1,0 @@
-"""Gathers what each expert says about each candidate, and weighs it by context."""

@@ -1,1 +1,0 @@
-"""The LSTM: its vocabulary, its file, its torch form for learning and its NumPy form for serving."""

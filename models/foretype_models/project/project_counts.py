@@ -1,0 +1,176 @@
+"""Counts over a project's files. They are a function of the present files alone, so they forget exactly."""
+
+import posixpath
+from collections.abc import Mapping
+
+import numpy as np
+
+from foretype_models.project import followers, roles
+from foretype_models.project.followers import DEEPEST, Followers, tally
+from foretype_models.project.ngram_index import NgramIndex
+from foretype_models.project.record import FileRecord
+from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.text.lexer import NAME_CLASS, START, is_name
+from foretype_models.text.spacing import KINDS, count_gaps, kind_of
+from foretype_models.text.word_list import EXACT, NO_MATCH, WordList, highest
+
+TABLES = 5
+COLUMNS = TABLES * followers.COLUMNS + roles.COLUMNS + 5
+_SIMILAR_FILES = 8
+_TOO_COMMON = 300  # a name in more files than this says little about which of them are alike
+_BLOCK = 1 << 18
+
+
+class ProjectCounts:
+    """A word's id is one more than its place in `words`; 0 separates files."""
+
+    def __init__(self, records: Mapping[str, FileRecord]) -> None:
+        self.keys = sorted(key for key, record in records.items() if record.words)
+        self.file_of = {key: number for number, key in enumerate(self.keys)}
+        files = [records[key] for key in self.keys]
+        self.words = WordList(set[str]().union(*(record.words for record in files)))
+        self.kinds = np.array([0, *map(kind_of, self.words.words)], np.int16)
+        index = self.words.index
+        self.vocabularies = [
+            np.array([index[word] + 1 for word in record.words], np.int32) for record in files
+        ]
+
+        sizes = np.array([len(record.numbers) + 1 for record in files], np.int64)
+        self.starts = np.concatenate([[1], 1 + np.cumsum(sizes)])
+        self.stream = np.zeros(self.starts[-1], np.int32)
+        gaps = np.zeros(len(self.stream), np.int8)
+        for start, ids, record in zip(self.starts.tolist(), self.vocabularies, files, strict=False):
+            self.stream[start : start + len(record.numbers)] = ids[record.numbers]
+            gaps[start : start + len(record.numbers)] = record.gaps
+        owners = np.concatenate([[len(files)], np.repeat(np.arange(len(files)), sizes)]).astype(np.int32)
+        named = (self.kinds[self.stream] >= NAME_CLASS) | (self.stream == 0)
+        self.all_tokens = NgramIndex(self.stream, owners)
+        self.names_only = NgramIndex(self.stream[named], owners[named])
+        self.stream = self.all_tokens.stream[-len(self.stream) :]  # one copy is enough
+
+        self.roles: Floats = np.zeros((len(self.kinds), roles.ROLES), np.float32)
+        self.gap_counts = np.zeros((KINDS, KINDS, 3), np.float32)
+        for start in range(1, len(self.stream) - 1, _BLOCK):  # in blocks, to keep the temporaries small
+            end = min(start + _BLOCK, len(self.stream) - 1)
+            self.roles += self.roles_within(start, end)
+            self.gap_counts += count_gaps(self.kinds[self.stream[start - 1 : end]], gaps[start - 1 : end])
+
+        used = np.concatenate([np.zeros(0, np.int32), *self.vocabularies])
+        users = np.repeat(np.arange(len(files), dtype=np.int32), [len(ids) for ids in self.vocabularies])
+        self.files_using = np.bincount(used, minlength=len(self.kinds))
+        self.users = users[np.argsort(used, kind="stable")]  # each word's files, word after word
+        self.first_user = np.cumsum(self.files_using) - self.files_using
+        self.rarity = np.log((len(files) + 1) / np.maximum(self.files_using, 1)) * (self.kinds >= NAME_CLASS)
+        self.norms = np.sqrt(np.bincount(users, self.rarity[used] ** 2, len(files))) + 1
+
+    def roles_within(self, start: int, end: int) -> Floats:
+        kinds = self.kinds[self.stream[start - 1 : end + 1]]
+        return roles.count_roles(self.stream[start:end], kinds[:-2], kinds[2:], len(self.kinds))
+
+    def ids(self, words: list[str]) -> Integers:
+        """-1 for a word that the project lacks."""
+        index = self.words.index
+        return np.array([index.get(word, -2) for word in words], np.int64) + 1
+
+
+class ProjectView:
+    """The project as seen from one open file, whose saved version is left out: the buffer replaces it."""
+
+    def __init__(self, counts: ProjectCounts, key: str) -> None:
+        self.counts, self.key = counts, key
+        self.others = np.append(np.ones(len(counts.keys)), 0)
+        self.roles, self.files_using = counts.roles, counts.files_using
+        if (own := counts.file_of.get(key)) is not None:
+            self.others[own] = 0
+            self.roles = counts.roles - counts.roles_within(counts.starts[own], counts.starts[own + 1] - 1)
+            self.files_using = counts.files_using.copy()
+            self.files_using[counts.vocabularies[own]] -= 1
+        folder = posixpath.dirname(key)
+        self.neighbours = self.others * [
+            *(posixpath.dirname(other) == folder for other in counts.keys),
+            False,
+        ]
+        self.neighbours_using = self._using(self.neighbours)
+        self._names: frozenset[str] | None = None
+
+    def has(self, word: str) -> bool:
+        number = self.counts.words.index.get(word)
+        return number is not None and bool(self.files_using[number + 1])
+
+    def resemble(self, names: frozenset[str]) -> None:
+        """Weighs the other files by the rare names that they share with this one."""
+        if names == self._names:
+            return
+        counts = self.counts
+        ids = np.sort(counts.ids(list(names)))
+        ids = ids[ids > 0]
+        ids = ids[(counts.files_using[ids] <= _TOO_COMMON) & (self.files_using[ids] > 0)]
+        sizes = counts.files_using[ids]
+        rows = np.arange(sizes.sum()) + np.repeat(counts.first_user[ids] - (np.cumsum(sizes) - sizes), sizes)
+        shared = np.bincount(counts.users[rows], np.repeat(counts.rarity[ids] ** 2, sizes), len(counts.keys))
+        likeness = np.append(shared / counts.norms, 0) * self.others
+        self.similar = (likeness / (likeness.max() + 1e-9)) ** 3
+        closest = np.zeros_like(self.similar)
+        top = highest(self.similar, _SIMILAR_FILES)
+        closest[top] = self.similar[top]
+        self.similar_using = self._using(closest)
+        self.popularity = self.similar_using + 0.2 * self.neighbours_using
+        self.popularity += 0.2 * self.files_using / max(len(counts.keys), 1)
+        with np.errstate(divide="ignore"):
+            self.log_popularity = np.log(self.popularity * (counts.kinds >= NAME_CLASS))[1:]
+        self._names = names
+
+    def _using(self, weights: Floats) -> Floats:
+        """For each word, the weighted share of these files that use it."""
+        using = np.zeros(len(self.counts.kinds))
+        for number in np.flatnonzero(weights).tolist():
+            using[self.counts.vocabularies[number]] += weights[number]
+        return using / (float(weights.sum()) + 0.2)
+
+
+class ProjectMatches:
+    """What followed the present context in the project, its directory, and the files most like this one."""
+
+    def __init__(self, view: ProjectView, above: list[str]) -> None:
+        self.view, counts = view, view.counts
+        self._previous_kind = kind_of(above[-1] if above else START)
+        names = [token for token in above[-60:] if is_name(token)][-DEEPEST:]
+        self.tables: list[Followers] = []
+        for index, context, scopes in (
+            (counts.all_tokens, above[-DEEPEST:], (view.others, view.neighbours, view.similar)),
+            (counts.names_only, names, (view.others, view.similar)),
+        ):
+            found, depths, weights, owners = index.matches(counts.ids(context))
+            weights *= found > 0
+            self.tables.append(tally(found, depths, [weights * scope[owners] for scope in scopes]))
+        with np.errstate(divide="ignore"):
+            self._scores = [np.log(table.smoothed[:-1].sum(1)) for table in self.tables]
+
+    def propose(self, typed: str) -> list[str]:
+        words = self.view.counts.words
+        proposed = words.best(self.view.log_popularity, typed, 16 if typed else 10)
+        fit = np.full(len(words.words) + 1, NO_MATCH if typed else EXACT, np.float32)
+        if typed:
+            numbers, match_scores = words.matching(typed)
+            fit[numbers + 1] = match_scores
+        for table, scores, count in zip(self.tables, self._scores, (16, 6), strict=True):
+            best = table.ids[highest(scores + fit[table.ids[:-1]], count)]
+            proposed += [words.words[number - 1] for number in best.tolist()]
+        return proposed
+
+    def describe(self, words: list[str]) -> Floats:
+        """[words, COLUMNS]"""
+        view, ids = self.view, self.view.counts.ids(words)
+        rows = np.maximum(ids, 0)
+        files = view.files_using[rows]
+        columns = [
+            np.log1p(files) / 4,
+            files / (len(view.counts.keys) + 1),
+            np.sqrt(view.neighbours_using[rows]),
+            np.sqrt(view.similar_using[rows]),
+            files > 0,
+        ]
+        used_as = roles.describe_roles(view.roles[rows] * (ids > 0)[:, None], self._previous_kind)
+        return np.concatenate(
+            [*(table.describe(ids) for table in self.tables), used_as, np.array(columns).T], 1
+        )

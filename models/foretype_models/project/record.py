@@ -1,0 +1,62 @@
+"""All that is kept of one file. It holds nothing of the contents of strings and comments."""
+
+import json
+import sys
+import zlib
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from foretype_models.errors import ForetypeError
+from foretype_models.java.syntax.declarations import Outline
+from foretype_models.java.syntax.outline import outline
+from foretype_models.java.syntax.outline_json import from_json, to_json
+from foretype_models.tensors.arrays import Integers
+from foretype_models.text.lexer import scan
+from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_models.text.spacing import gaps_before
+
+RECORD_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class FileRecord:
+    words: tuple[str, ...]  # each distinct token once
+    numbers: Integers  # the file's tokens, as indexes into `words`
+    gaps: Integers
+    outline: Outline
+
+    @staticmethod
+    def of(text: str, declarations_only: bool = False) -> "FileRecord":
+        """A generated file is studied for its declarations only: it is indexed, never counted or learned."""
+        sound = without_doubtful_quoting(text)
+        index: dict[str, int] = {}
+        tokens = scan("" if declarations_only else sound)
+        rows = ((index.setdefault(token, len(index)), start, end) for token, start, end in tokens)
+        numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
+        declared = outline(sound)
+        if sound != text:  # members may have been cut out
+            declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
+        return FileRecord(tuple(index), numbers.copy(), gaps_before(sound, starts, ends), declared)
+
+    def tokens(self) -> list[str]:
+        return [self.words[number] for number in self.numbers.tolist()]
+
+    def to_bytes(self) -> bytes:
+        header = json.dumps([RECORD_VERSION, self.words, to_json(self.outline)], separators=(",", ":"))
+        packed = (self.numbers * 4 + self.gaps).astype("<i4")
+        return zlib.compress(header.encode() + b"\n" + packed.tobytes())
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "FileRecord":
+        try:
+            header, _, body = zlib.decompress(data).partition(b"\n")
+            version, words, declared = json.loads(header)
+            if version != RECORD_VERSION:
+                raise ForetypeError(f"a stored file has format version {version}, not {RECORD_VERSION}")
+            packed = np.frombuffer(body, "<i4")
+            gaps = (packed % 4).astype(np.int8)
+            return FileRecord(tuple(map(sys.intern, words)), packed // 4, gaps, from_json(declared))
+        except (zlib.error, ValueError, TypeError, LookupError) as error:
+            raise ForetypeError(f"a stored file is damaged ({error})") from error

@@ -1,0 +1,35 @@
+"""A snapshot of what is known of one project. It never changes: a new one replaces it whole."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from foretype_models.java.syntax.declarations import Library
+from foretype_models.java.types.index import TypeIndex
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.project.project_counts import ProjectCounts
+from foretype_models.project.record import FileRecord
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectSnapshot:
+    """A file's key is its path within the project, with forward slashes."""
+
+    records: Mapping[str, FileRecord] = field(default_factory=dict)
+    counts: ProjectCounts = field(default_factory=lambda: ProjectCounts({}))
+    types: TypeIndex = field(default_factory=TypeIndex)
+    dynamic: Weights | None = None
+
+    def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
+        """None forgets a file. Takes time in proportion to the whole project, so batch the changes."""
+        records = {key: record for key, record in {**self.records, **changes}.items() if record}
+        outlines = {key: record.outline if record else None for key, record in changes.items()}
+        return replace(
+            self, records=records, counts=ProjectCounts(records), types=self.types.updated(outlines)
+        )
+
+    def with_library(self, library: Library) -> "ProjectSnapshot":
+        return replace(self, types=self.types.with_library(library))
+
+    def with_dynamic(self, checkpoint: Checkpoint | None) -> "ProjectSnapshot":
+        return replace(self, dynamic=Weights(checkpoint) if checkpoint else None)

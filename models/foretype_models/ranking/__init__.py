@@ -1,0 +1,1 @@
+"""Sets the experts' features side by side, and mixes them into one probability for each candidate."""

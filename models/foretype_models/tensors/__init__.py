@@ -1,0 +1,1 @@
+"""NumPy array types, and the file format in which arrays are stored."""

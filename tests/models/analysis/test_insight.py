@@ -1,0 +1,110 @@
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+
+from foretype_models.analysis.cloze import ADJACENT, Cloze, Habits
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.methods import methods_of
+from foretype_models.analysis.passage import SEQUEL, forecasts, log_probabilities, sequel_fits
+from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
+from foretype_models.analysis.slots import slots_of
+from foretype_models.analysis.surprise import judge
+from foretype_models.networks.pointer.batched import classify, mean_states, run, summarise
+from foretype_models.networks.pointer.inference import InferenceSession, Weights, anchor_of
+from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START, lex
+from support.samples import java_class, random_checkpoint
+
+WEIGHTS = Weights(random_checkpoint())
+TOKENS = lex(java_class("Depot", methods=22))
+
+
+def forecast_after(tokens, from_start=True):
+    reader = InferenceSession(WEIGHTS)
+    reader.read(tokens, from_start)
+    return reader.forecast()
+
+
+def test_lanes_of_different_lengths_agree_with_the_reader():
+    lanes = [TOKENS[:30], TOKENS[40:52], TOKENS[7:8]]
+    states = [hidden for hidden, _ in run(WEIGHTS, lanes)]
+    means = mean_states(WEIGHTS, lanes[::-1])[::-1]
+    for lane, tokens in enumerate(lanes):
+        own = np.array([hidden[lane] for hidden in states[: len(tokens)]])
+        classes = classify(WEIGHTS, summarise(WEIGHTS, own, tokens))[-1]
+        assert classes == pytest.approx(forecast_after(tokens, from_start=False).classes, abs=1e-4)
+        assert means[lane] == pytest.approx(own.mean(0), abs=1e-5)
+
+
+def test_forecasts_are_those_of_completion_on_both_sides_of_an_anchor():
+    places = [3, 1023, 1024, 1100]
+    for at, forecast in zip(places, forecasts(WEIGHTS, TOKENS, places), strict=True):
+        fresh = forecast_after(TOKENS[anchor_of(at) : at], anchor_of(at) == 0)
+        assert log_probabilities(forecast, TOKENS[:20]) == pytest.approx(
+            log_probabilities(fresh, TOKENS[:20]), abs=1e-3
+        )
+
+
+@pytest.mark.parametrize("at", [0, 50, 77])
+def test_a_sequel_is_scored_as_the_reader_scores_the_changed_file(at):
+    changed = [*TOKENS[:at], "crate", *TOKENS[at + 1 : 80]]
+    later = range(at + 1, min(at + 1 + SEQUEL, 80))
+    expected = sum(
+        forecast_after(changed[:it]).classes[FIXED_INDEX.get(changed[it], NAME_CLASS)] for it in later
+    )
+    assert sequel_fits(WEIGHTS, TOKENS[:80], [(at, "crate")])[0] == pytest.approx(expected, abs=1e-3)
+
+
+def test_methods_are_found_with_their_places_and_lose_only_their_variables():
+    text = """enum E { A(1) { int g() { return 0; } };
+      int size; abstract void none();
+      @Deprecated
+      E(int size) { this.size = size(size); }
+      class Inner { <T> T open(T it) { return it;"""
+    constructor, unfinished = methods_of(Listing(text))
+    assert (constructor.name, constructor.line, constructor.start) == ("E", 4, (3, 7))
+    assert constructor.tokens == lex("@Deprecated E(int value) { this.size = size(value); }")
+    assert unfinished.tokens[-3:] == ["return", "value", ";"]
+
+
+def test_slots_leave_out_declarations_types_generics_shifts_and_signs():
+    listing = Listing("class A { int n; List<T> f(int a, long b) { int c = -a >> n; return g(c < b); } }")
+    slots = {listing.tokens[slot.at]: slot for slot in slots_of(listing)}
+    assert list(slots) == ["a", "n", "g", "c", "<", "b"]
+    assert (slots["a"].rivals, slots["a"].same_type) == (["n", "b"], {"n"})
+
+
+def test_neither_a_token_nor_its_saved_file_vouches_for_it():
+    own = lex("a.open(); b.shut(); c.open();")
+    habits = Habits({"own": own, "other": lex("d.shut(); e.shut();")})
+    assert Cloze(habits, "own", own).counts(2, ["open", "shut"])[..., ADJACENT].tolist() == [[0, 1], [2, 1]]
+
+
+def test_a_name_that_is_new_to_the_project_is_not_a_mistake():
+    habits = Habits({"other": TOKENS})
+    text = java_class("Yard", methods=2).replace("seal", "varnish", 1)
+    judged = {verdict.token for verdict in judge(WEIGHTS, habits, "own", Listing(text))}
+    assert "seal" in judged and "varnish" not in judged
+
+
+def test_any_run_of_tokens_can_be_judged_and_cut_into_methods():
+    random, words = Random(0), [*TOKENS, *"<>?:,'\"@", "enum", "->", "new", "/*", "\r"]
+    for _ in range(40):
+        listing = Listing(" ".join(random.choices(words, k=random.randrange(120))))
+        assert all(method.start <= method.end for method in methods_of(listing))
+        assert all(it.token == listing.tokens[it.at] for it in judge(WEIGHTS, Habits({}), "", listing))
+
+
+@pytest.mark.parametrize("natural", [True, False])
+def test_natural_and_unnatural_tokens_come_from_their_own_parts(natural):
+    forecast = forecast_after(TOKENS[:20])
+    words, chances = distribution(forecast)
+    assert chances[words.index(START)] == 0 and len(set(words)) == len(words)
+    ratio = chances[words.index("dispatcher")] / chances[words.index("size")]
+    assert ratio == pytest.approx(
+        forecast.copied["dispatcher"] / np.exp(forecast.score(["size"])[0][0]), rel=1e-3
+    )
+    for sample in islice(samples(WEIGHTS, TOKENS[:20], 1, 5.0, natural, seed=0), 30):
+        likelier = chances[chances > chances[words.index(sample.tokens[0])] * (1 + 1e-4)].sum()
+        assert (likelier < NATURAL_SHARE) == natural
