@@ -1,4 +1,4 @@
-"""The `Library` over archives on disk."""
+"""Looks up the types of a class path, reading each from its archive when it is first needed."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ from foretype_models.java.libraries import sources
 from foretype_models.java.libraries.catalog import Catalog, Entry
 from foretype_models.java.libraries.class_file import PUBLIC, SYNTHETIC, ClassFile
 from foretype_models.java.libraries.compiled import declaration_of
-from foretype_models.java.libraries.container import DAMAGE
+from foretype_models.java.libraries.container import READ_ERRORS
 from foretype_models.java.syntax.declarations import TypeDeclaration
 from foretype_models.text.word_list import shortest_with_prefix
 
@@ -17,7 +17,7 @@ _MOST_TYPES_CHECKED_IN_A_PACKAGE = 250
 
 
 class ArchiveLibrary:
-    """Earlier paths win. A later source archive still gives a class file the parameter names it lacks.
+    """A `Library` over archives. Earlier ones win, and later sources supply missing parameter names.
 
     Threads may share it: the catalog never changes, and every read opens the archive anew.
     """
@@ -86,19 +86,19 @@ class ArchiveLibrary:
 
 
 def _read_class(entry: Entry) -> TypeDeclaration | None:
-    with suppress(*DAMAGE):
+    with suppress(*READ_ERRORS):
         return declaration_of(entry.read())
     return None
 
 
 def _read_source(entry: Entry) -> dict[str, TypeDeclaration]:
-    with suppress(*DAMAGE):
+    with suppress(*READ_ERRORS):
         return {it.qualified_name: it for it in sources.declarations_in(entry.read())}
     return {}
 
 
 def _is_public(entry: Entry, simple_name: str) -> bool:
-    with suppress(*DAMAGE):
+    with suppress(*READ_ERRORS):
         if entry.is_source:
             return sources.declares_public(entry.read(), simple_name)
         return ClassFile(entry.read()).flags & (PUBLIC | SYNTHETIC) == PUBLIC

@@ -1,4 +1,4 @@
-"""Which archive holds which type, in little memory. Nothing changes once it is built."""
+"""An immutable, compact index of which archive holds which type."""
 
 import logging
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from foretype_models.java.libraries.container import DAMAGE, Container
+from foretype_models.java.libraries.container import READ_ERRORS, Container
 from foretype_models.java.libraries.jar import Jar
 from foretype_models.java.libraries.jimage import JImage
 
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
         return self.container.read(self.handle)
 
 
-class _Shelf(NamedTuple):
+class _PackageListing(NamedTuple):
     """One package of one archive. The names are one string, as an object each would triple the memory."""
 
     container: Container
@@ -38,29 +38,31 @@ class _Shelf(NamedTuple):
 
 class Catalog:
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._shelves: dict[str, list[_Shelf]] = {}
+        self._packages: dict[str, list[_PackageListing]] = {}
         self._packages_with: dict[str, tuple[str, ...]] = {}
         self._subpackages: dict[str, set[str]] = {}
         for path in dict.fromkeys(paths):
             try:
                 self._add_archive(path)
-            except DAMAGE as error:
+            except READ_ERRORS as error:
                 _LOG.info("Skipped the archive %s: %s", path, error)
         self.simple_names = sorted(self._packages_with)
 
     def entries(self, package: str, binary_name: str) -> Iterator[Entry]:
         """The files that may declare this type, those of earlier archives first."""
-        for shelf in self._shelves.get(package, ()):
-            at = shelf.names.find(f"/{binary_name.partition('$')[0] if shelf.is_source else binary_name}/")
+        for listed in self._packages.get(package, ()):
+            at = listed.names.find(f"/{binary_name.partition('$')[0] if listed.is_source else binary_name}/")
             if at >= 0:
-                yield Entry(shelf.container, shelf.handles[shelf.names.count("/", 0, at)], shelf.is_source)
+                yield Entry(
+                    listed.container, listed.handles[listed.names.count("/", 0, at)], listed.is_source
+                )
 
     def packages_with(self, simple_name: str) -> tuple[str, ...]:
         return self._packages_with.get(simple_name, ())
 
     def top_level_types(self, package: str) -> set[str]:
-        shelves = self._shelves.get(package, ())
-        return {name for shelf in shelves for name in shelf.names.split("/") if name and "$" not in name}
+        listings = self._packages.get(package, ())
+        return {name for listed in listings for name in listed.names.split("/") if name and "$" not in name}
 
     def subpackages(self, package: str) -> frozenset[str]:
         return frozenset(self._subpackages.get(package, ()))
@@ -75,11 +77,11 @@ class Catalog:
                 names = list(filter(_NAMED_TYPE.fullmatch, handles))
                 if names and _PACKAGE.fullmatch(package) and not _JDK_INTERNAL.match(package):
                     packed_handles = array("Q", map(handles.__getitem__, names))
-                    shelf = _Shelf(container, is_source, f"/{'/'.join(names)}/", packed_handles)
-                    self._add_shelf(sys.intern(package), shelf, names)
+                    listed = _PackageListing(container, is_source, f"/{'/'.join(names)}/", packed_handles)
+                    self._add_package(sys.intern(package), listed, names)
 
-    def _add_shelf(self, package: str, shelf: _Shelf, names: list[str]) -> None:
-        self._shelves.setdefault(package, []).append(shelf)
+    def _add_package(self, package: str, listed: _PackageListing, names: list[str]) -> None:
+        self._packages.setdefault(package, []).append(listed)
         alone = (package,)  # shared by every name that no other package has
         for name in names:
             if "$" not in name and package not in (known := self._packages_with.setdefault(name, alone)):

@@ -1,4 +1,4 @@
-"""The structure of a class file (JVM specification, chapter 4), decoded only as far as it is asked for."""
+"""Parses a class file (JVM specification, chapter 4), decoding only the parts that are asked for."""
 
 import struct
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The declaration that a class file holds."""
+"""Turns a class file into a type declaration."""
 
 from foretype_models.java.libraries import class_file as flag
 from foretype_models.java.libraries.class_file import ClassFile, InnerClass, Member
@@ -7,7 +7,7 @@ from foretype_models.java.syntax.declarations import Access, Parameter, Symbol, 
 
 
 def declaration_of(data: bytes) -> TypeDeclaration:
-    """Leaves out private members, and those that only the compiler calls."""
+    """The type in a class file, less its private members and those that only the compiler calls."""
     file = ClassFile(data)
     name = file.name()
     fields, methods, attributes = file.body()

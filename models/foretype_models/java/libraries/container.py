@@ -1,4 +1,4 @@
-"""What every kind of archive offers: a listing, and the bytes of one entry."""
+"""The interface of every kind of archive: a listing, and the bytes of one entry."""
 
 import struct
 import zlib
@@ -9,8 +9,8 @@ from typing import Protocol
 MAX_ENTRY_BYTES = 4_000_000
 MAX_DIRECTORY_BYTES = 64_000_000
 
-DAMAGE = (OSError, ValueError, LookupError, OverflowError, RecursionError, struct.error, zlib.error)
-"""What reading bytes that are not what they claim to be can raise."""
+READ_ERRORS = (OSError, ValueError, LookupError, OverflowError, RecursionError, struct.error, zlib.error)
+"""What reading a missing or damaged archive can raise."""
 
 
 @dataclass(slots=True)
@@ -22,7 +22,7 @@ class Listing:
 
 
 class Container(Hashable, Protocol):
-    """Holds no file open between calls. Both methods raise one of `DAMAGE` when they cannot read."""
+    """An archive's reader. It holds no file open between calls, and fails with one of `READ_ERRORS`."""
 
     def listing(self) -> Listing: ...
 

@@ -1,4 +1,4 @@
-"""Class jars, source jars, the JDK's src.zip and Android's .aar as containers."""
+"""Reads class jars, source jars, the JDK's src.zip and Android's .aar files."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""The JDK's `lib/modules` as a container. Every JDK from 9 on has it, with or without sources.
+"""Reads `lib/modules`, the image that holds the classes of every JDK from 9 on.
 
 After the header come a hash table, the offset of each entry's attributes, those attributes, the
 strings that they refer to, and the contents.

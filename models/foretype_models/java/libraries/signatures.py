@@ -1,4 +1,4 @@
-"""Descriptors and generic signatures of class files (JVM specification, 4.3 and 4.7.9.1) as types."""
+"""Parses the descriptors and generic signatures of class files (JVM specification, 4.3 and 4.7.9.1)."""
 
 import re
 from functools import lru_cache

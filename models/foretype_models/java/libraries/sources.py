@@ -1,4 +1,4 @@
-"""Declarations from a library's source, of which only the headers are parsed."""
+"""Reads declarations and parameter names from a library's sources, skipping method bodies."""
 
 import re
 from dataclasses import replace
@@ -58,7 +58,7 @@ def _overload(method: Symbol) -> tuple[object, ...]:
 
 
 def _code(data: bytes) -> str:
-    """Comments and literals may hold braces. They become a space and a zero."""
+    """The text with a space for each comment and a zero for each literal, since those may hold braces."""
     return _COMMENT_OR_LITERAL.sub(lambda match: " " if match[0][0] == "/" else "0", decode(data))
 
 

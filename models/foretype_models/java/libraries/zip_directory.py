@@ -1,4 +1,4 @@
-"""Zip entries by their offset in the central directory.
+"""Reads zip entries by their offset in the central directory.
 
 `zipfile` builds an object for every entry each time it opens an archive, so it would either keep
 hundreds of files open or spend tens of milliseconds on each class.

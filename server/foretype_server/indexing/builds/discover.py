@@ -1,13 +1,14 @@
-"""The archives that a project compiles against."""
+"""Finds the archives that a project compiles against."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_server.indexing.builds.android import android_archives
 from foretype_server.indexing.builds.coordinates import Dependency, Module
 from foretype_server.indexing.builds.gradle import SCRIPT_ENDINGS, gradle_dependencies, read_scripts
 from foretype_server.indexing.builds.maven import Build, Poms
-from foretype_server.indexing.builds.platforms import android_archives, jdk_archives
 from foretype_server.indexing.builds.repositories import Repositories
 
 MAX_DEPENDENCIES = 1000

@@ -1,4 +1,4 @@
-"""What Gradle scripts depend on. They are programs, so this only recognises the usual ways to say it."""
+"""Reads the dependencies of Gradle scripts. Scripts are never run, so only the usual forms are known."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What a pom depends on, once its parents, properties and imported BOMs are applied."""
+"""Reads a pom's dependencies, with its parents, properties and imported BOMs applied."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""`${name}` and `$name` in build files."""
+"""Expands `${name}` and `$name` in build files."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ _MAX_LENGTH = 1000
 
 
 def expand(text: str, value_of: Callable[[str], str | None]) -> str:
-    """Unknown names stay as they are. Names that refer to each other end at a bound."""
+    """Replaces each known name by its value. Names that refer to each other stop at a fixed depth."""
 
     def replacement(match: re.Match[str]) -> str:
         value = value_of(match[1] or match[2] or "")

@@ -1,4 +1,4 @@
-"""Maven's local repository and Gradle's cache, seen as one."""
+"""Finds a library's files in Maven's local repository or in Gradle's cache."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _FOLDER_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 
 
 class Repositories:
-    """Only a checked group and artifact are joined to a path. The rest is matched against listings."""
+    """Both repositories as one. Names are checked, so that no coordinate leads outside them."""
 
     def __init__(self) -> None:
         self._maven = _maven_repository()

@@ -1,4 +1,4 @@
-"""Gradle's `libs.versions.toml`."""
+"""Reads Gradle's `libs.versions.toml`."""
 
 import re
 import tomllib
