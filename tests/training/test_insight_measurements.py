@@ -19,11 +19,11 @@ TEXT = java_class("Depot", methods=25)
 
 
 def test_a_spoilt_file_differs_in_one_token_of_each_hunk():
-    text, mistakes = MistakeSeeder([lex(TEXT)], Random(0)).spoil(TEXT)
-    spoilt = Listing(text)
-    differences = [(at, *pair) for at, pair in enumerate(zip(lex(TEXT), spoilt.tokens, strict=True))]
+    text, mistakes = MistakeSeeder([lex(TEXT)], Random(0)).seed(TEXT)
+    seeded = Listing(text)
+    differences = [(at, *pair) for at, pair in enumerate(zip(lex(TEXT), seeded.tokens, strict=True))]
     assert [it for it in differences if it[1] != it[2]] == [(it.at, it.right, it.wrong) for it in mistakes]
-    assert len(mistakes) == 5 and all(spoilt.lines[it.at] == it.line in it.hunk for it in mistakes)
+    assert len(mistakes) == 5 and all(seeded.lines[it.at] == it.line in it.hunk for it in mistakes)
 
 
 def test_a_renamed_copy_keeps_no_variable_and_an_edited_one_differs_beyond_them():

@@ -99,7 +99,9 @@ def test_a_model_that_is_told_where_lines_end_is_caught(files, ngram):
         def predict(self, prefix):
             prediction, lines = super().predict(prefix), files[KEYS.index(prefix.key)].lines
             opens = [lines[len(prefix.lines)]] != prefix.lines[-1:]
-            prediction.chances[prediction.model.vocabulary.ids(WORDS[10:] if opens else OPENERS)] *= 1e-3
+            prediction.probabilities[prediction.model.vocabulary.ids(WORDS[10:] if opens else OPENERS)] *= (
+                1e-3
+            )
             return prediction
 
     [outcomes] = score(trial_of(files, "static"), [Leaking("told", ngram([random_text(0, 2000)]))])

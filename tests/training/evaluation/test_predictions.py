@@ -96,7 +96,7 @@ def test_counts_are_nested_as_worked_out_by_hand():
     counts.begin(ProjectSetup("maintenance", known, frozenset()))
     prediction = predict_after(counts, "a")
     # By order, b is 1/6, 1/3, 1/2 in the project and 1/2, 1, 1 in the directory; the file, all `a`, gets 1/5.
-    assert prediction.chances[prediction.ids["b"]] == pytest.approx((3 / 8 + 7 / 8) / 2 * 4 / 5)
+    assert prediction.probabilities[prediction.ids["b"]] == pytest.approx((3 / 8 + 7 / 8) / 2 * 4 / 5)
     assert [prediction.rank(token) for token in "abcd"] == [2, 1, 3, 0]
 
 
@@ -123,7 +123,7 @@ def test_an_unknown_token_or_a_placeholder_is_a_hit_only_on_request(unk_as_word,
 def test_a_model_of_lines_guesses_past_the_end_of_one(ngram):
     prediction = predict_after(ClosedModel("", ngram(["first second\n" * 20])), "first second")
     assert prediction.rank("first") == 1
-    assert 0.99 < prediction.chances.sum() < 1 + 1e-6
+    assert 0.99 < prediction.probabilities.sum() < 1 + 1e-6
 
 
 @pytest.mark.parametrize("way", [{}, {"sentence": "fixed", "length": 7}, {"sentence": "file"}])
@@ -135,5 +135,7 @@ def test_typing_a_file_teaches_what_learning_it_whole_does(way, ngram):
         typed.predict(file.before(position))
     typed.learn(file)
     taught.begin(ProjectSetup("maintenance", [file], frozenset()))
-    first, second, third = (predict_after(it, "Audit.checkpoint(").chances for it in (typed, taught, static))
+    first, second, third = (
+        predict_after(it, "Audit.checkpoint(").probabilities for it in (typed, taught, static)
+    )
     assert first == pytest.approx(second) and first != pytest.approx(third)

@@ -1,4 +1,4 @@
-"""The `foretype-train` command."""
+"""The `foretype-train` command. Each subcommand has a module here, which registers its arguments."""
 
 import argparse
 import sys

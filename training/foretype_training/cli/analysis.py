@@ -1,4 +1,4 @@
-"""`foretype-train copies` and `foretype-train mistakes`."""
+"""`foretype-train copies` and `mistakes`: measure `foretype similar` and `foretype surprise`."""
 
 import argparse
 import json
@@ -40,15 +40,15 @@ def _fit(arguments: argparse.Namespace) -> None:
     from foretype_models.networks.pointer.inference import Weights
     from foretype_training.evaluation.analysis.surprise_weights import (
         RepairExample,
-        choices,
         fit_feature_weights,
+        repair_examples,
     )
 
     import_module("scipy")  # so that its absence is reported before the work
     weights, hunks = Weights(Checkpoint.load(arguments.checkpoint)), list[RepairExample]()
     with threadpool_limits(1):
         for texts in read_projects(arguments.projects).values():
-            hunks += choices(weights, texts, arguments.trials, Random(arguments.seed))
+            hunks += repair_examples(weights, texts, arguments.trials, Random(arguments.seed))
         if not hunks:
             raise ForetypeError("the projects hold too little code to seed mistakes in")
         print(json.dumps({"mistakes": len(hunks), "worth": fit_feature_weights(hunks)}, indent=2))

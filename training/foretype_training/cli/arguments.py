@@ -1,8 +1,10 @@
-"""Argument types that several subcommands share."""
+"""Options and argument types that several subcommands share."""
 
 import argparse
+from pathlib import Path
 from typing import TypeAlias
 
+from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_training.train.config import SEEDS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -18,3 +20,12 @@ def seed(text: str) -> int:
     if not text.isdecimal() or int(text) >= SEEDS:
         raise argparse.ArgumentTypeError(f"must be a whole number from 0 to {SEEDS - 1}")
     return int(text)
+
+
+def add_start(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--start",
+        type=lambda text: SHIPPED_CHECKPOINT if text == "shipped" else Path(text),
+        metavar="CHECKPOINT",
+        help="fine-tune these weights: a file, or `shipped` for Foretype's own",
+    )

@@ -1,4 +1,4 @@
-"""`foretype-train corpus`."""
+"""`foretype-train corpus`: builds a training corpus from sources."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`foretype-train eval`."""
+"""`foretype-train eval`: measures a model on unseen projects."""
 
 import argparse
 import json

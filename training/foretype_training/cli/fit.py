@@ -1,4 +1,4 @@
-"""`foretype-train fit`."""
+"""`foretype-train fit`: trains a network or one of the papers' models."""
 
 import argparse
 import os
@@ -7,8 +7,7 @@ from pathlib import Path
 
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_training.cli.arguments import Commands, seed
-from foretype_training.cli.start import add_start
+from foretype_training.cli.arguments import Commands, add_start, seed
 from foretype_training.data.corpus import Corpus
 from foretype_training.data.line_corpus import LineCorpus
 from foretype_training.train.baselines.config import PapersConfig, load_papers_config

@@ -1,4 +1,4 @@
-"""`foretype-train mixer`."""
+"""`foretype-train mixer`: fits the mixer that ranks candidates."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""`foretype-train reproduce`."""
+"""`foretype-train reproduce`: reruns the two papers' experiments."""
 
 import argparse
 from dataclasses import replace

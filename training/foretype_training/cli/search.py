@@ -1,11 +1,10 @@
-"""`foretype-train search`."""
+"""`foretype-train search`: searches for the hyperparameters of `fit`."""
 
 import argparse
 from pathlib import Path
 
 from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_training.cli.arguments import Commands, positive, seed
-from foretype_training.cli.start import add_start
+from foretype_training.cli.arguments import Commands, add_start, positive, seed
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig, read_toml
 
@@ -35,8 +34,7 @@ def _search(arguments: argparse.Namespace) -> None:
     table = read_toml(arguments.space) if arguments.space else DEFAULT_SPACE
     space = Space.parse(table, str(arguments.space), base, start)
     corpus = Corpus.open(arguments.corpus)
-    from foretype_training.train.search.trials import (
-        search,
-    )  # torch is slow to import, so mistakes are reported first
+    # torch is slow to import, so mistakes are reported first.
+    from foretype_training.train.search.trials import search
 
     search(corpus, space, arguments.out, start, arguments.trials)

@@ -1,4 +1,7 @@
-"""A corpus on disk: a flat file of token ids, and lists of its words and files. None is read whole."""
+"""Builds and opens a training corpus.
+
+On disk it is a flat file of token ids with lists of its words and files, and none of these is read whole.
+"""
 
 import hashlib
 from collections import Counter
@@ -63,7 +66,10 @@ class Corpus:
 
 
 def build_corpus(sources: Sequence[Path], folder: Path, dev: Sequence[str], cap: int) -> Counter[str]:
-    """Returns how many files were kept, and how many left out for each reason."""
+    """Writes a corpus to `folder`.
+
+    Returns how many files were kept, and how many left out for each reason.
+    """
     check_asked(dev, project_names(sources))
     # Lists are text with common names. An interrupted build has moved its tokens in before them.
     if not (folder / _TOKENS).exists() and not (folder / _INDEX).exists():
@@ -93,7 +99,10 @@ def read_projects(sources: Sequence[Path]) -> dict[str, dict[str, str]]:
 
 
 def fingerprint(tokens: Sequence[str]) -> bytes:
-    """Equal for copies that differ only in layout, comments, literals, package or imports."""
+    """A hash that finds duplicate files.
+
+    It is equal for copies that differ only in layout, comments, literals, package or imports.
+    """
     body = 0
     while body < len(tokens) and tokens[body] in ("package", "import") and ";" in tokens[body : body + 64]:
         body = tokens.index(";", body) + 1
@@ -103,6 +112,7 @@ def fingerprint(tokens: Sequence[str]) -> bytes:
 def _worth_learning(
     files: Iterable[SourceFile], tally: Counter[str]
 ) -> Iterable[tuple[SourceFile, list[str]]]:
+    """Yields the files to train on, with their tokens, and counts the others in `tally`."""
     with numbering() as seen:
         for file in files:
             tokens = lex(without_doubtful_quoting(file.text))
@@ -121,7 +131,7 @@ def _worth_learning(
 
 @contextmanager
 def _draft_inside(folder: Path) -> Iterator[Path]:
-    """On failure the folders that this made are removed again."""
+    """Gives a temporary folder inside `folder`. On failure, any folder made for it is removed."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     try:

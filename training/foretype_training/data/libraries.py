@@ -1,4 +1,4 @@
-"""Libraries for a project under measurement."""
+"""The Java libraries that a project sees while it is measured or the mixer is fitted on it."""
 
 import os
 import shutil
@@ -24,7 +24,10 @@ def installed_jdk() -> list[Path]:
 
 
 class ExternalLibrary:
-    """Hides the project's own packages, which a library may hold too, as the JDK holds its modules."""
+    """A library without the project's own packages.
+
+    It may hold them too, as the JDK holds its modules, and would then give the answers away.
+    """
 
     def __init__(self, library: Library, own_packages: Iterable[str]) -> None:
         self._library, self._own = library, frozenset(own_packages) - {""}

@@ -13,6 +13,7 @@ from foretype_models.java.syntax.source_text import decode
 from foretype_models.tensors.arrays import Integers
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.corpus import read_projects
+from foretype_training.data.sources import named_sources
 
 FORMAT = TensorFormat("line corpus", 1)
 FILE = "lines.safetensors"
@@ -23,6 +24,8 @@ Files = list[Integers]  # each file's ids, with `END_ID` after each line
 
 @dataclass(frozen=True)
 class LineCorpus:
+    """The training and held-out files of the papers' models, as word ids in memory."""
+
     language: Language
     words: list[str]
     train: Files
@@ -63,7 +66,7 @@ class LineCorpus:
 
 
 def cut(file: Integers, length: int) -> Files:
-    """Dam's sentences: line breaks go, and the last sentence may be short."""
+    """Cuts a file into Dam's sentences of `length` tokens, without line breaks. The last may be short."""
     tokens = file[file != END_ID]
     return [tokens[start : start + length] for start in range(0, len(tokens), length)]
 
@@ -106,11 +109,10 @@ def build_line_corpus(sources: Sequence[Path], language: Language, dev: Sequence
 
 
 def _token_texts(sources: Sequence[Path]) -> Iterator[tuple[str, str]]:
-    """A source is a file of tokens, or a folder of them."""
+    """Yields each text with its project's name. A source is a file of tokens, or a folder of them."""
     if missing := [source for source in sources if not source.exists()]:
         raise ForetypeError(f"{missing[0]}: no such file or folder")
-    names = [source.resolve().name if source.is_dir() else source.stem for source in sources]
-    for source, name in zip(sources, names, strict=True):
+    for source, name in named_sources(sources):
         inside = (path for path in source.rglob("*") if path.is_file())
         shown = (
             path for path in inside if not any(part[0] == "." for part in path.relative_to(source).parts)
@@ -119,4 +121,4 @@ def _token_texts(sources: Sequence[Path]) -> Iterator[tuple[str, str]]:
             text = decode(path.read_bytes())
             if "\0" in text:
                 raise ForetypeError(f"{path} is binary or UTF-16: tokens must be UTF-8 text")
-            yield name if names.count(name) == 1 else source.as_posix(), text
+            yield name, text

@@ -84,7 +84,7 @@ def list_files(stem: Path) -> tuple[Path, Path]:
 
 @contextmanager
 def writing_list(stem: Path) -> Iterator[Callable[[Any], None]]:
-    """Gives the function that appends an item."""
+    """Writes the files of a `DiskList`. Gives the function that appends an item."""
     lines_file, offsets_file = list_files(stem)
     with lines_file.open("wb") as lines, offsets_file.open("wb") as offsets:
 
@@ -119,7 +119,10 @@ class Numbering:
 
 @contextmanager
 def numbering() -> Iterator[Numbering]:
-    """SQLite keeps a nameless database in a temporary file once it outgrows a cache of 2 MB."""
+    """Gives a `Numbering` in bounded memory.
+
+    SQLite moves a nameless database to a temporary file once it outgrows a cache of 2 MB.
+    """
     try:
         with closing(sqlite3.connect("")) as database:
             yield Numbering(database)

@@ -27,25 +27,31 @@ class _Source:
 
 
 def read_sources(sources: Sequence[Path]) -> Iterator[SourceFile]:
-    """A source is one project, unless it holds only Java modules. All are checked before any is read."""
+    """Yields every Java file, after checking all sources.
+
+    A source is one project, unless it holds only Java modules: then each module is one.
+    """
     project_names(sources)
-    for place, name in _named(sources):
+    for place, name in named_sources(sources):
         with _opened(place) as source:
             for path in source.paths():
                 yield SourceFile(_top(path) if source.modules else name, path, decode(source.read(path)))
 
 
 def project_names(sources: Sequence[Path]) -> set[str]:
-    """Raises if a source is missing, cannot be opened or holds no Java."""
+    """The names of the projects in the sources. Raises if one is missing, unreadable or without Java."""
     names: set[str] = set()
-    for place, name in _named(sources):
+    for place, name in named_sources(sources):
         with _opened(place) as source:
             names |= source.modules or {name}
     return names
 
 
-def _named(sources: Sequence[Path]) -> list[tuple[Path, str]]:
-    """Sources that would share a name, as `a/src` and `b/src` would, are named by their paths."""
+def named_sources(sources: Sequence[Path]) -> list[tuple[Path, str]]:
+    """Pairs each source with its name.
+
+    Those that would share one, as `a/src` and `b/src`, get their paths.
+    """
     names = [source.resolve().name if source.is_dir() else source.stem for source in sources]
     return [
         (source, name if names.count(name) == 1 else source.as_posix())
@@ -73,7 +79,10 @@ def _opened(place: Path) -> Iterator[_Source]:
 
 
 def _walk(folder: Path, prefix: str = "") -> Iterator[str]:
-    """Lists one folder at a time. It follows no link to a folder, and skips a folder that it may not read."""
+    """Yields the paths of a folder's Java files, sorted.
+
+    It follows no link to a folder, and skips a folder that it may not read.
+    """
     try:
         with os.scandir(folder) as entries:
             names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)

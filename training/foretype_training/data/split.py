@@ -1,4 +1,4 @@
-"""Which of a corpus's files are held out."""
+"""Splits a corpus's files into those to train on and those held out."""
 
 import zlib
 from collections import Counter
@@ -13,6 +13,8 @@ _HASHES = 1 << 32
 
 @dataclass(frozen=True)
 class Document:
+    """One file of a corpus, and its span in the corpus's tokens."""
+
     project: str
     path: str
     start: int
@@ -20,7 +22,7 @@ class Document:
 
 
 def choose_held_out(documents: Sequence[Document], asked: Sequence[str]) -> Callable[[Document], bool]:
-    """Whole projects, if there are several. Otherwise single files."""
+    """Returns the test of whether a file is held out: by project if there are several, or else by file."""
     sizes: Counter[str] = Counter()
     for document in documents:
         sizes[document.project] += document.end - document.start
@@ -47,7 +49,7 @@ def check_asked(asked: Sequence[str], projects: Collection[str]) -> None:
 
 
 def _held_out_files(documents: Sequence[Document]) -> Callable[[Document], bool]:
-    """By a hash of the path, so that a file stays on its side as the project grows."""
+    """Holds out files by a hash of the path, so that a file stays on its side as the project grows."""
     lowest, highest = (end(_hash(document.path) for document in documents) for end in (min, max))
     if lowest == highest:
         raise ForetypeError("a corpus needs at least two files: one to train on and another to hold out")

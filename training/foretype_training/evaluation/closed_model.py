@@ -1,4 +1,4 @@
-"""One of the papers' models, which have a closed vocabulary and read sentences."""
+"""Evaluates one of the papers' models, which have a closed vocabulary and read sentences."""
 
 import hashlib
 import json
@@ -17,7 +17,7 @@ from foretype_training.evaluation.plan import ProjectSetup
 
 
 class _FileState:
-    """A model's way through one file. A `pupil` learns each line once the next has begun."""
+    """A model's state within one file. An `adaptive` model learns each line once the next has begun."""
 
     def __init__(self, key: str, model: LanguageModel, adaptive: AdaptiveModel | None) -> None:
         self.key, self.state = key, model.start()
@@ -54,18 +54,18 @@ class _FileState:
 @dataclass(frozen=True)
 class ClosedPrediction:
     model: LanguageModel
-    chances: Floats
+    probabilities: Floats
     unk_as_word: bool
 
     def rank(self, token: str) -> int:
         index = self.model.vocabulary.index
         barred = [index[word] for word in never_offered(self.unk_as_word) if word in index]
-        return rank_among(self.chances, self._row(token), barred)
+        return rank_among(self.probabilities, self._row(token), barred)
 
     def log_probability(self, token: str) -> float | None:
         if self._row(token) == UNKNOWN_ID and not self.unk_as_word:
             return None
-        return math.log(max(float(self.chances[self._row(token)]), np.finfo(float).tiny))
+        return math.log(max(float(self.probabilities[self._row(token)]), np.finfo(float).tiny))
 
     def _row(self, token: str) -> int:
         return self.model.vocabulary.index.get(_as_read(self.model, token), UNKNOWN_ID)
@@ -95,12 +95,12 @@ class ClosedModel:
 
     def predict(self, prefix: Prefix) -> ClosedPrediction:
         state = self._read_up_to(prefix).state
-        chances = self._model.distribution(state).astype(np.float64)
+        probabilities = self._model.distribution(state).astype(np.float64)
         if self._model.preprocessing.predicts_ends:
             # No model is told whether the line ends here, so the token may come either way.
-            ending, chances[END_ID] = chances[END_ID], 0
-            chances += ending * self._model.distribution(self._model.read(state, [END]))
-        return ClosedPrediction(self._model, chances, self._unk_as_word)
+            ending, probabilities[END_ID] = probabilities[END_ID], 0
+            probabilities += ending * self._model.distribution(self._model.read(state, [END]))
+        return ClosedPrediction(self._model, probabilities, self._unk_as_word)
 
     def _read_up_to(self, prefix: Prefix) -> _FileState:
         if not self._file or self._file.key != prefix.key:

@@ -12,7 +12,7 @@ _TAIL = 16  # tokens
 
 
 class DuplicateIndex:
-    """Files by their fingerprints."""
+    """Finds the training file that a test file duplicates, by fingerprint."""
 
     def __init__(self) -> None:
         self._names: dict[bytes, str] = {}
@@ -40,7 +40,7 @@ class DuplicateIndex:
         return originals
 
     def add(self, name: str, tokens: Sequence[str], cut: bool = False) -> None:
-        """`cut` says that the tokens may be only the start of the file."""
+        """Records a training file. `cut` says that the tokens may be only its start."""
         tokens = _without_digits(tokens)
         self._names.setdefault(fingerprint(tokens), name)
         if cut:
@@ -56,5 +56,5 @@ class DuplicateIndex:
 
 
 def _without_digits(tokens: Sequence[str]) -> list[str]:
-    """Some corpora keep 0 and 1 apart from other numbers, and some do not."""
+    """Replaces 0 and 1 as other numbers are, since only some corpora keep them apart."""
     return [NUMBER if token in ("0", "1") else token for token in tokens]

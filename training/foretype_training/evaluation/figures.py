@@ -1,4 +1,4 @@
-"""From outcomes to figures, in the shape of the JSON report."""
+"""Turns each token's outcome into the means and intervals of the JSON report."""
 
 import math
 from dataclasses import asdict
@@ -20,7 +20,7 @@ def summarise(outcomes: Outcomes) -> Figures:
 
 
 def contrast(first: Outcomes, second: Outcomes, same_vocabulary: bool) -> Figures:
-    """Two models on the same tokens. A difference is the first's figure less the second's."""
+    """Compares two models on the same tokens. A difference is the first's figure less the second's."""
     paired = first.ranks, second.ranks, first.sentences
     by_length = statistics.compare_by_length(*paired, first.lengths)
     return {
@@ -44,7 +44,7 @@ def _columns(outcomes: Outcomes, rows: NDArray[np.intp]) -> dict[str, NDArray[np
 
 
 def _means(columns: dict[str, NDArray[np.float64]], files: NDArray[np.str_]) -> Figures:
-    """A mean of nothing is None."""
+    """Each column's mean and confidence interval, which are None where it has no values."""
     means, intervals = {}, {}
     for name, values in columns.items():
         kept = ~np.isnan(values)

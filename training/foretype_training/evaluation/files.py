@@ -72,7 +72,7 @@ def read_java(sources: Sequence[Path]) -> Iterator[tuple[str, list[File]]]:
 
 
 def read_ready_tokens(sources: Sequence[Path]) -> Iterator[tuple[str, list[File]]]:
-    """A project is one file of tokens, or a folder of them."""
+    """Yields each project's name and files. A project is one file of tokens, or a folder of them."""
     for source in sources:
         if not source.exists():
             raise ForetypeError(f"{source}: no such file or folder")

@@ -1,4 +1,4 @@
-"""Turns the models that a user names into contestants."""
+"""Loads the models that a user names, for evaluation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -21,6 +21,8 @@ from foretype_training.evaluation.spelling import SpellingModel
 
 @dataclass
 class ModelSet:
+    """The models to evaluate, and what they share: libraries, a spelling model and learned projects."""
+
     libraries: Sequence[Path]
     cache: Path
     ready_tokens: bool = False
@@ -66,5 +68,5 @@ class ModelSet:
 
     @cached_property
     def _spelling(self) -> SpellingModel:
-        """The same for every model, so that none wins by it."""
+        """One spelling model serves every model, so that none wins by it."""
         return SpellingModel(Checkpoint.load().vocabulary.names)

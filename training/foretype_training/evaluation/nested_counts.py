@@ -22,18 +22,20 @@ _NOTHING = np.zeros(0, np.int32)
 @dataclass(frozen=True)
 class CountsPrediction:
     ids: dict[str, int]
-    chances: Floats  # by id, given that the token has been counted
+    probabilities: Floats  # by id, given that the token has been counted
     barred: int  # the first ids are never offered
-    novelty: float  # the chance kept back: half for the fixed tokens, half for any name by its spelling
+    novelty: float  # the probability kept back: half for the fixed tokens, half for any name by its spelling
     spelling: SpellingModel
 
     def rank(self, token: str) -> int:
-        row = self.ids.get(token, len(self.chances))
-        return rank_among(self.chances, row, range(self.barred)) if row < len(self.chances) else 0
+        row = self.ids.get(token, len(self.probabilities))
+        return rank_among(self.probabilities, row, range(self.barred)) if row < len(self.probabilities) else 0
 
     def log_probability(self, token: str) -> float:
-        row = self.ids.get(token, len(self.chances))
-        counted = (1 - self.novelty) * float(self.chances[row]) if row < len(self.chances) else 0.0
+        row = self.ids.get(token, len(self.probabilities))
+        counted = (
+            (1 - self.novelty) * float(self.probabilities[row]) if row < len(self.probabilities) else 0.0
+        )
         if is_name(token):
             return self.spelling.blend(counted, self.novelty / 2, token)
         return math.log(counted + self.novelty / 2 / len(FIXED_TOKENS))
@@ -60,16 +62,16 @@ class NestedCounts:
     def predict(self, prefix: Prefix) -> CountsPrediction:
         above = self._stream(prefix.tokens)
         directory = self._directories.get(posixpath.dirname(prefix.key), _NOTHING)
-        chances, deepest = np.zeros(len(self._ids)), 0
+        probabilities, deepest = np.zeros(len(self._ids)), 0
         for scope in (self._project, directory, above):
             own, depth = _interpolated(scope, above, len(self._ids))
             if depth:
                 # Each further order that matches doubles a scope's say against the wider ones.
                 share = 2**depth / (2**depth + 2**deepest) if deepest else 1.0
-                chances, deepest = (1 - share) * chances + share * own, max(deepest, depth)
-        kinds = int(np.count_nonzero(chances))
+                probabilities, deepest = (1 - share) * probabilities + share * own, max(deepest, depth)
+        kinds = int(np.count_nonzero(probabilities))
         novelty = (kinds + 1) / (kinds + len(self._project) + len(above))  # Witten and Bell's estimate
-        return CountsPrediction(self._ids, chances, len(self._barred), novelty, self._spelling)
+        return CountsPrediction(self._ids, probabilities, len(self._barred), novelty, self._spelling)
 
     def _count(self, files: Sequence[File]) -> None:
         streams = [self._stream(file.tokens) for file in files]
@@ -85,11 +87,11 @@ class NestedCounts:
 def _interpolated(stream: Integers, context: Integers, size: int) -> tuple[Floats, int]:
     """Jelinek-Mercer smoothing at one half, and how many orders matched."""
     places = np.flatnonzero(stream != _EDGE)
-    chances, depth = np.zeros(size), 0
+    probabilities, depth = np.zeros(size), 0
     while len(places):
         frequencies = np.bincount(stream[places], minlength=size) / len(places)
-        chances, depth = (chances + frequencies) / 2 if depth else frequencies, depth + 1
+        probabilities, depth = (probabilities + frequencies) / 2 if depth else frequencies, depth + 1
         if depth == _ORDER or depth > len(context):
             break
         places = places[stream[places - depth] == context[-depth]]
-    return chances, depth
+    return probabilities, depth

@@ -28,7 +28,7 @@ class EvaluationConfig:
 
 @dataclass(frozen=True, eq=False)
 class ProjectSetup:
-    """What a model is told of a project before its first guess."""
+    """What a model is told of a project before its first prediction."""
 
     scenario: Scenario
     known: list[File]
@@ -37,6 +37,8 @@ class ProjectSetup:
 
 @dataclass(frozen=True)
 class EvaluationPlan:
+    """One project's known files and the tokens to score."""
+
     project: str
     setup: ProjectSetup
     tests: dict[File, list[int]]  # in the order of typing, each with the positions to score
@@ -78,7 +80,7 @@ def _is_held_out(key: str) -> bool:
 
 
 def _sample_lines(files: Sequence[File], tokens: int, random: Random) -> dict[File, list[int]]:
-    """Whole lines, since they are the sentences by which two models are compared."""
+    """Draws the positions to score. They come in whole lines, the sentences by which models are compared."""
     lines: dict[tuple[File, int], list[int]] = {}
     for file in files:
         for position, (token, line) in enumerate(zip(file.tokens, file.lines, strict=True)):

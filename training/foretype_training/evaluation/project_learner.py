@@ -1,4 +1,4 @@
-"""Builds up the knowledge of a project as the server does: counts, the index and the dynamic copy."""
+"""Learns a project as the server does: its counts, its index and the dynamic copy."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,7 +19,10 @@ from foretype_training.evaluation.plan import ProjectSetup
 
 
 class ProjectLearner:
-    """Predictors with one checkpoint share one, so being told the same twice costs nothing."""
+    """Holds what is learned of the current project.
+
+    Models with the same checkpoint share one, so it learns each file only once.
+    """
 
     def __init__(self, static: Checkpoint, library: ArchiveLibrary, cache: Path) -> None:
         self.snapshot = ProjectSnapshot()
@@ -40,7 +43,7 @@ class ProjectLearner:
         self.snapshot = _indexed(setup, self._library).with_dynamic(self._adaptation.copy)
 
     def learn(self, file: File) -> None:
-        """As when the file is saved."""
+        """Learns a file, as the server does when it is saved."""
         if file.key in self.snapshot.records:
             return
         snapshot = self.snapshot.updated({file.key: file.record})
@@ -59,7 +62,10 @@ class ProjectLearner:
         return learner.adaptation
 
     def _training_digest(self, records: Sequence[FileRecord]) -> str:
-        """Of all that decides the dynamic copy, down to the learner's code, so that none is ever stale."""
+        """The cache key of a dynamic copy.
+
+        It covers the training code too, so that no entry is ever stale.
+        """
         digest, package = hashlib.sha256(self._static.digest.encode()), Path(foretype_models.__file__).parent
         for source in sorted([*package.glob("learning/*.*"), *package.glob("network/*.py")]):
             digest.update(source.read_bytes())

@@ -1,4 +1,4 @@
-"""Runs the trials, and gathers all that is reported."""
+"""Runs an evaluation and assembles its JSON report."""
 
 from collections.abc import Sequence
 

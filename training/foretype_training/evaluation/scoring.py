@@ -1,4 +1,4 @@
-"""Types a trial's files into models, and records how each of them did on each token."""
+"""Types the test files into the models, and records how each did on each token."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -31,7 +31,10 @@ class Outcomes:
 
 
 def score(plan: EvaluationPlan, models: Sequence[EvaluatedModel]) -> list[Outcomes]:
-    """The models go in step, file by file, so that they can share what they learn."""
+    """Scores every model on one project.
+
+    They go in step, file by file, so that they share what is learned.
+    """
     results = [Outcomes() for _ in models]
     left = sum(map(len, plan.tests.values()))
     with threadpool_limits(1), tqdm(desc=plan.project, total=left, unit=" tokens", disable=None) as bar:
@@ -43,9 +46,9 @@ def score(plan: EvaluationPlan, models: Sequence[EvaluatedModel]) -> list[Outcom
                 prefix, token, line = file.before(position), file.tokens[position], file.lines[position]
                 for model, outcomes in zip(models, results, strict=True):
                     prediction = model.predict(prefix)
-                    chance = prediction.log_probability(token)
+                    logarithm = prediction.log_probability(token)
                     outcomes.ranks.append(prediction.rank(token))
-                    outcomes.bits.append(np.nan if chance is None else -chance / np.log(2))
+                    outcomes.bits.append(np.nan if logarithm is None else -logarithm / np.log(2))
                     outcomes.named.append(_is_identifier(token))
                     outcomes.files.append(f"{number} {plan.project}")
                     outcomes.sentences.append(f"{line} {number} {plan.project}")
@@ -59,6 +62,9 @@ def score(plan: EvaluationPlan, models: Sequence[EvaluatedModel]) -> list[Outcom
 
 
 def _is_identifier(token: str) -> bool:
-    """Ready-made tokens can be anything, and `is_name` takes all that is not Java for a name."""
+    """Whether a token is a Java identifier.
+
+    `is_name` alone would pass any ready-made token that is not Java.
+    """
     found = TOKEN.fullmatch(token)
     return bool(found and found["word"]) and is_name(token)

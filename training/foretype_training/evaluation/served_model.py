@@ -1,4 +1,4 @@
-"""The predictor that the server runs, asked for one token of any kind."""
+"""Evaluates the predictor that the server runs, on tokens of every kind."""
 
 import math
 from dataclasses import dataclass
@@ -22,29 +22,29 @@ _LEAST_REMAINDER = 1e-6  # single precision cannot tell a smaller one from none
 
 @dataclass(frozen=True)
 class ServedPrediction:
-    """The candidates have the mixer's chances. Its remainder goes to all other tokens.
+    """A distribution over all tokens. Candidates have the mixer's probabilities, and others its remainder.
 
-    These share it in proportion to a fallback distribution: the network's chance for a fixed token, and
-    for a name the network's chance of any name, in equal thirds by the network, over the names met in
+    The others share it in proportion to a fallback distribution: the network's probability for a fixed token,
+    and for a name its probability of any name, in equal thirds by the network, over the names met in
     the project or the file, and by spelling.
     """
 
     words: list[str]
-    chances: Floats
-    forecast: Distribution
+    probabilities: Floats
+    network: Distribution
     met: tuple[list[str], list[str]]  # the tokens of the project, and of the file so far
     spelling: SpellingModel
 
     def rank(self, token: str) -> int:
-        return rank_among(self.chances, self.words.index(token)) if token in self.words else 0
+        return rank_among(self.probabilities, self.words.index(token)) if token in self.words else 0
 
     def log_probability(self, token: str) -> float:
-        total = float(self.chances.sum())
+        total = float(self.probabilities.sum())
         remainder = max(1 - total, _LEAST_REMAINDER)
         if token in self.words:
-            chance = float(self.chances[self.words.index(token)]) * (1 - remainder) / total
-            return math.log(max(chance, np.finfo(float).tiny))
-        classes = self.forecast.classes
+            probability = float(self.probabilities[self.words.index(token)]) * (1 - remainder) / total
+            return math.log(max(probability, np.finfo(float).tiny))
+        classes = self.network.classes
         fallback = (
             classes[NAME_CLASS] + self._as_name(token) if is_name(token) else classes[FIXED_INDEX[token]]
         )
@@ -52,7 +52,7 @@ class ServedPrediction:
 
     @cached_property
     def _fallback_of_the_rest(self) -> float:
-        classes = np.exp(self.forecast.classes.astype(np.float64))
+        classes = np.exp(self.network.classes.astype(np.float64))
         fixed = classes[:NAME_CLASS][[token not in self.words for token in FIXED_TOKENS]].sum()
         named = sum(math.exp(self._as_name(word)) for word in self.words if is_name(word))
         return float(fixed + classes[NAME_CLASS] * (1 - named))
@@ -63,10 +63,10 @@ class ServedPrediction:
 
     def _as_name(self, name: str) -> float:
         """The fallback's log-probability, given that a name comes."""
-        generated, copied = (math.exp(scores[0]) for scores in self.forecast.score([name]))
+        generated, copied = (math.exp(scores[0]) for scores in self.network.score([name]))
         # The network can score any name, but its scores sum to one over its lexicon and its pointer.
-        by_network = generated * (name in self.forecast.weights.vocabulary.name_index)
-        by_network += copied * (name in self.forecast.copied)
+        by_network = generated * (name in self.network.weights.vocabulary.name_index)
+        by_network += copied * (name in self.network.copied)
         evenly = 1 / len(self._names_met) if name in self._names_met else 0.0
         return self.spelling.blend((by_network + evenly) / 3, 1 / 3, name)
 
@@ -95,10 +95,10 @@ class ServedModel:
         assert site, "a prefix ends after a whole token, so never in a comment or a literal"
         hearing = self._context.consult(site, [])
         experts, evidence = hearing.experts, hearing.evidence("")
-        chances = self._predictor.weigh(query, evidence) if evidence else np.zeros(0)
+        probabilities = self._predictor.weigh(query, evidence) if evidence else np.zeros(0)
         return ServedPrediction(
             evidence.words if evidence else [],
-            chances.astype(np.float64),
+            probabilities.astype(np.float64),
             experts.dynamic or experts.static,
             (snapshot.counts.words.words, prefix.tokens),
             self._spelling,

@@ -1,4 +1,4 @@
-"""A probability for any name at all, so that an open vocabulary has a perplexity."""
+"""Gives any name a probability by its spelling, so that an open vocabulary has a perplexity."""
 
 import math
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ _PRIOR_COUNT = 4.0
 
 
 class SpellingModel:
-    """A bigram model of the bytes of names. Its chances sum to one over all strings of bytes."""
+    """A bigram model of the bytes of names. Its probabilities sum to one over all strings of bytes."""
 
     def __init__(self, names: Iterable[str]) -> None:
         counts = np.zeros((_EDGE + 1, _EDGE + 1))
@@ -21,10 +21,10 @@ class SpellingModel:
         logs = np.log((counts + _PRIOR_COUNT * alone) / (counts.sum(1, keepdims=True) + _PRIOR_COUNT))
         self.log_probability = lru_cache(maxsize=1 << 16)(lambda name: float(logs[_pairs(name)].sum()))
 
-    def blend(self, chance: float, share: float, name: str) -> float:
-        """The logarithm of `chance` plus `share` of the name's own. A long name would underflow."""
+    def blend(self, probability: float, share: float, name: str) -> float:
+        """The logarithm of `probability` plus `share` of the name's own. A long name would underflow."""
         spelt = math.log(share) + self.log_probability(name)
-        return float(np.logaddexp(math.log(chance), spelt)) if chance > 0 else spelt
+        return float(np.logaddexp(math.log(probability), spelt)) if probability > 0 else spelt
 
 
 def _pairs(name: str) -> tuple[list[int], list[int]]:

@@ -29,7 +29,7 @@ def hits(ranks: ArrayLike, top: int) -> NDArray[np.float64]:
 
 
 def reciprocal_ranks(ranks: ArrayLike) -> NDArray[np.float64]:
-    """Ranks beyond the tenth count for nothing, as no list shows them."""
+    """One over each rank, and zero beyond the tenth, which no list shows."""
     return np.asarray(hits(ranks, TOPS[-1]) / np.maximum(np.asarray(ranks), 1), np.float64)
 
 
@@ -44,7 +44,7 @@ def confidence_interval(values: ArrayLike, files: ArrayLike, seed: int = 0) -> t
 def ratio_interval(
     above: ArrayLike, below: ArrayLike, files: ArrayLike, seed: int = 0
 ) -> tuple[float, float] | None:
-    """The same for the sum of `above` over the sum of `below`. None too if a resample makes that zero."""
+    """The bootstrap interval of sum(`above`) / sum(`below`), or None if a resample makes the divisor zero."""
     sums = np.stack([_totals(above, files)[0], _totals(below, files)[0]], 1)  # [files, 2]
     if len(sums) < 2:
         return None
@@ -69,7 +69,7 @@ def magnitude(delta: float) -> str:
 
 
 def compare(first: ArrayLike, second: ArrayLike) -> Comparison:
-    """Two models' scores on the same units, of which there is at least one."""
+    """Tests two models' paired scores for a difference. There must be at least one pair."""
     from scipy.stats import wilcoxon
 
     ours, theirs = np.asarray(first, np.float64), np.asarray(second, np.float64)

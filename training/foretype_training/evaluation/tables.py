@@ -1,4 +1,4 @@
-"""The report as text."""
+"""Formats an evaluation's report as text tables."""
 
 from collections.abc import Iterator, Sequence
 

@@ -30,7 +30,10 @@ class DamResult:
 
 
 def run_dam(split: Split, scale: Scale, store: ResultStore) -> tuple[list[DamResult], list[DamResult]]:
-    """The two halves of their table. The number of sentences is fixed, so longer ones mean more training."""
+    """Measures both halves of their table.
+
+    The number of sentences is fixed, so longer ones mean more training.
+    """
 
     def measure(name: str, own: Split, config: DamConfig) -> Result:
         model = store.network(name, own, config)

@@ -97,7 +97,7 @@ def _ngram_findings(white: WhiteExperiments) -> list[Finding]:
 
 
 def capacity(perplexities: dict[int, float]) -> Finding:
-    """Judged only if the widths go beyond the range: an untried one might be the best."""
+    """Judges the claim on the best width, only if wider ones were tried: an untried one might be the best."""
     width, widest = min(perplexities, key=perplexities.__getitem__), max(perplexities)
     holds = 200 <= width <= 400 if widest > 400 else None
     return Finding("The best width is 200 to 400", holds, f"{width}, of widths up to {widest}")

@@ -1,4 +1,4 @@
-"""The report's text."""
+"""Writes the report in Markdown."""
 
 from dataclasses import asdict
 

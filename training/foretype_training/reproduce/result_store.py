@@ -42,7 +42,7 @@ class ResultStore:
         return self._seen[name]
 
     def network(self, name: str, split: Split, config: NetworkConfig) -> LanguageModel:
-        """Trains it, unless it is kept."""
+        """Loads a stored network, or trains and stores it."""
         path, resume = self._models / f"{name}.safetensors", self._models / f"{name}.epoch.safetensors"
         if not path.exists():
             model = train(

@@ -1,4 +1,4 @@
-"""The whole of `foretype-train reproduce`."""
+"""Runs all the experiments of `foretype-train reproduce`, and writes the report."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ from foretype_training.train.baselines.fitting import Log, claim
 
 
 def reproduce(sources: Sequence[Path], scale: Scale, folder: Path, log: Log) -> Path:
-    """Returns the report's file."""
+    """Runs the experiments in `folder`, or resumes them. Returns the report's file."""
     for needed in ("scipy", "matplotlib"):  # so that a missing one is reported before hours of training
         import_module(needed)
     sources = sorted(sources, key=Path.resolve)  # their order decides which of two copies is kept

@@ -1,4 +1,4 @@
-"""How large the experiments are."""
+"""The sizes at which the experiments can be run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

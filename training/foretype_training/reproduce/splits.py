@@ -26,7 +26,7 @@ class Split:
 
 
 def by_project(words: list[str], projects: dict[str, Files], scale: Scale) -> Split:
-    """White's. The smallest projects are held out, so that the largest are there to train on."""
+    """Splits as White does, by project. The smallest are held out, which leaves the largest to train on."""
     if len(projects) < 3:
         raise ForetypeError(
             "this needs three projects that are not copies: to train, to develop and to test on"
@@ -45,7 +45,7 @@ def by_project(words: list[str], projects: dict[str, Files], scale: Scale) -> Sp
 
 
 def by_file(words: list[str], projects: dict[str, Files], scale: Scale) -> Split:
-    """Dam's, with every project in every part."""
+    """Splits as Dam does, by file, with every project in every part."""
     files = [file for name in sorted(projects) for file in projects[name]]
     files = [files[number] for number in _shuffled(files)]
     held = max(int(_DAM_HELD_OUT * len(files)), 1)

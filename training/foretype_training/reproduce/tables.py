@@ -124,8 +124,8 @@ def dam(rows: list[DamResult]) -> str:
     return _table("length|width|training tokens|RNN|LSTM|lead|their RNN|their LSTM|their lead", lines)
 
 
-def _beside(chances: Floats, theirs: float | None) -> list[str]:
-    return [f"{perplexity(chances):.2f}", f"{theirs:.2f}" if theirs else ""]
+def _beside(probabilities: Floats, theirs: float | None) -> list[str]:
+    return [f"{perplexity(probabilities):.2f}", f"{theirs:.2f}" if theirs else ""]
 
 
 def _pairs(label: str, ours: list[Floats], theirs: tuple[float, float] | None) -> list[str]:

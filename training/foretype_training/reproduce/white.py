@@ -37,7 +37,7 @@ class NetworkSize(NamedTuple):
 
 
 class WhiteExperiments:
-    """Making one runs the experiments. Each result holds the probability of every test token."""
+    """Runs the experiments when it is created. Each result holds the probability of every test token."""
 
     def __init__(self, split: Split, scale: Scale, store: ResultStore) -> None:
         self.split, self.scale, self._store = split, scale, store

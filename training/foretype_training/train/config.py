@@ -35,11 +35,13 @@ _FINE_TUNING = {  # defaults that keep what the starting weights know
 }
 
 
-class _Table(BaseModel):
+class StrictTable(BaseModel):
+    """A TOML table that refuses unknown keys and values of another type."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
-class ModelConfig(_Table):
+class ModelConfig(StrictTable):
     names: PositiveInt = 6144
     pieces: NonNegativeInt = 5120
     embedding: Width = NetworkConfig.embedding
@@ -52,7 +54,7 @@ class ModelConfig(_Table):
         return NetworkConfig(self.embedding, self.hidden, self.summary, self.key, self.window)
 
 
-class FitConfig(_Table):
+class FitConfig(StrictTable):
     seed: Annotated[int, Field(ge=0, lt=SEEDS)] = 0
     steps: PositiveInt = 5000
     lanes: Width = 48
@@ -78,7 +80,7 @@ class FitConfig(_Table):
         return next(matching, 1.0)
 
     def starting_from(self, start: Checkpoint | None) -> "FitConfig":
-        """Takes the checkpoint's shape, and for fine-tuning its own defaults. Raises on a mismatch."""
+        """This config with the shape of `start` and the defaults for fine-tuning. Raises on a mismatch."""
         if start is None:
             return self
         shape, stated = asdict(start.shape), self.model.model_dump(exclude_unset=True)
@@ -99,7 +101,7 @@ class FitConfig(_Table):
         return FitConfig.parse(table, "the checkpoint")
 
     def as_toml(self) -> str:
-        """The keys that were stated. JSON writes numbers, booleans and strings as TOML does."""
+        """The keys that were stated, as TOML. JSON writes numbers, booleans and strings as TOML does."""
         stated = self.model_dump(exclude_unset=True)
         tables = {name: stated.pop(name) for name in ("model", "emphasis") if name in stated}
         lines = [f"{key} = {json.dumps(value)}" for key, value in stated.items()]

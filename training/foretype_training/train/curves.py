@@ -1,4 +1,4 @@
-"""A run's curves, as TensorBoard's event files."""
+"""Writes a run's learning curves as TensorBoard event files."""
 
 import time
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from tensorboardX.proto.summary_pb2 import Summary
 
 
 class CurveWriter:
-    """Each point is written at once. `SummaryWriter` queues them, so a kill could leave a gap."""
+    """Writes each point at once. `SummaryWriter` queues them, so a kill could leave a gap."""
 
     def __init__(self, folder: Path | None, steps_done: int) -> None:
         """Without a folder nothing is written."""

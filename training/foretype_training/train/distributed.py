@@ -1,4 +1,4 @@
-"""The processes that `torchrun` starts on one machine. They split each step's lanes between them."""
+"""Data-parallel training under `torchrun`: the processes on one machine split each batch's rows."""
 
 import gc
 import os
@@ -19,7 +19,7 @@ _LOOPBACK_INTERFACE = {"linux": "lo", "darwin": "lo0"}.get(sys.platform)
 
 
 class ProcessGroup:
-    """Without `torchrun` there is one, and it opens no socket."""
+    """The processes of one run. Without `torchrun` there is one, and it opens no socket."""
 
     def __init__(self) -> None:
         launched = distributed.is_torchelastic_launched()
@@ -33,14 +33,14 @@ class ProcessGroup:
             raise ForetypeError(f"{self.count} processes need a GPU each, and this machine has {gpus}")
         self.device = torch.device("cuda", self._rank) if gpus else torch.device("cpu")
 
-    def lanes_of(self, lanes: int) -> slice:
-        if lanes < self.count:
-            raise ForetypeError(f"{self.count} processes need a lane each, and the config has {lanes}")
-        return slice(lanes * self._rank // self.count, lanes * (self._rank + 1) // self.count)
+    def rows_of(self, rows: int) -> slice:
+        if rows < self.count:
+            raise ForetypeError(f"{self.count} processes need a lane each, and the config has {rows}")
+        return slice(rows * self._rank // self.count, rows * (self._rank + 1) // self.count)
 
     @contextmanager
     def joined(self, objective: Objective) -> Iterator[None]:
-        """Waits for the others. Inside, the objective's gradients are summed over all."""
+        """Connects to the other processes. Inside, the objective's gradients are summed over all."""
         if self.count == 1:
             yield
             return
@@ -85,7 +85,7 @@ def _shared(network: torch.nn.Module) -> DistributedDataParallel:
 
 
 def _sum_gradients(state: object, bucket: distributed.GradBucket) -> torch.futures.Future[Tensor]:
-    """The default is their mean, but each process's loss is already divided by the size of the whole step."""
+    """Sums gradients instead of averaging them, as each loss is already divided by the whole batch's size."""
     summing = distributed.all_reduce(bucket.buffer(), async_op=True).get_future()
     summed: torch.futures.Future[Tensor] = summing.then(lambda done: done.value()[0])
     return summed

@@ -26,9 +26,7 @@ from foretype_training.train.sampling import choose_vocabulary, training_spans, 
 from foretype_training.train.validation import validate
 
 _WARM_UP, _COOL_DOWN = 0.02, 0.7  # shares of the run
-ValidationCallback = Callable[
-    [int, float], None
-]  # is told the step and the held-out loss, and may raise to stop a run
+ValidationCallback = Callable[[int, float], None]  # gets the step and held-out loss; may raise to stop
 
 
 class DivergedError(ForetypeError):
@@ -36,6 +34,8 @@ class DivergedError(ForetypeError):
 
 
 class TrainingRun:
+    """One run of `fit`: the network, its optimizers, the batches and the folder that they are saved in."""
+
     def __init__(
         self,
         corpus: Corpus,
@@ -44,14 +44,17 @@ class TrainingRun:
         start: Checkpoint | None = None,
         validated_as: FitConfig | None = None,
     ) -> None:
-        """Held-out files are laid out as the config `validated_as` says, so that runs can be compared."""
+        """Prepares a run, or resumes the one in `folder`.
+
+        Held-out files are batched as the config `validated_as` says, so that runs can be compared.
+        """
         self.config = config = config.starting_from(start)
         self.corpus, self.start, self.processes = corpus, start, ProcessGroup()
         layout = validated_as or config
-        self.own = self.processes.lanes_of(config.lanes)
+        self.own = self.processes.rows_of(config.lanes)
         self.folder = RunFolder(folder, config, corpus, start)
-        self.lanes = BatchStream(corpus.tokens, training_spans(corpus, config), config.lanes, config.length)
-        self.dev_lanes = BatchStream(
+        self.batches = BatchStream(corpus.tokens, training_spans(corpus, config), config.lanes, config.length)
+        self.dev_batches = BatchStream(
             corpus.tokens, validation_spans(corpus, layout), layout.lanes, layout.length
         )
         self.vocabulary = choose_vocabulary(corpus, config, start.vocabulary if start else None)
@@ -62,11 +65,11 @@ class TrainingRun:
             self.network.load_weights(start.with_vocabulary(self.vocabulary).weights)
         self.objective = Objective(self.network, self.vocabulary, corpus.words, config.name_dropout)
         self.optimizers = _optimizers(self.network, config)
-        self.progress, carry = self.folder.restore(self.network, self.optimizers) or (
+        self.progress, state = self.folder.restore(self.network, self.optimizers) or (
             RunProgress(),
             self.network.blank(config.lanes),
         )
-        self.carry = _lanes_of(carry, self.own)
+        self.state = _rows_of(state, self.own)
 
     def fit(self, on_validation: ValidationCallback | None = None) -> Path:
         """Trains until the steps run out or the held-out loss stops falling. Returns the best checkpoint."""
@@ -103,12 +106,14 @@ class TrainingRun:
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * rate_multiplier
-        outcome = self.objective.descend(self.lanes[step], self.carry, self.optimizers, config.clip, self.own)
+        outcome = self.objective.descend(
+            self.batches[step], self.state, self.optimizers, config.clip, self.own
+        )
         loss, tokens = self.processes.add_up(outcome.loss.item(), outcome.tokens)
         loss /= max(tokens, 1)
         if not math.isfinite(loss):
             raise DivergedError(f"the loss diverged at step {step}: lower the learning rates")
-        self.carry = outcome.reading.carry
+        self.state = outcome.reading.carry
         self.progress.step += 1
         curves.add(
             step + 1, {"train/loss": loss, "train/learning_rate": config.learning_rate * rate_multiplier}
@@ -116,13 +121,13 @@ class TrainingRun:
         return loss
 
     def _validate_start(self, start: Checkpoint, curves: CurveWriter) -> None:
-        """The start is the checkpoint to beat. It meets this run's rival names, so the losses compare."""
+        """Measures the starting checkpoint, with this run's negatives so that the losses compare."""
         network = network_of(start).to(self.processes.device)
         objective = Objective(network, start.vocabulary, self.corpus.words, negatives=self.vocabulary.names)
         self._validate(objective, start.vocabulary, curves)
 
     def _validate(self, objective: Objective, vocabulary: Vocabulary, curves: CurveWriter) -> float:
-        result, progress = validate(objective, self.dev_lanes, self.processes), self.progress
+        result, progress = validate(objective, self.dev_batches, self.processes), self.progress
         progress.stale_validations += 1
         if result.loss < progress.best_loss:
             progress.best_loss, progress.stale_validations = result.loss, 0
@@ -136,20 +141,20 @@ class TrainingRun:
         return result.loss
 
     def _save(self) -> None:
-        """The carry of all lanes is saved, so that any number of processes can resume."""
-        carry = self.network.blank(self.config.lanes)
-        for place, part in zip(_lanes_of(carry, self.own), self.carry, strict=True):
+        """Saves the run with the state of all batch rows, so that any number of processes can resume."""
+        state = self.network.blank(self.config.lanes)
+        for place, part in zip(_rows_of(state, self.own), self.state, strict=True):
             place.copy_(part)
-        for whole in carry:
+        for whole in state:
             self.processes.add_in_place(whole)
         if self.processes.leads:
-            self.folder.save(self.network, self.optimizers, self.progress, carry)
+            self.folder.save(self.network, self.optimizers, self.progress, state)
 
 
-def _lanes_of(carry: RecurrentState, own: slice) -> RecurrentState:
-    """Views, not copies."""
+def _rows_of(state: RecurrentState, own: slice) -> RecurrentState:
+    """Views of the state of this process's batch rows."""
     return RecurrentState(
-        carry.hidden[:, own], carry.cell[:, own], carry.summary[own], carry.grams[own], carry.around[own]
+        state.hidden[:, own], state.cell[:, own], state.summary[own], state.grams[own], state.around[own]
     )
 
 

@@ -1,4 +1,4 @@
-"""What a training run keeps: its best checkpoint, what it needs to resume, and its curves."""
+"""A training run's folder: its best checkpoint, what it needs to resume, and its curves."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -49,13 +49,13 @@ class RunFolder:
         Checkpoint(network.shape, vocabulary, network.weights(), origin).save(self.best)
 
     def save(
-        self, network: Network, optimizers: Sequence[Optimizer], progress: RunProgress, carry: RecurrentState
+        self, network: Network, optimizers: Sequence[Optimizer], progress: RunProgress, state: RecurrentState
     ) -> None:
         tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-        tensors |= {f"carry/{name}": value for name, value in carry._asdict().items()}
+        tensors |= {f"carry/{name}": value for name, value in state._asdict().items()}
         for number, optimizer in enumerate(optimizers):
-            for index, state in optimizer.state_dict()["state"].items():
-                tensors |= {f"optimizer{number}/{index}/{name}": value for name, value in state.items()}
+            for index, moments in optimizer.state_dict()["state"].items():
+                tensors |= {f"optimizer{number}/{index}/{name}": value for name, value in moments.items()}
         arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
         RUN_FORMAT.write(self._resume, {**self._origin, "progress": asdict(progress)}, arrays)
 
@@ -85,13 +85,17 @@ class RunFolder:
 
 
 def origin_of(config: FitConfig, corpus: Corpus, start: Checkpoint | None) -> dict[str, Any]:
+    """What identifies a run: its config, its corpus and its starting checkpoint."""
     return {"config": config.model_dump(), "corpus": corpus.digest} | (
         {"start": start.digest} if start else {}
     )
 
 
 def differing_part(stored: Mapping[str, Any], origin: Mapping[str, Any]) -> str | None:
-    """A key that a stored config lacks was added since, and its default is what that run did."""
+    """Names the first part in which two runs' origins differ.
+
+    A key that the stored config lacks was added since, and its default is what that run did.
+    """
     stored = {**stored, "config": FitConfig().model_dump() | stored.get("config", {})}
     parts = dict.fromkeys(["start", "corpus", *origin])
     return next((part for part in parts if stored.get(part) != origin.get(part)), None)

@@ -1,4 +1,4 @@
-"""What a run reads, in which order, and the vocabulary that this gives it."""
+"""Chooses a run's vocabulary, and the spans of the corpus that it trains and validates on."""
 
 from array import array
 from collections import Counter
@@ -17,7 +17,10 @@ from foretype_training.train.config import FitConfig
 
 
 def choose_vocabulary(corpus: Corpus, config: FitConfig, start: Vocabulary | None = None) -> Vocabulary:
-    """Prefers names that many projects use, since only those are of use in the next one."""
+    """Chooses the names and pieces that get embeddings.
+
+    It prefers names that many projects use, since only those are of use in the next one.
+    """
     if start and not config.new_vocabulary:
         return start
     spread = _spread(corpus)
@@ -34,7 +37,7 @@ def choose_vocabulary(corpus: Corpus, config: FitConfig, start: Vocabulary | Non
 
 
 def _spread(corpus: Corpus) -> Floats:
-    """For each name, a sum over the projects that grows ever more slowly with the files that use it."""
+    """Scores how widely each name is used: a sum over projects, sublinear in the files that use it."""
     spread, files_using = np.zeros(len(corpus.words)), np.zeros(len(corpus.words), np.int32)
     for _, documents in groupby(corpus.train, lambda document: document.project):
         met = array("i")
@@ -68,11 +71,11 @@ def training_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int
 
 
 def validation_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
-    """The same files whatever the seed, so that runs can be compared."""
+    """Yields spans of held-out files. They are the same whatever the seed, so that runs can be compared."""
     tokens_left = config.validation_tokens
     for index in np.random.default_rng(0).permutation(len(corpus.dev)):
         document = corpus.dev[index]
-        end = min(document.end, document.start + 2000)  # so that no lane runs long after the others
+        end = min(document.end, document.start + 2000)  # so that no row runs long after the others
         yield document.start, end
         tokens_left -= end - document.start
         if tokens_left <= 0:

@@ -1,4 +1,4 @@
-"""How well a network does on held-out projects."""
+"""Measures a network's loss and MRR on held-out files during training."""
 
 from dataclasses import dataclass
 
@@ -16,15 +16,15 @@ class Validation:
 
 
 @torch.no_grad()
-def validate(objective: Objective, lanes: BatchStream, processes: ProcessGroup) -> Validation:
+def validate(objective: Objective, batches: BatchStream, processes: ProcessGroup) -> Validation:
     objective.network.eval()
-    own = processes.lanes_of(len(lanes[0].fresh))
-    carry = objective.network.blank(own.stop - own.start)
+    own = processes.rows_of(len(batches[0].fresh))
+    state = objective.network.blank(own.stop - own.start)
     loss = reciprocal_ranks = 0.0
     tokens = names = 0.0
-    for step in range(len(lanes)):
-        outcome = objective.evaluate(lanes[step], carry, own)
-        carry = outcome.reading.carry
+    for step in range(len(batches)):
+        outcome = objective.evaluate(batches[step], state, own)
+        state = outcome.reading.carry
         loss, tokens = loss + float(outcome.loss), tokens + outcome.tokens
         reciprocal_ranks += _reciprocal_ranks(outcome, objective.lexicon)
         names += len(outcome.named)
@@ -36,10 +36,10 @@ def _reciprocal_ranks(outcome: Outcome, lexicon: torch.Tensor) -> float:
     copied, candidates = outcome.reading.copied, outcome.candidates
     generated, copies = outcome.logits.softmax(1).split([len(candidates), copied.shape[1]], 1)
     names, column = torch.cat([candidates, copied.flatten()]).unique(return_inverse=True)
-    chances = generated.new_zeros(len(generated), len(names))
+    probabilities = generated.new_zeros(len(generated), len(names))
     # The chunk's other names come from the future, so they are no candidates here.
-    chances[:, column[: len(candidates)]] = generated * torch.isin(candidates, lexicon)
-    chances.scatter_add_(1, column[len(candidates) :].view_as(copied), copies)
-    own = chances.gather(1, torch.searchsorted(names, outcome.named)[:, None])
-    ranks = (chances >= own).sum(1)
+    probabilities[:, column[: len(candidates)]] = generated * torch.isin(candidates, lexicon)
+    probabilities.scatter_add_(1, column[len(candidates) :].view_as(copied), copies)
+    own = probabilities.gather(1, torch.searchsorted(names, outcome.named)[:, None])
+    ranks = (probabilities >= own).sum(1)
     return float(((ranks <= 10) * (own[:, 0] > 0) / ranks).sum())

@@ -1,4 +1,4 @@
-"""Disguised copies of a project's methods."""
+"""Makes disguised copies of a project's methods, for `foretype similar` to find."""
 
 from random import Random
 
@@ -8,7 +8,7 @@ _EDITED_SHARE = 0.4  # of a method's simple statements
 
 
 class CopyMutator:
-    """New names and added statements are drawn from the project's own methods, so they look at home."""
+    """Disguises methods with names and statements drawn from the same project, so that they look natural."""
 
     def __init__(self, methods: list[Member], random: Random) -> None:
         self._random = random
@@ -16,7 +16,7 @@ class CopyMutator:
         self._statements = [method.tokens[span] for method in methods for span in statements_of(method)]
 
     def renamed(self, method: Member) -> list[str]:
-        """Every local and parameter gets a name that the method does not hold."""
+        """The method's tokens with every local and parameter renamed."""
         old = list(dict.fromkeys(variable.name for variable in method.variables))
         taken = set(method.tokens)
         free = [name for name in self._names if name not in taken]
@@ -26,7 +26,7 @@ class CopyMutator:
         return [new[token] if at in uses else token for at, token in enumerate(method.tokens)]
 
     def edited(self, method: Member) -> list[str]:
-        """Renamed, and each of some statements is dropped or has a stranger put before it."""
+        """The renamed tokens, with some statements dropped and foreign ones put before others."""
         tokens, spans = self.renamed(method), statements_of(method)
         chosen = self._random.sample(spans, max(round(_EDITED_SHARE * len(spans)), 2))
         for span in sorted(chosen, key=lambda span: -span.start):
@@ -36,14 +36,14 @@ class CopyMutator:
 
 
 def reread(tokens: list[str]) -> Member | None:
-    """As the product would read a copy: from its text, knowing nothing of how it was made."""
+    """Parses a copy from its text, as the product would, knowing nothing of how it was made."""
     spelt = {"<string>": '""', "<char>": "'c'", "<number>": "2", "<stray>": "#"}
     members = Listing(" ".join(spelt.get(token, token) for token in tokens)).members
     return members[0] if members else None
 
 
 def statements_of(method: Member) -> list[slice]:
-    """Those that end in a semicolon and hold no block."""
+    """The method's simple statements: those that end in a semicolon and hold no block."""
     tokens, found, start = method.tokens, [], 0
     for at, token in enumerate(tokens):
         if token in ("{", "}"):

@@ -1,4 +1,4 @@
-"""How often a method comes first among its project's methods, given a disguised copy of it."""
+"""Measures how often a method ranks first in its project, given a disguised copy of it."""
 
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -58,7 +58,11 @@ def copy_trials(
 
 
 def _pool(texts: Mapping[str, str], size: int, random: Random) -> tuple[list[str], list[Member]]:
-    """From whole files, so that each method has its siblings to be confused with. Twins count once."""
+    """The methods to search among, and their files.
+
+    Whole files are drawn, so that each method has its siblings to be confused with. Identical methods count
+    once.
+    """
     found: dict[tuple[str, ...], tuple[str, Member]] = {}
     for key in random.sample(sorted(texts), len(texts)):
         for member in Listing(texts[key]).members:

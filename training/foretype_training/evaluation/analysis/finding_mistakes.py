@@ -1,4 +1,4 @@
-"""How often the line with a seeded mistake comes first in its hunk."""
+"""Measures how often the line with a seeded mistake ranks first in its hunk."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from random import Random
@@ -13,7 +13,7 @@ from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.tensors.arrays import Floats
-from foretype_training.evaluation.analysis.mistakes import Mistake, spoil_project
+from foretype_training.evaluation.analysis.mistakes import Mistake, seed_project
 from foretype_training.evaluation.analysis.report import Trial
 
 _ORDER = 5
@@ -43,10 +43,10 @@ class Ngram:
 def mistake_trials(
     weights: Weights, project: str, texts: Mapping[str, str], count: int, random: Random
 ) -> Iterator[Trial]:
-    """The spoilt files are held out from the n-gram and from Foretype's counts alike."""
-    spoilt, known = spoil_project(texts, count, random)
+    """Seeds mistakes and ranks their lines. No model's counts include the files that hold them."""
+    seeded, known = seed_project(texts, count, random)
     habits, ngram = Habits(known), Ngram(known.values())
-    for key, (text, mistakes) in spoilt.items():
+    for key, (text, mistakes) in seeded.items():
         listing = Listing(text)
         tokens, lines = listing.tokens, listing.lines.tolist()
         verdicts = judge(weights, habits, key, listing, {line for it in mistakes for line in it.hunk})
@@ -66,6 +66,6 @@ def mistake_trials(
 
 
 def _rank(mistake: Mistake, scores: list[tuple[int, float]]) -> int:
-    """A line scores as its worst token does."""
+    """The rank of the mistake's line in its hunk. A line scores as its worst token does."""
     own = [score for line, score in scores if line == mistake.line]
     return len({line for line, score in scores if line in mistake.hunk and score >= max(own)}) if own else 0

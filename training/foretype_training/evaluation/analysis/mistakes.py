@@ -11,7 +11,7 @@ from foretype_models.text.lexer import is_name, lex
 KINDS = ("variable of the same type", "any variable", "method", "operator", "constant")
 HUNK_LINES = 20
 _MOST_HUNKS = 6  # of one file, so that a long one does not decide the result
-_MOST_SPOILT_SHARE = 0.5  # of the files
+_MOST_SEEDED_SHARE = 0.5  # of the files
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class MistakeSeeder:
                 if call := _call_at(tokens, at):
                     self._methods.setdefault(call, set()).add(token)
 
-    def spoil(self, text: str) -> tuple[str, list[Mistake]]:
-        """Each hunk gets the rarest kind so far that it has room for, at a random place."""
+    def seed(self, text: str) -> tuple[str, list[Mistake]]:
+        """Returns the text with a mistake in each hunk, of the rarest kind so far that fits there."""
         listing, random = Listing(text), self._random
         slots = list(slots_of(listing))
         code = sorted({int(listing.lines[slot.at]) for slot in slots})
@@ -71,20 +71,20 @@ class MistakeSeeder:
         return {"method": sorted(self._methods.get(call, set()) - {tokens[slot.at]}) if call else []}
 
 
-def spoil_project(
+def seed_project(
     texts: Mapping[str, str], count: int, random: Random
 ) -> tuple[dict[str, tuple[str, list[Mistake]]], dict[str, list[str]]]:
-    """The spoilt files' texts and mistakes, and the tokens of all other files."""
+    """The seeded files' texts and mistakes, and the tokens of all other files."""
     files = {key: lex(text) for key, text in texts.items()}
-    seeder, spoilt = MistakeSeeder(files.values(), random), dict[str, tuple[str, list[Mistake]]]()
+    seeder, seeded = MistakeSeeder(files.values(), random), dict[str, tuple[str, list[Mistake]]]()
     for key in random.sample(sorted(texts), len(texts)):
-        if count <= 0 or len(spoilt) + 1 > _MOST_SPOILT_SHARE * len(texts):
+        if count <= 0 or len(seeded) + 1 > _MOST_SEEDED_SHARE * len(texts):
             break
-        text, mistakes = seeder.spoil(texts[key])
+        text, mistakes = seeder.seed(texts[key])
         if mistakes:
-            spoilt[key] = text, mistakes[:count]
+            seeded[key] = text, mistakes[:count]
             count -= len(mistakes)
-    return spoilt, {key: tokens for key, tokens in files.items() if key not in spoilt}
+    return seeded, {key: tokens for key, tokens in files.items() if key not in seeded}
 
 
 def _call_at(tokens: list[str], at: int) -> tuple[str, int] | None:

@@ -1,4 +1,4 @@
-"""Trials, and their summary for each project and for all."""
+"""Summarises the trials of `copies` and `mistakes`, for each project and for all."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,10 @@ class Summary:
 
 
 def summarise(trials: Sequence[Trial], pools_conditions: bool) -> Iterator[Summary]:
-    """With `pools_conditions`, the conditions are given apart only over all projects."""
+    """Yields the figures of each group of trials.
+
+    With `pools_conditions`, the conditions are given apart only over all projects.
+    """
     projects, conditions = dict.fromkeys(it.project for it in trials), sorted({it.condition for it in trials})
     if pools_conditions:
         groups = [*((project, ALL) for project in projects), *((ALL, it) for it in conditions), (ALL, ALL)]

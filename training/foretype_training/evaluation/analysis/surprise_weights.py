@@ -1,4 +1,4 @@
-"""Fits what each sign is worth to `foretype surprise`, so that a hunk's likeliest change is its repair."""
+"""Fits the feature weights of `foretype surprise`, so that a hunk's likeliest change is its repair."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
@@ -11,7 +11,7 @@ from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.surprise import WORTH, contests, with_sequels
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.tensors.arrays import Floats
-from foretype_training.evaluation.analysis.mistakes import spoil_project
+from foretype_training.evaluation.analysis.mistakes import seed_project
 
 
 class RepairExample(NamedTuple):
@@ -19,13 +19,13 @@ class RepairExample(NamedTuple):
     repair: int  # the row that undoes the mistake
 
 
-def choices(
+def repair_examples(
     weights: Weights, texts: Mapping[str, str], count: int, random: Random
 ) -> Iterator[RepairExample]:
-    """One for each seeded mistake whose right token is among the rivals."""
-    spoilt, known = spoil_project(texts, count, random)
+    """Yields an example for each seeded mistake whose right token is among the alternatives."""
+    seeded, known = seed_project(texts, count, random)
     habits = Habits(known)
-    for key, (text, mistakes) in spoilt.items():
+    for key, (text, mistakes) in seeded.items():
         listing = Listing(text)
         held = list(contests(weights, habits, key, listing, {line for it in mistakes for line in it.hunk}))
         for mistake in mistakes:
@@ -37,7 +37,7 @@ def choices(
 
 
 def fit_feature_weights(hunks: Sequence[RepairExample]) -> dict[str, float]:
-    """A softmax over each hunk's changes, with a unit normal prior on each weight."""
+    """Fits a softmax over each hunk's changes, with a unit normal prior on each weight."""
     from scipy.optimize import minimize
     from scipy.special import log_softmax
 

@@ -1,12 +1,9 @@
 """The TOML configs of the papers' models. A top-level `kind` tells them from our network's."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -17,14 +14,10 @@ from pydantic import (
 )
 
 from foretype_models.errors import ForetypeError
-from foretype_training.train.config import SEEDS, Share, Width
+from foretype_training.train.config import SEEDS, Share, StrictTable, Width, read_toml
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
-
-
-class _Model(_Table):
+class _Model(StrictTable):
     seed: Annotated[int, Field(ge=0, lt=SEEDS)] = 0
     cache: NonNegativeInt = 0
     cache_weight: Share = 0.05
@@ -110,17 +103,15 @@ _KINDS: dict[str, type[PapersConfig]] = {
 
 
 def load_papers_config(path: Path) -> PapersConfig | None:
-    """None for a config without a `kind`, which is for our network."""
+    """Reads the config of one of the papers' models. Returns None if it has no `kind`."""
+    table = read_toml(path)
+    if "kind" not in table:
+        return None
+    if str(table["kind"]) not in _KINDS:
+        raise ForetypeError(f"{path}: kind: must be one of {', '.join(_KINDS)}")
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        if "kind" not in table:
-            return None
-        if str(table["kind"]) not in _KINDS:
-            raise ForetypeError(f"{path}: kind: must be one of {', '.join(_KINDS)}")
         return _KINDS[table["kind"]].model_validate(table)
     except ValidationError as error:
         first = error.errors()[0]
         problem = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
         raise ForetypeError(": ".join(map(str, [path, *first["loc"][:1], problem]))) from error
-    except ValueError as error:
-        raise ForetypeError(f"{path} is not TOML: {error}") from error

@@ -14,13 +14,13 @@ from foretype_models.tensors.arrays import Flags, Integers
 from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NetworkConfig
 
 _SHUFFLED_RUN = 1000  # tokens that stay together, so that an epoch does not end on one project
-_SCORING_LANES, _SCORING_STEPS = 64, 32
+_SCORING_ROWS, _SCORING_STEPS = 64, 32
 
 
 def untrained(
     config: NetworkConfig, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, train: Integers
 ) -> Recurrent:
-    """It starts out predicting each word by its frequency."""
+    """Initialises a network, so that it predicts each word by its frequency."""
     counts = _counts(train, len(vocabulary), preprocessing)
     common = config.hidden, config.layers, config.dynamic_rate
     if isinstance(config, ElmanConfig):
@@ -58,7 +58,7 @@ def train_epoch(
         ends = np.flatnonzero(train == END_ID) + 1
         runs = np.split(train, ends[np.flatnonzero(np.diff(ends // _SHUFFLED_RUN))])
         shuffled = np.concatenate([runs[number] for number in random.permutation(len(runs))])
-        batches = _lanes(shuffled, config.lanes, config.bptt)
+        batches = _rows(shuffled, config.lanes, config.bptt)
     place = network.start(config.lanes)
     for targets, counted in batches:
         masks = None
@@ -71,15 +71,15 @@ def train_epoch(
 
 
 def mean_loss(network: Recurrent, stream: Integers) -> float:
-    """Nats a token. Lanes cut a stream of lines in a few places, so there it is a close estimate."""
+    """The loss in nats a token. A stream of lines is cut into batch rows, so there it is a close estimate."""
     is_continuous = network.preprocessing.predicts_ends
-    lanes = min(_SCORING_LANES, len(stream) // _SHUFFLED_RUN + 1)
-    place, total, tokens = network.start(lanes), 0.0, 0
+    rows = min(_SCORING_ROWS, len(stream) // _SHUFFLED_RUN + 1)
+    place, total, tokens = network.start(rows), 0.0, 0
     for targets, counted in (
-        _lanes(stream, lanes, _SCORING_STEPS) if is_continuous else _sentences(stream, lanes)
+        _rows(stream, rows, _SCORING_STEPS) if is_continuous else _sentences(stream, rows)
     ):
-        chances, after = network.lane_probabilities(Window(place, targets))
-        total, tokens = total - float(np.log(chances[counted]).sum()), tokens + int(counted.sum())
+        probabilities, after = network.lane_probabilities(Window(place, targets))
+        total, tokens = total - float(np.log(probabilities[counted]).sum()), tokens + int(counted.sum())
         place = after if is_continuous else place
     return total / tokens
 
@@ -88,24 +88,24 @@ def _counts(train: Integers, words: int, preprocessing: Preprocessing) -> Intege
     return np.bincount(train if preprocessing.predicts_ends else train[train != END_ID], minlength=words) + 1
 
 
-def _lanes(stream: Integers, lanes: int, steps: int) -> Iterator[tuple[Integers, Flags]]:
-    """Targets [time, lanes], and which of them are no padding. Each lane reads on where it left off."""
-    grid = np.pad(stream, (0, -len(stream) % lanes), constant_values=-1).reshape(lanes, -1).T
+def _rows(stream: Integers, rows: int, steps: int) -> Iterator[tuple[Integers, Flags]]:
+    """Targets [time, rows], and which of them are no padding. Each row reads on where it left off."""
+    grid = np.pad(stream, (0, -len(stream) % rows), constant_values=-1).reshape(rows, -1).T
     for start in range(0, len(grid), steps):
         yield np.maximum(grid[start : start + steps], 0), grid[start : start + steps] >= 0
 
 
 def _sentences(
-    stream: Integers, lanes: int, random: np.random.Generator | None = None
+    stream: Integers, rows: int, random: np.random.Generator | None = None
 ) -> Iterator[tuple[Integers, Flags]]:
-    """The same, with a whole sentence in each lane."""
+    """The same, with a whole sentence in each row."""
     ends = np.flatnonzero(stream == END_ID)
     starts = np.concatenate([[0], ends[:-1] + 1])
     order = random.permutation(len(ends)) if random else np.arange(len(ends))
-    for first in range(0, len(order), lanes):
-        chosen = order[first : first + lanes]
+    for first in range(0, len(order), rows):
+        chosen = order[first : first + rows]
         lengths, origins = np.pad(
-            [ends[chosen] - starts[chosen], starts[chosen]], ((0, 0), (0, lanes - len(chosen)))
+            [ends[chosen] - starts[chosen], starts[chosen]], ((0, 0), (0, rows - len(chosen)))
         )
         times = np.arange(lengths.max())[:, None]
         yield stream[origins + np.minimum(times, lengths)], times < lengths

@@ -31,7 +31,7 @@ Log = Callable[[str], None]
 
 
 def fit_papers_model(corpus: LineCorpus, config: PapersConfig, folder: Path, log: Log) -> Path:
-    """Returns the model's file."""
+    """Trains the model in `folder`, or resumes its training. Returns the model's file."""
     origin: dict[str, Any] = {"config": config.model_dump(), "corpus": corpus.digest}
     if isinstance(config, CommitteeConfig):
         paths = [Path(member) for member in config.members]
@@ -82,12 +82,14 @@ def train(
 def token_probabilities(model: LanguageModel, corpus: LineCorpus, files: Files) -> Floats:
     """The probability of each token that counts, with the files read as one text, as the papers do."""
     ids = corpus.stream(files, model.vocabulary, model.preprocessing)
-    chances, _ = model.probabilities(model.start(), [model.vocabulary.words[word] for word in ids.tolist()])
-    return chances if model.preprocessing.predicts_ends else chances[ids != END_ID]
+    probabilities, _ = model.probabilities(
+        model.start(), [model.vocabulary.words[word] for word in ids.tolist()]
+    )
+    return probabilities if model.preprocessing.predicts_ends else probabilities[ids != END_ID]
 
 
-def perplexity(chances: Floats) -> float:
-    return float(np.exp(-np.log(chances, dtype=np.float64).mean()))
+def perplexity(probabilities: Floats) -> float:
+    return float(np.exp(-np.log(probabilities, dtype=np.float64).mean()))
 
 
 def _committee(corpus: LineCorpus, config: CommitteeConfig, models: list[LanguageModel]) -> LanguageModel:

@@ -39,7 +39,7 @@ class NetworkRun:
         self.progress = EpochProgress(config.learning_rate, math.inf)
 
     def fit(self, resume: Path | None, log: Callable[[str], None]) -> Recurrent:
-        """Leaves the network with the weights of its best epoch."""
+        """Trains to the end, and returns the network with the weights of its best epoch."""
         if resume and resume.exists():
             self._restore(resume)
         progress = self.progress

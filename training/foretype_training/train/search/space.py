@@ -32,12 +32,14 @@ class _Range(BaseModel):
 
 @dataclass(frozen=True)
 class Space:
+    """A base config, and the distribution of each key that varies."""
+
     base: FitConfig
     distributions: dict[str, BaseDistribution]  # by key, such as `dropout` or `model.hidden`
 
     @staticmethod
     def parse(table: Mapping[str, Any], source: str, base: FitConfig, start: Checkpoint | None) -> "Space":
-        """Raises unless `fit` accepts every choice and both ends of every range."""
+        """Reads a space from TOML. Raises unless `fit` accepts every choice and both ends of every range."""
         space, defaults = Space(base, {}), _flattened(base.model_dump())
         try:
             for key, entry in _flattened(table).items():

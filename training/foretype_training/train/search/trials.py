@@ -27,7 +27,7 @@ _UNPRUNED_TRIALS = 3
 
 
 def search(corpus: Corpus, space: Space, folder: Path, start: Checkpoint | None, trials: int) -> None:
-    """Goes on until the folder holds this many trials."""
+    """Runs trials until the folder holds `trials` of them, and writes the best config."""
     if ProcessGroup().count > 1:
         raise ForetypeError("a search runs in one process: start it without torchrun")
     _claim(folder, corpus, space, start)
@@ -67,7 +67,7 @@ class _Search:
         print(f"best checkpoint: {self._folder_of(best.number) / BEST}")
 
     def _trial(self, number: int) -> optuna.Trial:
-        """The sampler is seeded anew for each trial, so a restart does not change what it draws."""
+        """Resumes or draws a trial. The sampler is seeded for each, so a restart draws the same values."""
         seed = zlib.crc32(f"{self._space.base.seed}/{number}".encode())
         self._study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=_RANDOM_TRIALS)
         if running := self._study.get_trials(states=[TrialState.RUNNING]):
@@ -118,6 +118,7 @@ class _Search:
 
 
 def _claim(folder: Path, corpus: Corpus, space: Space, start: Checkpoint | None) -> None:
+    """Marks an empty folder as this search's, and refuses one that holds anything else."""
     ranges = {key: distribution_to_json(allowed) for key, allowed in space.distributions.items()}
     origin = {**origin_of(space.base, corpus, start), "space": ranges}
     if (folder / _ORIGIN).exists():
