@@ -85,11 +85,11 @@ class Listing:
             except TooDeepError:
                 return
             first, end = self._starts.searchsorted([start, chunk.end]).tolist()
-            if chunk.step.opens is not None:
-                enums.append(chunk.step.opens)
+            if chunk.event.opens is not None:
+                enums.append(chunk.event.opens)
             elif end - first > 1 and self.tokens[first] not in ("package", "import"):
                 yield first, end, enum
-            if chunk.step.closes:
+            if chunk.event.closes:
                 del enums[-1:]
             start = chunk.end
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from foretype_models.java.types.analysis import Scope
+from foretype_models.java.types.file_analyzer import CursorScope
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.layout import Layout
@@ -22,7 +22,7 @@ class Query:
 class CompletionContext:
     query: Query
     cursor: Cursor
-    scope: Scope
+    scope: CursorScope
     first: int  # the index in the file of above[0]
     above: list[str]
     below: list[str]

@@ -1,1 +1,1 @@
-"""What Java declares, and what that says about a place in a file."""
+"""All that knows Java: its syntax, types, imports and libraries."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from foretype_models.experts.context import CompletionContext, Query
 from foretype_models.experts.experts import Experts
 from foretype_models.experts.name_generation import stem_of
-from foretype_models.java.types.analysis import Analysis
+from foretype_models.java.types.file_analyzer import FileAnalyzer
 from foretype_models.networks.pointer.inference import Readers, Weights, anchor_of
 from foretype_models.project.file_counts import REACH, FileCounts, Numbering
 from foretype_models.project.project_counts import ProjectMatches, ProjectView
@@ -31,7 +31,7 @@ class DocumentSession:
         self._usual_gaps = usual_gaps
         self.buffer = TokenBuffer()
         self.numbering = Numbering()
-        self._analysis = Analysis()
+        self._analysis = FileAnalyzer()
         self._static = Readers(static)
         self._dynamic: Readers | None = None
         self._view: ProjectView | None = None

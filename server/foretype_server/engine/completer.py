@@ -8,7 +8,7 @@ from weakref import WeakSet
 from foretype_models.completion.ghost.line import Ghost
 from foretype_models.completion.items import Completion
 from foretype_models.experts.context import Query
-from foretype_models.java.imports.needed import import_insertion
+from foretype_models.java.imports.layout import import_insertion
 from foretype_models.java.syntax.declarations import Import
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.session import DocumentSession

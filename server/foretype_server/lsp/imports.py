@@ -7,7 +7,7 @@ from typing import Any
 from lsprotocol.types import WORKSPACE_APPLY_EDIT
 from pygls.exceptions import JsonRpcInvalidParams
 
-from foretype_models.java.imports.needed import import_insertion
+from foretype_models.java.imports.layout import import_insertion
 from foretype_models.java.syntax.declarations import Import
 from foretype_models.java.syntax.outline import outline
 from foretype_server.engine.session import Session

@@ -1,7 +1,7 @@
 import pytest
 
 from foretype_models.java.syntax.outline import outline
-from foretype_models.java.types.analysis import Analysis
+from foretype_models.java.types.file_analyzer import FileAnalyzer
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.text.lexer import lex
 
@@ -52,7 +52,7 @@ def semantics_at(small_jdk):
         files = {f"Other{number}.java": outline(text) for number, text in enumerate(others)}
         index = small_jdk.updated({**files, "Open.java": outline(saved)})
         above, below = marked.split("¦")
-        scope = Analysis().scope_at(above + below, len(above), index, "Open.java")
+        scope = FileAnalyzer().scope_at(above + below, len(above), index, "Open.java")
         return scope.semantics(lex(f"{above} {ghost}")[-300:])
 
     return semantics_at

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype_models.java.types.analysis import Analysis
+from foretype_models.java.types.file_analyzer import FileAnalyzer
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import FIXED_TOKENS, lex
 
@@ -49,18 +49,18 @@ def answer(analysis, text, offset, index):
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(EDITS)
 def test_after_any_edits_the_answer_is_a_fresh_one_s(small_jdk, edits):
-    analysis, text = Analysis(), TEXT
+    analysis, text = FileAnalyzer(), TEXT
     for place, removed, inserted in edits:
         offset = len(text[:place] + inserted)
         text = text[:place] + inserted + text[place + removed :]
-        assert answer(analysis, text, offset, small_jdk) == answer(Analysis(), text, offset, small_jdk)
+        assert answer(analysis, text, offset, small_jdk) == answer(FileAnalyzer(), text, offset, small_jdk)
 
 
 def test_typing_a_file_gives_the_answers_of_a_fresh_start(small_jdk):
-    analysis = Analysis()
+    analysis = FileAnalyzer()
     for offset in range(0, len(TEXT), 3):
         text = TEXT[:offset]
-        assert answer(analysis, text, offset, small_jdk) == answer(Analysis(), text, offset, small_jdk)
+        assert answer(analysis, text, offset, small_jdk) == answer(FileAnalyzer(), text, offset, small_jdk)
 
 
 @pytest.mark.parametrize("piece", ["(", "{", "[", "List<", "a -> ", "class B { ", "new B() { void f() { "])

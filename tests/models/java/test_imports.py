@@ -1,6 +1,7 @@
 import pytest
 
-from foretype_models.java.imports.needed import import_for, import_insertion
+from foretype_models.java.imports.layout import import_insertion
+from foretype_models.java.imports.needed import import_for
 from foretype_models.java.syntax.declarations import Import
 from foretype_models.java.syntax.outline import outline
 from foretype_models.java.types.index import TypeIndex

@@ -1,4 +1,4 @@
-"""Whether an import would compile, as far as the project's declarations tell."""
+"""Checks whether an import would compile, as far as the declarations tell."""
 
 from foretype_models.java.syntax.declarations import Access, Import, Symbol, TypeDeclaration
 from foretype_models.java.types.index import TypeIndex
@@ -25,7 +25,7 @@ def is_stale(counted: Import, index: TypeIndex) -> bool:
 
 
 def is_accessible(candidate: Import, package: str, index: TypeIndex) -> bool:
-    """From a file in `package`. What is imported and every type around it must be."""
+    """Whether a file in `package` may use what is imported, and every type around it."""
     if "\ufffd" in candidate.name:  # a letter that could not be decoded
         return False
     name = candidate.name

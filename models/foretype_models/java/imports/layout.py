@@ -1,4 +1,4 @@
-"""Where a new import goes, following the layout that the file already has."""
+"""Finds where a new import goes, following the layout that the file already has."""
 
 import re
 from collections.abc import Iterator

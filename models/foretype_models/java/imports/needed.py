@@ -4,11 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from foretype_models.java.imports.importable import closeness, is_accessible, is_stale
-from foretype_models.java.imports.layout import import_insertion
 from foretype_models.java.syntax.declarations import Import, Outline
 from foretype_models.java.types.index import TypeIndex
-
-__all__ = ["import_for", "import_insertion"]
 
 # With no other evidence, `List` and `Date` mean java.util's, and `Duration` means java.time's.
 _EVERYDAY_PACKAGES = (

@@ -1,4 +1,4 @@
-"""What each bracket in a declaration is for."""
+"""Classifies the brackets of a declaration: a method body, a call, type arguments, and so on."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -34,6 +34,8 @@ class MethodHeader(NamedTuple):
 
 
 class Blocks:
+    """Says what role each bracket of some `Code` has, and which member a position belongs to."""
+
     def __init__(self, code: Code, enum: str) -> None:
         """`enum` names the type around the code if that is an enum."""
         self.code = code

@@ -41,7 +41,7 @@ _MEMBER_ON_NEXT_LINE = re.compile(rf"[ \t]*+[\r\n]\s*?(?<=[\r\n])([ \t]++)(?:{_M
 _MEMBER_LINE = re.compile(rf"[\r\n][ \t]*+{_MEMBER_WORD}")
 
 
-class Step(NamedTuple):
+class OutlineEvent(NamedTuple):
     """What one declaration adds to the outline."""
 
     header: str = ""  # without comments, literals, initialisers and body
@@ -52,7 +52,9 @@ class Step(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    step: Step
+    """One declaration as it was read, and where it ends."""
+
+    event: OutlineEvent
     end: int
     finished: bool = True  # False where the limit came first
     open_braces: int = 0
@@ -66,26 +68,28 @@ def read_chunk(text: str, start: int, limit: int, enum: str) -> Chunk:
     while True:
         mark, position = next_mark(_TO_HEADER_MARK, text, position, limit)
         if not mark:
-            return Chunk(Step(damaged=not TRIVIA.fullmatch(text, start, limit)), limit, finished=False)
+            return Chunk(
+                OutlineEvent(damaged=not TRIVIA.fullmatch(text, start, limit)), limit, finished=False
+            )
         if mark in "()":
             parentheses = _nested(parentheses, mark)
         elif mark == ";":
-            return Chunk(Step(_without_noise(text[start:position])), position)
+            return Chunk(OutlineEvent(_without_noise(text[start:position])), position)
         elif mark == "}":
             header = _without_noise(text[start : position - 1])
-            return Chunk(Step(header and header + ";", closes=True, damaged=bool(header)), position)
+            return Chunk(OutlineEvent(header and header + ";", closes=True, damaged=bool(header)), position)
         elif mark == "=" and not parentheses:
             return _read_value(text, start, position, limit, _without_noise(text[start : position - 1]))
         elif mark == "{":
             header = "" if parentheses else _without_noise(text[start : position - 1])
             if declared := _TYPE_HEADER.search(header):
                 return Chunk(
-                    Step(header + "{}", opens=declared["name"] if declared["enum"] else ""), position
+                    OutlineEvent(header + "{}", opens=declared["name"] if declared["enum"] else ""), position
                 )
             position, open_braces, damaged = _skip_block(text, start, position, limit)
             if open_braces or damaged or not parentheses or _MEMBER_ON_NEXT_LINE.match(text, position, limit):
-                step = Step(header and header + "{}", damaged=damaged or parentheses > 0)
-                return Chunk(step, position, not open_braces, open_braces)
+                event = OutlineEvent(header and header + "{}", damaged=damaged or parentheses > 0)
+                return Chunk(event, position, not open_braces, open_braces)
 
 
 def _read_value(
@@ -109,8 +113,10 @@ def _read_value(
             elif declarator := _DECLARATOR.match(text, position, limit):
                 header += "," + declarator[1]
         if mark in ("", ";", "}") or open_braces or damaged:
-            step = Step(header if constant else header + ";", constant, closes=mark == "}", damaged=damaged)
-            return Chunk(step, position, bool(mark) and not open_braces, open_braces)
+            event = OutlineEvent(
+                header if constant else header + ";", constant, closes=mark == "}", damaged=damaged
+            )
+            return Chunk(event, position, bool(mark) and not open_braces, open_braces)
 
 
 def _nested(parentheses: int, mark: str) -> int:
@@ -165,34 +171,34 @@ class ChunkReader:
     _CAPACITY = 20_000
 
     def __init__(self) -> None:
-        self._seen: dict[tuple[str, str], tuple[str, Step]] = {}
+        self._seen: dict[tuple[str, str], tuple[str, OutlineEvent]] = {}
 
     def read(
         self, text: str, start: int, limit: int, open_types: list[str]
-    ) -> tuple[list[Step], list[int], Chunk]:
+    ) -> tuple[list[OutlineEvent], list[int], Chunk]:
         """The finished declarations, where each ends, and the rest. Keeps `open_types` up to date."""
         if len(self._seen) > self._CAPACITY:
             self._seen.clear()
-        steps: list[Step] = []
+        events: list[OutlineEvent] = []
         ends: list[int] = []
         while True:
             enum = open_types[-1] if open_types else ""
             key = (text[start : start + self._KEY_LENGTH], enum)
             seen = self._seen.get(key)
             if seen and text.startswith(seen[0], start, limit):
-                step, start = seen[1], start + len(seen[0])
+                event, start = seen[1], start + len(seen[0])
             else:
                 chunk = read_chunk(text, start, limit, enum)
                 if not chunk.finished:
-                    return steps, ends, chunk
-                if not chunk.step.damaged:  # where a damaged one ends depends on what follows it
-                    self._seen[key] = (text[start : chunk.end], chunk.step)
-                step, start = chunk.step, chunk.end
-            steps.append(step)
+                    return events, ends, chunk
+                if not chunk.event.damaged:  # where a damaged one ends depends on what follows it
+                    self._seen[key] = (text[start : chunk.end], chunk.event)
+                event, start = chunk.event, chunk.end
+            events.append(event)
             ends.append(start)
-            if step.opens is not None:
-                open_types.append(step.opens)
+            if event.opens is not None:
+                open_types.append(event.opens)
                 if len(open_types) > MAX_NESTING:
                     raise TooDeepError
-            elif step.closes and open_types:
+            elif event.closes and open_types:
                 open_types.pop()

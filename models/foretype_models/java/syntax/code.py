@@ -1,4 +1,4 @@
-"""Tokens with their brackets paired, and the small phrases that can be read off them."""
+"""Pairs the brackets of a list of tokens, and reads types, items and statements off it."""
 
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.limits import MAX_NESTING, MAX_STEPS, MAX_TYPE_DEPTH, TooDeepError
@@ -21,7 +21,10 @@ _LONGEST_TYPE = 200
 
 
 class Code:
-    """Positions count tokens, and `end` is the cursor's. A few past either end read as START."""
+    """Tokens with paired brackets. A position is a token's index, and `end` is the cursor's.
+
+    A few positions past either end read as START, so that callers need no bounds checks.
+    """
 
     def __init__(self, tokens: list[str]) -> None:
         self.end = len(tokens)
@@ -185,7 +188,7 @@ def ends_a_type(token: str) -> bool:
 
 
 def looks_like_type(written: TypeRef) -> bool:
-    """By convention alone, since the tokens of `a b` and `a.b c` may be two unfinished statements."""
+    """Whether a name is spelled like a type. Only that tells `a b` from two unfinished statements."""
     simple = simple_name(written.name)
     return (
         simple in PRIMITIVES or simple == "var" or simple.lstrip("_$")[:1].isupper() or not simple.isascii()

@@ -1,4 +1,4 @@
-"""Keeps from tree-sitter what would cost it minutes or gigabytes: deep nesting and broken expressions."""
+"""Simplifies a header before tree-sitter parses it, as deep nesting would cost it gigabytes."""
 
 import re
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class PlainHeader(NamedTuple):
 
 
 def without_expressions(source: str) -> PlainHeader:
-    """Only an annotation's arguments are expressions in a sound header, so each list becomes a number."""
+    """Replaces each annotation's arguments with a number. A valid header has no other expression."""
     parts: list[str] = []
     arguments: dict[str, str] = {}
     depth = start = 0

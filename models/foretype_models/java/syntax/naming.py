@@ -1,4 +1,4 @@
-"""Places where a name is declared with no type directly before it."""
+"""Recognises new names with no type before them, such as an enum's constant or a type parameter."""
 
 from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS, Blocks
 from foretype_models.java.syntax.code import GENERIC_TYPE_KEYWORDS, MODIFIERS, ROOT
@@ -7,7 +7,7 @@ from foretype_models.text.lexer import is_name
 
 
 def is_naming(blocks: Blocks, among_constants: bool) -> bool:
-    """Of the next word. `among_constants` says that the tokens start in an enum's list of constants."""
+    """Whether the next word is such a name. `among_constants`: the tokens start among enum constants."""
     code = blocks.code
     return (
         code.tokens[code.end - 1] in (*GENERIC_TYPE_KEYWORDS, "enum")
@@ -18,7 +18,7 @@ def is_naming(blocks: Blocks, among_constants: bool) -> bool:
 
 
 def is_lambda_parameter(name: str, below: list[str]) -> bool:
-    """Only the tokens after it tell. In brackets, a capital may start the parameter's type."""
+    """Whether the tokens after a name make it a lambda's parameter. A capital may start its type."""
     at = 0
     while below[at : at + 1] == [","] and at + 1 < len(below) and is_name(below[at + 1]):
         at += 2

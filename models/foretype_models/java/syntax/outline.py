@@ -1,4 +1,4 @@
-"""What a file declares, from its text."""
+"""Builds a file's outline: its package, imports, types and members."""
 
 import re
 import sys
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import cast
 
-from foretype_models.java.syntax.chunks import NAME, ChunkReader, Step
+from foretype_models.java.syntax.chunks import NAME, ChunkReader, OutlineEvent
 from foretype_models.java.syntax.declarations import (
     TYPE_KINDS,
     UNNAMED_CLASS,
@@ -38,7 +38,7 @@ _JAVA_BASE = tuple(
 
 
 @dataclass
-class _Draft:
+class _TypeBuilder:
     header: Header
     qualified_name: str
     body: list[Header] = field(default_factory=list)
@@ -46,29 +46,31 @@ class _Draft:
 
 
 def outline(text: str) -> Outline:
-    """Empty for a text that nests deeper than `limits.MAX_NESTING`."""
+    """What a text declares. Empty if it nests deeper than `limits.MAX_NESTING`."""
     try:
-        steps, _, rest = ChunkReader().read(text, 0, len(text), [])
-        return assemble([*steps, rest.step])[0]
+        events, _, rest = ChunkReader().read(text, 0, len(text), [])
+        return assemble([*events, rest.event])[0]
     except TooDeepError:
         return Outline()
 
 
-def assemble(steps: Iterable[Step], cursor: int = 0) -> tuple[Outline, str]:
-    """The outline, and the qualified name of the type that is open before the step numbered `cursor`."""
+def assemble(events: Iterable[OutlineEvent], cursor: int = 0) -> tuple[Outline, str]:
+    """The outline, and the qualified name of the type that is open before the event numbered `cursor`."""
     package = enclosing = ""
     imports: list[Import] = []
-    unnamed = _Draft(Header(Symbol(UNNAMED_CLASS, "class", access="private")), UNNAMED_CLASS, complete=False)
-    drafts: list[_Draft] = []
+    unnamed = _TypeBuilder(
+        Header(Symbol(UNNAMED_CLASS, "class", access="private")), UNNAMED_CLASS, complete=False
+    )
+    drafts: list[_TypeBuilder] = []
     stack = [unnamed]
     top_level = unnamed  # the latest
-    for number, step in enumerate(islice(steps, MAX_DECLARATIONS)):
-        source, owner = step.header, stack[-1]
+    for number, event in enumerate(islice(events, MAX_DECLARATIONS)):
+        source, owner = event.header, stack[-1]
         if number == cursor and owner is not unnamed:
             enclosing = owner.qualified_name
         if owner is unnamed:
             rest = 0
-            for directive in _DIRECTIVE.finditer(step.header):
+            for directive in _DIRECTIVE.finditer(event.header):
                 name = sys.intern("".join(directive["name"].split()))
                 if directive["keyword"] == "package":
                     package = name
@@ -76,15 +78,15 @@ def assemble(steps: Iterable[Step], cursor: int = 0) -> tuple[Outline, str]:
                     imports += _imports(name, directive["modifier"], bool(directive["wildcard"]))
                 rest = directive.end()
             source = source[rest:].strip()
-        headers, sound = _read(source, step.constant, owner)
-        owner.complete &= sound and not step.damaged
-        if step.opens is not None:
+        headers, sound = _read(source, event.constant, owner)
+        owner.complete &= sound and not event.damaged
+        if event.opens is not None:
             stack.append(_opened(headers, owner.qualified_name if owner is not unnamed else package, sound))
             drafts.append(stack[-1])
             top_level = stack[1]
-        elif step.closes and owner is not unnamed:
+        elif event.closes and owner is not unnamed:
             stack.pop()
-        elif step.closes:  # a closer too many has ended a type early
+        elif event.closes:  # a closer too many has ended a type early
             top_level.complete = False
         owner.body += [each for each in headers if owner is not unnamed or each.symbol.kind not in TYPE_KINDS]
     for unclosed in stack:
@@ -102,7 +104,7 @@ def _imports(name: str, modifier: str | None, wildcard: bool) -> tuple[Import, .
     return (Import(name, modifier == "static", wildcard),)
 
 
-def _read(source: str, constant: bool, owner: _Draft) -> tuple[tuple[Header, ...], bool]:
+def _read(source: str, constant: bool, owner: _TypeBuilder) -> tuple[tuple[Header, ...], bool]:
     if source in ("", ";"):
         return (), True
     if constant:
@@ -122,17 +124,17 @@ def _in_interface(header: Header) -> Header:
     return replace(header, symbol=symbol)
 
 
-def _opened(headers: tuple[Header, ...], prefix: str, sound: bool) -> _Draft:
+def _opened(headers: tuple[Header, ...], prefix: str, sound: bool) -> _TypeBuilder:
     unreadable = Header(Symbol("?", "class", access="private"))
     header = headers[-1] if headers and headers[-1].symbol.kind in TYPE_KINDS else unreadable
     name = f"{prefix}.{header.symbol.name}" if prefix else header.symbol.name
     if len(name) > MAX_NAME_LENGTH:
         raise TooDeepError
-    return _Draft(header, sys.intern(name), complete=sound and header is not unreadable)
+    return _TypeBuilder(header, sys.intern(name), complete=sound and header is not unreadable)
 
 
 def _declarations(
-    drafts: list[_Draft], package: str, imports: tuple[Import, ...]
+    drafts: list[_TypeBuilder], package: str, imports: tuple[Import, ...]
 ) -> Iterator[TypeDeclaration]:
     written = {draft.qualified_name for draft in drafts}
     builders: dict[str, Generated] = {}
@@ -151,7 +153,7 @@ def _declarations(
                 yield _extended(empty, lombok.builder_members, lombok.builder_complete and draft.complete)
 
 
-def _declaration(draft: _Draft, package: str, imports: tuple[Import, ...]) -> TypeDeclaration:
+def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...]) -> TypeDeclaration:
     own = draft.header.symbol
     members, constructors = [], []
     for header in draft.body:

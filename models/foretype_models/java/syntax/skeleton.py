@@ -1,4 +1,7 @@
-"""The tokens of a declaration up to the cursor, less closed blocks and statements that declare nothing."""
+"""Reduces the declaration at the cursor to the tokens that decide what is in scope there.
+
+Closed blocks, and finished statements that declare nothing, are left out.
+"""
 
 import re
 from functools import lru_cache
@@ -22,7 +25,7 @@ _TAIL_LENGTH = 30
 _LONGEST_REMEMBERED = 1000
 
 
-class _Piece(NamedTuple):
+class _Fragment(NamedTuple):
     tokens: list[str]
     matters: bool  # False for a whole statement that declares nothing
 
@@ -32,7 +35,7 @@ class Skeleton(NamedTuple):
     tail: list[str]  # the last tokens before the cursor, with none left out
 
     def continued(self, recent: list[str]) -> list[str]:
-        """With those of the `recent` tokens that lie past the cursor."""
+        """The tokens, extended by those of `recent` that lie past the cursor."""
         for extra in range(min(len(recent), MAX_GHOST_TOKENS) + 1):
             end = len(recent) - extra
             if recent[max(end - len(self.tail), 0) : end] == self.tail and (self.tail or not end):
@@ -41,7 +44,7 @@ class Skeleton(NamedTuple):
 
 
 def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
-    """Both `start` and the earlier `lead` are where declarations start."""
+    """Reads the declaration that begins at `start`. `lead` is where an earlier one begins."""
     if offset - start > MAX_DECLARATION_LENGTH:
         raise TooDeepError
     pieces = _pieces(text, start, offset)
@@ -73,7 +76,7 @@ def _pieces(text: str, start: int, limit: int) -> list[tuple[str, str]]:
 
 
 def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The body of a local type stays, for its members."""
+    """Empties every closed block but the body of a local type, whose members stay in scope."""
     kept: list[tuple[str, str]] = []
     blocks: list[int] = []  # how many pieces were kept when each opened
     for piece, mark in pieces:
@@ -95,15 +98,15 @@ def _tail(pieces: list[tuple[str, str]]) -> list[str]:
     return tail[-_TAIL_LENGTH:]
 
 
-def _read(piece: str) -> _Piece:
+def _read(piece: str) -> _Fragment:
     return _remembered(piece) if len(piece) < _LONGEST_REMEMBERED else _lexed(piece)
 
 
-def _lexed(piece: str) -> _Piece:
+def _lexed(piece: str) -> _Fragment:
     tokens = lex(piece)
     is_whole = bool(tokens) and is_word(tokens[0]) and tokens.count("(") == tokens.count(")")
     declares = any(ends_a_type(first) and is_name(second) for first, second in pairwise(tokens))
-    return _Piece(tokens, declares or not is_whole or "case" in tokens or "default" in tokens)
+    return _Fragment(tokens, declares or not is_whole or "case" in tokens or "default" in tokens)
 
 
 _remembered = lru_cache(maxsize=2048)(_lexed)

@@ -28,7 +28,7 @@ class Variable:
 
 
 def variables_in(blocks: Blocks) -> list[Variable]:
-    """In the order of their declarations."""
+    """Every variable that the code declares, in order."""
     code, tokens = blocks.code, blocks.code.tokens
     found: list[Variable] = []
     latest: dict[int, Variable] = {}  # by bracket: the one that a comma may continue
@@ -109,7 +109,7 @@ def _declared_at(blocks: Blocks, at: int) -> Variable | None:
 
 
 def _pattern_scope(blocks: Blocks, at: int) -> tuple[int, range]:
-    """Where it ends, and its gap."""
+    """Where a pattern variable's scope ends, and the range before that in which it is not in scope."""
     code = blocks.code
     negated = False
     while code.parent[at] != ROOT and code.tokens[code.parent[at]] != "{":

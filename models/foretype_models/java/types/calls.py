@@ -1,24 +1,24 @@
-"""Which method a call means, and what its type variables stand for."""
+"""Resolves overloads, and infers the type arguments of a call."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN
 from foretype_models.java.syntax.declarations import Parameter, Symbol, TypeRef
-from foretype_models.java.types.conversions import assignable, functional_signature, unify
-from foretype_models.java.types.expressions import Expressions, Value, reach_through
-from foretype_models.java.types.members import Member
+from foretype_models.java.types.conversions import assignable, function_type, unify
+from foretype_models.java.types.expressions import Expressions, Value, access_through
+from foretype_models.java.types.members import OwnedMember
 from foretype_models.java.types.resolver import OBJECT, substitute
 
 
 class Callee(NamedTuple):
-    overloads: list[Member]  # those that fit the arguments best
+    overloads: list[OwnedMember]  # those that fit the arguments best
     receiver: Value
 
 
 class Calls(Expressions):
     def callee(self, opener: int, upto: int | None = None) -> Callee | None:
-        """With `upto`, only the arguments before that one are looked at."""
+        """The overloads that fit a call, judged by all its arguments or by those before number `upto`."""
         found = self._overloads(opener)
         if not found:
             return None
@@ -30,7 +30,7 @@ class Calls(Expressions):
             fitting = [each for each, score in zip(fitting, scores, strict=True) if score == max(scores)]
         return Callee(fitting, found.receiver) if fitting else None
 
-    def parameter_type(self, method: Member, receiver: Value, opener: int, order: int) -> TypeRef:
+    def parameter_type(self, method: OwnedMember, receiver: Value, opener: int, order: int) -> TypeRef:
         bindings = self._bindings(method, receiver, opener, order)
         return substitute(self._pattern(method, order), bindings)
 
@@ -64,7 +64,7 @@ class Calls(Expressions):
         return len(code.items(start)) if start in code.closer else 1
 
     def _is_whole(self, actual: TypeRef) -> bool:
-        return all(map(self.resolver.find, self.resolver.lineage(actual.name).types))
+        return all(map(self.resolver.find, self.resolver.hierarchy(actual.name).types))
 
     def _overloads(self, opener: int) -> Callee | None:
         code, environment, name = self.code, self.environment, self.code.tokens[opener - 1]
@@ -86,7 +86,7 @@ class Calls(Expressions):
         if receiver.type.dimensions:
             named = self.members.table(OBJECT.name).get(name, [])
         else:
-            view = self.members.view(receiver.type.name, environment.owner(opener), reach_through(receiver))
+            view = self.members.view(receiver.type.name, environment.owner(opener), access_through(receiver))
             named = view.members.get(name, [])
         return Callee([each for each in named if each.symbol.kind == "method"], receiver)
 
@@ -103,25 +103,25 @@ class Calls(Expressions):
         symbols = (
             replace(each, type_parameters=each.type_parameters + variables) for each in declared.constructors
         )
-        return Callee([Member(symbol, declared) for symbol in symbols], Value(created))
+        return Callee([OwnedMember(symbol, declared) for symbol in symbols], Value(created))
 
-    def _pattern(self, method: Member, order: int) -> TypeRef:
+    def _pattern(self, method: OwnedMember, order: int) -> TypeRef:
         symbol = method.symbol
         declared = self.members.qualify(parameter_at(symbol, order).type, method)
         spread = symbol.varargs and order >= len(symbol.parameters) - 1
         return replace(declared, dimensions=declared.dimensions - 1) if spread else declared
 
-    def _score(self, method: Member, items: list[tuple[int, int]], upto: int | None) -> float:
+    def _score(self, method: OwnedMember, items: list[tuple[int, int]], upto: int | None) -> float:
         score = -0.1 * (method.symbol.varargs and upto is None)
         for order, (start, end) in enumerate(items):
             wanted = self._pattern(method, order)
             if (arity := self.arity(start)) is not None:
-                score += 1 if functional_signature(self.members, wanted, arity) else -5
+                score += 1 if function_type(self.members, wanted, arity) else -5
             elif (upto is None or order < upto) and (given := self.between(start, end)):
                 score += self._closeness(given.type, wanted, method)
         return score
 
-    def _closeness(self, given: TypeRef, wanted: TypeRef, method: Member) -> float:
+    def _closeness(self, given: TypeRef, wanted: TypeRef, method: OwnedMember) -> float:
         if given.name == wanted.name and given.dimensions == wanted.dimensions:
             return 3
         if given.name not in PRIMITIVES and not self.resolver.find(given.name):
@@ -131,7 +131,9 @@ class Calls(Expressions):
             return (1 + wanted.dimensions / 2) if given.dimensions >= wanted.dimensions else -5
         return 2 if assignable(self.resolver, given, wanted) else -5
 
-    def _bindings(self, method: Member, receiver: Value, opener: int, upto: int | None) -> dict[str, TypeRef]:
+    def _bindings(
+        self, method: OwnedMember, receiver: Value, opener: int, upto: int | None
+    ) -> dict[str, TypeRef]:
         code, symbol = self.code, method.symbol
         bindings = self.members.bindings(method, receiver.type)
         free = [each.name for each in symbol.type_parameters]
@@ -149,7 +151,7 @@ class Calls(Expressions):
                 break
             pattern = self._pattern(method, order)
             value = self.between(start, end)
-            if not value and (signature := functional_signature(self.members, pattern, self.arity(start))):
+            if not value and (signature := function_type(self.members, pattern, self.arity(start))):
                 pattern, value = signature.result, self._function_result(start, end)
             elif value and symbol.varargs and len(items) == len(symbol.parameters) == order + 1:
                 pattern = replace(pattern, dimensions=pattern.dimensions + bool(value.type.dimensions))

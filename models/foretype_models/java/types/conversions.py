@@ -1,4 +1,4 @@
-"""How types relate: which can be assigned to which, and what one reveals of another's variables."""
+"""Relates types to each other: boxing, assignability, unification and function types."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _UNBOXED = {box: primitive for primitive, box in _BOXES.items()}
 _WIDTHS = {"byte": 0, "short": 1, "char": 1, "int": 2, "long": 3, "float": 4, "double": 5}
 
 
-class Signature(NamedTuple):
+class FunctionType(NamedTuple):
     parameters: tuple[TypeRef, ...]
     result: TypeRef
     certain: bool
@@ -31,7 +31,7 @@ def is_numeric(actual: TypeRef) -> bool:
 
 
 def assignable(resolver: Resolver, actual: TypeRef, wanted: TypeRef, follow_supertypes: bool = True) -> bool:
-    """Type arguments are not compared."""
+    """Whether a value of one type can stand for another. Type arguments are not compared."""
     if actual.name == "void" or wanted == OBJECT:
         return actual.name != "void"
     if actual.dimensions != wanted.dimensions:
@@ -42,7 +42,7 @@ def assignable(resolver: Resolver, actual: TypeRef, wanted: TypeRef, follow_supe
     if theirs in PRIMITIVES:
         widens = _WIDTHS.get(ours, 9) < _WIDTHS.get(wanted.name, 0) and theirs != "char"
         return widens and not actual.dimensions
-    return follow_supertypes and wanted.name in resolver.lineage(boxed(actual).name).types
+    return follow_supertypes and wanted.name in resolver.hierarchy(boxed(actual).name).types
 
 
 def unify(
@@ -66,7 +66,7 @@ def element_of(resolver: Resolver, actual: TypeRef) -> TypeRef | None:
     return iterable.arguments[0] if iterable and iterable.arguments else None
 
 
-def functional_signature(members: Members, target: TypeRef, arity: int | None = None) -> Signature | None:
+def function_type(members: Members, target: TypeRef, arity: int | None = None) -> FunctionType | None:
     """The method that a lambda implements.
 
     Declarations do not say which method is abstract. It is taken to be the first that is not Object's and,
@@ -91,4 +91,4 @@ def functional_signature(members: Members, target: TypeRef, arity: int | None = 
         return None
     method, bindings = methods[0], members.bindings(methods[0], target)
     parameters = (substitute(members.qualify(it.type, method), bindings) for it in method.symbol.parameters)
-    return Signature(tuple(parameters), substitute(members.type_of(method), bindings), len(methods) == 1)
+    return FunctionType(tuple(parameters), substitute(members.type_of(method), bindings), len(methods) == 1)

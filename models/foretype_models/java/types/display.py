@@ -1,4 +1,4 @@
-"""Declarations as a list shows them."""
+"""Writes a declaration as the completion list shows it."""
 
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import Symbol, TypeRef

@@ -1,4 +1,4 @@
-"""What a name means at a position in a declaration's code."""
+"""Resolves names at a position in a declaration's code: variables, members and types."""
 
 import zlib
 from collections.abc import Iterator
@@ -11,14 +11,14 @@ from foretype_models.java.syntax.code import ROOT, Code, simple_name
 from foretype_models.java.syntax.declarations import TypeDeclaration, TypeParameter, TypeRef
 from foretype_models.java.syntax.outline import outline
 from foretype_models.java.syntax.variables import Variable, variables_in
-from foretype_models.java.types.members import Member, Members
+from foretype_models.java.types.members import Members, OwnedMember
 from foretype_models.text.lexer import PLACEHOLDERS
 
 ANONYMOUS = "$"
 
 
-class Found(NamedTuple):
-    members: list[Member]
+class Binding(NamedTuple):
+    members: list[OwnedMember]
     receiver: TypeRef
 
 
@@ -39,7 +39,7 @@ class Environment:
         return variables_in(self.blocks)
 
     def variables_at(self, at: int) -> Iterator[Variable]:
-        """The nearest first."""
+        """The variables in scope, the nearest first."""
         return (each for each in reversed(self.variables) if self._is_visible(each, at))
 
     def variable(self, name: str, at: int) -> Variable | None:
@@ -47,7 +47,7 @@ class Environment:
         return next((each for each in reversed(named) if self._is_visible(each, at)), None)
 
     def _is_visible(self, variable: Variable, at: int) -> bool:
-        """A field of a local or anonymous class hides the variables outside that class."""
+        """Whether a variable is in scope, and no field of a local or anonymous class hides it."""
         if not variable.reaches(at):
             return False
         for brace, body in self._bodies.items():
@@ -82,7 +82,7 @@ class Environment:
         }
 
     def type_variables(self, at: int) -> dict[str, TypeParameter]:
-        """The nearest first."""
+        """The type variables in scope, the nearest first."""
         found = [it for each in self.blocks.member_positions(at) for it in self.blocks.type_parameters(each)]
         found += [it for each in self.resolver.nesting(self.owner(at)) for it in each.type_parameters]
         return dict(reversed({each.name: each for each in reversed(found)}.items()))
@@ -104,7 +104,7 @@ class Environment:
             name, tuple([self.qualify(each, at) for each in written.arguments]), written.dimensions
         )
 
-    def unqualified(self, name: str, at: int, method: bool) -> Found | None:
+    def unqualified(self, name: str, at: int, method: bool) -> Binding | None:
         """The methods or the field that a bare name refers to: of an enclosing type, or imported."""
         viewer = self.owner(at)
         holders = [self.this(each) for each in self.resolver.nesting(viewer)]
@@ -115,7 +115,7 @@ class Environment:
         for holder in holders:
             named = self.members.view(holder.name, viewer, "inside").members.get(name, ())
             if found := [each for each in named if each.symbol.kind in kinds]:
-                return Found(found, holder)
+                return Binding(found, holder)
         return None
 
     def _declare_type(self, brace: int) -> None:

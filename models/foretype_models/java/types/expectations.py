@@ -1,4 +1,4 @@
-"""The type that an expression should have, judged by what comes before it."""
+"""Infers the type that an expression should have from the code before it."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.limits import MAX_NESTING
 from foretype_models.java.syntax.variables import Variable, type_declared_at
 from foretype_models.java.types.calls import Calls, parameter_at
-from foretype_models.java.types.conversions import Signature, element_of, functional_signature, is_numeric
+from foretype_models.java.types.conversions import FunctionType, element_of, function_type, is_numeric
 from foretype_models.java.types.expressions import BOOLEAN, INT, Value
 from foretype_models.text.lexer import is_name
 
@@ -26,7 +26,7 @@ class Expectation(NamedTuple):
     exact: bool = True
 
 
-class Typing(Calls):
+class TypeInference(Calls):
     """Adds the types that flow into an expression to those that flow out of it."""
 
     def expected_at(self, at: int, depth: int = 0) -> Expectation:
@@ -83,12 +83,12 @@ class Typing(Calls):
             return None
         return Value(found[0], exact=exact and len(set(found)) == 1 and all(it.certain for it in signatures))
 
-    def _implemented(self, arrow: int, depth: int) -> tuple[list[Signature], bool]:
+    def _implemented(self, arrow: int, depth: int) -> tuple[list[FunctionType], bool]:
         start = self.code.opener.get(arrow - 1, arrow - 1)
         if start < 0:
             return [], False
         targets = self.expected_at(start, depth + 1)
-        signatures = (functional_signature(self.members, each, self.arity(start)) for each in targets.types)
+        signatures = (function_type(self.members, each, self.arity(start)) for each in targets.types)
         return [each for each in signatures if each], targets.exact
 
     def _lambda_result(self, arrow: int, depth: int) -> Expectation:

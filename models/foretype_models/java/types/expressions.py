@@ -1,4 +1,4 @@
-"""The types of expressions."""
+"""Infers the types of expressions from their tokens."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from foretype_models.java.syntax.limits import MAX_CHAIN
 from foretype_models.java.syntax.variables import Variable
 from foretype_models.java.types.conversions import boxed, element_of, is_numeric
 from foretype_models.java.types.environment import Environment
-from foretype_models.java.types.members import Reach
+from foretype_models.java.types.members import AccessPath
 from foretype_models.java.types.resolver import OBJECT, STRING
 from foretype_models.text import lexer
 from foretype_models.text.lexer import is_name
@@ -46,7 +46,7 @@ class Expressions(ABC):
     def lambda_parameter(self, variable: Variable, arrow: int) -> Value | None: ...
 
     def before(self, end: int) -> Value | None:
-        """Of the chain of names, calls and indexings that ends at a position."""
+        """The type of the chain of names, calls and indexings that ends at a position."""
         return self._once((-1, end), lambda: self._chain(end)) if end > 0 else None
 
     def between(self, start: int, end: int) -> Value | None:
@@ -58,7 +58,7 @@ class Expressions(ABC):
         return self._once((-2, variable.at), lambda: self._inferred(variable))
 
     def as_receiver(self, value: Value, at: int) -> Value:
-        """With a type variable replaced by its bound, of which only the first is known."""
+        """The value as it is left of a dot: a type variable becomes its first bound."""
         if "." in value.type.name or value.type.dimensions or value.form != "value":
             return value
         variable = self.environment.type_variables(at).get(value.type.name)
@@ -185,7 +185,7 @@ class Expressions(ABC):
             return Value(TypeRef(qualified), "package") if name.islower() else None
         if receiver.type.dimensions or receiver.type.name in PRIMITIVES:
             return Value(INT) if name == "length" else None
-        view = self.members.view(receiver.type.name, self.environment.owner(at), reach_through(receiver))
+        view = self.members.view(receiver.type.name, self.environment.owner(at), access_through(receiver))
         for member in view.members.get(name, ()):
             if member.symbol.kind in TYPE_KINDS:
                 return Value(self.members.type_of(member), "type")
@@ -194,5 +194,5 @@ class Expressions(ABC):
         return None
 
 
-def reach_through(receiver: Value) -> Reach:
+def access_through(receiver: Value) -> AccessPath:
     return "static" if receiver.form == "type" else "inside" if receiver.form == "super" else "instance"

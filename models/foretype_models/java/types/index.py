@@ -12,10 +12,10 @@ from foretype_models.text.word_list import shortest_with_prefix
 Item = TypeVar("Item", bound=Hashable)
 
 
-class _Tally(Generic[Item]):
+class _GroupedCounter(Generic[Item]):
     """Counted items in named groups. A successor shares the groups that it does not change."""
 
-    def __init__(self, earlier: "_Tally[Item] | None" = None) -> None:
+    def __init__(self, earlier: "_GroupedCounter[Item] | None" = None) -> None:
         self._groups: dict[str, dict[Item, int]] = dict(earlier._groups) if earlier else {}
         self._copied: set[str] = set()
 
@@ -40,15 +40,15 @@ class _Tally(Generic[Item]):
 
 
 class TypeIndex:
-    """An immutable snapshot. Its answers do not depend on the order in which files arrived."""
+    """An immutable index of types by name. Its answers do not depend on the order of files."""
 
     def __init__(self, library: Library | None = None) -> None:
         self._library = library
         self._outlines: dict[str, Outline] = {}
         self._declared: dict[str, dict[str, TypeDeclaration]] = {}  # by qualified name, then by file
-        self._named: _Tally[str] = _Tally()
-        self._children: _Tally[str] = _Tally()
-        self._imports: _Tally[Import] = _Tally()
+        self._named: _GroupedCounter[str] = _GroupedCounter()
+        self._children: _GroupedCounter[str] = _GroupedCounter()
+        self._imports: _GroupedCounter[Import] = _GroupedCounter()
 
     def updated(self, changes: Mapping[str, Outline | None]) -> "TypeIndex":
         """A snapshot with these files replaced, or removed where the outline is None."""
@@ -57,8 +57,8 @@ class TypeIndex:
             return self
         index = copy(self)
         index._outlines, index._declared = dict(self._outlines), dict(self._declared)
-        index._named, index._children = _Tally(self._named), _Tally(self._children)
-        index._imports = _Tally(self._imports)
+        index._named, index._children = _GroupedCounter(self._named), _GroupedCounter(self._children)
+        index._imports = _GroupedCounter(self._imports)
         for key, new in changes.items():
             if old := index._outlines.pop(key, None):
                 index._count(key, old, -1)

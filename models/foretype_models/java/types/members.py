@@ -8,50 +8,50 @@ from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol, TypeDec
 from foretype_models.java.types.resolver import OBJECT, Resolver, substitute
 from foretype_models.java.types.semantic_context import Origin, Visible
 
-Reach = Literal["instance", "static", "inside", "reference", "types"]
+AccessPath = Literal["instance", "static", "inside", "reference", "types"]
 """Through a value, a type's name, no receiver or `super`, `::`, or where only a type can follow."""
 
 
 @dataclass(slots=True)
-class Member:
+class OwnedMember:
     symbol: Symbol
     owner: TypeDeclaration
     qualified_type: TypeRef | None = None  # filled in when first needed
 
 
 @dataclass(frozen=True, slots=True)
-class View:
-    members: dict[str, list[Member]]
+class MemberView:
+    members: dict[str, list[OwnedMember]]
     visible: dict[str, Visible]
 
 
 class Members:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self._tables: dict[str, dict[str, list[Member]]] = {}
-        self._views: dict[tuple[str, str, Reach], View] = {}
+        self._tables: dict[str, dict[str, list[OwnedMember]]] = {}
+        self._views: dict[tuple[str, str, AccessPath], MemberView] = {}
 
-    def table(self, qualified: str) -> dict[str, list[Member]]:
-        """By name, the type's own first, without those that are overridden."""
+    def table(self, qualified: str) -> dict[str, list[OwnedMember]]:
+        """All members of a type by name, its own first, without those that are overridden."""
         if qualified not in self._tables:
-            table: dict[str, list[Member]] = {}
-            for owner in filter(None, map(self.resolver.find, self.resolver.lineage(qualified).types)):
+            table: dict[str, list[OwnedMember]] = {}
+            for owner in filter(None, map(self.resolver.find, self.resolver.hierarchy(qualified).types)):
                 for symbol in owner.members:
                     named = table.setdefault(symbol.name, [])
                     if not any(it.owner is not owner and overrides(it.symbol, symbol) for it in named):
-                        named.append(Member(symbol, owner))
+                        named.append(OwnedMember(symbol, owner))
             self._tables[qualified] = table
         return self._tables[qualified]
 
-    def view(self, qualified: str, viewer: TypeDeclaration, reach: Reach) -> View:
+    def view(self, qualified: str, viewer: TypeDeclaration, access: AccessPath) -> MemberView:
         """What code in the type `viewer` may use."""
-        key = (qualified, viewer.qualified_name, reach)
+        key = (qualified, viewer.qualified_name, access)
         if key not in self._views:
-            self._views[key] = self._view(qualified, viewer, reach)
+            self._views[key] = self._view(qualified, viewer, access)
         return self._views[key]
 
-    def type_of(self, member: Member) -> TypeRef:
-        """Qualified, in terms of the type parameters of the member and its owner."""
+    def type_of(self, member: OwnedMember) -> TypeRef:
+        """A member's qualified type, in terms of its own and its owner's type parameters."""
         if member.qualified_type is None:
             symbol = member.symbol
             if symbol.kind in TYPE_KINDS or symbol.type is None:
@@ -60,21 +60,21 @@ class Members:
                 member.qualified_type = self.qualify(symbol.type, member)
         return member.qualified_type
 
-    def qualify(self, written: TypeRef, member: Member) -> TypeRef:
+    def qualify(self, written: TypeRef, member: OwnedMember) -> TypeRef:
         return self.resolver.qualify(written, member.owner, [it.name for it in member.symbol.type_parameters])
 
-    def bindings(self, member: Member, receiver: TypeRef) -> dict[str, TypeRef]:
+    def bindings(self, member: OwnedMember, receiver: TypeRef) -> dict[str, TypeRef]:
         """What the type parameters of a member's owner stand for in a receiver."""
         if not member.owner.type_parameters:
             return {}
         owner = member.owner.qualified_name
         return self.resolver.bindings(self.resolver.as_ancestor(receiver, owner) or TypeRef(owner))
 
-    def type_in(self, member: Member, receiver: TypeRef) -> TypeRef:
+    def type_in(self, member: OwnedMember, receiver: TypeRef) -> TypeRef:
         return substitute(self.type_of(member), self.bindings(member, receiver))
 
-    def specialised(self, view: View, receiver: TypeRef, symbol: Symbol) -> Symbol:
-        """With the type arguments that the receiver is known to have. Other variables keep their names."""
+    def specialised(self, view: MemberView, receiver: TypeRef, symbol: Symbol) -> Symbol:
+        """A member with the receiver's type arguments filled in, as far as they are known."""
         member = next((each for each in view.members.get(symbol.name, ()) if each.symbol is symbol), None)
         if not member or not symbol.type:
             return symbol
@@ -86,15 +86,15 @@ class Members:
         parameters = tuple(replace(each, type=substitute(each.type, known)) for each in symbol.parameters)
         return replace(symbol, type=substitute(symbol.type, known), parameters=parameters)
 
-    def _view(self, qualified: str, viewer: TypeDeclaration, reach: Reach) -> View:
+    def _view(self, qualified: str, viewer: TypeDeclaration, access: AccessPath) -> MemberView:
         resolver = self.resolver
         around = [each.qualified_name for each in resolver.nesting(viewer)]
-        inherited = {name for each in around for name in resolver.lineage(each).types}
-        is_kin = reach == "inside" or not resolver.lineage(qualified).types.keys().isdisjoint(around)
+        inherited = {name for each in around for name in resolver.hierarchy(each).types}
+        is_kin = access == "inside" or not resolver.hierarchy(qualified).types.keys().isdisjoint(around)
 
-        def usable(member: Member) -> bool:
+        def usable(member: OwnedMember) -> bool:
             symbol, owner = member.symbol, member.owner.qualified_name
-            if not _within_reach(member, qualified, reach):
+            if not _is_selectable(member, qualified, access):
                 return False
             if symbol.access == "private":
                 return owner == qualified and f"{owner}.".startswith(f"{around[-1]}.")
@@ -103,34 +103,34 @@ class Members:
             return symbol.access == "protected" and owner in inherited and (is_kin or symbol.static)
 
         kept = [(name, list(filter(usable, named))) for name, named in self.table(qualified).items()]
-        if reach == "instance":  # legal, but seldom meant
+        if access == "instance":  # legal, but seldom meant
             kept.sort(key=lambda pair: all(member.symbol.static for member in pair[1]))
         members = {name: named for name, named in kept if named}
         visible = {
             name: Visible(tuple([member.symbol for member in named]), _origin(named[0], qualified))
             for name, named in members.items()
         }
-        return View(members, visible)
+        return MemberView(members, visible)
 
 
-def _within_reach(member: Member, qualified: str, reach: Reach) -> bool:
+def _is_selectable(member: OwnedMember, qualified: str, access: AccessPath) -> bool:
     symbol = member.symbol
     if symbol.kind in TYPE_KINDS:
-        return reach not in ("instance", "reference")
+        return access not in ("instance", "reference")
     if symbol.kind == "method" and symbol.static and member.owner.kind == "interface":
-        return member.owner.qualified_name == qualified and reach not in ("instance", "types")
-    if reach == "reference":
+        return member.owner.qualified_name == qualified and access not in ("instance", "types")
+    if access == "reference":
         return symbol.kind == "method"
-    return symbol.static if reach == "static" else reach != "types"
+    return symbol.static if access == "static" else access != "types"
 
 
-def _origin(member: Member, qualified: str) -> Origin:
+def _origin(member: OwnedMember, qualified: str) -> Origin:
     owner = member.owner.qualified_name
     return "object" if owner == OBJECT.name else "own" if owner == qualified else "inherited"
 
 
 def overrides(lower: Symbol, upper: Symbol) -> bool:
-    """Or hides. Parameter types are compared as written, and a type variable matches any."""
+    """Whether one member overrides or hides another. A type variable matches any parameter type."""
     if (lower.kind == "method") != (upper.kind == "method") or len(lower.parameters) != len(upper.parameters):
         return False
     return all(

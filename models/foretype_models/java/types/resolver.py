@@ -11,13 +11,13 @@ from foretype_models.java.types.index import TypeIndex
 OBJECT, STRING = TypeRef("java.lang.Object"), TypeRef("java.lang.String")
 
 
-class Lineage(NamedTuple):
+class Hierarchy(NamedTuple):
     types: dict[str, TypeRef]  # itself, then each supertype before its own, in terms of its type parameters
     complete: bool  # all of them are known, with all their members
 
 
 class Resolver:
-    """For one state of the index and of the open file's outline, which stands in for the saved file."""
+    """Resolves names against one index, with the open file's outline in place of its saved version."""
 
     def __init__(self, index: TypeIndex, key: str, outline: Outline) -> None:
         self.index, self.key, self.outline = index, key, outline
@@ -26,7 +26,7 @@ class Resolver:
         self._own = set(self._found)
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._nested: dict[str, frozenset[str]] = {}
-        self._lineages: dict[str, Lineage] = {}
+        self._hierarchies: dict[str, Hierarchy] = {}
         self._tracing: list[str] = []
 
     @property
@@ -34,7 +34,7 @@ class Resolver:
         return len(self._found) + len(self._resolved)
 
     def add_local(self, declared: TypeDeclaration) -> None:
-        """Its qualified name must stand for this very declaration and no other."""
+        """Makes a local or anonymous class findable. Its qualified name must stand for no other."""
         self._found[declared.qualified_name] = declared
 
     def find(self, qualified: str) -> TypeDeclaration | None:
@@ -54,7 +54,7 @@ class Resolver:
                 yield outer
 
     def qualify(self, written: TypeRef, owner: TypeDeclaration, variables: Collection[str] = ()) -> TypeRef:
-        """Type variables and names that cannot be resolved stay as they are."""
+        """Qualifies a type as written in `owner`. Type variables and unknown names stay as they are."""
         name = written.name if written.name in variables else self.qualify_name(written.name, owner)
         arguments = tuple([self.qualify(each, owner, variables) for each in written.arguments])
         return TypeRef(name, arguments, written.dimensions)
@@ -79,22 +79,22 @@ class Resolver:
     def member_type(self, qualified: str, simple: str) -> str | None:
         if simple in self._nested_names(qualified):
             return f"{qualified}.{simple}"
-        owners = self.lineage(qualified).types
+        owners = self.hierarchy(qualified).types
         return next((f"{each}.{simple}" for each in owners if simple in self._nested_names(each)), None)
 
-    def lineage(self, qualified: str) -> Lineage:
-        if qualified not in self._lineages:
+    def hierarchy(self, qualified: str) -> Hierarchy:
+        if qualified not in self._hierarchies:
             if qualified in self._tracing or len(self._tracing) > MAX_ANCESTORS:
                 raise TooDeepError
             self._tracing.append(qualified)
             try:
-                self._lineages[qualified] = self._trace(qualified)
+                self._hierarchies[qualified] = self._trace(qualified)
             finally:
                 self._tracing.pop()
-        return self._lineages[qualified]
+        return self._hierarchies[qualified]
 
     def supertypes(self, declared: TypeDeclaration) -> list[TypeRef]:
-        """A header does not see the type's inherited members, which is what makes them traceable."""
+        """The direct supertypes, qualified. As in Java, the type's inherited members are not in scope."""
         outer = list(self.nesting(declared))[1:]
         variables = {each.name for each in declared.type_parameters}
 
@@ -116,24 +116,24 @@ class Resolver:
         """`ArrayList<Foo>` as `Iterable` is `Iterable<Foo>`."""
         if actual.dimensions or actual.name == ancestor:
             return None if actual.dimensions else actual
-        found = self.lineage(actual.name).types.get(ancestor)
+        found = self.hierarchy(actual.name).types.get(ancestor)
         return found and substitute(found, self.bindings(actual))
 
-    def _trace(self, qualified: str) -> Lineage:
+    def _trace(self, qualified: str) -> Hierarchy:
         declared = self.find(qualified)
         if not declared:
-            return Lineage({qualified: TypeRef(qualified)}, False)
+            return Hierarchy({qualified: TypeRef(qualified)}, False)
         types = {qualified: TypeRef(qualified, tuple(TypeRef(it.name) for it in declared.type_parameters))}
         complete = declared.complete
         for supertype in [*self.supertypes(declared), OBJECT]:
             if supertype.name == qualified:
                 complete &= supertype is OBJECT
                 continue
-            inherited, bindings = self.lineage(supertype.name), self.bindings(supertype)
+            inherited, bindings = self.hierarchy(supertype.name), self.bindings(supertype)
             complete &= inherited.complete
             for name, ancestor in inherited.types.items():
                 types[name] = types.pop(name) if name in types else substitute(ancestor, bindings)
-        return Lineage(types, complete)
+        return Hierarchy(types, complete)
 
     def _nested_names(self, qualified: str) -> frozenset[str]:
         if qualified not in self._nested:
@@ -169,7 +169,7 @@ def substitute(written: TypeRef, bindings: Mapping[str, TypeRef], depth: int = 0
 
 
 def _pruned(actual: TypeRef, depth: int) -> TypeRef:
-    """A chain of calls that each return `Pair<T, T>` would double a type's size at every step."""
+    """Cuts off deep type arguments, which each call that returns `Pair<T, T>` would double."""
     if not actual.arguments:
         return actual
     kept = tuple([_pruned(each, depth + 1) for each in actual.arguments]) if depth < MAX_TYPE_DEPTH else ()

@@ -1,4 +1,4 @@
-"""Puts together the situation at the end of a declaration's tokens."""
+"""Works out the `SemanticContext` at the end of a declaration's tokens."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,15 +10,15 @@ from foretype_models.java.syntax.declarations import UNNAMED_CLASS, Symbol, Type
 from foretype_models.java.syntax.limits import MAX_NEARBY
 from foretype_models.java.syntax.naming import is_naming
 from foretype_models.java.syntax.variables import type_declared_at
-from foretype_models.java.types.called_for import called_for
 from foretype_models.java.types.conversions import assignable
 from foretype_models.java.types.environment import ANONYMOUS, Environment
-from foretype_models.java.types.expectations import Typing
-from foretype_models.java.types.expressions import INT, Value, reach_through
-from foretype_models.java.types.members import Members, Reach
-from foretype_models.java.types.names import LazyNames, TypeScope, fits, package_names
+from foretype_models.java.types.expectations import TypeInference
+from foretype_models.java.types.expressions import INT, Value, access_through
+from foretype_models.java.types.members import AccessPath, Members
+from foretype_models.java.types.required_names import required_names
 from foretype_models.java.types.resolver import OBJECT, Resolver
 from foretype_models.java.types.semantic_context import Place, SemanticContext, Visible
+from foretype_models.java.types.type_scope import LazyNames, TypeScope, fits, package_names
 
 _ARRAY_MEMBERS = {
     "length": Visible((Symbol("length", "field", INT),), "own"),
@@ -27,50 +27,51 @@ _ARRAY_MEMBERS = {
 
 
 class ScopeAnalyzer:
-    """Caches what does not depend on the tokens."""
+    """Analyses places in one version of a file's outline, caching what does not depend on the place."""
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self._members = Members(resolver)
         self._scopes: dict[tuple[str, int | None], TypeScope] = {}
         self._packages: dict[str, Mapping[str, Visible]] = {}
-        self._fitting: dict[tuple[TypeRef, str, Reach, tuple[TypeRef, ...]], frozenset[str]] = {}
+        self._fitting: dict[tuple[TypeRef, str, AccessPath, tuple[TypeRef, ...]], frozenset[str]] = {}
 
-    def survey(self, outer: TypeDeclaration, tokens: list[str], previous: str = "") -> SemanticContext:
-        """`previous` is the token before the first."""
-        typing = Typing(Environment(self._members, outer, tokens))
-        code, blocks = typing.code, typing.blocks
+    def analyze(self, outer: TypeDeclaration, tokens: list[str], previous: str = "") -> SemanticContext:
+        """Describes the word after `tokens`, which start in `outer`'s body after the token `previous`."""
+        inference = TypeInference(Environment(self._members, outer, tokens))
+        code, blocks = inference.code, inference.blocks
         arguments = code.opener.get(code.end - 1, 0)
         if tokens[-1:] == [">"] and code.tokens[arguments - 1] in (".", "::"):  # `List.<String>`
-            return self.survey(outer, tokens[:arguments])
-        place = _place(typing, outer is self.resolver.file or outer.qualified_name == UNNAMED_CLASS)
+            return self.analyze(outer, tokens[:arguments])
+        place = _place(inference, outer is self.resolver.file or outer.qualified_name == UNNAMED_CLASS)
         after_dot = code.tokens[code.end - 1] in (".", "::")
         if place == "import":
-            return self._in_import(typing, after_dot)
-        expectation = typing.expected_at(code.chain_start(code.end - 1) if after_dot else code.end)
+            return self._in_import(inference, after_dot)
+        expectation = inference.expected_at(code.chain_start(code.end - 1) if after_dot else code.end)
         known = [each for each in expectation.types if each.name not in (UNKNOWN.name, "void")]
         wanted = tuple(each for each in known if each != OBJECT)
         declaring = None if after_dot else type_declared_at(blocks, code.end)
         header = next(filter(None, map(blocks.header, blocks.member_positions(code.end))), None)
         around = (
-            simple_name(it.qualified_name) for it in self.resolver.nesting(typing.environment.owner(code.end))
+            simple_name(it.qualified_name)
+            for it in self.resolver.nesting(inference.environment.owner(code.end))
         )
         semantics = SemanticContext(
             place,
             after_dot,
             expected=next(iter(wanted or known), None),
             hints=expectation.hints,
-            called_for=frozenset() if after_dot else called_for(typing, declaring),
+            called_for=frozenset() if after_dot else required_names(inference, declaring),
             declaring=declaring,
             enclosing_type=next((name for name in around if name != ANONYMOUS and name[0] != "<"), ""),
             enclosing_method=header.name if header else "",
             naming=is_naming(blocks, outer.kind == "enum" and previous in ("{", ",")),
             labelling=blocks.is_case_label(code.end),
         )
-        return (self._with_members if after_dot else self._with_scope)(semantics, typing, wanted)
+        return (self._with_members if after_dot else self._with_scope)(semantics, inference, wanted)
 
-    def _in_import(self, typing: Typing, after_dot: bool) -> SemanticContext:
-        words = typing.code.tokens[typing.code.statement_start(typing.code.end) : typing.code.end]
+    def _in_import(self, inference: TypeInference, after_dot: bool) -> SemanticContext:
+        words = inference.code.tokens[inference.code.statement_start(inference.code.end) : inference.code.end]
         static = words[1:2] == ["static"]
         path = words[1 + static :]
         if path and not after_dot:
@@ -81,7 +82,7 @@ class ScopeAnalyzer:
                 "import", after_dot, self._package(name), nearby=() if path else self._roots()
             )
         view = self._members.view(name, self.resolver.file, "static" if static else "types")
-        return SemanticContext("import", True, view.visible, self.resolver.lineage(name).complete)
+        return SemanticContext("import", True, view.visible, self.resolver.hierarchy(name).complete)
 
     def _package(self, name: str) -> Mapping[str, Visible]:
         if name not in self._packages:
@@ -92,15 +93,15 @@ class ScopeAnalyzer:
         return tuple(islice(self._package(""), MAX_NEARBY))
 
     def _with_members(
-        self, semantics: SemanticContext, typing: Typing, wanted: tuple[TypeRef, ...]
+        self, semantics: SemanticContext, inference: TypeInference, wanted: tuple[TypeRef, ...]
     ) -> SemanticContext:
-        code = typing.code
-        receiver = typing.before(code.end - 1)
+        code = inference.code
+        receiver = inference.before(code.end - 1)
         if not receiver:
             return semantics
         if receiver.form == "package":
             return replace(semantics, names=self._package(receiver.type.name))
-        receiver, viewer = typing.as_receiver(receiver, code.end), typing.environment.owner(code.end)
+        receiver, viewer = inference.as_receiver(receiver, code.end), inference.environment.owner(code.end)
         if receiver.type.dimensions:
             inherited = self._members.view(OBJECT.name, viewer, "instance").visible
             if receiver.form == "type":
@@ -110,16 +111,16 @@ class ScopeAnalyzer:
             return replace(
                 semantics, names=_ARRAY_MEMBERS | inherited, exhaustive=exhaustive, fitting=fitting
             )
-        name, reach = receiver.type.name, _reach(typing, receiver)
-        view = self._members.view(name, viewer, reach)
-        key = (receiver.type, viewer.qualified_name, reach, wanted)
+        name, access = receiver.type.name, _access_path(inference, receiver)
+        view = self._members.view(name, viewer, access)
+        key = (receiver.type, viewer.qualified_name, access, wanted)
         if key not in self._fitting:
             self._fitting[key] = frozenset(
                 word
                 for word, named in (view.members.items() if wanted else ())
                 if any(fits(self._members, each, receiver.type, wanted) for each in named)
             )
-        exhaustive = receiver.exact and self.resolver.lineage(name).complete
+        exhaustive = receiver.exact and self.resolver.hierarchy(name).complete
         return replace(
             semantics,
             names=view.visible,
@@ -129,17 +130,19 @@ class ScopeAnalyzer:
         )
 
     def _with_scope(
-        self, semantics: SemanticContext, typing: Typing, wanted: tuple[TypeRef, ...]
+        self, semantics: SemanticContext, inference: TypeInference, wanted: tuple[TypeRef, ...]
     ) -> SemanticContext:
-        environment, end = typing.environment, typing.code.end
-        scope = self._scope(typing)
+        environment, end = inference.environment, inference.code.end
+        scope = self._scope(inference)
         symbols: dict[str, Symbol] = {}
         fitting = set()
-        creating = typing.code.tokens[end - 1] == "new"
+        creating = inference.code.tokens[end - 1] == "new"
         for variable in environment.variables_at(end):
             if variable.name not in symbols:
                 is_near = len(symbols) < MAX_NEARBY
-                value = typing.of_variable(variable) if is_near and (wanted or not variable.written) else None
+                value = (
+                    inference.of_variable(variable) if is_near and (wanted or not variable.written) else None
+                )
                 declared = variable.written or (value.type if value else None)
                 symbols[variable.name] = Symbol(variable.name, variable.kind, declared)
                 if value and not creating and any(assignable(self.resolver, value.type, it) for it in wanted):
@@ -149,7 +152,7 @@ class ScopeAnalyzer:
         for name in environment.type_variables(end):
             symbols.setdefault(name, Symbol(name, "type_parameter"))
         cases: dict[str, Visible] = {}  # a label names an enum's constant without its type
-        if wanted and semantics.called_for and typing.blocks.is_case_label(end):
+        if wanted and semantics.called_for and inference.blocks.is_case_label(end):
             constants = self._members.view(wanted[0].name, environment.owner(end), "static").visible
             cases = {name: visible for name, visible in constants.items() if name in semantics.called_for}
             fitting = set(cases)
@@ -167,10 +170,10 @@ class ScopeAnalyzer:
             semantics, names=names, fitting=frozenset(fitting), nearby=nearby, specialised=scope.specialised
         )
 
-    def _scope(self, typing: Typing) -> TypeScope:
-        code, owner = typing.code, typing.environment.owner(typing.code.end)
+    def _scope(self, inference: TypeInference) -> TypeScope:
+        code, owner = inference.code, inference.environment.owner(inference.code.end)
         static_from = None
-        for depth, at in enumerate(typing.blocks.member_positions(code.end)):
+        for depth, at in enumerate(inference.blocks.member_positions(code.end)):
             start = code.statement_start(at)
             if at < code.end and "static" in code.tokens[start : code.past_modifiers(start)]:
                 static_from = depth
@@ -181,18 +184,18 @@ class ScopeAnalyzer:
         return self._scopes[key]
 
 
-def _reach(typing: Typing, receiver: Value) -> Reach:
-    code = typing.code
+def _access_path(inference: TypeInference, receiver: Value) -> AccessPath:
+    code = inference.code
     if code.tokens[code.end - 1] == "::":
         return "inside" if receiver.form == "super" else "reference"
     named = code.type_before(code.end - 1) if receiver.form == "type" else None
     if named and code.tokens[named[1] - 1] in ("new", "extends", "implements", "throws", "instanceof", "@"):
         return "types"
-    return reach_through(receiver)
+    return access_through(receiver)
 
 
-def _place(typing: Typing, at_top: bool) -> Place:
-    code, blocks = typing.code, typing.blocks
+def _place(inference: TypeInference, at_top: bool) -> Place:
+    code, blocks = inference.code, inference.blocks
     at = code.end
     while blocks.role(code.parent[at]) == "type_arguments":
         at = code.parent[at]

@@ -1,4 +1,4 @@
-"""What the declarations say about the next token."""
+"""The result of analysing a place: what is in scope there, and what is expected."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The names in scope, looked up one at a time so that no project or library is ever listed."""
+"""Looks up the names that are in scope in a type's body, without listing a project or library."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -8,7 +8,7 @@ from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol, TypeDeclaration, TypeRef
 from foretype_models.java.syntax.limits import MAX_NEARBY, TooDeepError
 from foretype_models.java.types.conversions import assignable
-from foretype_models.java.types.members import Member, Members, View
+from foretype_models.java.types.members import Members, MemberView, OwnedMember
 from foretype_models.java.types.resolver import Resolver
 from foretype_models.java.types.semantic_context import Origin, Visible
 
@@ -41,15 +41,15 @@ class LazyNames(Mapping[str, Visible]):
 
 
 def package_names(resolver: Resolver, package: str) -> Mapping[str, Visible]:
-    """Kinds are guessed from the first letter: reading each of a package's classes would take too long."""
+    """A package's types and subpackages. Kinds are guessed, as reading each class would take too long."""
     return {
         name: Visible((Symbol(name, "class" if name[:1].isupper() else "package"),), "package")
         for name in resolver.index.children(package, resolver.key)
     }
 
 
-def fits(members: Members, member: Member, receiver: TypeRef, wanted: Iterable[TypeRef]) -> bool:
-    """Supertypes are followed only where that reads few classes from the libraries."""
+def fits(members: Members, member: OwnedMember, receiver: TypeRef, wanted: Iterable[TypeRef]) -> bool:
+    """Whether a member has a wanted type. Supertypes are followed only where that reads few classes."""
     if member.symbol.kind in TYPE_KINDS:
         return False
     resolver, actual = members.resolver, members.type_in(member, receiver)
@@ -69,7 +69,7 @@ class TypeScope:
         self._members, self._resolver, self._owner = members, members.resolver, owner
         self._known: dict[str, Visible | None] = {}
         self._fitting: dict[tuple[tuple[TypeRef, ...], bool], frozenset[str]] = {}
-        self._views: list[tuple[TypeRef, View]] = []
+        self._views: list[tuple[TypeRef, MemberView]] = []
         static, inner = False, ""
         for depth, each in enumerate(self._resolver.nesting(owner)):
             static |= depth == static_from or any(it.static and it.name == inner for it in each.members)
@@ -133,14 +133,14 @@ class TypeScope:
 
     def _is_subtype(self, name: str, wanted: tuple[TypeRef, ...]) -> bool:
         qualified = self._resolver.type_named(name, self._owner) if name[:1].isupper() else None
-        return bool(qualified and any(it.name in self._resolver.lineage(qualified).types for it in wanted))
+        return bool(qualified and any(it.name in self._resolver.hierarchy(qualified).types for it in wanted))
 
     def _imported_statically(self) -> Iterator[str]:
         for each in self._wildcards:
             if each.static:
                 yield from self._members.view(each.name, self._owner, "static").visible
 
-    def _holders(self, name: str) -> Iterator[tuple[TypeRef, View]]:
+    def _holders(self, name: str) -> Iterator[tuple[TypeRef, MemberView]]:
         yield from (pair for pair in self._views if name in pair[1].visible)
         single = self._imported.get(name)
         holders = [single.name.rpartition(".")[0]] if single and single.static else []

@@ -1,45 +1,45 @@
-"""Names that a place asks for: methods left to override, an enum's cases, an annotation's elements."""
+"""Lists the names that a place asks for: methods to override, enum cases, annotation elements."""
 
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import Symbol, TypeRef
-from foretype_models.java.types.expectations import Typing
+from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.members import overrides
 
 
-def called_for(typing: Typing, declaring: TypeRef | None) -> frozenset[str]:
-    code, blocks = typing.code, typing.blocks
+def required_names(inference: TypeInference, declaring: TypeRef | None) -> frozenset[str]:
+    code, blocks = inference.code, inference.blocks
     opener, before = code.parent[code.end], code.tokens[code.end - 1]
     role = blocks.role(opener)
-    if role == "type" and declaring and _is_overriding(typing, code.end):
-        left = _left_to_override(typing, code.end)
+    if role == "type" and declaring and _is_overriding(inference, code.end):
+        left = _left_to_override(inference, code.end)
         return frozenset(
-            each.name for each in left if each.type and _may_narrow(typing, declaring, each.type)
+            each.name for each in left if each.type and _may_narrow(inference, declaring, each.type)
         )
-    if role == "parameters" and _is_overriding(typing, opener):
-        return _parameter_words(typing, opener, declaring)
+    if role == "parameters" and _is_overriding(inference, opener):
+        return _parameter_words(inference, opener, declaring)
     if before in ("case", ",") and blocks.is_case_label(code.end):
-        value = typing.switched_on(opener)
-        declared = typing.resolver.find(value.type.name) if value else None
+        value = inference.switched_on(opener)
+        declared = inference.resolver.find(value.type.name) if value else None
         constants = (
             {each.name for each in declared.members if each.kind == "enum_constant"} if declared else ()
         )
         level = [at for at in code.level(opener + 1, code.end) if code.tokens[at] in constants]
         return frozenset(constants) - {code.tokens[at] for at in level if blocks.is_case_label(at)}
     if role == "annotation" and before in ("(", ","):
-        value = typing.before(opener)
-        declared = typing.resolver.find(value.type.name) if value else None
+        value = inference.before(opener)
+        declared = inference.resolver.find(value.type.name) if value else None
         elements = {each.name for each in declared.members if each.kind == "method"} if declared else ()
         return frozenset(elements) - {code.tokens[start] for start, _ in code.items(opener)}
     return frozenset()
 
 
-def _is_overriding(typing: Typing, at: int) -> bool:
-    return "Override" in typing.code.tokens[typing.code.statement_start(at) : at]
+def _is_overriding(inference: TypeInference, at: int) -> bool:
+    return "Override" in inference.code.tokens[inference.code.statement_start(at) : at]
 
 
-def _inherited_methods(typing: Typing, at: int) -> list[Symbol]:
-    resolver = typing.resolver
-    ancestors = list(resolver.lineage(typing.environment.owner(at).qualified_name).types)[1:]
+def _inherited_methods(inference: TypeInference, at: int) -> list[Symbol]:
+    resolver = inference.resolver
+    ancestors = list(resolver.hierarchy(inference.environment.owner(at).qualified_name).types)[1:]
     return [
         each
         for declared in filter(None, map(resolver.find, ancestors))
@@ -48,11 +48,11 @@ def _inherited_methods(typing: Typing, at: int) -> list[Symbol]:
     ]
 
 
-def _left_to_override(typing: Typing, at: int) -> list[Symbol]:
+def _left_to_override(inference: TypeInference, at: int) -> list[Symbol]:
     own: dict[str, list[Symbol]] = {}
-    for each in typing.environment.owner(at).members:
+    for each in inference.environment.owner(at).members:
         own.setdefault(each.name, []).append(each)
-    inherited = _inherited_methods(typing, at)
+    inherited = _inherited_methods(inference, at)
     final = ("getClass", "notify", "notifyAll", "wait")
     return [
         each
@@ -61,23 +61,23 @@ def _left_to_override(typing: Typing, at: int) -> list[Symbol]:
     ]
 
 
-def _may_narrow(typing: Typing, written: TypeRef, inherited: TypeRef) -> bool:
-    actual = typing.environment.qualify(written, typing.code.end)
+def _may_narrow(inference: TypeInference, written: TypeRef, inherited: TypeRef) -> bool:
+    actual = inference.environment.qualify(written, inference.code.end)
     name = simple_name(inherited.name)
     if name == simple_name(actual.name):
         return inherited.dimensions == actual.dimensions
     if actual.name.islower() and not actual.dimensions:  # a primitive
         return False
-    return len(name) == 1 or name in map(simple_name, typing.resolver.lineage(actual.name).types)
+    return len(name) == 1 or name in map(simple_name, inference.resolver.hierarchy(actual.name).types)
 
 
-def _parameter_words(typing: Typing, opener: int, declaring: TypeRef | None) -> frozenset[str]:
+def _parameter_words(inference: TypeInference, opener: int, declaring: TypeRef | None) -> frozenset[str]:
     """The next parameter's type or name, as the overridden method has it."""
-    code = typing.code
+    code = inference.code
     order = len(code.items(opener)) - 1
     parameters = [
         each.parameters[order]
-        for each in _inherited_methods(typing, opener)
+        for each in _inherited_methods(inference, opener)
         if each.name == code.tokens[opener - 1] and order < len(each.parameters)
     ]
     if declaring:
