@@ -45,6 +45,9 @@ class Symbol:
     access: Access = "public"
     static: bool = False
     varargs: bool = False
+    deprecated: bool = False
+    abstract: bool = False  # a method without a body
+    throws: tuple[TypeRef, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,9 @@ class TypeDeclaration:
     constructors: tuple[Symbol, ...] = ()
     access: Access = "public"
     complete: bool = True  # False where it may have other members: half written, or generated unseen
+    deprecated: bool = False
+    abstract: bool = False  # a class so declared
+    permits: tuple[TypeRef, ...] = ()  # the direct subtypes of a sealed type
 
 
 @dataclass(frozen=True, slots=True)
