@@ -2,9 +2,9 @@ import pytest
 
 from foretype_models.experts.context import Query
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.java.libraries.jdk import jdk_archives
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_server.indexing.builds.discover import find_archives
 
 HABIT = "    tracker.report(worker.finish(job), limit);\n"
 
@@ -89,7 +89,7 @@ def test_it_invents_no_member_of_a_known_type():
     predictor = Predictor()
     habit = "  void f(Mystery box) {\n    box.unwrap();\n  }\n" * 5
     text = "final class Box { void open() {} }\nclass A {\n" + habit + "  void g(Box box) {\n    box."
-    snapshot = ProjectSnapshot().with_library(ArchiveLibrary(find_archives(None, [])))
+    snapshot = ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
     ghost = predictor.continue_line(predictor.open(), Query(text, len(text), "A.java", snapshot), 0.01)
     assert ghost.text.startswith("open(")
 

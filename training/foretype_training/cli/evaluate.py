@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 from foretype_models.errors import ForetypeError
+from foretype_models.java.libraries.jdk import jdk_archives
 from foretype_training.cli.arguments import Commands, positive, seed
-from foretype_training.data.libraries import installed_jdk
 from foretype_training.evaluation.duplicates import DuplicateIndex
 from foretype_training.evaluation.files import read_java, read_ready_tokens
 from foretype_training.evaluation.plan import EvaluationConfig, EvaluationPlan, Scenario, make_plan
@@ -50,7 +50,7 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     config = EvaluationConfig(
         arguments.scenario, arguments.files, arguments.sample, arguments.seed, not arguments.no_imports
     )
-    libraries = installed_jdk() if arguments.library is None else arguments.library
+    libraries = jdk_archives() if arguments.library is None else arguments.library
     with TemporaryDirectory() as scratch:
         model_set = ModelSet(
             libraries, arguments.cache or Path(scratch), arguments.ready_tokens, arguments.unk_as_word

@@ -1,26 +1,8 @@
 """The Java libraries that a project sees while it is measured or the mixer is fitted on it."""
 
-import os
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
 
 from foretype_models.java.syntax.declarations import Library, TypeDeclaration
-
-_JDK_ARCHIVES = ("lib/modules", "jre/lib/rt.jar", "lib/rt.jar", "lib/src.zip", "src.zip")
-
-
-def installed_jdk() -> list[Path]:
-    """The classes and sources of the JDK in the places where the server looks first."""
-    programs = filter(None, map(shutil.which, ("javac", "java")))
-    homes = [
-        os.environ.get("JAVA_HOME"),
-        *(str(Path(program).resolve().parent.parent) for program in programs),
-    ]
-    for home in filter(None, homes):
-        if found := [path for archive in _JDK_ARCHIVES if (path := Path(home, archive)).is_file()]:
-            return found
-    return []
 
 
 class ExternalLibrary:

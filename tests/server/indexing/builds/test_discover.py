@@ -1,6 +1,7 @@
 import pytest
 
-from foretype_server.indexing.builds import discover, platforms
+from foretype_models.java.libraries import jdk
+from foretype_server.indexing.builds import discover
 from foretype_server.indexing.builds.discover import find_archives, is_build_file
 
 
@@ -39,8 +40,8 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE", "PATH"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    monkeypatch.setattr(platforms, "SYSTEM_JDK_FOLDERS", ())
-    monkeypatch.setattr(platforms, "HOMEBREW_FOLDERS", ())
+    monkeypatch.setattr(jdk, "SYSTEM_FOLDERS", ())
+    monkeypatch.setattr(jdk, "HOMEBREW_FOLDERS", ())
     return tmp_path / "home"
 
 
