@@ -1,69 +1,100 @@
-"""The one way to a prediction, for serving and for evaluation. It never learns."""
+"""The one way to a prediction, for serving and for evaluation. Predicting never learns.
 
-from collections.abc import Iterator
+Take a cursor at the end of `return order.getT`, in a method with a parameter `Order order`.
+
+1. `DocumentSession.locate` lexes the edit and makes a `CompletionContext`: `getT` is typed, the tokens
+   above end with `return order .`, and the names in scope are the members of `Order`.
+2. Each expert of `experts/registry.py` proposes candidates. The structure expert offers `getTotal` and
+   `getTax` because `Order` declares them. The network offers `getType` because Java often says so.
+3. `ranking/candidates.py` drops `getType`, which `Order` lacks.
+4. Every expert describes every remaining candidate by a row of features: how often it followed these tokens
+   in the project, whether its type is the one expected, and so on. `FeatureExtractor` joins the rows.
+5. The mixer turns the rows into a `Ranking`: say 0.8 for `getTotal`, 0.15 for `getTax`, 0.05 for neither.
+
+`completion/items.py` makes the list from that ranking, adding brackets and imports. For ghost text,
+`completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`.
+"""
+
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from foretype_models.completion.ghost.line import Ghost, continue_line
 from foretype_models.completion.items import Completion, Suggestion, suggest
 from foretype_models.experts.context import Query
+from foretype_models.networks.interface import Network
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_models.networks.pointer.inference import Weights
-from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
-from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer, interpolated
+from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
+from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
+from foretype_models.ranking.shares import expert_parts
 from foretype_models.tensors.arrays import Floats
 
 GHOST_THRESHOLD = 0.7
 
 
 class Predictor:
-    uses_the_project = True
+    """Holds the weights, which all documents share. Each document has a session for its caches."""
 
-    def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path = SHIPPED_MIXER) -> None:
-        self.checkpoint = Checkpoint.load(checkpoint)
-        self.mixer = Mixer.load(mixer)
-        self._static = Weights(self.checkpoint)
-        self._weighed: WeakKeyDictionary[CandidateFeatures, Floats] = WeakKeyDictionary()
-        self._described: WeakKeyDictionary[FeatureExtractor, dict[str, Suggestion]] = WeakKeyDictionary()
+    def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
+        """`checkpoint` is a pointer network, or one of the papers' models, which is served alone."""
+        self.mixer = mixer if isinstance(mixer, Mixer) else Mixer.load(mixer)
+        baseline = _baseline_in(checkpoint)
+        self.uses_the_project = baseline is None
+        self.checkpoint = Checkpoint.empty() if baseline else Checkpoint.load(checkpoint)
+        self._open_ranker: Callable[[], Ranker] = (
+            partial(NetworkRanker, baseline)
+            if baseline
+            else partial(MixerRanker, self.mixer, Weights(self.checkpoint))
+        )
 
     def open(self) -> DocumentSession:
-        """Caches for one file, of 10 to 20 MB. Any context gives the same answers, its own the fastest."""
-        return DocumentSession(self._static, self.mixer.usual_gaps)
+        """Caches for one file, of 10 to 20 MB. Any session gives the same answers, its own the fastest."""
+        return DocumentSession(self._open_ranker(), self.mixer.usual_gaps, alone=not self.uses_the_project)
 
     def prepare(self, session: DocumentSession, query: Query) -> Iterator[None]:
-        """Fills the caches for typing at a place, in short steps. Drop it before the context's next use."""
+        """Fills the caches for typing at a place, in short steps. Drop it before the session's next use."""
         return session.prepare(query)
 
     def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
+        """The list of words at the cursor."""
         context = session.locate(query)
         if context is None:
             return Completion(query.offset, query.offset, [])
-        hearing = session.consult(context, [])
-        evidence = hearing.evidence(context.typed)
-        if evidence is None:
-            return Completion(context.cursor.start, context.cursor.end, [])
-        chances = self.weigh(query, evidence)
-        if query.dynamic_weight is None:
-            chances = context.layout.given_the_gap(chances, evidence.kinds, context.typed)
-        described = self._described.setdefault(hearing, {})
-        suggestions = suggest(context, hearing.experts, evidence, chances, count, described)
+        ranking = session.ranker.rank_for_list(context)
+        suggestions = suggest(context, ranking, count) if ranking else []
         return Completion(context.cursor.start, context.cursor.end, suggestions)
 
     def continue_line(
         self, session: DocumentSession, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""
     ) -> Ghost | None:
-        """`selected` is the text of the item selected in an open list. The ghost text starts with it."""
+        """Ghost text. It starts with `selected`, the text of the item selected in an open list."""
         context = session.locate(query)
+        return continue_line(session.ranker, context, threshold, selected) if context else None
+
+    def explain(self, query: Query, count: int) -> list[tuple[Suggestion, Floats]] | None:
+        """The list, with each word's probability shared among the experts. None in a comment or a literal."""
+        session = self.open()
+        context, ranker = session.locate(query), session.ranker
         if context is None:
             return None
-        weigh = partial(self.weigh, query)
-        return continue_line(session, context, weigh, threshold, selected)
+        features = ranker.features(context) if isinstance(ranker, MixerRanker) else None
+        if features is None:
+            return []
+        # The list also weighs the space before the word, which is no expert's doing.
+        whole = np.maximum(self.mixer.probabilities(features), 1e-20)
+        shares = dict(zip(features.words, expert_parts(self.mixer, features) / whole[:, None], strict=True))
+        return [
+            (it, it.probability * shares[it.word]) for it in self.complete(session, query, count).suggestions
+        ]
 
-    def weigh(self, query: Query, evidence: CandidateFeatures) -> Floats:
-        if query.dynamic_weight is not None:
-            return interpolated(evidence, query.dynamic_weight)
-        if evidence not in self._weighed:  # ghost text meets the same evidence at each letter of a word
-            self._weighed[evidence] = self.mixer.chances(evidence)
-        return self._weighed[evidence]
+
+def _baseline_in(checkpoint: Path) -> Network | None:
+    if checkpoint == SHIPPED_CHECKPOINT:
+        return None  # an ordinary launch does not pay for the import below
+    from foretype_models.baselines.serving import load_baseline
+
+    return load_baseline(checkpoint)

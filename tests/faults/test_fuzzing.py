@@ -16,7 +16,8 @@ from foretype_models.adaptation import state as adaptation
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import encoding_problem
 from foretype_models.networks.pointer import checkpoint
-from foretype_models.networks.pointer.inference import InferenceSession, Weights
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.session import StateCache
 from foretype_models.project.record import FileRecord
 from foretype_models.text.lexer import lex, scan
 from foretype_models.text.token_buffer import TokenBuffer
@@ -118,9 +119,9 @@ def stored(request, tmp_path_factory):
 
 
 def forecast_with(network):
-    reader = InferenceSession(Weights(network))
+    reader = StateCache(Weights(network))
     reader.read(lex("int getValue = size + size"), from_start=True)
-    assert np.isfinite(reader.forecast().classes).all()
+    assert np.isfinite(reader.distribution().classes).all()
 
 
 @fuzz

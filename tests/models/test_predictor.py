@@ -8,7 +8,7 @@ import pytest
 from foretype_models.adaptation.learner import Learner
 from foretype_models.adaptation.state import Adaptation
 from foretype_models.experts.context import Query
-from foretype_models.networks.pointer.inference import ANCHOR_STRIDE
+from foretype_models.networks.lstm import ANCHOR_STRIDE
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot

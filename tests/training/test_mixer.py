@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from foretype_models.ranking.features import EXPERTS
+from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_training.train.mixer.batches import batched
@@ -38,7 +38,7 @@ def test_serving_weighs_as_fitting_does(examples):
     for batch in batched(examples):
         for example, chances in zip(batch.examples, fitted(batch).softmax(1).detach().numpy(), strict=True):
             expected = chances[: len(example.evidence.words)]
-            assert served.chances(example.evidence) == pytest.approx(expected, abs=1e-4)
+            assert served.probabilities(example.evidence) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_mixer_learns_to_trust_the_counts_over_a_random_network(checkpoint, tmp_path, train):
@@ -46,7 +46,7 @@ def test_a_mixer_learns_to_trust_the_counts_over_a_random_network(checkpoint, tm
     options = ["--checkpoint", checkpoint, "--examples", "700", "--passes", "10", "--ablate"]
     result = train("mixer", fitted, "--check", checked, "--out", tmp_path / "mixer", *options)
     rows = {row["experts"]: row for row in map(json.loads, result.stdout.splitlines())}
-    assert list(rows) == ["saved", "everything", *(f"no {expert}" for expert in EXPERTS)]
+    assert list(rows) == ["saved", "everything", *(f"no {expert}" for expert in LAYOUT.expert_names)]
     assert rows["saved"]["counted names"] > 0.6
     assert rows["everything"]["counted names"] > rows["no project counts"]["counted names"]
     assert Mixer.load(tmp_path / "mixer").usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)

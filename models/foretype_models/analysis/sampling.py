@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.networks.pointer.inference import Distribution, InferenceSession, Weights, anchor_of
+from foretype_models.networks.lstm import anchor_of
+from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.session import StateCache
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, START, STRAY
 
@@ -22,20 +25,20 @@ def samples(
     weights: Weights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
 ) -> Iterator[Sample]:
     """Without end. At a temperature of 0 each token is the likeliest of its part."""
-    reader, random = InferenceSession(weights), np.random.default_rng(seed)
+    reader, random = StateCache(weights), np.random.default_rng(seed)
     while True:
         tokens, bits = prefix[:], 0.0
         for _ in range(length):
             anchor = anchor_of(len(tokens))
             reader.read(tokens[anchor:], anchor == 0)
-            words, chances = distribution(reader.forecast())
+            words, chances = distribution(reader.distribution())
             row = _draw(chances, temperature, natural, random)
             tokens.append(words[row])
             bits -= float(np.log2(chances[row]))
         yield Sample(tokens[len(prefix) :], bits / length)
 
 
-def distribution(forecast: Distribution) -> tuple[list[str], Floats]:
+def distribution(forecast: PointerDistribution) -> tuple[list[str], Floats]:
     """Every token that the network can generate or copy, with its probability."""
     lexicon = forecast.weights.lexicon
     strangers = {name: chance for name, chance in forecast.copied.items() if name not in lexicon.index}

@@ -8,9 +8,10 @@ import numpy as np
 
 from foretype_models.analysis.cloze import ADJACENT, ANYWHERE, RECEIVER, Cloze, Habits
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.passage import forecasts, likely_names, log_probabilities, sequel_fits
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.networks.pointer.inference import Distribution, Weights
+from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.passage import distributions, likely_names, sequel_fits
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.spacing import kind_of
 
@@ -77,11 +78,13 @@ def contests(
     """With every sign but the sequel, which is costly."""
     tokens, cloze = listing.tokens, Cloze(habits, key, listing.tokens)
     slots = [slot for slot in slots_of(listing) if lines is None or int(listing.lines[slot.at]) in lines]
-    for slot, forecast in zip(slots, forecasts(weights, tokens, [slot.at for slot in slots]), strict=True):
+    for slot, forecast in zip(
+        slots, distributions(weights, tokens, [slot.at for slot in slots]), strict=True
+    ):
         token = tokens[slot.at]
         if rivals := _members(cloze, forecast, slot.at, token) if slot.kind == "member" else slot.rivals:
             words = [token, *rivals]
-            chances = log_probabilities(forecast, words)
+            chances = forecast.score(words)
             signs = _signs(slot, words, chances, cloze.counts(slot.at, words))
             yield Contest(slot.at, rivals, signs, -float(chances[0]) / log(2))
 
@@ -99,7 +102,7 @@ def worst_of_each_line(verdicts: Iterable[Verdict]) -> list[Verdict]:
     return list({it.line: it for it in sorted(verdicts, key=lambda it: it.score)}.values())
 
 
-def _members(cloze: Cloze, forecast: Distribution, at: int, token: str) -> list[str]:
+def _members(cloze: Cloze, forecast: PointerDistribution, at: int, token: str) -> list[str]:
     """Names that the project uses between the same two tokens. A name that is new to it has no rivals."""
     offered = dict.fromkeys([token, *cloze.fillers(at), *likely_names(forecast, 6)])
     words = [

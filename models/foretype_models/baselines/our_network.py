@@ -14,8 +14,10 @@ from foretype_models.baselines.language_model import (
     Preprocessing,
 )
 from foretype_models.baselines.learned_counts import LearnedCounts
+from foretype_models.networks.lstm import anchor_of
 from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import InferenceSession, Weights, anchor_of
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.session import StateCache
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_TOKENS, NAME_CLASS
 
@@ -36,7 +38,7 @@ class OurNetwork(LanguageModel):
     """
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint, self._reader = checkpoint, InferenceSession(Weights(checkpoint))
+        self.checkpoint, self._reader = checkpoint, StateCache(Weights(checkpoint))
         self.vocabulary = ClosedVocabulary([*FIXED_TOKENS, *self._reader.weights.lexicon.words])
         self.preprocessing = Preprocessing("file", keeps_digits=True)
 
@@ -52,7 +54,7 @@ class OurNetwork(LanguageModel):
 
     def distribution(self, state: Recent) -> Floats:
         self._reader.read(list(state.tokens), state.anchor == 0)
-        forecast = self._reader.forecast()
+        forecast = self._reader.distribution()
         classes = np.exp(forecast.classes)
         new = classes[NAME_CLASS] * _NEW_NAMES
         classes[NAME_CLASS] -= new

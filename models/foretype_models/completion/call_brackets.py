@@ -8,6 +8,7 @@ from foretype_models.java.syntax.declarations import Symbol
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.project import roles
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.lexer import is_name
 
 Call = Literal["no", "empty", "with_arguments"]
 
@@ -47,6 +48,18 @@ def call_of(
     if overloads:
         return "with_arguments" if any(each.parameters for each in overloads) else "empty"
     return "empty" if _is_called_empty(method, context) else "with_arguments"
+
+
+def certain_brackets(token: str, context: CompletionContext) -> list[str]:
+    """The brackets that must follow a name declared as a method. The networks cannot know of those."""
+    semantics = context.semantics
+    visible = semantics.names.get(token) if is_name(token) else None
+    if not visible or semantics.place != "code" or semantics.declaring or token in semantics.called_for:
+        return []
+    if context.above[-1:] in (["::"], ["@"]) or any(symbol.kind != "method" for symbol in visible.symbols):
+        return []
+    takes_nothing = semantics.exhaustive and not any(symbol.parameters for symbol in visible.symbols)
+    return ["(", ")"] if takes_nothing else ["("]
 
 
 def _is_called_empty(method: str, context: CompletionContext) -> bool:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from foretype_models.completion.call_brackets import Call, bracket_follows, call_of, seems_a_method
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.experts import Experts
 from foretype_models.java.imports.importable import members_named
 from foretype_models.java.imports.needed import import_for
 from foretype_models.java.syntax.declarations import Import, Kind, Symbol
@@ -14,10 +13,9 @@ from foretype_models.java.syntax.naming import is_lambda_parameter
 from foretype_models.java.types.display import detail_of
 from foretype_models.java.types.resolver import OBJECT
 from foretype_models.java.types.semantic_context import SemanticContext
-from foretype_models.ranking.features import CandidateFeatures
+from foretype_models.ranking.ranker import Ranking
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import is_name, is_word
-from foretype_models.text.word_list import HUMPS
+from foretype_models.text.lexer import is_name
 
 _MOST_PRIVATE_NAMESAKES = 8
 
@@ -41,32 +39,26 @@ class Completion:
     suggestions: list[Suggestion]
 
 
-def suggest(
-    context: CompletionContext,
-    experts: Experts,
-    evidence: CandidateFeatures,
-    chances: Floats,
-    count: int,
-    described: dict[str, Suggestion],
-) -> list[Suggestion]:
-    """Words that start with what is typed come first, then those that fit by their humps.
-
-    `described` keeps the words that were offered at this site, for the next letter's list.
-    """
-    rows = [row for row, word in enumerate(evidence.words) if is_word(word)]
-    order = list(zip((evidence.match_scores <= HUMPS).tolist(), (-chances).tolist(), strict=True))
-    rows.sort(key=order.__getitem__)
-    ranked = ((evidence.words[row], float(chances[row])) for row in rows)
-    usable = (it for it in ranked if it[0] in described or not _is_private_elsewhere(it[0], context, experts))
+def suggest(context: CompletionContext, ranking: Ranking, count: int) -> list[Suggestion]:
+    """The best `count` words that can be used here."""
+    described = context.cached(_described)
+    usable = (
+        it for it in ranking.best_words() if it[0] in described or not _is_private_elsewhere(it[0], context)
+    )
     listed = dict(islice(usable, count))
     if new := [word for word in listed if word not in described]:
-        for word, roles in zip(new, _roles_of(new, context, experts), strict=True):
-            described[word] = _describe(word, listed[word], roles, context, experts.semantics)
+        for word, roles in zip(new, _roles_of(new, context), strict=True):
+            described[word] = _describe(word, listed[word], roles, context, context.semantics)
     return [replace(described[word], probability=chance) for word, chance in listed.items()]
 
 
-def _roles_of(words: list[str], context: CompletionContext, experts: Experts) -> Floats:
-    used_as = experts.file.roles_of(words)[1]
+def _described(context: CompletionContext) -> dict[str, Suggestion]:
+    """The words that were listed at a place, kept for the next letter's list."""
+    return {}
+
+
+def _roles_of(words: list[str], context: CompletionContext) -> Floats:
+    used_as = context.file_counts.roles_of(words)[1]
     if context.project:
         ids = context.project.counts.ids(words)
         used_as[ids > 0] += context.project.roles[ids[ids > 0]]
@@ -87,9 +79,14 @@ def _is_being_declared(name: str, context: CompletionContext, semantics: Semanti
     return not semantics.after_dot and not semantics.labelling and is_lambda_parameter(name, context.below)
 
 
-def _is_private_elsewhere(word: str, context: CompletionContext, experts: Experts) -> bool:
+def _is_private_elsewhere(word: str, context: CompletionContext) -> bool:
     """Whether a name means nothing but private nested types of other files."""
-    if not context.project or not word[0].isupper() or experts.semantics.after_dot or experts.file.has(word):
+    if (
+        not context.project
+        or not word[0].isupper()
+        or context.semantics.after_dot
+        or context.file_counts.has(word)
+    ):
         return False
     counts, snapshot = context.project.counts, context.query.snapshot
     number = counts.ids([word])[0]
@@ -100,7 +97,7 @@ def _is_private_elsewhere(word: str, context: CompletionContext, experts: Expert
         types = snapshot.records[counts.keys[user]].outline.types
         if not any(each.access == "private" and each.qualified_name.endswith(ending) for each in types):
             return False
-    semantics = experts.semantics
+    semantics = context.semantics
     return not (
         word in semantics.names or snapshot.types.named(word) or _is_being_declared(word, context, semantics)
     )

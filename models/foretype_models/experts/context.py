@@ -1,16 +1,26 @@
-"""The request, and what every expert is told about the place of the cursor."""
+"""The request for a prediction, and the context that every expert is given for it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from foretype_models.java.types.file_analyzer import CursorScope
+from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.networks.interface import Prompt
+from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.layout import Layout
-from foretype_models.text.token_buffer import Cursor
+from foretype_models.text.token_buffer import Cursor, TokenBuffer
+
+_MOST_CONTINUATIONS = 40
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
 class Query:
+    """A place in a text, and what is known of the project around it."""
+
     text: str
     offset: int  # in characters
     key: str = ""  # the file's path within its project; outside one its name, if it has any
@@ -18,17 +28,60 @@ class Query:
     dynamic_weight: float | None = None  # a fixed weight instead of the learned mixer
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CompletionContext:
+    """The place of one token to predict. It is valid until its document's session is given another query."""
+
     query: Query
+    buffer: TokenBuffer  # all the document's tokens
     cursor: Cursor
+    typed: str  # the letters of the token that are written already
+    above: list[str]  # the last few thousand tokens before it
+    below: list[str]  # and the first few thousand after it
     scope: CursorScope
-    first: int  # the index in the file of above[0]
-    above: list[str]
-    below: list[str]
-    project: ProjectView | None
+    project: ProjectView | None  # None if the project has no other file
     layout: Layout
+    numbering: Numbering
+    generated: tuple[str, ...] = ()  # the ghost text so far, with which `above` ends
+    _caches: dict[tuple[str, ...], dict[object, Any]] = field(default_factory=dict)
+
+    def followed_by(self, token: str) -> "CompletionContext":
+        """The place after this one, supposing that `token` is written here."""
+        if len(self._caches) > _MOST_CONTINUATIONS:
+            self._caches.clear()
+        return replace(self, typed="", above=[*self.above, token], generated=(*self.generated, token))
+
+    def cached(self, compute: Callable[["CompletionContext"], _Value]) -> _Value:
+        """Calls `compute` once for this place. The result outlasts each letter, so must not use `typed`."""
+        cache = self._caches.setdefault(self.generated, {})
+        if compute not in cache:
+            cache[compute] = compute(self)
+        value: _Value = cache[compute]
+        return value
 
     @property
-    def typed(self) -> str:
-        return self.query.text[self.cursor.start : self.cursor.offset]
+    def prompt(self) -> Prompt:
+        """This place, as a network reads it."""
+        return Prompt(self.buffer, self.cursor, self.query.key, self.generated)
+
+    @property
+    def semantics(self) -> SemanticContext:
+        """What the declarations say about the token."""
+        return self.cached(_semantics)
+
+    @property
+    def file_counts(self) -> FileCounts:
+        """How words are used in the open file."""
+        return self.cached(_file_counts)
+
+    def is_in_use(self, word: str) -> bool:
+        """Whether the open file or another of the project holds the word."""
+        return self.file_counts.has(word) or bool(self.project and self.project.has(word))
+
+
+def _semantics(context: CompletionContext) -> SemanticContext:
+    return context.scope.semantics(context.above[-300:])
+
+
+def _file_counts(context: CompletionContext) -> FileCounts:
+    return FileCounts(context.numbering, context.above, context.below)

@@ -1,15 +1,17 @@
-"""Names that convention suggests for something being declared. Nothing is ever coined for a use."""
+"""Makes up conventional names for something that is being declared. Never for a use of a name."""
 
 import posixpath
 from itertools import takewhile
 
+from foretype_models.experts.context import CompletionContext
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
 from foretype_models.text.pieces import capitalised, pieces_of
 
 
-def generate_names(semantics: SemanticContext, above: list[str], key: str) -> list[str]:
+def generate_names(context: CompletionContext) -> list[str]:
+    semantics, above, key = context.semantics, context.above, context.query.key
     if semantics.place == "import":
         return _next_in_package(above, key)
     if above and above[-1] in ("class", "interface", "enum", "record") and above[-2:-1] != ["."]:

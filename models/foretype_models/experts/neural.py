@@ -1,50 +1,93 @@
-"""What a network says about each candidate."""
+"""The pointer network as two experts: as it was shipped, and as it has been fine-tuned on the project."""
+
+import math
+from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
-from foretype_models.networks.pointer.inference import Distribution, log_softmax
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.expert import Expert
+from foretype_models.networks.lstm import log_softmax
+from foretype_models.networks.pointer.distribution import PointerDistribution
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, PLACEHOLDERS
-from foretype_models.text.word_list import WordList
+from foretype_models.text.lexer import NAME_CLASS, PLACEHOLDERS, is_name
 
-COLUMNS = 7
-CONTEXT_COLUMNS = 3
-_FIXED = WordList(FIXED_TOKENS[len(PLACEHOLDERS) :])
-_FIXED_ORDER = np.array([FIXED_INDEX[token] for token in _FIXED.words])
+_PROPOSALS = 36
 
 
-def propose_likely(forecast: Distribution, typed: str) -> list[str]:
-    copied = list(forecast.copied)
-    if typed:
-        initial = typed[0].lower()
-        copied = [name for name in copied if name[0].lower() == initial]
-    generated = forecast.weights.lexicon.best(forecast.generated, typed, 14)
-    return [*_FIXED.best(forecast.classes[_FIXED_ORDER], typed, 10), *generated, *copied[:12]]
+class StaticNetwork(Expert):
+    name = "static"
+    feature_names = (
+        "log probability",
+        "log probability among candidates",
+        "log probability of generating",
+        "log probability of copying",
+        "probability",
+        "probability among candidates",
+        "in lexicon",
+    )
+    context_feature_names: ClassVar[tuple[str, ...]] = ("name comes", "literal comes", "name is copied")
+
+    def prepare(self, context: CompletionContext) -> Iterator[None]:
+        return self.networks.prepare(context)
+
+    def propose(self, context: CompletionContext) -> list[str]:
+        distribution = self._distribution(context)
+        return distribution.top(context.typed, _PROPOSALS) if distribution else []
+
+    def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
+        features = np.zeros((len(candidates), len(self.feature_names)), np.float32)
+        if distribution := self._distribution(context):
+            total, generated, copied = distribution.score_in_parts(candidates)
+            context.cached(self._scores).update(zip(candidates, total.tolist(), strict=True))
+            lexicon = distribution.weights.lexicon.index
+            features[:, 0], features[:, 4] = scaled(total), np.exp(total)
+            features[:, 2:4] = (scaled(np.array([generated, copied])) * [*map(is_name, candidates)]).T
+            features[:, 6] = [word in lexicon for word in candidates]
+        return features
+
+    def compare(self, context: CompletionContext, candidates: list[str], features: Floats) -> None:
+        if scores := context.cached(self._scores):
+            relative = log_softmax(np.array([scores[word] for word in candidates], np.float32))
+            features[:, 1], features[:, 5] = scaled(relative), np.exp(relative)
+
+    def context_features(self, context: CompletionContext) -> list[float]:
+        return _summary(self.networks.static(context))
+
+    def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
+        return self.networks.static(context)
+
+    def _scores(self, context: CompletionContext) -> dict[str, float]:
+        """The log-probabilities of the candidates so far, which `features` leaves for `compare`."""
+        return {}
 
 
-def describe_likelihood(forecast: Distribution, words: list[str], columns: Floats) -> Floats:
-    """Returns each word's log-probability, and fills [words, COLUMNS] but for what `compare` adds."""
-    classes = np.array([FIXED_INDEX.get(word, NAME_CLASS) for word in words])
-    is_name = classes == NAME_CLASS
-    generated, copied = forecast.score(words)
-    total: Floats = forecast.classes[classes] + is_name * np.logaddexp(generated, copied)
-    known = forecast.weights.lexicon.index
-    columns[:, 0], columns[:, 4] = _scaled(total), np.exp(total)
-    columns[:, 2:4] = (_scaled(np.array([generated, copied])) * is_name).T
-    columns[:, 6] = [word in known for word in words]
-    return total
+class DynamicNetwork(StaticNetwork):
+    name = "dynamic"
+    context_feature_names = (*StaticNetwork.context_feature_names, "present", "gain")
+
+    def prepare(self, context: CompletionContext) -> Iterator[None]:
+        return iter(())  # the static expert prepares both
+
+    def propose(self, context: CompletionContext) -> list[str]:
+        # The copy remembers names that have since been renamed or deleted.
+        return [word for word in super().propose(context) if not is_name(word) or context.is_in_use(word)]
+
+    def context_features(self, context: CompletionContext) -> list[float]:
+        if distribution := self._distribution(context):
+            return [*_summary(distribution), 1, math.tanh(5 * self.networks.dynamic_gain(context))]
+        return [0] * len(self.context_feature_names)
+
+    def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
+        return self.networks.dynamic(context)
 
 
-def compare(likelihoods: Floats, columns: Floats) -> None:
-    """Fills the columns that depend on which other words are candidates."""
-    relative = log_softmax(likelihoods)
-    columns[:, 1], columns[:, 5] = _scaled(relative), np.exp(relative)
+def scaled(log_probabilities: Floats) -> Floats:
+    """Log-probabilities as features, from -1 to 1."""
+    return 1 + np.maximum(log_probabilities, -20) / 10
 
 
-def _scaled(logs: Floats) -> Floats:
-    return 1 + np.maximum(logs, -20) / 10
-
-
-def describe_distribution(forecast: Distribution) -> list[float]:
-    chances = np.exp(forecast.classes)
-    return [chances[NAME_CLASS], chances[: len(PLACEHOLDERS)].sum(), sum(forecast.copied.values())]
+def _summary(distribution: PointerDistribution) -> list[float]:
+    classes = np.exp(distribution.classes)
+    return [classes[NAME_CLASS], classes[: len(PLACEHOLDERS)].sum(), sum(distribution.copied.values())]

@@ -1,4 +1,4 @@
-"""How much a candidate looks like the names around it: `fooBar` after `FooBar`, `getFoo` for a `foo`."""
+"""The expert on how much a candidate looks like the names around it, as `fooBar` does after `FooBar`."""
 
 import zlib
 from collections.abc import Sequence
@@ -6,23 +6,50 @@ from functools import lru_cache
 
 import numpy as np
 
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.expert import Expert
+from foretype_models.experts.name_generation import generate_names, stem_of
 from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 from foretype_models.text.pieces import SHAPES, pieces_of, shape_of
 
-_GROUPS = 9
-COLUMNS = 3 * _GROUPS + len(SHAPES) + 2
+_GROUPS = (
+    "last name",
+    "name before last",
+    "recent names",
+    "earlier names",
+    "hints",
+    "declared type",
+    "expected type",
+    "method",
+    "class",
+)
 _WIDTH, _BUCKETS = 5, 2039
 _ACCESSOR_VERBS = ("get", "set", "is", "with")
+
+
+class Resemblance(Expert):
+    name = "resemblance"
+    feature_names = (
+        *(f"{it} {group}" for it in ("pieces in", "last piece in", "same as") for group in _GROUPS),
+        *(f"shape {shape}" for shape in SHAPES),
+        "pieces",
+        "letters",
+    )
+
+    def propose(self, context: CompletionContext) -> list[str]:
+        return context.cached(generate_names)
+
+    def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
+        return context.cached(NearbyNames).describe(candidates)
 
 
 class NearbyNames:
     """Groups of names that the next one may resemble."""
 
-    def __init__(self, above: list[str], semantics: SemanticContext, stem: str) -> None:
-        recent = [token for token in above[-80:] if is_name(token)]
+    def __init__(self, context: CompletionContext) -> None:
+        semantics, recent = context.semantics, [token for token in context.above[-80:] if is_name(token)]
         groups = [
             recent[-1:],
             recent[-2:-1],
@@ -32,9 +59,9 @@ class NearbyNames:
             _names_in(semantics.declaring),
             _names_in(semantics.expected),
             [semantics.enclosing_method],
-            [semantics.enclosing_type, stem],
+            [semantics.enclosing_type, stem_of(context.query.key)],
         ]
-        self._has_piece, self._has_core = np.zeros((2, _BUCKETS + 1, _GROUPS), np.uint8)
+        self._has_piece, self._has_core = np.zeros((2, _BUCKETS + 1, len(_GROUPS)), np.uint8)
         cells = [(*_profile(name), group) for group, names in enumerate(groups) for name in names if name]
         if cells:
             profiles = np.array(cells)
@@ -43,7 +70,7 @@ class NearbyNames:
             self._has_core[profiles[:, _WIDTH], profiles[:, -1]] = 1
 
     def describe(self, words: list[str]) -> Floats:
-        """[words, COLUMNS]: for each group of names, the share of a word's pieces found in it, whether its
+        """[words, features]: for each group of names, the share of a word's pieces found in it, whether its
         last piece is, and whether it equals one of them but for case and a leading `get`; then its shape."""
         profiles = np.array([_profile(word) for word in words])
         core, shape, pieces, letters = profiles[:, _WIDTH:].T

@@ -1,94 +1,127 @@
-"""What the declarations say about each candidate."""
+"""The expert on declarations: what is in scope, the receiver's members, and the expected type."""
 
 from itertools import islice
 from typing import get_args
 
 import numpy as np
 
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.expert import Expert
+from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.semantic_context import Origin, Place, SemanticContext
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
-from foretype_models.text.word_list import NO_MATCH, match_score
+from foretype_models.text.word_list import NO_MATCH, highest, match_score
 
-_ORIGINS = {origin: column for column, origin in enumerate(get_args(Origin))}
-_KIND_GROUPS = ("local", "parameter", "field", "enum_constant", "method", "type_parameter", "package")
-_KINDS = {kind: len(_ORIGINS) + column for column, kind in enumerate(_KIND_GROUPS)}
-_TYPE = len(_ORIGINS) + len(_KINDS)
-_KNOWN, _STATIC, _VOID, _FITS, _CALLED_FOR, _HINTED, _ENCLOSING, _GENERATED, _ORDER = range(
-    _TYPE + 1, _TYPE + 10
+_KINDS = ("local", "parameter", "field", "enum_constant", "method", "type_parameter", "package", "type")
+_ORIGIN_COLUMN = {origin: column for column, origin in enumerate(get_args(Origin))}
+_KIND_COLUMN = {kind: column for column, kind in enumerate(_KINDS, len(_ORIGIN_COLUMN))}
+_FLAGS = (
+    "known",
+    "static",
+    "void",
+    "fits",
+    "called for",
+    "hinted",
+    "enclosing",
+    "generated",
+    "order",
+    "importable",
 )
-_IMPORTABLE = _ORDER + 1
-COLUMNS = _IMPORTABLE + 1
-CONTEXT_COLUMNS = len(get_args(Place)) + 8 + 7
+_COLUMN = {flag: column for column, flag in enumerate(_FLAGS, len(_ORIGIN_COLUMN) + len(_KINDS))}
 _NUMBERS = ("int", "long", "double", "float", "short", "byte", "char")
 
 
-def propose_declared(semantics: SemanticContext, types: TypeIndex, typed: str) -> tuple[list[str], list[str]]:
-    """Names that must be considered, and a wider pool for the network to choose from."""
+class Structure(Expert):
+    name = "structure"
+    feature_names = (*(f"origin {it}" for it in _ORIGIN_COLUMN), *(f"kind {it}" for it in _KINDS), *_FLAGS)
+    context_feature_names = (
+        *(f"place {place}" for place in get_args(Place)),
+        "after dot",
+        "receiver known",
+        "members exhaustive",
+        "type expected",
+        *(f"any {it}" for it in ("fits", "hinted", "called for")),
+        "declaring",
+        *(f"previous {it}" for it in ("known", "method", "type", "number", "boolean", "array", "fits")),
+    )
 
-    def fitting_typed(names: list[str]) -> list[str]:
-        return [name for name in names if match_score(typed, name) > NO_MATCH] if typed else names
+    def propose(self, context: CompletionContext) -> list[str]:
+        """The nearest names and those that the place asks for. Of the rest, the network picks a few."""
+        semantics, typed = context.semantics, context.typed
 
-    pool = list(semantics.names if semantics.after_dot else semantics.nearby)
-    pool = fitting_typed(pool)
-    fitting = islice((name for name in pool if name in semantics.fitting), 8)
-    called_for = fitting_typed(sorted(semantics.called_for))
-    may_be_a_type = len(typed) > 1 and typed[0].isupper() and not semantics.after_dot
-    elsewhere = types.starting_with(typed, 10) if may_be_a_type and not semantics.declaring else []
-    return [*pool[:10], *fitting, *called_for[:12], *elsewhere], (called_for[12:] + pool[10:])[:150]
+        def fitting_typed(names: list[str]) -> list[str]:
+            return [name for name in names if match_score(typed, name) > NO_MATCH] if typed else names
 
+        pool = fitting_typed(list(semantics.names if semantics.after_dot else semantics.nearby))
+        fitting = islice((name for name in pool if name in semantics.fitting), 8)
+        called_for = fitting_typed(sorted(semantics.called_for))
+        proposed = [*pool[:10], *fitting, *called_for[:12]]
+        if len(typed) > 1 and typed[0].isupper() and not semantics.after_dot and not semantics.declaring:
+            proposed += context.query.snapshot.types.starting_with(typed, 10)
+        if (
+            semantics.declaring and semantics.place == "members"
+        ):  # a member is often used before it is written
+            used = context.file_counts.unqualified(typed)
+            proposed += islice((name for name in used if name not in semantics.names), 8)
+        if rest := (called_for[12:] + pool[10:])[:150]:
+            scores = self.networks.best(context).score_generated(rest)
+            proposed += [rest[number] for number in highest(scores, 16).tolist()]
+        return proposed
 
-def describe_declared(
-    words: list[str], semantics: SemanticContext, types: TypeIndex, generated_names: list[str]
-) -> Floats:
-    """[words, COLUMNS]"""
-    cells = []
-    for row, word in enumerate(words):
-        if visible := semantics.names.get(word):
-            symbol = visible.symbols[0]
-            marks = [_KNOWN, _ORIGINS[visible.origin], _KINDS.get(symbol.kind, _TYPE)]
-            if symbol.static:
-                marks.append(_STATIC)
-            if symbol.type and symbol.type.name == "void":
-                marks.append(_VOID)
-            if word in semantics.fitting:
-                marks.append(_FITS)
-            cells += [row * COLUMNS + mark for mark in marks]
-        elif word[0].isupper() and types.named(word):
-            cells.append(row * COLUMNS + _IMPORTABLE)
-    columns = np.zeros((len(words), COLUMNS), np.float32)
-    columns.flat[cells] = 1
-    row_of = {word: row for row, word in enumerate(words)}
-    expected = semantics.expected.name.rpartition(".")[2] if semantics.expected else ""
-    for column, names in (
-        (_CALLED_FOR, semantics.called_for & row_of.keys()),
-        (_HINTED, (*semantics.hints, expected)),
-        (_ENCLOSING, (semantics.enclosing_type, semantics.enclosing_method)),
-        (_GENERATED, generated_names),
-    ):
-        columns[[row_of[name] for name in names if name in row_of], column] = 1
-    for names in (semantics.nearby[:20], generated_names):
-        for order, name in enumerate(names):
-            if name in row_of:
-                columns[row_of[name], _ORDER] = 2 / (2 + order)
-    return columns
+    def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
+        semantics, generated, width = (
+            context.semantics,
+            context.cached(generate_names),
+            len(self.feature_names),
+        )
+        cells = []
+        for row, word in enumerate(candidates):
+            if visible := semantics.names.get(word):
+                symbol = visible.symbols[0]
+                kind = _KIND_COLUMN.get(symbol.kind, _KIND_COLUMN["type"])
+                marks = [_COLUMN["known"], _ORIGIN_COLUMN[visible.origin], kind]
+                if symbol.static:
+                    marks.append(_COLUMN["static"])
+                if symbol.type and symbol.type.name == "void":
+                    marks.append(_COLUMN["void"])
+                if word in semantics.fitting:
+                    marks.append(_COLUMN["fits"])
+                cells += [row * width + mark for mark in marks]
+            elif word[0].isupper() and context.query.snapshot.types.named(word):
+                cells.append(row * width + _COLUMN["importable"])
+        features = np.zeros((len(candidates), width), np.float32)
+        features.flat[cells] = 1
+        row_of = {word: row for row, word in enumerate(candidates)}
+        expected = semantics.expected.name.rpartition(".")[2] if semantics.expected else ""
+        for flag, names in (
+            ("called for", semantics.called_for & row_of.keys()),
+            ("hinted", (*semantics.hints, expected)),
+            ("enclosing", (semantics.enclosing_type, semantics.enclosing_method)),
+            ("generated", generated),
+        ):
+            features[[row_of[name] for name in names if name in row_of], _COLUMN[flag]] = 1
+        for names in (semantics.nearby[:20], generated):
+            for order, name in enumerate(names):
+                if name in row_of:
+                    features[row_of[name], _COLUMN["order"]] = 2 / (2 + order)
+        return features
 
-
-def describe_semantics(semantics: SemanticContext, above: list[str]) -> list[float]:
-    return [
-        *(semantics.place == place for place in get_args(Place)),
-        semantics.after_dot,
-        semantics.after_dot and bool(semantics.names),
-        semantics.exhaustive,
-        semantics.expected is not None,
-        bool(semantics.fitting),
-        bool(semantics.hints),
-        bool(semantics.called_for),
-        semantics.declaring is not None,
-        *_describe_previous(semantics, above),
-    ]
+    def context_features(self, context: CompletionContext) -> list[float]:
+        semantics = context.semantics
+        return [
+            *(semantics.place == place for place in get_args(Place)),
+            semantics.after_dot,
+            semantics.after_dot and bool(semantics.names),
+            semantics.exhaustive,
+            semantics.expected is not None,
+            bool(semantics.fitting),
+            bool(semantics.hints),
+            bool(semantics.called_for),
+            semantics.declaring is not None,
+            *_describe_previous(semantics, context.above),
+        ]
 
 
 def _describe_previous(semantics: SemanticContext, above: list[str]) -> list[bool]:

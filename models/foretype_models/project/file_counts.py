@@ -13,7 +13,13 @@ from foretype_models.text.token_buffer import shared_prefix
 from foretype_models.text.word_list import NO_MATCH, highest, match_score
 
 REACH = 4000  # tokens counted on each side of the cursor
-COLUMNS = 3 * followers.COLUMNS + roles.COLUMNS + 9
+TABLES = ("tokens", "near tokens", "names")
+FEATURE_NAMES = (
+    *followers.feature_names(TABLES),
+    *roles.FEATURE_NAMES,
+    *(f"uses {where}" for where in ("above", "just above", "just below")),
+    *(f"{it} {side}" for it in ("log nearness", "nearness", "used") for side in ("above", "below")),
+)
 _NEAR = 150  # tokens at which a match counts half in the table that favours close ones
 _CURSOR = 0  # the start marker's id stands in for the token being predicted
 
@@ -54,7 +60,6 @@ class FileCounts:
         self._by_initial = numbering.by_initial
         self._stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
         self._at = at = len(above) + 1
-        self.tokens_below = len(below)
 
         positions, depths = _matches(stream, at)
         distance = np.abs(positions - at)
@@ -118,7 +123,7 @@ class FileCounts:
         return np.array([np.bincount(span, minlength=len(self._back)) for span in spans])
 
     def describe(self, words: list[str]) -> Floats:
-        """[words, COLUMNS]"""
+        """[words, FEATURE_NAMES]"""
         ids, used_as = self.roles_of(words)
         distances = np.array([self._back[ids], self._ahead[ids]])
         columns = [

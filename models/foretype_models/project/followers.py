@@ -1,6 +1,7 @@
 """What followed the present context before, counted by how many of its tokens matched."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ LEVELS = (1, 2, 3, 4, 6, 10)  # context lengths that are counted apart
 DEEPEST = LEVELS[-1]
 _LEVEL_OF_DEPTH = np.searchsorted(LEVELS, np.arange(DEEPEST + 1), side="right") - 1
 _NO_WORD = 1 << 30
-COLUMNS = 2 * len(LEVELS) + 1
+_COLUMNS = (*(f"{it} at {level}" for it in ("count", "share") for level in LEVELS), "smoothed")
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,28 @@ class Followers:
     smoothed: Floats  # [ids, tables]
 
     def describe(self, ids: Integers) -> Floats:
-        """[ids, tables * COLUMNS]: each level's count and share, then the smoothed probability."""
+        """[ids, tables * columns]: each level's count and share, then the smoothed probability."""
         rows = self.ids.searchsorted(ids)
         rows[self.ids[rows] != ids] = -1
         counts = self.counts[rows]
         smoothed = 1 + np.log(self.smoothed[rows, :, None] + 1e-4) / math.log(1e4)
         columns = np.concatenate([np.log1p(counts) / 3, counts / (self.totals + 0.5), smoothed], 2)
         return columns.reshape(len(ids), -1)
+
+
+def feature_names(tables: Sequence[str]) -> list[str]:
+    """Names for the columns of `Followers.describe`."""
+    return [f"{table}: {column}" for table in tables for column in _COLUMNS]
+
+
+def total_names(tables: Sequence[str]) -> list[str]:
+    return [f"{table}: total at {level}" for table in tables for level in LEVELS]
+
+
+def describe_totals(sizes: list[int], tables: list[Followers]) -> Floats:
+    """The logs of some sizes, and then of the number of matches at each level of each table."""
+    described: Floats = np.log1p(np.concatenate([sizes, *(table.totals.ravel() for table in tables)])) / 5
+    return described
 
 
 def tally(followers: Integers, depths: Integers, weightings: list[Floats]) -> Followers:

@@ -14,8 +14,14 @@ from foretype_models.text.lexer import NAME_CLASS, START, is_name
 from foretype_models.text.spacing import KINDS, count_gaps, kind_of
 from foretype_models.text.word_list import EXACT, NO_MATCH, WordList, highest
 
-TABLES = 5
-COLUMNS = TABLES * followers.COLUMNS + roles.COLUMNS + 5
+TABLES = ("tokens", "tokens in directory", "tokens in similar files", "names", "names in similar files")
+FEATURE_NAMES = (
+    *followers.feature_names(TABLES),
+    *roles.FEATURE_NAMES,
+    "files using",
+    *(f"share of {files} using" for files in ("files", "directory", "similar files")),
+    "used",
+)
 _SIMILAR_FILES = 8
 _TOO_COMMON = 300  # a name in more files than this says little about which of them are alike
 _BLOCK = 1 << 18
@@ -159,7 +165,7 @@ class ProjectMatches:
         return proposed
 
     def describe(self, words: list[str]) -> Floats:
-        """[words, COLUMNS]"""
+        """[words, FEATURE_NAMES]"""
         view, ids = self.view, self.view.counts.ids(words)
         rows = np.maximum(ids, 0)
         files = view.files_using[rows]

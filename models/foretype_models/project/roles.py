@@ -24,7 +24,13 @@ _FOLLOWED = _classes("(", ".", "name", ";", "=")
 _BEFORE, _AFTER = int(PRECEDED.max()) + 1, int(_FOLLOWED.max()) + 1
 ROLES = _BEFORE + _AFTER
 CALLED = _BEFORE  # the column that counts uses followed by `(`
-COLUMNS = ROLES + 3
+FEATURE_NAMES = (
+    *(f"share after {it}" for it in ("dot", "new", "@", "type", "statement", "bracket or comma", "other")),
+    *(f"share before {it}" for it in ("(", ".", "name", ";", "=", "other")),
+    "uses",
+    "uses after a token like the last",
+    "share after a token like the last",
+)
 
 
 def count_roles(rows: Integers, before: Integers, after: Integers, words: int) -> Floats:
@@ -39,7 +45,7 @@ def uses_of(roles: Floats) -> Floats:
 
 
 def describe_roles(roles: Floats, previous_kind: int) -> Floats:
-    """[words, COLUMNS]: each role's share, the uses in all, and the uses after a token like the last."""
+    """[words, features]: each role's share, the uses in all, and the uses after a token like the last."""
     uses, alike = uses_of(roles)[:, None], roles[:, PRECEDED[previous_kind], None]
     columns = [roles / (uses + 0.5), np.log1p(uses) / 4, np.log1p(alike) / 3, alike / (uses + 0.5)]
     return np.concatenate(columns, 1)

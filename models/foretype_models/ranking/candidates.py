@@ -1,42 +1,32 @@
-"""The candidates for the next token, and which experts propose each."""
+"""Gathers the experts' proposals, and keeps those that fit what is typed and could stand at the cursor."""
 
-from itertools import islice
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from foretype_models.experts import neural, structure
-from foretype_models.experts.experts import Experts
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.expert import Expert
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import PLACEHOLDERS, STRING, is_name
-from foretype_models.text.word_list import highest
+from foretype_models.text.word_list import EXACT, NO_MATCH, match_score
 
 
-def propose(experts: Experts, generated_names: list[str], typed: str) -> dict[str, list[str]]:
-    matches = experts.project
-    declared, pool = structure.propose_declared(experts.semantics, experts.types, typed)
-    if experts.semantics.declaring and experts.semantics.place == "members":
-        declared += _undeclared(experts.file.unqualified(typed), experts.semantics)
-    if pool:
-        scores = (experts.dynamic or experts.static).score(pool)[0]
-        declared += [pool[number] for number in highest(scores, 16).tolist()]
-    proposals = {
-        "static": neural.propose_likely(experts.static, typed),
-        "file counts": experts.file.propose(typed),
-        "project counts": matches.propose(typed) if matches else [],
-        "structure": declared,
-        "resemblance": generated_names,
+class Candidate(NamedTuple):
+    match_score: float  # how well it fits what is typed
+    proposers: int  # a bit for each expert that proposed it
+
+
+def gather_candidates(experts: Sequence[Expert], context: CompletionContext) -> dict[str, Candidate]:
+    proposers: dict[str, int] = {}
+    for number, expert in enumerate(experts):
+        for word in expert.propose(context):
+            proposers[word] = proposers.get(word, 0) | 1 << number
+    typed, above, semantics = context.typed, context.above, context.semantics
+    scores = {word: match_score(typed, word) if typed else EXACT for word in sorted(proposers)}
+    return {
+        word: Candidate(score, proposers[word])
+        for word, score in scores.items()
+        if score > NO_MATCH and may_offer(word, above, semantics)
     }
-    if experts.dynamic:
-        # The copy remembers names that have since been renamed or deleted. Only the counts know.
-        proposals["dynamic"] = [
-            word
-            for word in neural.propose_likely(experts.dynamic, typed)
-            if not is_name(word) or experts.file.has(word) or (matches and matches.view.has(word))
-        ]
-    return proposals
-
-
-def _undeclared(used: list[str], semantics: SemanticContext) -> list[str]:
-    """A member is often used before it is written."""
-    return list(islice((name for name in used if name not in semantics.names), 8))
 
 
 def may_offer(word: str, above: list[str], semantics: SemanticContext) -> bool:

@@ -1,71 +1,93 @@
-"""The mixer: a small network that turns the evidence into one probability for each candidate."""
+"""The mixer: a small network that turns the experts' features into one probability for each candidate."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.inference import log_softmax
-from foretype_models.ranking.features import COLUMNS, CONTEXT_COLUMNS, KINDS_BEFORE, CandidateFeatures
+from foretype_models.experts.expert import Expert
+from foretype_models.experts.registry import EXPERTS
+from foretype_models.networks.lstm import log_softmax
+from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT, CandidateFeatures, FeatureLayout
 from foretype_models.tensors.arrays import Floats
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.spacing import KINDS
 
-FORMAT = TensorFormat("mixer", 1)
+FORMAT = TensorFormat("mixer", 2)
 SHIPPED_MIXER = Path(__file__).parents[1] / "weights" / "mixer.safetensors"
+_VERSION_1_HEADER = Path(__file__).with_name("version_1_features.json")  # that version names no features
 WIDE, NARROW = 128, 64
-LAYERS = {
-    "candidate": (COLUMNS, WIDE),
-    "kind": (KINDS, WIDE),
-    "context": (CONTEXT_COLUMNS, WIDE),
-    "kinds_before": (KINDS_BEFORE * KINDS, WIDE),
-    "narrow": (WIDE, NARROW),
-    "field": (WIDE, NARROW),  # from the strongest of all candidates in each unit, so they can be compared
-    "narrow_bias": (NARROW,),
-    "score": (NARROW,),
-    "direct": (COLUMNS,),
-    "none_hidden": (2 * WIDE, NARROW),
-    "none": (NARROW,),
-}
+
+
+def layer_shapes(features: int, context_features: int) -> dict[str, tuple[int, ...]]:
+    return {
+        "candidate": (features, WIDE),
+        "kind": (KINDS, WIDE),
+        "context": (context_features, WIDE),
+        "kinds_before": (KINDS_BEFORE * KINDS, WIDE),
+        "narrow": (WIDE, NARROW),
+        "field": (WIDE, NARROW),  # reads the maximum over all candidates, so that they can be compared
+        "narrow_bias": (NARROW,),
+        "score": (NARROW,),
+        "direct": (features,),
+        "none_hidden": (2 * WIDE, NARROW),
+        "none": (NARROW,),
+    }
 
 
 @dataclass(frozen=True)
 class Mixer:
     layers: dict[str, Floats]
     usual_gaps: Floats  # how Java at large is spaced, for when a project has not shown its own way
+    layout: FeatureLayout = LAYOUT
 
-    def chances(self, evidence: CandidateFeatures) -> Floats:
-        """They sum to less than one: the rest is the chance that the next token is no candidate."""
+    def probabilities(self, features: CandidateFeatures) -> Floats:
+        """They sum to less than one: the rest is the probability that the next token is no candidate."""
         layers = self.layers
-        context = evidence.context @ layers["context"]
-        context += layers["kinds_before"][evidence.kinds_before + KINDS * np.arange(KINDS_BEFORE)].sum(0)
+        context = features.context @ layers["context"]
+        context += layers["kinds_before"][features.kinds_before + KINDS * np.arange(KINDS_BEFORE)].sum(0)
         wide = np.maximum(
-            evidence.columns @ layers["candidate"] + layers["kind"][evidence.kinds] + context, 0
+            features.columns @ layers["candidate"] + layers["kind"][features.kinds] + context, 0
         )
         field = wide.max(0)
         narrow = np.maximum(wide @ layers["narrow"] + field @ layers["field"] + layers["narrow_bias"], 0)
-        scores = narrow @ layers["score"] + evidence.columns @ layers["direct"] + evidence.match_scores
+        scores = narrow @ layers["score"] + features.columns @ layers["direct"] + features.match_scores
         none = np.maximum(np.concatenate([field, context]) @ layers["none_hidden"], 0) @ layers["none"]
         return np.exp(log_softmax(np.append(scores, none))[:-1])
 
     def save(self, path: Path) -> None:
-        FORMAT.write(path, {}, {**self.layers, "usual_gaps": self.usual_gaps})
+        header = {"features": self.layout.names, "context_features": self.layout.context_names}
+        FORMAT.write(path, header, {**self.layers, "usual_gaps": self.usual_gaps})
 
     @staticmethod
-    def load(path: Path = SHIPPED_MIXER) -> "Mixer":
-        tensors = FORMAT.read(path).tensors
-        if {name: array.shape for name, array in tensors.items()} != {
-            **LAYERS,
-            "usual_gaps": (KINDS, KINDS, 3),
-        }:
-            raise ForetypeError(
-                f"{path} was fitted on other evidence than this release gathers: fit it again"
-            )
-        return Mixer({name: tensors[name] for name in LAYERS}, tensors["usual_gaps"])
+    def load(path: Path = SHIPPED_MIXER, experts: Sequence[type[Expert]] = EXPERTS) -> "Mixer":
+        """Finds the file's features among the experts' by name.
 
-
-def interpolated(evidence: CandidateFeatures, dynamic_weight: float) -> Floats:
-    """White et al.'s model: the two networks alone, at a fixed weight."""
-    chances = dynamic_weight * np.exp(evidence.dynamic) + (1 - dynamic_weight) * np.exp(evidence.static)
-    return chances * np.exp(evidence.match_scores) / max(float(chances.sum()), 1.0)
+        A feature that it was not fitted on gets zero weights, and an expert with no other is left out.
+        """
+        contents = FORMAT.read(path)
+        header = contents.header if contents.version > 1 else json.loads(_VERSION_1_HEADER.read_bytes())
+        names, context_names = header.get("features"), header.get("context_features")
+        if not (isinstance(names, list) and isinstance(context_names, list)):
+            raise ForetypeError(f"{path} is damaged: it does not name its features")
+        layers = dict(contents.tensors)
+        shapes = {**layer_shapes(len(names), len(context_names)), "usual_gaps": (KINDS, KINDS, 3)}
+        if {name: array.shape for name, array in layers.items()} != shapes:
+            raise ForetypeError(f"{path} is damaged: its weights do not fit its features")
+        groups = {str(name).partition("/")[0] for name in (*names, *context_names)}
+        layout = FeatureLayout([expert for expert in experts if expert.name in groups])
+        for layer, fitted, wanted in (
+            ("candidate", names, layout.names),
+            ("direct", names, layout.names),
+            ("context", context_names, layout.context_names),
+        ):
+            if missing := [name for name in fitted if name not in wanted]:
+                raise ForetypeError(f"{path} needs the feature {missing[0]!r}, which is gone: fit it again")
+            weights = np.zeros((len(wanted), *layers[layer].shape[1:]), np.float32)
+            weights[[wanted.index(name) for name in fitted]] = layers[layer]
+            layers[layer] = weights
+        usual_gaps = layers.pop("usual_gaps")
+        return Mixer(layers, usual_gaps, layout)

@@ -1,47 +1,45 @@
-"""Everything that is cached for one open document."""
+"""Turns a query into a completion context, and holds all that is cached for one open document."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from foretype_models.experts.context import CompletionContext, Query
-from foretype_models.experts.experts import Experts
 from foretype_models.experts.name_generation import stem_of
-from foretype_models.java.types.file_analyzer import FileAnalyzer
-from foretype_models.networks.pointer.inference import Readers, Weights, anchor_of
-from foretype_models.project.file_counts import REACH, FileCounts, Numbering
-from foretype_models.project.project_counts import ProjectMatches, ProjectView
+from foretype_models.java.syntax.declarations import Outline
+from foretype_models.java.types.file_analyzer import CursorScope, FileAnalyzer
+from foretype_models.project.file_counts import REACH, Numbering
+from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.ranking.features import FeatureExtractor
+from foretype_models.ranking.ranker import Ranker
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.layout import Layout
 from foretype_models.text.lexer import is_name
-from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
-_SUSPECT_LOSS = 0.15  # nats a token by which a dynamic copy may trail the static network and still be heard
-_MOST_CONTINUATIONS = 40
-_LOOK_AHEAD = 96  # tokens before the anchor moves, at which reading from the next one starts
+_STRIDE = 512  # tokens by which the start of `above` moves, so that caches hold in between
 _RESEMBLE_EVERY = 16  # tokens
+_NO_PROJECT = ProjectSnapshot()
 
 
 class DocumentSession:
-    """Holds caches only: what it answers depends on the query alone. Use it from one thread at a time."""
+    """Its caches change only the speed of an answer. Use it from one thread at a time."""
 
-    def __init__(self, static: Weights, usual_gaps: Floats) -> None:
-        self._usual_gaps = usual_gaps
+    def __init__(self, ranker: Ranker, usual_gaps: Floats, alone: bool = False) -> None:
+        """A ranker that is served `alone` is shown neither declarations nor the project."""
+        self.ranker = ranker
         self.buffer = TokenBuffer()
-        self.numbering = Numbering()
-        self._analysis = FileAnalyzer()
-        self._static = Readers(static)
-        self._dynamic: Readers | None = None
+        self._usual_gaps = usual_gaps
+        self._numbering = Numbering()
+        self._analyzer = None if alone else FileAnalyzer()
         self._view: ProjectView | None = None
-        # While one word is typed, and between its list and its ghost text, the experts say the same.
-        self._surroundings: tuple[str, int, int, str, ProjectSnapshot] | None = None
         self._context: CompletionContext | None = None
-        self._consulted: dict[tuple[str, ...], FeatureExtractor] = {}
+        self._place: tuple[str, int, int, str, ProjectSnapshot] | None = None
 
     def locate(self, query: Query) -> CompletionContext | None:
-        """None in a comment or a literal."""
+        """None in a comment or a literal. While one word is typed, its contexts share their caches."""
+        if not self._analyzer:
+            query = replace(query, snapshot=_NO_PROJECT)
         self.buffer.update(query.text)
         if self._context and query == self._context.query:
             return self._context
@@ -49,77 +47,35 @@ class DocumentSession:
         if cursor is None:
             return None
         without_word = query.text[: cursor.start] + query.text[cursor.end :]
-        surroundings = without_word, cursor.start, cursor.above, query.key, query.snapshot
-        if self._context and surroundings == self._surroundings:
-            self._context = replace(self._context, query=query, cursor=cursor)
-            return self._context
-        self._consulted.clear()
-        if len(self.numbering.words) > _MOST_WORDS:
-            self.numbering = Numbering()
-        scope = self._analysis.scope_at(without_word, cursor.start, query.snapshot.types, query.key)
-        tokens = self.buffer.tokens
-        first = max(anchor_of(cursor.above) - REACH, 0)  # moves in strides, like the anchor, so caches hold
-        above, below = tokens[first : cursor.above], tokens[cursor.below : cursor.below + REACH]
-        ids = self.numbering.ids("above", above)
-        wider_gaps = self._usual_gaps, query.snapshot.counts.gap_counts
-        layout = Layout(self.buffer, cursor, self.numbering.kinds[ids], *wider_gaps)
-        self._context = CompletionContext(
-            query, cursor, scope, first, above, below, self._project(query, above), layout
-        )
-        self._surroundings = surroundings
+        place = without_word, cursor.start, cursor.above, query.key, query.snapshot
+        typed = query.text[cursor.start : cursor.offset]
+        if self._context and place == self._place:
+            self._context = replace(self._context, query=query, cursor=cursor, typed=typed)
+        else:
+            self._context, self._place = self._new_context(query, cursor, typed, without_word), place
         return self._context
 
-    def consult(self, context: CompletionContext, extra: list[str]) -> FeatureExtractor:
-        """The experts on the token that follows the cursor and then the `extra` ones, at the latest site."""
-        if (continuation := tuple(extra)) not in self._consulted:
-            if len(self._consulted) > _MOST_CONTINUATIONS:
-                self._consulted.clear()
-            self._consulted[continuation] = FeatureExtractor(self._experts(context, extra))
-        return self._consulted[continuation]
-
     def prepare(self, query: Query) -> Iterator[None]:
-        context = self.locate(query)
-        if context is None:
-            return
-        yield
-        yield from self._read_from(anchor_of(context.cursor.above), context)
-        self.consult(context, [])
-        if (coming := anchor_of(context.cursor.above + _LOOK_AHEAD)) != anchor_of(context.cursor.above):
+        if context := self.locate(query):
             yield
-            yield from self._read_from(coming, context)
+            yield from self.ranker.prepare(context)
 
-    def _read_from(self, anchor: int, context: CompletionContext) -> Iterator[None]:
-        for readers in filter(None, (self._static, self._dynamic_readers(context))):
-            yield from readers.at(anchor).read_gradually(context.above[anchor - context.first :], anchor == 0)
-
-    def _dynamic_readers(self, context: CompletionContext) -> Readers | None:
-        weights = context.query.snapshot.dynamic
-        if not self._dynamic or self._dynamic.weights is not weights:
-            self._dynamic = Readers(weights) if weights else None
-        return self._dynamic
-
-    def _experts(self, context: CompletionContext, extra: list[str]) -> Experts:
-        above = context.above + extra
-        anchor = anchor_of(context.cursor.above)
-        recent = above[anchor - context.first :]
-        static = self._static.at(anchor)
-        static.read(recent, anchor == 0)
-        dynamic, gain = None, 0.0
-        if readers := self._dynamic_readers(context):
-            copy = readers.at(anchor)
-            copy.read(recent, anchor == 0)
-            gain = (static.grammar_loss() - copy.grammar_loss()) / (len(recent) + 10)
-            dynamic = copy.forecast() if gain > -_SUSPECT_LOSS else None
-        return Experts(
-            above,
-            context.query.key,
-            context.scope.semantics(above[-300:]),
-            context.query.snapshot.types,
-            static.forecast(),
-            dynamic,
-            gain,
-            FileCounts(self.numbering, above, context.below),
-            ProjectMatches(context.project, above) if context.project else None,
+    def _new_context(self, query: Query, cursor: Cursor, typed: str, without_word: str) -> CompletionContext:
+        if len(self._numbering.words) > _MOST_WORDS:
+            self._numbering = Numbering()
+        scope = CursorScope(Outline())
+        if self._analyzer:
+            scope = self._analyzer.scope_at(without_word, cursor.start, query.snapshot.types, query.key)
+        buffer, numbering = self.buffer, self._numbering
+        first = max((cursor.above // _STRIDE - 1) * _STRIDE - REACH, 0)
+        above, below = buffer.tokens[first : cursor.above], buffer.tokens[cursor.below : cursor.below + REACH]
+        ids = numbering.ids("above", above)
+        layout = Layout(
+            buffer, cursor, numbering.kinds[ids], self._usual_gaps, query.snapshot.counts.gap_counts
+        )
+        project = self._project(query, above)
+        return CompletionContext(
+            query, buffer, cursor, typed, above, below, scope, project, layout, numbering
         )
 
     def _project(self, query: Query, above: list[str]) -> ProjectView | None:

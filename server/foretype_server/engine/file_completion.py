@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from foretype_models.baselines.serving import load_predictor
 from foretype_models.completion.items import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.predictor import Predictor
 from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
@@ -18,7 +18,7 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     """`line` and `column` count from 1, in characters. None in a comment or a literal."""
     document = Document(read_file(file))
     offset = offset_in(document, file, line, column)
-    completer = Completer(load_predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
+    completer = Completer(Predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
     if not completer.is_in_code(document, offset):
         return None
     key, knowledge = stored_knowledge(file.absolute(), completer.predictor.checkpoint)

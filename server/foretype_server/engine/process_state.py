@@ -25,9 +25,7 @@ class ProcessState:
             if checkpoint and checkpoint.exists() and not checkpoint.is_file():
                 raise ForetypeError(f"{checkpoint} is not a file")  # reading a pipe would stall every editor
         if checkpoint:
-            from foretype_models.baselines.serving import load_predictor
-
-            if not (loaded := load_predictor(checkpoint)).uses_the_project:
+            if not (loaded := Predictor(checkpoint)).uses_the_project:
                 return loaded
         else:
             loaded = Predictor()

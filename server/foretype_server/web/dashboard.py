@@ -10,8 +10,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foretype_models.experts.context import Query
-from foretype_models.ranking.features import EXPERTS
-from foretype_models.ranking.shares import explain
 from foretype_server.lsp.connection import Json, log_fault
 from foretype_server.lsp.scheduler import Job
 from foretype_server.web.editors import Editors
@@ -92,12 +90,12 @@ class Dashboard:
                 raise HTTPException(404, "No editor has that project open.")
             static = shared.pool.holders(project)[0].resources.static
             predictor, knowledge = shared.by_digest[static.digest], project.knowledge
-        found = explain(predictor, Query(before + after, len(before), "", knowledge), _LISTED)
+        found = predictor.explain(Query(before + after, len(before), "", knowledge), _LISTED)
         items = [
             {"word": it.word, "detail": it.detail, "probability": it.probability, "shares": shares.tolist()}
             for it, shares in found or ()
         ]
-        return {"inCode": found is not None, "experts": EXPERTS, "items": items}
+        return {"inCode": found is not None, "experts": predictor.mixer.layout.expert_names, "items": items}
 
 
 async def _body_of(request: Request) -> object:

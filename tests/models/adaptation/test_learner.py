@@ -7,9 +7,10 @@ from foretype_models.adaptation.learner import ORDINARY_JAVA, Learner
 from foretype_models.adaptation.seen_spans import PASSES
 from foretype_models.adaptation.state import Adaptation
 from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import InferenceSession, Weights
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.session import StateCache
 from foretype_models.project.record import FileRecord
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, PLACEHOLDERS, is_name, lex
+from foretype_models.text.lexer import FIXED_TOKENS, PLACEHOLDERS, lex
 from support.samples import java_class, random_checkpoint
 
 PROJECT = [FileRecord.of(java_class(f"Depot{number}")) for number in range(12)]
@@ -32,12 +33,10 @@ def adapted(static):
 
 
 def loss(checkpoint, text):
-    reader, tokens, total = InferenceSession(Weights(checkpoint)), lex(text)[:600], 0.0
+    reader, tokens, total = StateCache(Weights(checkpoint)), lex(text)[:600], 0.0
     for at, token in enumerate(tokens):
         reader.read(tokens[:at], from_start=True)
-        forecast = reader.forecast()
-        total -= forecast.classes[FIXED_INDEX.get(token, NAME_CLASS)]
-        total -= np.logaddexp(*forecast.score([token]))[0] if is_name(token) else 0
+        total -= reader.distribution().score([token])[0]
     return total / len(tokens)
 
 
@@ -68,7 +67,8 @@ def test_junk_does_not_make_the_copy_forget_java(static):
     random, words = Random(0), [*FIXED_TOKENS[len(PLACEHOLDERS) :], "zq", "Xv"]
     junk = [FileRecord.of(" ".join(random.choices(words, k=1500))) for _ in range(6)]
     ordinary = ORDINARY_JAVA.read_text()
-    assert loss(learned(static, junk).copy or static, ordinary) < loss(static, ordinary) + 0.6
+    copy = learned(static, junk).copy
+    assert copy is not None and loss(copy, ordinary) < loss(static, ordinary) + 0.6
 
 
 def test_what_was_learned_survives_storage(static, adapted, tmp_path):

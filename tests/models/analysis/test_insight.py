@@ -7,12 +7,14 @@ import pytest
 from foretype_models.analysis.cloze import ADJACENT, Cloze, Habits
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import methods_of
-from foretype_models.analysis.passage import SEQUEL, forecasts, log_probabilities, sequel_fits
 from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
 from foretype_models.analysis.slots import slots_of
 from foretype_models.analysis.surprise import judge
-from foretype_models.networks.pointer.batched import classify, mean_states, run, summarise
-from foretype_models.networks.pointer.inference import InferenceSession, Weights, anchor_of
+from foretype_models.networks.lstm import anchor_of
+from foretype_models.networks.pointer.batched import mean_states, run
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.passage import SEQUEL, distributions, sequel_fits
+from foretype_models.networks.pointer.session import StateCache
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START, lex
 from support.samples import java_class, random_checkpoint
 
@@ -21,9 +23,9 @@ TOKENS = lex(java_class("Depot", methods=22))
 
 
 def forecast_after(tokens, from_start=True):
-    reader = InferenceSession(WEIGHTS)
+    reader = StateCache(WEIGHTS)
     reader.read(tokens, from_start)
-    return reader.forecast()
+    return reader.distribution()
 
 
 def test_lanes_of_different_lengths_agree_with_the_reader():
@@ -32,18 +34,16 @@ def test_lanes_of_different_lengths_agree_with_the_reader():
     means = mean_states(WEIGHTS, lanes[::-1])[::-1]
     for lane, tokens in enumerate(lanes):
         own = np.array([hidden[lane] for hidden in states[: len(tokens)]])
-        classes = classify(WEIGHTS, summarise(WEIGHTS, own, tokens))[-1]
+        classes = WEIGHTS.classify(WEIGHTS.project_hidden(own, WEIGHTS.embed(tokens)))[-1]
         assert classes == pytest.approx(forecast_after(tokens, from_start=False).classes, abs=1e-4)
         assert means[lane] == pytest.approx(own.mean(0), abs=1e-5)
 
 
 def test_forecasts_are_those_of_completion_on_both_sides_of_an_anchor():
     places = [3, 1023, 1024, 1100]
-    for at, forecast in zip(places, forecasts(WEIGHTS, TOKENS, places), strict=True):
+    for at, forecast in zip(places, distributions(WEIGHTS, TOKENS, places), strict=True):
         fresh = forecast_after(TOKENS[anchor_of(at) : at], anchor_of(at) == 0)
-        assert log_probabilities(forecast, TOKENS[:20]) == pytest.approx(
-            log_probabilities(fresh, TOKENS[:20]), abs=1e-3
-        )
+        assert forecast.score(TOKENS[:20]) == pytest.approx(fresh.score(TOKENS[:20]), abs=1e-3)
 
 
 @pytest.mark.parametrize("at", [0, 50, 77])
@@ -103,7 +103,7 @@ def test_natural_and_unnatural_tokens_come_from_their_own_parts(natural):
     assert chances[words.index(START)] == 0 and len(set(words)) == len(words)
     ratio = chances[words.index("dispatcher")] / chances[words.index("size")]
     assert ratio == pytest.approx(
-        forecast.copied["dispatcher"] / np.exp(forecast.score(["size"])[0][0]), rel=1e-3
+        forecast.copied["dispatcher"] / np.exp(forecast.score_generated(["size"])[0]), rel=1e-3
     )
     for sample in islice(samples(WEIGHTS, TOKENS[:20], 1, 5.0, natural, seed=0), 30):
         likelier = chances[chances > chances[words.index(sample.tokens[0])] * (1 + 1e-4)].sum()

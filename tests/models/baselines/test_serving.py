@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from foretype_models.baselines.serving import PapersPredictor
 from foretype_models.baselines.storage import save_language_model
 from foretype_models.experts.context import Query
+from foretype_models.predictor import Predictor
 from support.client import FORETYPE
 from support.token_texts import java_file
 
@@ -14,7 +14,7 @@ ABOVE = java_file(999).removesuffix("}\n") + "  void run(int value0) {\n    "
 
 def served(model, folder):
     save_language_model(model, folder / "model")
-    return PapersPredictor(folder / "model")
+    return Predictor(folder / "model")
 
 
 def at(snippet):
@@ -72,7 +72,7 @@ def test_the_server_and_the_command_take_a_model_as_their_checkpoint(
 ):
     save_language_model(models["interpolated"], tmp_path / "model")
     (tmp_path / "A.java").write_text(ABOVE)
-    alone = PapersPredictor(tmp_path / "model")
+    alone = Predictor(tmp_path / "model")
     expected = [it.word for it in alone.complete(alone.open(), at("¦"), 10).suggestions]
 
     client = start_server([tmp_path], options={"checkpoint": str(tmp_path / "model")})

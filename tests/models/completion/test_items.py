@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -9,6 +7,7 @@ from foretype_models.java.syntax.declarations import Import
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.ranking.ranker import Ranking
 
 PROJECT = (
     "package java.lang; public class Object { public int hashCode() {} public boolean equals(Object o) {} }",
@@ -28,15 +27,14 @@ PROJECT = (
 
 @pytest.fixture(scope="module")
 def locate():
-    context = Predictor().open()
+    session = Predictor().open()
     snapshot = ProjectSnapshot().updated(
         {f"F{n}.java": FileRecord.of(text) for n, text in enumerate(PROJECT)}
     )
 
     def locate(marked):
         text = f"package c; import a.Box; {marked}"
-        site = context.locate(Query(text.replace("¦", ""), text.index("¦"), "Open.java", snapshot))
-        return site, context.consult(site, [])
+        return session.locate(Query(text.replace("¦", ""), text.index("¦"), "Open.java", snapshot))
 
     return locate
 
@@ -46,9 +44,8 @@ def offer(locate):
     """What the list makes of a word, whatever its rank would be. None if it is left out."""
 
     def offer(word, marked):
-        site, hearing = locate(marked)
-        evidence = replace(hearing.evidence(""), words=[word], match_scores=np.zeros(1))
-        return next(iter(suggest(site, hearing.experts, evidence, np.ones(1), 1, {})), None)
+        ranking = Ranking([word], np.ones(1), np.zeros(1, int), np.zeros(1))
+        return next(iter(suggest(locate(marked), ranking, 1)), None)
 
     return offer
 
@@ -125,8 +122,8 @@ def test_a_static_member_comes_with_its_import(offer):
     ],
 )
 def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, word, marked):
-    site, hearing = locate(marked)
-    assert needed_import(word, site, hearing.experts.semantics) is None
+    context = locate(marked)
+    assert needed_import(word, context, context.semantics) is None
     suggestion = offer(word, marked)
     assert (suggestion.needs_import, suggestion.call) == (None, "no")
 

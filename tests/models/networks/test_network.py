@@ -8,9 +8,10 @@ from foretype_models.errors import ForetypeError
 from foretype_models.networks.batches import BatchStream
 from foretype_models.networks.pointer import checkpoint as checkpoint_module
 from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import InferenceSession, Weights
+from foretype_models.networks.pointer.inference import Weights
 from foretype_models.networks.pointer.module import Network
 from foretype_models.networks.pointer.objective import Objective
+from foretype_models.networks.pointer.session import StateCache
 from foretype_models.networks.vocabulary import Vocabulary
 from foretype_models.tensors.tensor_file import NewerFormatError, TensorFormat
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name, lex
@@ -21,7 +22,7 @@ TOKENS = lex(java_class("Depot", methods=3))
 
 def forecast_after(reader, tokens):
     reader.read(tokens, from_start=True)
-    return reader.forecast()
+    return reader.distribution()
 
 
 def test_serving_gives_the_probabilities_of_training():
@@ -40,17 +41,17 @@ def test_serving_gives_the_probabilities_of_training():
             outcome = objective.evaluate(lanes[step], carry)
             carry, trained = outcome.reading.carry, trained + float(outcome.loss)
 
-    reader, served = InferenceSession(Weights(checkpoint)), 0.0
+    reader, served = StateCache(Weights(checkpoint)), 0.0
     for at, token in enumerate(TOKENS):
         forecast = forecast_after(reader, TOKENS[:at])
         served -= forecast.classes[FIXED_INDEX.get(token, NAME_CLASS)]
         if is_name(token):
-            served -= np.logaddexp(*forecast.score([token]))[0]
+            served -= np.logaddexp(*forecast.score_in_parts([token])[1:])[0]
     assert served == pytest.approx(trained, rel=2e-3)
 
 
 def test_probabilities_sum_to_one():
-    forecast = forecast_after(InferenceSession(Weights(random_checkpoint())), TOKENS)
+    forecast = forecast_after(StateCache(Weights(random_checkpoint())), TOKENS)
     assert np.exp(forecast.classes).sum() == pytest.approx(1, abs=1e-4)
     assert np.exp(forecast.generated).sum() + sum(forecast.copied.values()) == pytest.approx(1, abs=1e-4)
 
@@ -65,9 +66,9 @@ def test_weights_are_freed_as_soon_as_they_are_dropped():
 
 def test_cached_state_equals_a_fresh_reading():
     weights = Weights(random_checkpoint())
-    reader = InferenceSession(weights)
+    reader = StateCache(weights)
     for tokens in (TOKENS, TOKENS[:40], [*TOKENS[:20], "other", *TOKENS[20:]], [], TOKENS[5:]):
-        cached, fresh = forecast_after(reader, tokens), forecast_after(InferenceSession(weights), tokens)
+        cached, fresh = forecast_after(reader, tokens), forecast_after(StateCache(weights), tokens)
         assert cached.classes == pytest.approx(fresh.classes, abs=1e-4)
         assert cached.copied == pytest.approx(fresh.copied, abs=1e-4)
 

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from foretype_models.experts.context import Query
-from foretype_models.networks.pointer.inference import Distribution
+from foretype_models.networks.pointer.distribution import PointerDistribution
 from foretype_models.predictor import Predictor
+from foretype_models.ranking.ranker import MixerRanker
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name
 from foretype_training.evaluation.files import File, Prefix
@@ -31,7 +32,7 @@ class ServedPrediction:
 
     words: list[str]
     probabilities: Floats
-    network: Distribution
+    network: PointerDistribution
     met: tuple[list[str], list[str]]  # the tokens of the project, and of the file so far
     spelling: SpellingModel
 
@@ -63,7 +64,7 @@ class ServedPrediction:
 
     def _as_name(self, name: str) -> float:
         """The fallback's log-probability, given that a name comes."""
-        generated, copied = (math.exp(scores[0]) for scores in self.network.score([name]))
+        generated, copied = (math.exp(scores[0]) for scores in self.network.score_in_parts([name])[1:])
         # The network can score any name, but its scores sum to one over its lexicon and its pointer.
         by_network = generated * (name in self.network.weights.vocabulary.name_index)
         by_network += copied * (name in self.network.copied)
@@ -79,7 +80,7 @@ class ServedModel:
     ) -> None:
         self.name = name
         self._predictor, self._learner, self._spelling = predictor, learner, spelling
-        self._context = predictor.open()
+        self._session = predictor.open()
 
     def begin(self, setup: ProjectSetup) -> None:
         self._learner.begin(setup)
@@ -91,15 +92,14 @@ class ServedModel:
         # Always one space: it keeps the cursor off the last word, and says nothing of the next.
         text, snapshot = f"{prefix.text} ", self._learner.snapshot
         query = Query(text, len(text), prefix.key, snapshot)
-        site = self._context.locate(query)
-        assert site, "a prefix ends after a whole token, so never in a comment or a literal"
-        hearing = self._context.consult(site, [])
-        experts, evidence = hearing.experts, hearing.evidence("")
-        probabilities = self._predictor.weigh(query, evidence) if evidence else np.zeros(0)
+        context, ranker = self._session.locate(query), self._session.ranker
+        assert context, "a prefix ends after a whole token, so never in a comment or a literal"
+        assert isinstance(ranker, MixerRanker)
+        ranking = ranker.rank(context)
         return ServedPrediction(
-            evidence.words if evidence else [],
-            probabilities.astype(np.float64),
-            experts.dynamic or experts.static,
+            ranking.words if ranking else [],
+            ranking.probabilities.astype(np.float64) if ranking else np.zeros(0),
+            ranker.networks.best(context),
             (snapshot.counts.words.words, prefix.tokens),
             self._spelling,
         )

@@ -1,17 +1,15 @@
 """Greedy decoding of a line, token by token."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from foretype_models.completion.call_brackets import certain_brackets
 from foretype_models.completion.items import needed_import
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.experts import Experts
 from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.syntax.declarations import Import
-from foretype_models.ranking.features import CandidateFeatures
-from foretype_models.ranking.session import DocumentSession
-from foretype_models.tensors.arrays import Floats
+from foretype_models.ranking.ranker import Ranker
 from foretype_models.text.lexer import START, is_name, is_word
 from foretype_models.text.spacing import NEW_LINE
 from foretype_models.text.word_list import EXACT
@@ -42,52 +40,43 @@ def offers_a_word(steps: Sequence[DecodedToken], typed: str) -> bool:
 
 
 def decode(
-    session: DocumentSession,
-    context: CompletionContext,
-    weigh: Callable[[CandidateFeatures], Floats],
-    threshold: float,
-    given: list[str],
+    ranker: Ranker, context: CompletionContext, threshold: float, given: list[str]
 ) -> list[DecodedToken]:
     """`given` tokens are taken as certain: the user has selected them in the list."""
     steps: list[DecodedToken] = []
-    certain, confidence, layout = list(given), 1.0, context.layout
+    certain, confidence, layout, typed = list(given), 1.0, context.layout, context.typed
     while len(steps) < _MOST_TOKENS:
-        extra = [step.token for step in steps]
-        previous = (extra or context.above or [START])[-1]
+        if steps:
+            context = context.followed_by(steps[-1].token)
+        previous = (context.above or [START])[-1]
         gaps = layout.after(previous)  # [kind of the next token, gap]
         if certain and not is_name(certain[0]):
             token = certain.pop(0)
             gap = layout.between(previous, token) if len(steps) >= max(len(given), 1) else ""
             steps.append(DecodedToken(token, gap, confidence))
             continue
-        has_word = offers_a_word(steps[len(given) :], "" if given else context.typed)
+        has_word = offers_a_word(steps[len(given) :], "" if given else typed)
         bar = max(threshold, confidence * surely(threshold) * has_word)
         if steps and confidence * (1 - gaps[:, NEW_LINE].min()) < bar:
             break
-        hearing = session.consult(context, extra)
-        experts = hearing.experts
         if certain:
             token = certain.pop(0)
-        elif evidence := hearing.evidence("" if steps else context.typed):
-            chances = weigh(evidence)
+        elif ranking := ranker.rank(context):
             if steps:
-                chances = chances * (1 - gaps[evidence.kinds, NEW_LINE])
+                chances = ranking.probabilities * (1 - gaps[ranking.kinds, NEW_LINE])
             else:
-                chances = layout.given_the_gap(chances, evidence.kinds, context.typed)
-                chances = chances * (evidence.match_scores == EXACT)
-            token, confidence = (
-                evidence.words[int(chances.argmax())],
-                confidence * _calibrated(float(chances.max())),
-            )
-            if confidence < bar or confidence == 0 or _is_guessed_package(token, experts):
+                chances = ranking.given_spacing(context).probabilities * (ranking.match_scores == EXACT)
+            token = ranking.words[int(chances.argmax())]
+            confidence *= _calibrated(float(chances.max()))
+            if confidence < bar or confidence == 0 or _is_guessed_package(token, context):
                 break
         else:
             break
-        needed = needed_import(token, context, experts.semantics) if is_name(token) else None
+        needed = needed_import(token, context, context.semantics) if is_name(token) else None
         steps.append(
             DecodedToken(token, layout.between(previous, token) if steps else "", confidence, needed)
         )
-        certain = certain or _call_of(token, experts)
+        certain = certain or certain_brackets(token, context)
     return steps
 
 
@@ -96,24 +85,10 @@ def _calibrated(chance: float) -> float:
     return likely / (likely + unlikely)
 
 
-def _call_of(token: str, experts: Experts) -> list[str]:
-    """The brackets that must follow a name declared as a method. The networks cannot know of those."""
-    semantics = experts.semantics
-    visible = semantics.names.get(token) if is_name(token) else None
-    if not visible or semantics.place != "code" or semantics.declaring or token in semantics.called_for:
-        return []
-    if experts.above[-1:] in (["::"], ["@"]) or any(symbol.kind != "method" for symbol in visible.symbols):
-        return []
-    takes_nothing = semantics.exhaustive and not any(symbol.parameters for symbol in visible.symbols)
-    return ["(", ")"] if takes_nothing else ["("]
-
-
-def _is_guessed_package(token: str, experts: Experts) -> bool:
+def _is_guessed_package(token: str, context: CompletionContext) -> bool:
     """The network knows the packages that it was trained on, which are nobody else's."""
-    semantics, project = experts.semantics, experts.project
-    if semantics.place != "import" or not is_name(token):
+    if context.semantics.place != "import" or not is_name(token):
         return False
-    is_used = experts.file.has(token) or (project and project.view.has(token))
     return not (
-        is_used or token in semantics.names or token in generate_names(semantics, experts.above, experts.key)
+        context.is_in_use(token) or token in context.semantics.names or token in generate_names(context)
     )

@@ -1,15 +1,12 @@
 """What is shown of a decoded line, given the text after the cursor."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from foretype_models.completion.ghost.ahead import Ahead
-from foretype_models.completion.ghost.decoding import DecodedToken, decode, offers_a_word, surely
+from foretype_models.completion.ghost.decoding import decode, offers_a_word, surely
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.syntax.declarations import Import
-from foretype_models.ranking.features import CandidateFeatures
-from foretype_models.ranking.session import DocumentSession
-from foretype_models.tensors.arrays import Floats
+from foretype_models.ranking.ranker import Ranker
 from foretype_models.text.lexer import lex
 
 
@@ -25,27 +22,12 @@ class Ghost:
 
 
 def continue_line(
-    session: DocumentSession,
-    context: CompletionContext,
-    weigh: Callable[[CandidateFeatures], Floats],
-    threshold: float,
-    selected: str,
+    ranker: Ranker, context: CompletionContext, threshold: float, selected: str
 ) -> Ghost | None:
     ahead = Ahead.of(context)
     if ahead is None:
         return None  # code follows on this line, and a continuation would collide with it
-    steps = decode(session, context, weigh, threshold, lex(selected))
-    return ghost_of(steps, ahead, session, context, threshold, selected)
-
-
-def ghost_of(
-    steps: list[DecodedToken],
-    ahead: Ahead,
-    session: DocumentSession,
-    context: CompletionContext,
-    threshold: float,
-    selected: str,
-) -> Ghost | None:
+    steps = decode(ranker, context, threshold, lex(selected))
     cursor = context.cursor
     if not selected and steps[1:] and steps[0].token == context.typed and steps[1].gap:
         return None  # the word may not be finished, and a space will say that it is
@@ -56,6 +38,6 @@ def ghost_of(
     written = "".join(step.gap + step.token for step in steps)
     if len(written) - len(context.typed) - repeated < 2 or not written.startswith(selected):
         return None
-    end = int(session.buffer.ends[cursor.below + repeated - 1]) if repeated else cursor.offset
+    end = int(context.buffer.ends[cursor.below + repeated - 1]) if repeated else cursor.offset
     imports = dict.fromkeys(step.needs_import for step in steps if step.needs_import)
     return Ghost(cursor.start, end, written, steps[-1].confidence, tuple(imports))

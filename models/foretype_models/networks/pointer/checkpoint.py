@@ -79,6 +79,11 @@ class Checkpoint:
         FORMAT.write(path, self.header(), {name: it.astype(np.float16) for name, it in self.weights.items()})
 
     @staticmethod
+    def empty() -> "Checkpoint":
+        """Stands in where another kind of model is served, and nothing is learned."""
+        return Checkpoint(NetworkConfig(), Vocabulary([], []), {})
+
+    @staticmethod
     def load(path: Path = SHIPPED_CHECKPOINT) -> "Checkpoint":
         contents = FORMAT.read(path)
         return Checkpoint.of(path, contents.header, contents.tensors, contents.digest)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from foretype_models.ranking.features import COLUMNS_OF, CONTEXT_COLUMNS_OF, EXPERTS
+from foretype_models.ranking.features import LAYOUT
 from foretype_models.text.lexer import is_word
 from foretype_training.train.mixer.examples import Example
 
@@ -35,9 +35,9 @@ class Batch:
             return self
         columns, context = self.columns.clone(), self.context.clone()
         for expert in experts:
-            columns[..., COLUMNS_OF[expert]] = 0
-            context[:, CONTEXT_COLUMNS_OF.get(expert, slice(0))] = 0
-        gone = self.proposers & ~sum(1 << EXPERTS.index(expert) for expert in experts) == 0
+            columns[..., LAYOUT.columns_of[expert]] = 0
+            context[:, LAYOUT.context_columns_of[expert]] = 0
+        gone = self.proposers & ~sum(1 << LAYOUT.expert_names.index(expert) for expert in experts) == 0
         none = gone.shape[1]
         lost = gone.gather(1, self.answers.clamp(max=none - 1)[:, None])[:, 0]
         return replace(
@@ -67,7 +67,7 @@ def _batch(examples: list[Example]) -> Batch:
         examples,
         padded("columns"),
         padded("kinds"),
-        padded("affinities", NEVER),
+        padded("match_scores", NEVER),
         padded("proposers"),
         pad_sequence(listed, batch_first=True),
         padded("context"),

@@ -14,6 +14,8 @@ from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.ranking.features import CandidateFeatures
+from foretype_models.ranking.mixer import Mixer
+from foretype_models.ranking.ranker import MixerRanker
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.text.lexer import end_of_line, is_name, is_word, scan
 from foretype_models.text.spacing import KINDS
@@ -56,15 +58,15 @@ def project_examples(
             for key in random.sample(state.unseen, len(state.unseen)):
                 if len(examples) >= wanted:
                     break
-                examples += _type(
-                    DocumentSession(weights, _ANY_GAPS), key, texts[key], state, per_file, random
-                )
+                ranker = MixerRanker(Mixer({}, _ANY_GAPS), weights)  # only its features are read
+                examples += _type(ranker, key, texts[key], state, per_file, random)
     return examples
 
 
 def _type(
-    context: DocumentSession, key: str, text: str, state: ProjectState, count: float, random: Random
+    ranker: MixerRanker, key: str, text: str, state: ProjectState, count: float, random: Random
 ) -> Iterator[Example]:
+    session = DocumentSession(ranker, _ANY_GAPS)
     if random.random() < 0.25:
         text = _IMPORT_LINE.sub("", text)  # people seldom type imports first
     below = random.choices(["nothing", "later lines", "all"], [0.45, 0.45, 0.1])[0]
@@ -84,14 +86,13 @@ def _type(
         }
         # Spaces keep the cursor off its neighbours, or at the `.` of `list.` it would be on `list`.
         spaced = f"{text[:start]}  {rest[below]}"
-        site = context.locate(Query(spaced, start + 1, key, state.knowledge))
-        if site is None:
+        context = session.locate(Query(spaced, start + 1, key, state.knowledge))
+        if context is None:
             continue
-        hearing = context.consult(site, [])
         lengths = [0]
         if is_word(token) and random.random() < (0.55 if is_name(token) else 0.2):
             lengths.append(1 if random.random() < 0.65 else random.randint(1, len(token)))
         for length in lengths:
-            if evidence := hearing.evidence(token[:length]):
+            if evidence := ranker.features(replace(context, typed=token[:length])):
                 evidence = replace(evidence, columns=evidence.columns.astype(np.float16))
                 yield Example(evidence, token, length, 1 / kept, state.stage, importing)

@@ -1,4 +1,4 @@
-"""The mixer in torch, and its fitting. `Mixer.chances` is the same computation in NumPy."""
+"""The mixer in torch, and its fitting. `Mixer.probabilities` is the same computation in NumPy."""
 
 from collections.abc import Sequence
 from random import Random
@@ -9,8 +9,8 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from foretype_models.networks.pointer.objective import has_fast_bf16
-from foretype_models.ranking.features import KINDS_BEFORE
-from foretype_models.ranking.mixer import LAYERS
+from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT
+from foretype_models.ranking.mixer import layer_shapes
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS
 from foretype_training.train.mixer.batches import NEVER, Batch
@@ -22,8 +22,9 @@ _LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.2
 class TorchMixer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
+        shapes = layer_shapes(len(LAYOUT.names), len(LAYOUT.context_names))
         self.layers = nn.ParameterDict(
-            {name: nn.Parameter(0.5 * torch.randn(size) / size[0] ** 0.5) for name, size in LAYERS.items()}
+            {name: nn.Parameter(0.5 * torch.randn(size) / size[0] ** 0.5) for name, size in shapes.items()}
         )
 
     def weights(self) -> dict[str, Floats]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from foretype_models.ranking.features import EXPERTS
+from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import count_gaps, gaps_before, kind_of, usual_gaps
@@ -44,7 +44,7 @@ class MixerRun:
         if checked:
             checks = batched(self.gather(checked, round(_CHECKED_SHARE * self.examples)))
             yield "saved", score_mixer(mixer, checks)
-            for without in [[], *([expert] for expert in EXPERTS)] if ablate else ():
+            for without in [[], *([expert] for expert in LAYOUT.expert_names)] if ablate else ():
                 ablated = fit_mixer(batches[::_ABLATION_STRIDE], self.passes, self.seed, without)
                 yield f"no {without[0]}" if without else "everything", score_mixer(ablated, checks, without)
 

@@ -1,0 +1,47 @@
+"""One document's sessions of the static network and of its dynamic copy, which several experts consult."""
+
+from collections.abc import Iterator
+
+from foretype_models.experts.context import CompletionContext
+from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.networks.pointer.session import PointerSession
+
+_SUSPECT_LOSS = 0.15  # nats a token by which the copy may trail the static network and still be used
+
+
+class NetworkPair:
+    def __init__(self, static: Weights) -> None:
+        self._static = static.open()
+        self._dynamic: PointerSession | None = None
+
+    def static(self, context: CompletionContext) -> PointerDistribution:
+        return context.cached(self._read)[0]
+
+    def dynamic(self, context: CompletionContext) -> PointerDistribution | None:
+        """None if there is no copy, or if it does badly on the code above the cursor."""
+        return context.cached(self._read)[1]
+
+    def dynamic_gain(self, context: CompletionContext) -> float:
+        """Nats a token that the copy saved on the code above the cursor."""
+        return context.cached(self._read)[2]
+
+    def best(self, context: CompletionContext) -> PointerDistribution:
+        return self.dynamic(context) or self.static(context)
+
+    def prepare(self, context: CompletionContext) -> Iterator[None]:
+        for session in filter(None, (self._static, self._dynamic_session(context))):
+            yield from session.prepare(context.prompt)
+
+    def _read(
+        self, context: CompletionContext
+    ) -> tuple[PointerDistribution, PointerDistribution | None, float]:
+        prompt, copy = context.prompt, self._dynamic_session(context)
+        gain = self._static.class_loss(prompt) - copy.class_loss(prompt) if copy else 0.0
+        return self._static.read(prompt), copy.read(prompt) if copy and gain > -_SUSPECT_LOSS else None, gain
+
+    def _dynamic_session(self, context: CompletionContext) -> PointerSession | None:
+        weights = context.query.snapshot.dynamic
+        if not self._dynamic or self._dynamic.weights is not weights:
+            self._dynamic = weights.open() if weights else None
+        return self._dynamic

@@ -1,0 +1,17 @@
+"""The experts that are consulted. A new one is one more line here."""
+
+from foretype_models.experts.expert import Expert
+from foretype_models.experts.file_ngrams import FileNgrams
+from foretype_models.experts.neural import DynamicNetwork, StaticNetwork
+from foretype_models.experts.project_ngrams import ProjectNgrams
+from foretype_models.experts.resemblance import Resemblance
+from foretype_models.experts.structure import Structure
+
+EXPERTS: tuple[type[Expert], ...] = (
+    StaticNetwork,
+    DynamicNetwork,
+    FileNgrams,
+    ProjectNgrams,
+    Structure,
+    Resemblance,
+)

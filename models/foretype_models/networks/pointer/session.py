@@ -1,0 +1,144 @@
+"""Runs the pointer network over one document, keeping its state after each token."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from foretype_models.networks.interface import Prompt
+from foretype_models.networks.lstm import ANCHOR_STRIDE, anchor_of
+from foretype_models.networks.pointer.checkpoint import MATCH_DEPTH
+from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START
+from foretype_models.text.token_buffer import shared_prefix
+
+if TYPE_CHECKING:
+    from foretype_models.networks.pointer.inference import Weights
+
+_TOKENS_AT_A_TIME = 24
+_MOST_TOKENS = 2 * ANCHOR_STRIDE + 64  # with room for the start marker and ghost text
+_LOOK_AHEAD = 96  # tokens before the anchor moves, at which reading from the next one starts
+
+
+class PointerSession:
+    """Has a cache for the present anchor and one for the next, which is filled before typing gets there."""
+
+    def __init__(self, weights: "Weights") -> None:
+        self.weights = weights
+        self._caches: dict[int, StateCache] = {}
+
+    def prepare(self, prompt: Prompt) -> Iterator[None]:
+        above = prompt.cursor.above
+        for anchor in sorted({anchor_of(above), anchor_of(above + _LOOK_AHEAD)}):
+            yield from self._cache_at(anchor).read_gradually(prompt.tokens_from(anchor), anchor == 0)
+
+    def read(self, prompt: Prompt) -> PointerDistribution:
+        return self._advance(prompt).distribution()
+
+    def class_loss(self, prompt: Prompt) -> float:
+        """Nats a token spent on the classes above the cursor: a cheap sign of how well the weights fit."""
+        tokens = prompt.cursor.above - anchor_of(prompt.cursor.above) + len(prompt.generated)
+        return self._advance(prompt).class_loss() / (tokens + 10)
+
+    def _advance(self, prompt: Prompt) -> "StateCache":
+        anchor = anchor_of(prompt.cursor.above)
+        cache = self._cache_at(anchor)
+        cache.read(prompt.tokens_from(anchor), anchor == 0)
+        return cache
+
+    def _cache_at(self, anchor: int) -> "StateCache":
+        if anchor not in self._caches:
+            kept = {it: cache for it, cache in self._caches.items() if it == anchor - ANCHOR_STRIDE}
+            self._caches = {**kept, anchor: StateCache(self.weights)}
+        return self._caches[anchor]
+
+
+class StateCache:
+    """Keeps the state after each token it has read, so that only a changed tail is run again."""
+
+    def __init__(self, weights: "Weights") -> None:
+        self.weights, shape = weights, weights.shape
+        self.tokens: list[str] = []
+        self._length = 0  # how many of them lie before the cursor
+        self._numbers: dict[str, int] = {}
+        # Row i + 1 is the state after tokens[i]; row 0 is blank.
+        self._hidden = np.zeros((_MOST_TOKENS + 1, shape.hidden), np.float32)
+        self._cell = np.zeros_like(self._hidden)
+        self._projected = np.zeros((_MOST_TOKENS + 1, shape.summary), np.float32)
+        self._classes = np.zeros((_MOST_TOKENS + 1, NAME_CLASS + 1), np.float32)
+        self._keys = np.zeros((_MOST_TOKENS, shape.key), np.float32)
+        self._ids = np.zeros(_MOST_TOKENS, np.int64)
+
+    def read(self, tokens: list[str], from_start: bool) -> None:
+        tokens = [START, *tokens] if from_start else tokens
+        kept = shared_prefix(self.tokens, tokens)
+        if kept < len(tokens):
+            if len(self._numbers) > 8 * _MOST_TOKENS:
+                self._numbers.clear()
+                kept = 0
+            self._run(tokens[kept:], kept)
+            self.tokens = tokens
+        self._length = len(tokens)
+
+    def read_gradually(self, tokens: list[str], from_start: bool) -> Iterator[None]:
+        """Pauses after each few tokens that it has not read yet."""
+        known = shared_prefix(self.tokens[from_start:], tokens)
+        for end in range(known, len(tokens), _TOKENS_AT_A_TIME):
+            self.read(tokens[: end + _TOKENS_AT_A_TIME], from_start)
+            yield
+
+    def class_loss(self) -> float:
+        """Nats spent on the classes of the tokens read."""
+        rows = np.arange(1, self._length)
+        return -float(self._classes[rows, np.minimum(self._ids[rows], NAME_CLASS)].sum())
+
+    def distribution(self) -> PointerDistribution:
+        weights, projected = self.weights, self._projected[self._length]
+        query = weights.linear("generate", projected)
+        generated = weights.lexicon_vectors @ query
+        slots, copies = self._copies(weights.linear("ask", projected))
+        top = max(generated.max(initial=-1e4), copies.max(initial=-1e4))
+        normaliser = float(top + np.log(np.exp(generated - top).sum() + np.exp(copies - top).sum()))
+        copied: dict[str, float] = {}
+        for slot, chance in zip(slots.tolist(), np.exp(copies - normaliser).tolist(), strict=True):
+            copied[self.tokens[slot]] = copied.get(self.tokens[slot], 0.0) + chance
+        copied = dict(sorted(copied.items(), key=itemgetter(1), reverse=True))
+        classes = self._classes[self._length].copy()
+        return PointerDistribution(weights, classes, query, normaliser, generated - normaliser, copied)
+
+    def _copies(self, pointer_query: Floats) -> tuple[Integers, Floats]:
+        """The positions of the latest names, and the logit of copying each."""
+        shape, ids = self.weights.shape, self._ids[: self._length]
+        slots = np.flatnonzero(ids >= NAME_CLASS)[::-1][: shape.window]  # the latest first
+        pointer_biases = pointer_query[shape.key :]
+        copies = self._keys[slots] @ pointer_query[: shape.key] / shape.key**0.5
+        copies += pointer_biases[-1] + pointer_biases[-2] * 0.25 * np.log(
+            np.arange(1, len(slots) + 1, dtype=np.float32)
+        )
+        padded = np.concatenate([np.zeros(MATCH_DEPTH, np.int64), ids])
+        matched = np.ones(len(slots), bool)
+        for back in range(MATCH_DEPTH):
+            matched &= padded[slots + MATCH_DEPTH - 1 - back] == padded[-1 - back]
+            copies += pointer_biases[back] * matched
+        return slots, copies
+
+    def _run(self, tokens: list[str], first: int) -> None:
+        weights, hidden, cell = self.weights, self._hidden, self._cell
+        inputs = weights.embed(tokens)
+        for row, projected in enumerate(weights.lstm.project(inputs), first):
+            hidden[row + 1], cell[row + 1] = weights.lstm.step(projected, hidden[row], cell[row])
+        before, after = slice(first, first + len(tokens)), slice(first + 1, first + len(tokens) + 1)
+        self._projected[after] = weights.project_hidden(hidden[after], inputs)
+        self._classes[after] = weights.classify(self._projected[after])
+        self._keys[before] = weights.linear(
+            "key", np.hstack([self._projected[before], self._projected[after]])
+        )
+        numbers = self._numbers
+        self._ids[before] = [
+            FIXED_INDEX[token]
+            if token in FIXED_INDEX
+            else numbers.setdefault(token, NAME_CLASS + len(numbers))
+            for token in tokens
+        ]

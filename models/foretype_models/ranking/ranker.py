@@ -1,0 +1,127 @@
+"""Gives each candidate for the next token a probability, and puts the candidates in order."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.network_pair import NetworkPair
+from foretype_models.networks.interface import Distribution, Network
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
+from foretype_models.ranking.mixer import Mixer
+from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.text.lexer import is_word
+from foretype_models.text.spacing import kind_of
+from foretype_models.text.word_list import HUMPS, NO_MATCH, match_score
+
+_NETWORK_CANDIDATES = 500
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The candidates for one token. Their probabilities leave the rest to all other tokens."""
+
+    words: list[str]
+    probabilities: Floats  # [words]
+    kinds: Integers  # [words]
+    match_scores: Floats  # [words]: how well each fits what is typed
+
+    def given_spacing(self, context: CompletionContext) -> "Ranking":
+        """Also weighs the space or line break before the cursor, which no expert sees."""
+        weighed = context.layout.given_the_gap(self.probabilities, self.kinds, context.typed)
+        return replace(self, probabilities=weighed)
+
+    def best_words(self) -> Iterator[tuple[str, float]]:
+        """Names and keywords, the likeliest first. Those that fit only by their humps come last."""
+        order = np.lexsort((-self.probabilities, self.match_scores <= HUMPS))
+        ranked = zip(order.tolist(), self.probabilities[order].tolist(), strict=True)
+        return ((self.words[row], probability) for row, probability in ranked if is_word(self.words[row]))
+
+
+class Ranker(ABC):
+    """Ranks in one document, whose caches it owns."""
+
+    @abstractmethod
+    def prepare(self, context: CompletionContext) -> Iterator[None]:
+        """Does in short steps what a request at this place would have to do."""
+
+    @abstractmethod
+    def rank(self, context: CompletionContext) -> Ranking | None:
+        """None if no candidate fits what is typed."""
+
+    def rank_for_list(self, context: CompletionContext) -> Ranking | None:
+        return self.rank(context)
+
+
+class MixerRanker(Ranker):
+    """Asks every expert, and weighs their features with the mixer."""
+
+    def __init__(self, mixer: Mixer, static: Weights) -> None:
+        self.mixer, self.networks = mixer, NetworkPair(static)
+        self._experts = [expert(self.networks) for expert in mixer.layout.experts]
+
+    def prepare(self, context: CompletionContext) -> Iterator[None]:
+        for expert in self._experts:
+            yield from expert.prepare(context)
+        context.cached(self._extractor)
+
+    def features(self, context: CompletionContext) -> CandidateFeatures | None:
+        return context.cached(self._extractor).extract(context)
+
+    def rank(self, context: CompletionContext) -> Ranking | None:
+        rankings, key = context.cached(_rankings), (context.typed, context.query.dynamic_weight)
+        if key not in rankings:
+            rankings[key] = self._rank(context)
+        return rankings[key]
+
+    def rank_for_list(self, context: CompletionContext) -> Ranking | None:
+        ranking = self.rank(context)
+        return ranking.given_spacing(context) if ranking and context.query.dynamic_weight is None else ranking
+
+    def _extractor(self, context: CompletionContext) -> FeatureExtractor:
+        return FeatureExtractor(self.mixer.layout, self._experts, context)
+
+    def _rank(self, context: CompletionContext) -> Ranking | None:
+        features, weight = self.features(context), context.query.dynamic_weight
+        if features is None:
+            return None
+        if weight is None:
+            probabilities = self.mixer.probabilities(features)
+        else:  # White et al.'s model: the two networks alone, at a fixed weight
+            mixed = weight * np.exp(self.networks.best(context).score(features.words))
+            mixed += (1 - weight) * np.exp(self.networks.static(context).score(features.words))
+            probabilities = mixed * np.exp(features.match_scores) / max(float(mixed.sum()), 1.0)
+        return Ranking(features.words, probabilities, features.kinds, features.match_scores)
+
+
+def _rankings(context: CompletionContext) -> dict[tuple[str, float | None], Ranking | None]:
+    """A place's rankings so far. The list and ghost text share one, and later tokens keep theirs."""
+    return {}
+
+
+class NetworkRanker(Ranker):
+    """Asks one network alone. This is how the papers' models are served."""
+
+    def __init__(self, network: Network) -> None:
+        self._session = network.open()
+
+    def prepare(self, context: CompletionContext) -> Iterator[None]:
+        return self._session.prepare(context.prompt)
+
+    def rank(self, context: CompletionContext) -> Ranking | None:
+        distribution, typed = context.cached(self._read), context.typed
+        fits = {word: match_score(typed, word) for word in distribution.top(typed, _NETWORK_CANDIDATES)}
+        words = sorted(word for word, fit in fits.items() if fit > NO_MATCH)
+        if not words:
+            return None
+        match_scores = np.array([fits[word] for word in words])
+        probabilities = np.exp(distribution.score(words) + match_scores)
+        if typed:  # it rules other words out, but could begin an unknown one
+            probabilities /= probabilities.sum() + distribution.unknown
+        return Ranking(words, probabilities, np.array([kind_of(word) for word in words]), match_scores)
+
+    def _read(self, context: CompletionContext) -> Distribution:
+        return self._session.read(context.prompt)
