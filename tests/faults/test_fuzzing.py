@@ -52,7 +52,7 @@ splices = st.lists(
     max_size=3,
 )
 STATIC = random_checkpoint()
-STUDY = FileRecord.of(java_class("Yard", methods=1))
+RECORD = FileRecord.of(java_class("Yard", methods=1))
 
 
 def spliced(data, changes):
@@ -108,11 +108,11 @@ def stored(request, tmp_path_factory):
         STATIC.save(path)
         return path, checkpoint.FORMAT, lambda file: forecast_with(checkpoint.Checkpoint.load(file))
     blank = adaptation.Adaptation(STATIC.digest, STATIC)
-    replace(blank, seen_spans=blank.seen_spans.after(blank.seen_spans.spans([STUDY]))).save(path)
+    replace(blank, seen_spans=blank.seen_spans.after(blank.seen_spans.spans([RECORD]))).save(path)
 
     def use(file):
         loaded = adaptation.Adaptation.load(file, STATIC)
-        assert loaded.tokens_owed([STUDY]) + loaded.tokens_learned >= 0
+        assert loaded.tokens_owed([RECORD]) + loaded.tokens_learned >= 0
         forecast_with(loaded.serving or STATIC)
 
     return path, adaptation.FORMAT, use
@@ -162,7 +162,7 @@ def test_nonsense_with_a_right_checksum_is_refused_or_runs(stored, data):
 
 @fuzz
 @given(changes=st.lists(st.tuples(st.integers(0, 16_383), st.binary(min_size=1, max_size=4)), max_size=40))
-def test_damaged_studies_are_left_out_and_written_anew(tmp_path_factory, changes):
+def test_damaged_records_are_left_out_and_written_anew(tmp_path_factory, changes):
     sound = Path(__file__).with_name("released_state") / "studies.sqlite"
     records, path = RecordTable(sound).load(), tmp_path_factory.getbasetemp() / "studies.sqlite"
     path.write_bytes(spliced(sound.read_bytes(), [(at, len(added), added) for at, added in changes]))

@@ -1,5 +1,6 @@
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -46,13 +47,13 @@ def test_an_idle_server_uses_under_a_hundredth_of_a_core(folder, serve):
     eventually(is_quiet, seconds=20)
 
 
-@pytest.mark.parametrize("work", ["studier", "learner"])
+@pytest.mark.parametrize("work", ["indexer", "learner"])
 @pytest.mark.parametrize("ending", ["end of input", "kill"])
 def test_no_process_works_on_for_two_seconds(folder, serve, child_of, work, ending):
     """Seconds of CPU time, since a busy machine stretches those on the clock."""
     slow = "class A { " + "int x = (a); " * 150_000
     for number in range(8):
-        folder.write(f"Yard{number}.java", slow if work == "studier" else java_class(f"Yard{number}", 100))
+        folder.write(f"Yard{number}.java", slow if work == "indexer" else java_class(f"Yard{number}", 100))
     client = serve(folder)
     child = eventually(lambda: child_of(work, client))
     eventually(lambda: cpu_seconds(child) > 1)
@@ -72,8 +73,8 @@ def test_no_process_works_on_for_two_seconds(folder, serve, child_of, work, endi
 
 
 def test_a_childs_patience_counts_its_work_and_ends_a_wait_only_much_later():
-    child = Child("studier", linger=0, patience=2)
+    child = Child("indexer", linger=0, patience=2)
     with child.turn():
-        assert child.call(time.sleep, 3) is None
+        assert child.call(partial(time.sleep, 3)) is None
         with pytest.raises(ChildError, match="killed"):
-            child.call(sum, range(10**12))
+            child.call(partial(sum, range(10**12)))

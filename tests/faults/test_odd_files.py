@@ -62,9 +62,9 @@ def test_odd_files_on_disk_and_in_the_editor_stay_within_the_caps(folder, serve_
     assert client.log() == ""
 
 
-def test_a_file_that_takes_the_studying_process_over_its_cap_is_named_and_passed_over(folder):
+def test_a_file_that_takes_the_indexing_process_over_its_cap_is_named_and_passed_over(folder):
     lowered = (
-        "from foretype_server.indexing import reading; reading.MOST_STUDIER_BYTES = 70_000_000;"
+        "from foretype_server.indexing import reading; reading.MOST_INDEXER_BYTES = 70_000_000;"
         "from foretype_server.cli import main; main()"
     )
     folder.write("Yard.java", java_class("Yard"))

@@ -36,8 +36,8 @@ def test_released_state_opens_whole_under_a_network_with_another_vocabulary(rele
     assert all((stored.tensors[f"copy/{name}"] == it).all() for name, it in serving.weights.items())
     assert serving.vocabulary.pieces[:3] == ["get", "set", "is"] and len(serving.vocabulary.pieces) == 5120
     assert released.adaptation().tokens_learned == TOKENS
-    assert len(RecordTable(released.state.studies_file).load()) == len(NAMES)
-    assert stored_state.stored_knowledge(released / "A.java", static)[1].dynamic
+    assert len(RecordTable(released.state.records_file).load()) == len(NAMES)
+    assert stored_state.stored_snapshot(released / "A.java", static)[1].dynamic
 
     own = replace(static.with_vocabulary(serving.vocabulary), digest=stored.header["base"])
     continued = Adaptation.load(released.state.network_file, own)
@@ -50,7 +50,7 @@ def test_the_shipped_network_has_the_shape_that_released_state_takes_for_granted
     )
 
 
-def test_an_inherited_copy_serves_until_a_whole_course_replaces_it(released, serve):
+def test_an_inherited_copy_serves_until_a_whole_job_replaces_it(released, serve):
     before = released.stored_bytes()
     client = serve(released, learn=False, dynamicWeight=1)
     client.wait_until_idle()
@@ -100,12 +100,12 @@ def test_state_that_is_damaged_in_every_file_is_rebuilt(released, serve):
     state = released.state
     state.manifest_file.write_text('{"formats": {"folder": 1e999}}')
     FORMAT.write(state.network_file, {"base": []}, {})
-    state.studies_file.write_bytes(
-        state.studies_file.read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE")
+    state.records_file.write_bytes(
+        state.records_file.read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE")
     )
     assert "unknown" in stored_state.describe(released.root)
     client = serve(released)
     client.wait_until_idle()
     assert (client.status()["files"], released.adaptation().tokens_learned) == (len(NAMES), TOKENS)
-    assert RecordTable(state.studies_file).count() == len(NAMES) and state.manifest()
+    assert RecordTable(state.records_file).count() == len(NAMES) and state.manifest()
     assert client.messages() == [] and client.log() == ""

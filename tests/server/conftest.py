@@ -1,6 +1,7 @@
 import pytest
 
 from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.workspace import Workspace
 from support.client import eventually
 from support.projects import child_of, folder, new_folder, serve, weights  # noqa: F401
@@ -9,11 +10,11 @@ from support.projects import child_of, folder, new_folder, serve, weights  # noq
 class Editor(Workspace):
     """A workspace in this process, with real children."""
 
-    def knowledge(self, project):
+    def snapshot(self, project):
         return self.locate(project / "Open.java")[1]
 
     def knows(self, project, word):
-        return word in self.knowledge(project).counts.words.index
+        return word in self.snapshot(project).counts.words.index
 
     def indexed(self):
         eventually(lambda: not self.status().indexing)
@@ -34,7 +35,8 @@ def open_editor(weights):  # noqa: F811
     editors = []
 
     def start(*folders, learn=False):
-        editors.append(editor := Editor(Checkpoint.load(weights), weights, learn, lambda: None))
+        pool = ProjectPool(is_shared=False)
+        editors.append(editor := Editor(Checkpoint.load(weights), weights, learn, lambda: None, pool))
         for each in folders:
             editor.add_folder(each.root)
         return editor.indexed()

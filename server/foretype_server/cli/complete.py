@@ -1,4 +1,4 @@
-"""`foretype complete`."""
+"""`foretype complete`: prints the list at a position in a file."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""`foretype serve`."""
+"""`foretype serve`: runs the language server, the service, or the bridge to it."""
 
 import argparse
 import gc

@@ -1,7 +1,8 @@
-"""`foretype status` and `foretype forget`."""
+"""`foretype status` and `foretype forget`: show and erase what is stored of projects."""
 
 import argparse
 import os
+from functools import partial
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
@@ -9,34 +10,20 @@ from foretype_server.cli.arguments import Commands
 
 
 def register(commands: Commands) -> None:
-    for name, run, summary in (
-        ("status", _status, "show what is kept of a project"),
-        ("forget", _forget, "erase what is kept of a project"),
-    ):
-        command = commands.add_parser(name, help=summary)
+    for name, summary in (("status", "show"), ("forget", "erase")):
+        command = commands.add_parser(name, help=f"{summary} what is kept of a project")
         command.add_argument(
             "path", type=Path, nargs="?", default=Path(), metavar="PATH", help="in the project (default .)"
         )
-        command.set_defaults(run=run)
+        command.set_defaults(run=partial(_run, name))
 
 
-def _status(arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.stored_state import describe
+def _run(command: str, arguments: argparse.Namespace) -> None:
+    from foretype_server.engine.stored_state import describe, find_root, forget
 
-    print(describe(_project_root(arguments.path)))
-
-
-def _forget(arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.stored_state import forget
-
-    print(forget(_project_root(arguments.path), arguments.path))
-
-
-def _project_root(path: Path) -> Path:
-    from foretype_server.engine.stored_state import find_root
-
-    root, real = find_root(path), Path(os.path.realpath(path))
+    path = arguments.path
+    root = find_root(path)
     # A deleted project can still be forgotten, but a typo must not stand for the project around it.
-    if root != real and not os.path.lexists(real):
+    if root != Path(real := os.path.realpath(path)) and not os.path.lexists(real):
         raise ForetypeError(f"{path}: no such file or folder")
-    return root
+    print(describe(root) if command == "status" else forget(root, path))

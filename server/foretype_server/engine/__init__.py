@@ -1,1 +1,1 @@
-"""Documents, projects and their completions. It knows nothing of the protocol that carries them."""
+"""An editor's session, with its documents and projects. It knows nothing of the protocol."""

@@ -1,4 +1,4 @@
-"""A text that is edited by line and column. Only LF, CRLF and CR end a line."""
+"""An open document, edited by line and column. Only LF, CRLF and CR end a line."""
 
 import re
 from bisect import bisect_right
@@ -43,7 +43,7 @@ class Document:
         self._line_starts = np.concatenate([above, fresh, below + (new_end - end)])
 
     def offset_at(self, line: int, column: int) -> int:
-        """The nearest place that exists: a line's end, the text's end, or the start of a split character."""
+        """Returns the offset of a position, or of the nearest place that exists."""
         if line < 0:
             return 0
         if line >= len(self._line_starts):

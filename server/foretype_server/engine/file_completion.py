@@ -8,22 +8,23 @@ from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
-from foretype_server.engine.completer import Completer
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
-from foretype_server.engine.stored_state import stored_knowledge
+from foretype_server.engine.stored_state import stored_snapshot
 
 
 def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[Suggestion] | None:
-    """`line` and `column` count from 1, in characters. None in a comment or a literal."""
+    """Returns the list, or None in a comment or a literal. `line` and `column` count from 1."""
     document = Document(read_file(file))
     offset = offset_in(document, file, line, column)
-    completer = Completer(Predictor(settings.checkpoint or SHIPPED_CHECKPOINT))
-    if not completer.is_in_code(document, offset):
+    predictor = Predictor(settings.checkpoint or SHIPPED_CHECKPOINT)
+    session = predictor.open()
+    session.buffer.update(document.text)
+    if session.buffer.cursor(offset) is None:
         return None
-    key, knowledge = stored_knowledge(file.absolute(), completer.predictor.checkpoint)
-    query = Query(document.text, offset, key, knowledge, settings.dynamic_weight)
-    return completer.complete(document, query, settings).suggestions
+    key, snapshot = stored_snapshot(file.absolute(), predictor.checkpoint)
+    query = Query(document.text, offset, key, snapshot, settings.dynamic_weight)
+    return predictor.complete(session, query, settings.top_k).suggestions
 
 
 def read_file(file: Path) -> str:

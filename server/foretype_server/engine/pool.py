@@ -1,4 +1,4 @@
-"""The open projects of a process. Editors with the same weights share each folder's index and learner."""
+"""The open projects of a process. Editors with the same weights share each folder's project."""
 
 import time
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from foretype_server.engine.resources import SharedResources
 
 @dataclass(eq=False)
 class ClientHandle:
-    """One editor's place in the pool."""
+    """What the pool knows of one editor."""
 
     resources: SharedResources
     learn: bool
@@ -22,7 +22,7 @@ class ClientHandle:
 
 
 class ProjectPool:
-    """Use it from one thread."""
+    """Opens and closes projects as editors come and go, and decides which may learn. Not thread-safe."""
 
     def __init__(self, is_shared: bool) -> None:
         self.clients: tuple[ClientHandle, ...] = ()
@@ -96,7 +96,7 @@ class ProjectPool:
             self._show_unsaved(project, key, otherwise=project.scheduler.buffer_closed)
 
     def _show_unsaved(self, project: Project, key: str, otherwise: Callable[[str], None]) -> None:
-        """A project holds one text of a file. When an editor withdraws its own, another's takes the place."""
+        """Gives the project the latest unsaved text that any editor has of a file, or calls `otherwise`."""
         if (text := self._unsaved_text(project, key)) is None:
             otherwise(key)
         else:
@@ -108,11 +108,11 @@ class ProjectPool:
         return max(edits)[1] if edits else None
 
     def _shows_unsaved(self, client: ClientHandle) -> bool:
-        """A shared project may start learning the moment this editor leaves, with whatever it then holds."""
+        """Whether projects get this editor's unsaved text. A shared one could learn it later."""
         return client.learn or not self._is_shared
 
     def _may_learn(self, root: Path) -> bool:
-        """Not while an editor that must not be learned from can save files there."""
+        """Whether a folder may be learned: not while an editor with learning off can save files there."""
         barred = (other for client in self.clients if not client.learn for other in client.projects)
         return not any(root.is_relative_to(other) or other.is_relative_to(root) for other in barred)
 

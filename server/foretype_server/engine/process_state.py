@@ -6,7 +6,7 @@ from weakref import WeakSet, WeakValueDictionary
 
 from foretype_models.errors import ForetypeError
 from foretype_models.predictor import Predictor
-from foretype_server.engine.completer import Completer
+from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.pool import ProjectPool
 
 
@@ -14,11 +14,11 @@ class ProcessState:
     def __init__(self, pool: ProjectPool) -> None:
         self.pool = pool
         self.by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
-        self.completers: WeakSet[Completer] = WeakSet()
+        self.caches: WeakSet[DocumentCaches] = WeakSet()
         self._shipped_digest = ""
 
     def predictor(self, checkpoint: Path | None = None) -> Predictor:
-        """One for each set of weights, while it is in use. An own file is read anew: it may have changed."""
+        """Returns the one predictor for these weights. A user's own file is read anew, as it may change."""
         if checkpoint is None and (shipped := self.by_digest.get(self._shipped_digest)):
             return shipped
         with suppress(OSError):  # loading says what else is wrong

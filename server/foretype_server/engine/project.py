@@ -1,4 +1,4 @@
-"""One workspace folder. A thread of its own keeps its knowledge up with its files and buffers."""
+"""One workspace folder, and the thread that keeps its snapshot up with its files and buffers."""
 
 import logging
 import threading
@@ -19,10 +19,11 @@ from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import Scan, Source, Stamp, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
 from foretype_server.indexing.storage import Storage
+from foretype_server.learning.dynamic_copy import DynamicCopy
 from foretype_server.learning.scheduler import FineTuneScheduler
 from foretype_server.learning.training_set import TrainingSet
 
-_FIRST_SHOWING_SECONDS = 1.0
+_FIRST_SNAPSHOT_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
 
@@ -30,12 +31,15 @@ _log = logging.getLogger(__name__)
 class Project:
     def __init__(self, root: Path, resources: SharedResources, learn: bool) -> None:
         self.root = root
-        self.knowledge = ProjectSnapshot()
+        self.snapshot = ProjectSnapshot()
         self.scheduler = IndexScheduler()
         self._resources = resources
         self._storage = Storage(root, writable=learn)
-        self.fine_tuning = FineTuneScheduler(resources, self._storage, self._publish_dynamic)
-        self._index = FileIndex(root, resources.studier)
+        self._copy = DynamicCopy(resources.static, self._storage, self._publish_dynamic)
+        self.fine_tuning = FineTuneScheduler(
+            resources.job_runner, self._storage, self._copy, resources.announce
+        )
+        self._index = FileIndex(root, resources.indexer)
         self._training_set = TrainingSet()
         self._stored: dict[str, IndexEntry] | None = None
         self._build_files: dict[str, Stamp] = {}
@@ -48,15 +52,15 @@ class Project:
         threading.Thread(target=self._run, name="indexer", daemon=True).start()
 
     def status(self) -> Status:
-        # Work passes from the agenda to the tutor, so reading them in this order misses none.
+        # Work passes from indexing to fine-tuning, so reading them in this order misses none.
         scheduler, fine_tuning = self.scheduler, self.fine_tuning
         unread, indexing, waiting = scheduler.save_unread, scheduler.indexing, scheduler.save_waiting
         indexing = indexing or self._progress is not None or (unread and not fine_tuning.active)
         learning = (fine_tuning.active and (unread or waiting)) or fine_tuning.busy
         progress = self._progress if indexing else fine_tuning.progress if learning else None
         problem = self._problem or self._index.problem or fine_tuning.problem or self._storage.problem
-        files = len(self.knowledge.records)
-        return Status(indexing, learning, files, fine_tuning.tokens_learned, progress, problem)
+        files = len(self.snapshot.records)
+        return Status(indexing, learning, files, self._copy.tokens_learned, progress, problem)
 
     def set_learn(self, learn: bool) -> None:
         was_active = self.fine_tuning.active
@@ -73,7 +77,7 @@ class Project:
         while work := self.scheduler.next_round():
             self._resources.announce()
             try:
-                self._do(work)
+                self._run_round(work)
             except Exception as error:
                 _log.exception("reading %s failed", self.root)
                 self._problem = f"Reading {self.root} failed: {error!r}"
@@ -82,26 +86,26 @@ class Project:
             self._resources.announce()
         self._resources.announce()
 
-    def _do(self, work: IndexingRound) -> None:
+    def _run_round(self, work: IndexingRound) -> None:
         first, self._opened = not self._opened, True
         if first:
             self.fine_tuning.start()
-            self._publish(self.knowledge.with_library(self._resources.jdk()))
-            self._index.files = self._storage.load_records()
+            self._publish(self.snapshot.with_library(self._resources.jdk()))
+            self._index.files = self._storage.load_entries()
         if work.must_scan:
             self._read_disk(work.touched)
-        if first:  # what is on the disk at the start has stood, even if it is being edited already
-            self._show(self._index.take_changes())
-            self._training_set.revise(self.knowledge.records, set(), set())
+        if first:  # what is on the disk at the start is stable, even if it is being edited already
+            self._apply(self._index.take_changes())
+            self._training_set.revise(self.snapshot.records, set(), set())
         if not self._problem:
             self._index.read_buffers(work.buffers, work.started)
-        self._show(self._index.take_changes())
+        self._apply(self._index.take_changes())
         if self.scheduler.closed:
             return
         if work.must_scan and not self._problem:
             self._store()
-        training_set = self._training_set.revise(self.knowledge.records, *self.scheduler.ages(work))
-        self.fine_tuning.assign(self._index.newest_first(training_set))
+        training_set = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
+        self.fine_tuning.submit(self._index.newest_first(training_set))
 
     def _read_disk(self, touched: set[str]) -> None:
         started = time.thread_time()
@@ -112,26 +116,26 @@ class Project:
         self.scheduler.scanned(time.thread_time() - started)
         self._index.retain(found.sources)
         unread = self._index.outdated(found.sources) | (touched & found.sources.keys())
-        if not self.knowledge.records:
-            self._show(self._index.take_changes(leaving_out=unread))
+        if not self.snapshot.records:
+            self._apply(self._index.take_changes(leaving_out=unread))
         self._read_files({key: found.sources[key] for key in unread})
         if found.build_files != self._build_files:
-            self._show(self._index.take_changes())
+            self._apply(self._index.take_changes())
             self._build_files = found.build_files
             self._publish(
-                self.knowledge.with_library(self._resources.library_of(self.root, found.build_files))
+                self.snapshot.with_library(self._resources.library_of(self.root, found.build_files))
             )
 
     def _read_files(self, sources: Mapping[str, Source]) -> None:
-        """Results are shown at intervals that triple, which keeps the whole linear in time."""
-        started, interval, unread = time.monotonic(), _FIRST_SHOWING_SECONDS, set(sources)
+        """Reads files, and publishes what it has at intervals that triple, which keeps the time linear."""
+        started, interval, unread = time.monotonic(), _FIRST_SNAPSHOT_SECONDS, set(sources)
         for key in self._index.read_files(sources):
             if self.scheduler.closed:
                 return
             unread.remove(key)
             if unread and time.monotonic() - started > interval:
                 self._progress = 1 - len(unread) / len(sources)
-                self._show(self._index.take_changes(leaving_out=unread))
+                self._apply(self._index.take_changes(leaving_out=unread))
                 self._store()
                 interval = 3 * (time.monotonic() - started)
             elif self._progress is not None:
@@ -140,19 +144,19 @@ class Project:
 
     def _store(self) -> None:
         files = self._index.files
-        if files != self._stored and self._storage.save_records(files):
+        if files != self._stored and self._storage.save_entries(files):
             self._stored = dict(files)
 
-    def _show(self, changes: Mapping[str, FileRecord | None]) -> None:
+    def _apply(self, changes: Mapping[str, FileRecord | None]) -> None:
         if changes:
-            self._publish(self.knowledge.updated(changes))
+            self._publish(self.snapshot.updated(changes))
             release_free_memory()
 
-    def _publish(self, knowledge: ProjectSnapshot) -> None:
-        with self._publishing:  # the tutor may have published while this was built
-            self.knowledge = replace(knowledge, dynamic=self.knowledge.dynamic)
+    def _publish(self, snapshot: ProjectSnapshot) -> None:
+        with self._publishing:  # fine-tuning may have published while this was built
+            self.snapshot = replace(snapshot, dynamic=self.snapshot.dynamic)
 
     def _publish_dynamic(self, copy: Checkpoint | None) -> None:
-        dynamic = self.knowledge.with_dynamic(copy).dynamic
+        dynamic = self.snapshot.with_dynamic(copy).dynamic
         with self._publishing:
-            self.knowledge = replace(self.knowledge, dynamic=dynamic)
+            self.snapshot = replace(self.snapshot, dynamic=dynamic)

@@ -1,8 +1,7 @@
-"""What the folders that are served by the same weights share."""
+"""The child processes and the JDK that all projects served by the same weights share."""
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,31 +10,22 @@ from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status
 from foretype_server.indexing.builds.discover import find_archives
-from foretype_server.indexing.reading import studying_child
-from foretype_server.learning.job import learning_child
-
-_QUIET_SECONDS = 1.0
+from foretype_server.indexing.reading import indexing_child
+from foretype_server.learning.job import JobRunner
 
 _log = logging.getLogger(__name__)
 
 
 class SharedResources:
     def __init__(self, static: Checkpoint, static_path: Path, announce: Callable[[], None]) -> None:
-        self.static, self.static_path = static, static_path
+        self.static = static
         self.announce = announce  # that the status may have changed
-        self.studier, self.learner = studying_child(), learning_child()
+        self.indexer, self.job_runner = indexing_child(), JobRunner(static, static_path)
         self.outside = ProjectSnapshot()  # for a file in no project: the JDK alone
         self.status = Status(indexing=True)
-        self._quiet_at = 0.0
         self._jdk: ArchiveLibrary | None = None
         self._reading_jdk = threading.Lock()
         threading.Thread(target=self._read_jdk, name="jdk", daemon=True).start()
-
-    def note_typing(self) -> None:
-        self._quiet_at = time.monotonic() + _QUIET_SECONDS
-
-    def seconds_until_quiet(self) -> float:
-        return max(self._quiet_at - time.monotonic(), 0)
 
     def jdk(self) -> ArchiveLibrary:
         with self._reading_jdk:
@@ -47,8 +37,8 @@ class SharedResources:
         return self.jdk() if archives == find_archives(None, ()) else ArchiveLibrary(archives)
 
     def close(self) -> None:
-        self.studier.close()
-        self.learner.close()
+        self.indexer.close()
+        self.job_runner.child.close()
 
     def _read_jdk(self) -> None:
         try:

@@ -1,6 +1,7 @@
 """One editor's state: its settings, folders and open documents, and the model that serves them."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from foretype_models.completion.ghost.line import Ghost
@@ -11,16 +12,19 @@ from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
 from foretype_server.engine import stored_state
-from foretype_server.engine.completer import Completer
+from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.process_state import ProcessState
-from foretype_server.engine.settings import Settings
+from foretype_server.engine.settings import Settings, with_absolute_checkpoint
 from foretype_server.engine.workspace import Workspace
+
+_COMPANION_ITEMS = 3
+_COMPANION_PROBABILITY = 0.15
 
 
 class Session:
-    """Use it from one thread. Only `on_status_change` is called from another."""
+    """What the protocol's handlers call, from one thread. Only `on_status_change` is called from another."""
 
     def __init__(
         self,
@@ -66,7 +70,7 @@ class Session:
             self.workspace.remove_folder(folder)
 
     def forget(self) -> None:
-        if self.completer.predictor.uses_the_project:
+        if self.predictor.uses_the_project:
             self.workspace.forget()
         else:  # no project is open, but other weights may have stored these folders
             for folder in self._folders:
@@ -93,34 +97,51 @@ class Session:
     def close(self, name: str) -> None:
         if document := self.documents.pop(name, None):
             self._unsaved.discard(document)
-            self.completer.release(document)
+            self.caches.release(document)
             if self._cursor and self._cursor[0] is document:
                 self._cursor = None
             if document.path:
                 self.workspace.closed(document.path)
 
     def complete(self, document: Document, offset: int) -> Completion:
-        query = self._query(document, offset)
+        """Returns the predictor's list for a position, less what the settings turn off."""
+        query, settings = self._query(document, offset), self.settings
         if query is None:
             return Completion(offset, offset, [])
-        return self.completer.complete(document, query, self.settings)
+        count = min(settings.top_k, _COMPANION_ITEMS) if settings.companion else settings.top_k
+        completion = self.predictor.complete(self.caches.session_of(document), query, count)
+        found = completion.suggestions
+        if settings.companion:
+            found = [it for it in found if it.probability >= _COMPANION_PROBABILITY]
+        if not settings.insert_parentheses:
+            found = [replace(it, call="no") for it in found]
+        if not settings.auto_import:
+            found = [replace(it, needs_import=None) for it in found]
+        return replace(completion, suggestions=found)
 
     def continue_line(self, document: Document, offset: int, selected: str) -> Ghost | None:
-        query = self._query(document, offset) if self.settings.ghost_text else None
-        return self.completer.continue_line(document, query, self.settings, selected) if query else None
+        """Returns the predictor's ghost text for a position, less what the settings turn off."""
+        settings = self.settings
+        if not settings.ghost_text or (query := self._query(document, offset)) is None:
+            return None
+        session = self.caches.session_of(document)
+        ghost = self.predictor.continue_line(session, query, settings.ghost_threshold, selected)
+        return replace(ghost, imports=()) if ghost and not settings.auto_import else ghost
 
     def work_ahead(self) -> Iterator[None]:
-        """Short steps that make the next answer quick. Drop them before any other call."""
+        """Warms the caches at the cursor, in short steps. Drop the iterator before any other call."""
         if self._cursor is None or self._cursor[0].is_too_large:
             return
         document, offset = self._cursor
         # Resting editors must not take each other's caches back at every change of status.
-        if self._is_cursor_new or self.completer.is_warm(document):
+        if self._is_cursor_new or self.caches.is_warm(document):
             self._is_cursor_new = False
-            yield from self.completer.prepare(document, self._query_at(document, offset))
+            yield from self.predictor.prepare(
+                self.caches.session_of(document), self._query_at(document, offset)
+            )
 
     def _read_folder(self, folder: Path) -> None:
-        if self.completer.predictor.uses_the_project:
+        if self.predictor.uses_the_project:
             self.workspace.add_folder(folder)
 
     def _query(self, document: Document, offset: int) -> Query | None:
@@ -133,11 +154,12 @@ class Session:
         return self._query_at(document, offset)
 
     def _query_at(self, document: Document, offset: int) -> Query:
-        key, knowledge = self.workspace.locate(document.path)
-        return Query(document.text, offset, key, knowledge, self.settings.dynamic_weight)
+        key, snapshot = self.workspace.locate(document.path)
+        return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight)
 
     def _read_settings(self, options: object) -> None:
-        self.settings, problems = self.settings.updated(_anchored(options, self._working_folder))
+        options = with_absolute_checkpoint(options, self._working_folder)
+        self.settings, problems = self.settings.updated(options)
         for problem in problems:
             self._warn(problem)
 
@@ -150,14 +172,14 @@ class Session:
             return None
 
     def _start(self, checkpoint: Path, predictor: Predictor) -> None:
-        self._checkpoint = checkpoint
-        self.completer = Completer(predictor, self._shared.completers)
+        self._checkpoint, self.predictor = checkpoint, predictor
+        self.caches = DocumentCaches(predictor, self._shared.caches)
         self.workspace = Workspace(
             predictor.checkpoint, checkpoint, self.settings.learn, self._on_status_change, self._shared.pool
         )
 
     def _restart(self, checkpoint: Path, predictor: Predictor) -> None:
-        """A workspace's dynamic copies descend from one static network, so other weights need a new one."""
+        """Switches to other weights. That takes a new workspace, whose dynamic copies grow from them."""
         old = self.workspace
         self._start(checkpoint, predictor)
         for folder in self._folders:
@@ -165,15 +187,3 @@ class Session:
         old.close()  # only now, or a shared project could learn in between
         for document in list(self._unsaved):
             self.edited(document)
-
-
-def _anchored(options: object, folder: Path, is_section: bool = False) -> object:
-    """A relative `checkpoint` starts from the editor's working folder, which a service does not share."""
-    if not isinstance(options, dict):
-        return options
-    if "foretype" in options and not is_section:
-        return {"foretype": _anchored(options["foretype"], folder, is_section=True)}
-    path = options.get("checkpoint")
-    if path and isinstance(path, str) and not path.startswith(("~/", "~\\")):
-        return {**options, "checkpoint": str(folder / path)}
-    return options

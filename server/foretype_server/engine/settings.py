@@ -93,3 +93,15 @@ _RULES = {
     "insertParentheses": _switch("insert_parentheses"),
     "companion": _switch("companion"),
 }
+
+
+def with_absolute_checkpoint(options: object, folder: Path, is_section: bool = False) -> object:
+    """Resolves a relative `checkpoint` from the editor's working folder, which is not the service's."""
+    if not isinstance(options, dict):
+        return options
+    if "foretype" in options and not is_section:
+        return {"foretype": with_absolute_checkpoint(options["foretype"], folder, is_section=True)}
+    path = options.get("checkpoint")
+    if path and isinstance(path, str) and not path.startswith(("~/", "~\\")):
+        return {**options, "checkpoint": str(folder / path)}
+    return options

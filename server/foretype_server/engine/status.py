@@ -1,4 +1,4 @@
-"""What a workspace is doing."""
+"""What a workspace is doing, as the editor's status bar shows it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,10 @@ class Status:
     tokens_learned: int = 0
     progress: float | None = None  # from 0 to 1: of indexing while that lasts, then of learning
     problem: str | None = None
+
+    def to_json(self, paused: bool) -> dict[str, object]:
+        shown = {"indexing": self.indexing, "learning": self.learning, "files": self.files}
+        return {**shown, "tokensLearned": self.tokens_learned, "paused": paused}
 
     @staticmethod
     def of_all(parts: Sequence["Status"]) -> "Status":

@@ -1,7 +1,6 @@
-"""What the command line does with stored state. None of it needs a running server."""
+"""Finds, describes and erases a project's stored state for the command line, without a server."""
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,21 +11,21 @@ from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.indexing.builds.discover import find_archives
+from foretype_server.indexing.paths import nearest_files, real, repository_of
 from foretype_server.indexing.reading import ReadRequest, digest_of, read_now, read_source
 from foretype_server.indexing.record_table import IndexEntry, RecordTable
-from foretype_server.indexing.scan import MODULE_FILES, Scan, Source, Stamp, scan
+from foretype_server.indexing.scan import MODULE_FILES, Scan, Stamp, scan
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.storage import Storage
 
-_MOST_UNREAD_BYTES = 3_000_000  # a second or two of studying
+_MOST_UNREAD_BYTES = 3_000_000  # a second or two of indexing
 
 
 def find_root(path: Path) -> Path:
     """The nearest folder with stored state; else the outermost build within the repository, or that."""
-    real = Path(os.path.realpath(path))
-    folders = [real, *real.parents]
+    path = real(path)
+    folders = [path, *path.parents]
     if stored := next((it for it in folders if StateFolder.of(it).exists()), None):
         return stored
     build = None
@@ -35,37 +34,36 @@ def find_root(path: Path) -> Path:
             build = folder
         if os.path.lexists(folder / ".git"):
             return build or folder
-    return build or (real if real.is_dir() else real.parent)
+    return build or (path if path.is_dir() else path.parent)
 
 
-def stored_knowledge(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapshot]:
-    """The file's key, what is stored of its project and still true, and the nearest other files.
-
-    It writes nothing.
-    """
-    real = Path(os.path.realpath(file))
-    root = find_root(real.parent)
+def stored_snapshot(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapshot]:
+    """Returns the file's key, and a snapshot of the stored records that still hold and the nearest files."""
+    file = real(file)
+    root = find_root(file.parent)
     found = Scan()
     with suppress(ForetypeError):
         found = scan(root)
     storage = Storage(root, writable=False)
     storage.check()
     adaptation = storage.changed_adaptation(static)
-    studies = {
-        key: record.study
-        for key, record in storage.load_records().items()
-        if key in found.sources and _is_current(record, root / key, found.sources[key].stamp)
+    records = {
+        key: entry.record
+        for key, entry in storage.load_entries().items()
+        if key in found.sources and _is_current(entry, root / key, found.sources[key].stamp)
     }
-    own_key = real.relative_to(root).as_posix()
-    unread = {key: source for key, source in found.sources.items() if key not in studies and key != own_key}
-    studies |= _study_nearest(root, own_key, unread)
+    own_key = file.relative_to(root).as_posix()
+    unread = {Path(key): it for key, it in found.sources.items() if key not in records and key != own_key}
+    sizes = {path: source.stamp.size for path, source in unread.items()}
+    for path in nearest_files(Path(own_key), sizes, _MOST_UNREAD_BYTES):
+        if packed := read_now(ReadRequest(path.as_posix(), root / path, unread[path].generated)).packed:
+            records[path.as_posix()] = FileRecord.from_bytes(packed)
     library = ArchiveLibrary(find_archives(root, list(map(Path, found.build_files))))
-    knowledge = ProjectSnapshot().updated(studies).with_library(library)
-    return own_key, knowledge.with_dynamic(adaptation.serving if adaptation else None)
+    snapshot = ProjectSnapshot().updated(records).with_library(library)
+    return own_key, snapshot.with_dynamic(adaptation.serving if adaptation else None)
 
 
 def describe(root: Path) -> str:
-    root = Path(os.path.realpath(root))
     folder = StateFolder.of(root)
     if not folder.exists():
         return f"Nothing is stored for {root}."
@@ -74,7 +72,7 @@ def describe(root: Path) -> str:
     if manifest and manifest.is_newer:
         facts["note"] = "a newer Foretype wrote this state"
     else:
-        facts["files"] = f"{RecordTable(folder.studies_file).count():,}"
+        facts["files"] = f"{RecordTable(folder.records_file).count():,}"
         facts["tokens learned"] = _tokens_learned(folder)
     with suppress(OSError):
         facts["last used"] = f"{datetime.fromtimestamp(folder.path.stat().st_mtime):%Y-%m-%d %H:%M}"
@@ -83,9 +81,7 @@ def describe(root: Path) -> str:
 
 def forget(root: Path, asked: Path) -> str:
     """`asked` is the path that the user gave. A repository does not stand for a folder around it."""
-    root, asked = Path(os.path.realpath(root)), Path(os.path.realpath(asked))
-    between = (it for it in (asked, *asked.parents) if it != root and it.is_relative_to(root))
-    if inner := next((it for it in between if os.path.lexists(it / ".git")), None):
+    if (inner := repository_of(real(asked))) and root in inner.parents:
         raise ForetypeError(f"{inner} is stored only as a part of {root}: name that folder to erase it all")
     folder = StateFolder.of(root)
     if not folder.exists():
@@ -102,22 +98,11 @@ def forget(root: Path, asked: Path) -> str:
     )
 
 
-def _study_nearest(root: Path, own_key: str, sources: Mapping[str, Source]) -> dict[str, FileRecord]:
-    studies, room = {}, _MOST_UNREAD_BYTES
-    for key in sorted(sources, key=lambda key: (-shared_prefix(own_key.split("/"), key.split("/")), key)):
-        room -= sources[key].stamp.size
-        if room < 0:
-            break
-        if reading := read_now(ReadRequest(key, root / key, sources[key].generated)).packed:
-            studies[key] = FileRecord.from_bytes(reading)
-    return studies
-
-
-def _is_current(record: IndexEntry, path: Path, stamp: Stamp) -> bool:
-    if record.stamp == stamp:
+def _is_current(entry: IndexEntry, path: Path, stamp: Stamp) -> bool:
+    if entry.stamp == stamp:
         return True
     text = read_source(path)
-    return text is not None and digest_of(text) == record.digest
+    return text is not None and digest_of(text) == entry.digest
 
 
 def _tokens_learned(folder: StateFolder) -> str:

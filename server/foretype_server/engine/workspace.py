@@ -1,7 +1,6 @@
 """The folders that an editor has open. Every method returns at once: the work is done in the background."""
 
 import logging
-import os
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,20 +10,14 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.project import Project
 from foretype_server.engine.status import Status
-
-__all__ = ["Status", "Workspace"]
+from foretype_server.indexing.paths import real
 
 _log = logging.getLogger(__name__)
 
 
 class Workspace:
     def __init__(
-        self,
-        static: Checkpoint,
-        checkpoint_path: Path,
-        learn: bool,
-        on_change: Callable[[], None],
-        pool: ProjectPool | None = None,
+        self, static: Checkpoint, path: Path, learn: bool, on_change: Callable[[], None], pool: ProjectPool
     ) -> None:
         """`on_change` is called, from any thread, when the status changes. `pool` holds other editors."""
         self._on_change = on_change
@@ -32,9 +25,9 @@ class Workspace:
         self._announcing = threading.Lock()
         self._closed = False
         self._latest: tuple[Path, list[tuple[Project, str]]] | None = None
-        self._pool = pool or ProjectPool(is_shared=False)
+        self._pool = pool
         with self._announcing:  # another thread may announce at once
-            self._client = self._pool.join(static, checkpoint_path, learn, self._announce)
+            self._client = self._pool.join(static, path, learn, self._announce)
 
     @property
     def is_held_back(self) -> bool:
@@ -43,21 +36,21 @@ class Workspace:
         return self._client.learn and not all(learns.get(it, True) for it in self._client.projects.values())
 
     def add_folder(self, folder: Path) -> None:
-        root, self._latest = _real(folder), None
+        root, self._latest = real(folder), None
         if root not in self._client.projects and not self._closed:
             self._pool.open(self._client, root)
 
     def remove_folder(self, folder: Path) -> None:
         self._latest = None
-        if (root := _real(folder)) in self._client.projects:
+        if (root := real(folder)) in self._client.projects:
             self._pool.release(self._client, root)
 
     def locate(self, path: Path | None) -> tuple[str, ProjectSnapshot]:
-        """A file's key, and what is known of the innermost folder around it; else of the JDK alone."""
+        """Returns a file's key and its innermost project's snapshot. Outside any, that holds the JDK only."""
         if path is None:
             return "", self._client.resources.outside
         nearest = min(self._holding(path), key=lambda found: len(found[1]), default=None)
-        return (nearest[1], nearest[0].knowledge) if nearest else (path.name, self._client.resources.outside)
+        return (nearest[1], nearest[0].snapshot) if nearest else (path.name, self._client.resources.outside)
 
     def edited(self, path: Path, text: str) -> None:
         self.typing()
@@ -83,13 +76,13 @@ class Workspace:
         for folder, names in folders.items():
             for project, key in self._holding(folder):
                 project.scheduler.files_changed(name if key == "." else f"{key}/{name}" for name in names)
-            real = _real(folder)
+            resolved = real(folder)
             for root, project in self._client.projects.items():
-                if real in root.parents and root.relative_to(real).parts[0] in names:
+                if resolved in root.parents and root.relative_to(resolved).parts[0] in names:
                     project.scheduler.files_changed(())  # the root itself, or a folder around it
 
     def typing(self) -> None:
-        self._client.resources.note_typing()
+        self._client.resources.job_runner.note_typing()
         for project in self._client.projects.values():
             project.scheduler.activity()
 
@@ -110,11 +103,11 @@ class Workspace:
         self._pool.leave(self._client)
 
     def _holding(self, path: Path) -> list[tuple[Project, str]]:
-        """The last answer is kept, since each keystroke asks again and following links is slow."""
+        """Returns each project around a path, with its key there. Cached, since following links is slow."""
         if not self._latest or self._latest[0] != path:
-            real, projects = _real(path), self._client.projects
-            roots = filter(real.is_relative_to, projects)
-            self._latest = path, [(projects[root], real.relative_to(root).as_posix()) for root in roots]
+            resolved, projects = real(path), self._client.projects
+            roots = filter(resolved.is_relative_to, projects)
+            self._latest = path, [(projects[root], resolved.relative_to(root).as_posix()) for root in roots]
         return self._latest[1]
 
     def _announce(self) -> None:
@@ -126,10 +119,3 @@ class Workspace:
                 self._on_change()
             except Exception:  # a listener's fault must not end the thread that reads or learns
                 _log.exception("reporting the status failed")
-
-
-def _real(path: Path) -> Path:
-    try:
-        return Path(os.path.realpath(path))
-    except (OSError, ValueError):
-        return path

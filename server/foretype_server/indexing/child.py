@@ -7,13 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import psutil
 
 from foretype_server.indexing.child_main import OVER_ITS_CAP
 
-Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _ONE_CORE = dict.fromkeys(
@@ -34,7 +33,7 @@ class OverCapError(ChildError):
 
 
 class Child:
-    """Starts at the first call, and ends when nobody has taken a turn for `linger` seconds."""
+    """The server's end of the process. It starts at the first call, and ends after `linger` idle seconds."""
 
     def __init__(
         self,
@@ -54,7 +53,7 @@ class Child:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Folders share one process, so their work adds up to one core. Calls are made within a turn."""
+        """Reserves the process for some calls. All projects share it, so their work takes one core."""
         with self._turn:
             if self._retirement:
                 self._retirement.cancel()
@@ -63,15 +62,28 @@ class Child:
             finally:
                 self._retirement = _after(self._linger, self._retire) if self._process else None
 
-    def call(
-        self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> Result:
+    def call(self, function: Callable[[], Result]) -> Result:
+        """Runs a picklable function in the process."""
+        return cast(Result, self._exchange(function))
+
+    def iterate(self, start: Callable[[], Iterator[Result]]) -> Iterator[Result]:
+        """Runs a generator in the process. It works only while its next item is awaited."""
+        self._exchange(start)
+        return iter(lambda: self._exchange(None), None)
+
+    def close(self) -> None:
+        self._closed = True
+        if process := self._process:
+            process.kill()
+        _after(0, self._retire)
+
+    def _exchange(self, function: Callable[[], object] | None) -> Any:
         answered = threading.Event()
         try:
             process = self._process or self._start()
             threading.Thread(target=self._supervise, args=(process, answered), daemon=True).start()
             assert process.stdin and process.stdout
-            pickle.dump((function, args, kwargs), process.stdin, pickle.HIGHEST_PROTOCOL)
+            pickle.dump(function, process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
             failure, result = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -81,12 +93,7 @@ class Child:
         if failure:
             self._discard()
             raise failure if isinstance(failure, ChildError) else ChildError(failure)
-        return cast(Result, result)
-
-    def close(self) -> None:
-        self._closed = True
-        self._kill()
-        _after(0, self._retire)
+        return result
 
     def _start(self) -> "subprocess.Popen[bytes]":
         if self._closed:
@@ -109,7 +116,7 @@ class Child:
         return process
 
     def _supervise(self, process: "subprocess.Popen[bytes]", answered: threading.Event) -> None:
-        """The clock alone would blame the call for a busy machine, where this process hardly gets to run."""
+        """Kills the process if a call takes too much CPU time. Wall time depends on other programs."""
         with suppress(psutil.Error):
             watched = psutil.Process(process.pid)
             most = sum(watched.cpu_times()[:2]) + self._patience
@@ -125,10 +132,6 @@ class Child:
             if self._process and self._process.wait(1) == OVER_ITS_CAP:
                 return OverCapError(f"it needed over {self._most_bytes // 1_000_000} MB")
         return ChildError("it was killed or could not start")
-
-    def _kill(self) -> None:
-        if process := self._process:
-            process.kill()
 
     def _retire(self) -> None:
         if self._turn.acquire(blocking=self._closed):

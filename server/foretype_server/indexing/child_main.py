@@ -1,4 +1,4 @@
-"""What runs in a `Child`: pickled calls in, pickled answers out.
+"""The main loop of a `Child`: pickled calls in, pickled answers out.
 
 The first argument caps its memory. The second only labels it in `ps`.
 """
@@ -11,6 +11,8 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
+from io import BufferedReader
 from typing import Any, BinaryIO
 
 import psutil
@@ -24,24 +26,29 @@ _PAUSE_SECONDS = 0.01
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in a terminal is for the server
-    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # Whatever a library reads or prints must not touch the pipes.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    calls, answers = take_standard_streams()
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(calls, inbox), daemon=True).start()
     if most_bytes := int(sys.argv[1]):
         threading.Thread(target=_watch_memory, args=(most_bytes,), daemon=True).start()
     try:
-        while True:
-            pickle.dump(_answer(*_next_call(inbox)), answers, pickle.HIGHEST_PROTOCOL)
+        for answer in _answers(inbox):
+            pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
             answers.flush()
     finally:
         os._exit(1)
 
 
+def take_standard_streams() -> tuple[BufferedReader, BinaryIO]:
+    """Returns private copies of stdin and stdout, which no stray print or child process can disturb."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return streams
+
+
 def _next_call(inbox: "queue.SimpleQueue[Any]") -> Any:
-    """A pause means that the server is answering keys or taking in a result, and needs the memory itself."""
+    """Waits for a call. In a pause it frees memory, since the server is then busy and needs it."""
     try:
         return inbox.get(timeout=_PAUSE_SECONDS)
     except queue.Empty:
@@ -49,16 +56,24 @@ def _next_call(inbox: "queue.SimpleQueue[Any]") -> Any:
         return inbox.get()
 
 
-def _answer(function: Any, args: Any, kwargs: Any) -> tuple[str | None, Any]:
-    try:
-        return None, function(*args, **kwargs)
-    except Exception as error:
-        traceback.print_exc()
-        return f"{type(error).__name__}: {error}", None
+def _answers(inbox: "queue.SimpleQueue[Any]") -> Iterator[tuple[str | None, Any]]:
+    """Yields a failure or a result for each call. A call of None asks the last generator for an item."""
+    items: Iterator[Any] = iter(())
+    while True:
+        function = _next_call(inbox)
+        try:
+            result = function() if function else next(items, None)
+            if isinstance(result, Iterator):
+                items, result = result, None
+            yield None, result
+        except Exception as error:
+            traceback.print_exc()
+            yield f"{type(error).__name__}: {error}", None
+        function = result = None  # they may hold whole networks
 
 
 def _listen(calls: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
-    """However the server ends, its pipe closes. That ends this process too, even in the midst of a call."""
+    """Receives calls, and ends this process when the pipe closes, however the server ended."""
     try:
         while True:
             inbox.put(pickle.load(calls))
@@ -67,7 +82,7 @@ def _listen(calls: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
 
 
 def _watch_memory(most_bytes: int) -> None:
-    """An rlimit would be simpler, but macOS does not enforce that one and Windows has none."""
+    """Ends this process once it is over its cap. macOS enforces no rlimit on memory, and Windows has none."""
     process = psutil.Process()
     while process.memory_info().rss <= most_bytes:
         time.sleep(_WATCH_SECONDS)

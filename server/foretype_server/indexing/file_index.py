@@ -1,4 +1,4 @@
-"""The studies of a project's present texts: its files, and over them the unsaved edits that have settled."""
+"""Holds a record of each file of a project: of its text on disk, or of unsaved edits that have settled."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -34,12 +34,12 @@ class FileIndex:
         return None
 
     def retain(self, sources: Mapping[str, Source]) -> None:
-        self.files = {key: record for key, record in self.files.items() if key in sources}
+        self.files = {key: entry for key, entry in self.files.items() if key in sources}
         self._skipped = {key: stamp for key, stamp in self._skipped.items() if key in sources}
         self._problems = {key: problem for key, problem in self._problems.items() if key in sources}
 
     def outdated(self, sources: Mapping[str, Source]) -> set[str]:
-        stamps = self._skipped | {key: record.stamp for key, record in self.files.items()}
+        stamps = self._skipped | {key: entry.stamp for key, entry in self.files.items()}
         return {key for key, source in sources.items() if stamps.get(key) != source.stamp}
 
     def read_files(self, sources: Mapping[str, Source]) -> Iterator[str]:
@@ -48,18 +48,18 @@ class FileIndex:
             ReadRequest(key, self._root / key, sources[key].generated, self._digest_on_disk(key))
             for key in sorted(sources, key=lambda key: -sources[key].stamp.changed)
         ]
-        for key, reading in read_all(self._child, requests):
+        for key, result in read_all(self._child, requests):
             stamp, earlier = sources[key].stamp, self.files.pop(key, None)
             self._skipped.pop(key, None)
             self._problems.pop(key, None)
-            if reading.packed:
-                self.files[key] = _record(stamp, reading)
-            elif reading.digest and earlier:
+            if result.packed:
+                self.files[key] = _entry(stamp, result)
+            elif result.digest and earlier:
                 self.files[key] = replace(earlier, stamp=stamp)
             else:
                 self._skipped[key] = stamp
-            if reading.problem:
-                self._problems[key] = reading.problem
+            if result.problem:
+                self._problems[key] = result.problem
             yield key
 
     def read_buffers(self, buffers: Mapping[str, Buffer], now: float) -> None:
@@ -76,27 +76,27 @@ class FileIndex:
                 origin = origin_of(self._root, key)
                 if origin is not Origin.EXCLUDED:
                     requests.append(ReadRequest(key, text, origin is Origin.GENERATED))
-        for key, reading in read_all(self._child, requests):
-            if reading.packed:
-                self._drafts[key] = _record(_UNSAVED, reading)
+        for key, result in read_all(self._child, requests):
+            if result.packed:
+                self._drafts[key] = _entry(_UNSAVED, result)
 
     def take_changes(self, leaving_out: set[str] | None = None) -> dict[str, FileRecord | None]:
-        """What differs since the last call. A change to a comment or a string is none."""
+        """Returns the records that changed since the last call, with None for a file that is gone."""
         present = {k: it for k, it in (self.files | self._drafts).items() if k not in (leaving_out or ())}
         earlier, self._reported = self._reported, present
         changes: dict[str, FileRecord | None] = dict.fromkeys(earlier.keys() - present.keys())
-        for key, record in present.items():
-            if key not in earlier or earlier[key].packed != record.packed:
-                changes[key] = record.study
+        for key, entry in present.items():
+            if key not in earlier or earlier[key].packed != entry.packed:
+                changes[key] = entry.record
         return changes
 
-    def newest_first(self, studies: Mapping[str, FileRecord]) -> list[FileRecord]:
-        changed = {key: record.stamp.changed for key, record in self._reported.items()}
-        return [studies[key] for key in sorted(studies, key=lambda key: (-changed.get(key, 0), key))]
+    def newest_first(self, records: Mapping[str, FileRecord]) -> list[FileRecord]:
+        changed = {key: entry.stamp.changed for key, entry in self._reported.items()}
+        return [records[key] for key in sorted(records, key=lambda key: (-changed.get(key, 0), key))]
 
     def _digest_on_disk(self, key: str) -> str:
         return self.files[key].digest if key in self.files else ""
 
 
-def _record(stamp: Stamp, reading: ReadResult) -> IndexEntry:
-    return IndexEntry(stamp, reading.digest, reading.packed, FileRecord.from_bytes(reading.packed))
+def _entry(stamp: Stamp, result: ReadResult) -> IndexEntry:
+    return IndexEntry(stamp, result.digest, result.packed, FileRecord.from_bytes(result.packed))

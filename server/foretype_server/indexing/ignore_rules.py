@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from foretype_server.indexing.paths import repository_of
+
 _MOST_BYTES = 200_000
 
 
@@ -20,7 +22,7 @@ class IgnoreRules:
     @staticmethod
     def above(root: Path) -> "IgnoreRules":
         """What the enclosing repository says. A folder that it ignores whole was opened on purpose."""
-        top = next((it for it in (root, *root.parents) if (it / ".git").exists()), root)
+        top = repository_of(root) or root
         rules, folder = IgnoreRules(), top
         for name in root.relative_to(top).parts:
             rules = rules.with_those_of(folder)

@@ -5,6 +5,6 @@ import sys
 
 
 def release_free_memory() -> None:
-    """glibc keeps what each thread has freed. Other allocators lack the call, and return it by themselves."""
+    """Makes glibc return what threads have freed. Other allocators do that by themselves."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

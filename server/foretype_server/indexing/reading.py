@@ -1,16 +1,17 @@
-"""Turns files and unsaved texts into studies, in a child process."""
+"""Turns files and unsaved texts into records, in a child process."""
 
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import Child, ChildError, OverCapError
 
-MOST_STUDIER_BYTES = 300_000_000
+MOST_INDEXER_BYTES = 300_000_000
 _BATCH = 24
 _MOST_FAILURES_IN_A_ROW = 4
 
@@ -20,22 +21,22 @@ class ReadRequest:
     key: str
     source: Path | str  # a file, or a text
     generated: bool
-    known_digest: str = ""  # a text with this digest need not be studied again
+    known_digest: str = ""  # a text with this digest need not be parsed again
 
 
 @dataclass(frozen=True)
 class ReadResult:
     digest: str = ""  # empty for a file that is skipped
-    packed: bytes = b""  # the study; empty too if the digest was known
+    packed: bytes = b""  # the record; empty too if the digest was known
     problem: str | None = None  # completes a sentence that starts with the file's name
 
 
-def studying_child() -> Child:
-    return Child("studier", linger=5, patience=120, most_bytes=MOST_STUDIER_BYTES)
+def indexing_child() -> Child:
+    return Child("indexer", linger=5, patience=120, most_bytes=MOST_INDEXER_BYTES)
 
 
 def read_all(child: Child, requests: Iterable[ReadRequest]) -> Iterator[tuple[str, ReadResult]]:
-    """When the child dies, its files are tried one by one, and one that kills it again is passed over."""
+    """Yields each key with its result. If the child dies, that batch's files are retried one by one."""
     batches: deque[list[ReadRequest]] = deque()
     for request in requests:
         if not batches or len(batches[-1]) == _BATCH:
@@ -47,23 +48,23 @@ def read_all(child: Child, requests: Iterable[ReadRequest]) -> Iterator[tuple[st
         batch = batches.popleft()
         try:
             with child.turn():
-                readings = child.call(_read_batch, batch)
+                results = child.call(partial(_read_batch, batch))
             failures = 0
         except ChildError as error:
             # A file that needs too much memory says nothing of the others, so the work goes on.
             failures = 0 if isinstance(error, OverCapError) else failures + 1
-            failure = f"is left out: the process that studies files failed on it ({error})"
+            failure = f"is left out: the process that indexes files failed on it ({error})"
             if batch[0].key not in suspects:
                 suspects.update(it.key for it in batch)
                 batches.extendleft([it] for it in batch)
                 continue
-            readings = [ReadResult(problem=failure)]
-        yield from zip((it.key for it in batch), readings, strict=True)
+            results = [ReadResult(problem=failure)]
+        yield from zip((it.key for it in batch), results, strict=True)
     yield from ((it.key, ReadResult(problem=failure)) for batch in batches for it in batch)
 
 
 def read_source(path: Path) -> str | None:
-    """None for a file that is unreadable or too large."""
+    """Returns a file's text, or None if it is unreadable or too large."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_SOURCE_BYTES + 1)
@@ -90,5 +91,5 @@ def read_now(request: ReadRequest) -> ReadResult:
     digest = digest_of(text)
     if digest == request.known_digest:
         return ReadResult(digest)
-    study = FileRecord.of(text, declarations_only=request.generated or is_generated(text))
-    return ReadResult(digest, study.to_bytes(), encoding_problem(text))
+    record = FileRecord.of(text, declarations_only=request.generated or is_generated(text))
+    return ReadResult(digest, record.to_bytes(), encoding_problem(text))

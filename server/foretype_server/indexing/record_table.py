@@ -1,4 +1,4 @@
-"""The studies of a project's files, in SQLite."""
+"""Stores the records of a project's files in SQLite."""
 
 import os
 import sqlite3
@@ -11,7 +11,7 @@ from foretype_models.errors import ForetypeError
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.scan import Stamp
 
-MOST_STUDY_BYTES = 128_000_000
+MOST_STORED_BYTES = 128_000_000
 _ROW_OVERHEAD = 200
 _ERRORS = (sqlite3.Error, UnicodeDecodeError)  # the second where SQLite's message quotes damaged bytes
 _SETUP = """
@@ -26,32 +26,32 @@ class IndexEntry:
     stamp: Stamp
     digest: str
     packed: bytes
-    study: FileRecord
+    record: FileRecord
 
 
 class RecordTable:
-    """No connection is kept open, so that the file can be erased at any moment on any platform."""
+    """One project's table. No connection stays open, so the file can be erased at any moment."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._damaged = False
 
     def load(self) -> dict[str, IndexEntry]:
-        """Writes nothing. What is damaged is left out, and the next `save` starts the file anew."""
-        records: dict[str, IndexEntry] = {}
+        """Returns the entries that are sound. After damage, the next `save` starts the file anew."""
+        entries: dict[str, IndexEntry] = {}
         try:
             with closing(self._open_to_read()) as connection:
                 rows = connection.execute("SELECT key, size, changed, digest, study FROM studies").fetchall()
         except _ERRORS as error:
             self._damaged = _is_damage(error)
-            return records
+            return entries
         for key, size, changed, digest, packed in rows:
             try:
-                study = FileRecord.from_bytes(packed)
-                records[os.fsdecode(key)] = IndexEntry(Stamp(size, changed), digest, packed, study)
+                record = FileRecord.from_bytes(packed)
+                entries[os.fsdecode(key)] = IndexEntry(Stamp(size, changed), digest, packed, record)
             except (ForetypeError, TypeError, ValueError):
                 self._damaged = True
-        return records
+        return entries
 
     def count(self) -> int:
         try:
@@ -60,27 +60,27 @@ class RecordTable:
         except _ERRORS:
             return 0
 
-    def save(self, records: Mapping[str, IndexEntry]) -> None:
-        """Makes the table equal to the records, in one transaction that writes only what differs."""
+    def save(self, entries: Mapping[str, IndexEntry]) -> None:
+        """Makes the table equal to the entries, in one transaction that writes only what differs."""
         try:
-            self._write(records)
+            self._write(entries)
         except _ERRORS as error:
             if not _is_damage(error):
                 raise
             self._damaged = True
-            self._write(records)
+            self._write(entries)
 
     def _open_to_read(self) -> sqlite3.Connection:
         return sqlite3.connect(f"{self._path.as_uri()}?mode=ro", uri=True)
 
-    def _write(self, records: Mapping[str, IndexEntry]) -> None:
+    def _write(self, entries: Mapping[str, IndexEntry]) -> None:
         if self._damaged:
             self._path.with_name(f"{self._path.name}-journal").unlink(missing_ok=True)
             self._path.unlink(missing_ok=True)
             self._damaged = False
         if not self._path.exists():
             self._path.touch(0o600)  # SQLite gives its journal the same mode
-        wanted = _affordable(records)
+        wanted = _affordable(entries)
         with closing(sqlite3.connect(self._path)) as connection, connection:
             if not self._path.stat().st_size:
                 connection.execute("PRAGMA auto_vacuum = FULL")
@@ -98,17 +98,17 @@ class RecordTable:
             )
 
 
-def _affordable(records: Mapping[str, IndexEntry]) -> dict[bytes, IndexEntry]:
-    """Keys are stored as bytes, since a file's name need not be valid Unicode."""
-    kept, room = {}, MOST_STUDY_BYTES
-    for key, record in sorted(records.items()):
-        room -= len(record.packed) + len(key) + _ROW_OVERHEAD
+def _affordable(entries: Mapping[str, IndexEntry]) -> dict[bytes, IndexEntry]:
+    """Returns the entries that fit the limit, by keys in bytes: a file's name need not be valid Unicode."""
+    kept, room = {}, MOST_STORED_BYTES
+    for key, entry in sorted(entries.items()):
+        room -= len(entry.packed) + len(key) + _ROW_OVERHEAD
         if room >= 0:
-            kept[os.fsencode(key)] = record
+            kept[os.fsencode(key)] = entry
     return kept
 
 
 def _is_damage(error: Exception) -> bool:
-    """As against a disk that is full, read-only or busy."""
+    """Whether the file is damaged, as against a disk that is full, read-only or busy."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
     return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

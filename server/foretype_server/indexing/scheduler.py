@@ -1,4 +1,4 @@
-"""What the editor has reported of one folder, and when its indexing thread should next look."""
+"""Collects what the editor reports of one folder, and tells its indexing thread when to run a round."""
 
 import math
 import threading
@@ -25,7 +25,7 @@ class IndexScheduler:
     def __init__(self) -> None:
         self.indexing = True
         self.save_unread = False
-        self.save_waiting = False  # to have stood long enough
+        self.save_waiting = False  # to become stable
         self.closed = False
         self._changed = threading.Condition()
         self._buffers = Buffers()
@@ -33,24 +33,24 @@ class IndexScheduler:
         self._asked_scan_at = 0.0
         self._unasked_scan_at = math.inf
         self._rested_at = self._last_round = 0.0
-        self._prompted = False
+        self._woken = False
 
     def edited(self, key: str, text: str) -> None:
         with self._changed:
             if self._buffers.edited(key, text, time.monotonic()):
-                self._prompt()
+                self._wake()
 
     def saved(self, key: str) -> None:
         with self._changed:
             self._buffers.saved(key, time.monotonic())
             self._touched.add(key)
             self.save_unread, self._asked_scan_at = True, 0.0
-            self._prompt()
+            self._wake()
 
     def buffer_closed(self, key: str) -> None:
         with self._changed:
             self._buffers.closed(key)
-            self._prompt()
+            self._wake()
 
     def files_changed(self, keys: Iterable[str]) -> None:
         with self._changed:
@@ -60,7 +60,7 @@ class IndexScheduler:
             self._changed.notify()
 
     def activity(self) -> None:
-        """Some editors report no changes on disk, so those are looked for while the user is at work."""
+        """Notes that the user is at work, which is when unreported changes on disk are looked for."""
         with self._changed:
             if self._unasked_scan_at == math.inf:
                 self._unasked_scan_at = self._rested_at
@@ -77,14 +77,14 @@ class IndexScheduler:
             while not self.closed:
                 now, scan_at = time.monotonic(), min(self._asked_scan_at, self._unasked_scan_at)
                 due = min([scan_at, *self._buffers.deadlines_after(self._last_round)])
-                if not self._prompted and now < due:
+                if not self._woken and now < due:
                     self._changed.wait(None if due == math.inf else due - now)
                     continue
                 # A saved text replaces its buffer, so it must be read in the same round.
                 must_scan, touched = scan_at <= now or bool(self._touched), self._touched
                 if must_scan:
                     self._asked_scan_at = self._unasked_scan_at = math.inf
-                self._touched, self._prompted, self._last_round = set(), False, now
+                self._touched, self._woken, self._last_round = set(), False, now
                 return IndexingRound(now, must_scan, touched, dict(self._buffers.by_key))
         return None
 
@@ -93,22 +93,22 @@ class IndexScheduler:
             self._rested_at = time.monotonic() + max(_LEAST_RESCAN_SECONDS, _REST_PER_SCAN * seconds)
             self._unasked_scan_at = max(self._unasked_scan_at, self._rested_at)
 
-    def ages(self, since: IndexingRound) -> tuple[set[str], set[str]]:
-        """The files whose text has not stood yet, and those of them that may be learned all the same."""
+    def fresh_edits(self, since: IndexingRound) -> tuple[set[str], set[str]]:
+        """Returns the files whose text is not stable yet, and those of them that are trusted all the same."""
         with self._changed:
             before, after, now = since.buffers, self._buffers.by_key, since.started
             moved = {key for key in before.keys() | after.keys() if before.get(key) is not after.get(key)}
-            young = {key for key, buffer in before.items() if now < buffer.stands_at}
-            return young | moved, {key for key in young - moved if before[key].learned_at <= now}
+            fresh = {key for key, buffer in before.items() if now < buffer.stable_at}
+            return fresh | moved, {key for key in fresh - moved if before[key].learned_at <= now}
 
     def finished(self, done: IndexingRound) -> None:
         with self._changed:
             # A buffer that was closed meanwhile hands its saved text on only in the next round.
-            handing_on = self._prompted and (self.save_waiting or self.save_unread)
+            handing_on = self._woken and (self.save_waiting or self.save_unread)
             self.save_waiting = handing_on or self._buffers.has_save_waiting(done.started)
             if self._asked_scan_at == math.inf:
                 self.indexing = self.save_unread = False
 
-    def _prompt(self) -> None:
-        self._prompted = True
+    def _wake(self) -> None:
+        self._woken = True
         self._changed.notify()

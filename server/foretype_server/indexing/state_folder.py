@@ -49,7 +49,7 @@ class StateFolder:
         return self.path / "project.json"
 
     @property
-    def studies_file(self) -> Path:
+    def records_file(self) -> Path:
         return self.path / "studies.sqlite"
 
     @property
@@ -81,7 +81,7 @@ class StateFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """One process at a time writes or erases state. Readers need no lock, since writes are atomic."""
+        """Lets one process at a time write or erase state. Readers need no lock, since writes are atomic."""
         projects = self.path.parent
         projects.parent.mkdir(0o700, parents=True, exist_ok=True)
         projects.mkdir(0o700, exist_ok=True)
@@ -96,7 +96,7 @@ class StateFolder:
         write_atomically(self.manifest_file, json.dumps(manifest).encode())
 
     def erase(self) -> None:
-        for file in (self.network_file, self.studies_file, self.manifest_file):
+        for file in (self.network_file, self.records_file, self.manifest_file):
             file.unlink(missing_ok=True)
         shutil.rmtree(self.path, ignore_errors=True)  # Windows keeps a lock file that is in use
 

@@ -1,4 +1,4 @@
-"""A running server's view of one project's state. Failures become `problem`, and work goes on in memory."""
+"""Reads and writes one project's state for a server. A failure becomes `problem`, and work goes on."""
 
 import os
 import sqlite3
@@ -23,9 +23,9 @@ class Storage:
         self.writable = writable
         self.erased = False  # by the user, so nothing may be written back
         self._root, self._folder = root, StateFolder.of(root)
-        self._table = RecordTable(self._folder.studies_file)
+        self._table = RecordTable(self._folder.records_file)
         self._identity: str | None = None
-        self._established = False
+        self._established = self._must_erase = False
         self._network_seen: tuple[int, ...] | None = None
         self._refusal: str | None = None
         self._failures: dict[str, str] = {}
@@ -46,8 +46,13 @@ class Storage:
         elif manifest.identity != known if manifest else not os.path.lexists(self._folder.manifest_file):
             self.erased = True
 
-    def erase(self) -> None:
-        self.erased = True
+    def request_erasure(self) -> None:
+        """Stops all writing at once. `finish_erasure` removes the files, and may wait for a lock."""
+        self._must_erase = self.erased = True
+
+    def finish_erasure(self) -> None:
+        if not self._must_erase:
+            return
         try:
             if self._folder.exists():
                 with self._folder.locked():
@@ -55,21 +60,22 @@ class Storage:
             self._failures.clear()
         except OSError as error:
             self._failures["erase"] = f"{self._folder.path} cannot be erased: {error}"
+        self._must_erase, self.erased = False, True
 
     def start_afresh(self) -> None:
         self._identity, self._established, self._network_seen = None, False, None
         self.erased = False
 
-    def load_records(self) -> dict[str, IndexEntry]:
+    def load_entries(self) -> dict[str, IndexEntry]:
         return {} if self._refusal else self._table.load()
 
-    def save_records(self, records: Mapping[str, IndexEntry]) -> bool:
-        if not records and not self._folder.exists():
+    def save_entries(self, entries: Mapping[str, IndexEntry]) -> bool:
+        if not entries and not self._folder.exists():
             return True  # a folder without Java leaves no trace
-        return self._write("studies", lambda: self._table.save(records))
+        return self._write("records", lambda: self._table.save(entries))
 
     def changed_adaptation(self, static: Checkpoint) -> Adaptation | None:
-        """The stored copy, unless this process has already read or written it. A damaged one is relearned."""
+        """Returns the stored copy, unless it is damaged or this process has already read or written it."""
         stamp = self._network_stamp()
         if self._refusal or self.erased or stamp in (None, self._network_seen):
             return None
@@ -91,17 +97,17 @@ class Storage:
 
     @contextmanager
     def learner_lock(self) -> Iterator[bool]:
-        """False while another editor learns this project. Without storage, each learns for itself."""
+        """Takes the right to train this project, and yields False if another editor has it."""
         lock, taken = FileLock(self._folder.learner_lock_file, mode=0o600), False
 
-        def sit() -> None:
+        def acquire() -> None:
             nonlocal taken
             try:
                 lock.acquire(blocking=False)
             except Timeout:
                 taken = True
 
-        self._write("lock", sit)
+        self._write("lock", acquire)
         try:
             yield not taken
         finally:

@@ -1,7 +1,10 @@
-"""The learner, driven one gradient step at a time. Only its child process imports torch."""
+"""Runs training jobs in a child process, one gradient step at a time. Only that process imports torch."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from foretype_models.adaptation.state import Adaptation, Progress
 from foretype_models.java.syntax.declarations import Outline
@@ -9,34 +12,38 @@ from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import Child
 
+_QUIET_SECONDS = 1.0
 # glibc keeps each step's buffers for the next, except the largest, which would leave holes in the heap.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(4 << 20), "MALLOC_TRIM_THRESHOLD_": str(96 << 20)}
 
 
-def learning_child() -> Child:
-    return Child("learner", linger=6, patience=600, environment=_KEEP_MEMORY)
+class JobRunner:
+    """Fine-tunes copies of one static network. All projects that use the network share it."""
+
+    def __init__(self, static: Checkpoint, static_path: Path) -> None:
+        self.static, self.static_path = static, static_path
+        self.child = Child("learner", linger=6, patience=600, environment=_KEEP_MEMORY)
+        self._quiet_at = 0.0
+
+    def note_typing(self) -> None:
+        self._quiet_at = time.monotonic() + _QUIET_SECONDS
+
+    def seconds_until_quiet(self) -> float:
+        return max(self._quiet_at - time.monotonic(), 0)
+
+    def run(self, adaptation: Adaptation, records: Sequence[FileRecord]) -> Iterator[Progress]:
+        """Yields after each gradient step. The caller pauses the job by not asking for the next."""
+        tokens_only = [replace(record, outline=Outline()) for record in records]
+        inherited, adaptation = adaptation.inherited, replace(adaptation, inherited=None)
+        steps = self.child.iterate(partial(_start_job, self.static, adaptation, tokens_only))
+        yield Progress(0, 1)
+        for step in steps:
+            yield replace(step, snapshot=step.snapshot and replace(step.snapshot, inherited=inherited))
 
 
-def run_training_job(
-    child: Child, static: Checkpoint, adaptation: Adaptation, studies: Sequence[FileRecord]
+def _start_job(
+    static: Checkpoint, adaptation: Adaptation, records: Sequence[FileRecord]
 ) -> Iterator[Progress]:
-    """The child works only while the next step is awaited, so the caller pauses it by not asking."""
-    tokens_only = [replace(study, outline=Outline()) for study in studies]
-    child.call(_begin, static, replace(adaptation, inherited=None), tokens_only)
-    yield Progress(0, 1)
-    while step := child.call(_advance):
-        yield replace(step, snapshot=step.snapshot and replace(step.snapshot, inherited=adaptation.inherited))
-
-
-_steps_left: Iterator[Progress] = iter(())  # in the child
-
-
-def _begin(static: Checkpoint, adaptation: Adaptation, studies: Sequence[FileRecord]) -> None:
     from foretype_models.adaptation.learner import Learner
 
-    global _steps_left
-    _steps_left = Learner(static, adaptation).learn(studies)
-
-
-def _advance() -> Progress | None:
-    return next(_steps_left, None)
+    return Learner(static, adaptation).learn(records)

@@ -1,184 +1,186 @@
-"""Keeps one project's dynamic copy up with its syllabus, and with what other editors have stored."""
+"""Decides when one project's dynamic copy is fine-tuned, and drives the jobs from a thread of its own."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from enum import Flag, auto
 
-from foretype_models.adaptation.state import Adaptation
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
-from foretype_server.engine.resources import SharedResources
 from foretype_server.indexing.child import ChildError
-from foretype_server.indexing.memory import release_free_memory
 from foretype_server.indexing.storage import Storage
-from foretype_server.learning.job import run_training_job
+from foretype_server.learning.dynamic_copy import DynamicCopy
+from foretype_server.learning.job import JobRunner
 
 MOST_RESTARTS = 3
-_GLANCE_SECONDS = 1.0  # between looks at the state folder, for an erasure or another editor's snapshot
+_POLL_SECONDS = 1.0  # between looks at the state folder, for an erasure or another editor's snapshot
 _CHEAP_TO_REDO = 10_000  # tokens of an unfinished round
 
 _log = logging.getLogger(__name__)
 
 
+class State(Flag):
+    """A save goes IDLE, PENDING, TRAINING and IDLE again."""
+
+    PAUSED = auto()  # learning is switched off
+    RESUMING = auto()  # it was just switched on
+    IDLE = auto()  # the training set is learned
+    PENDING = auto()  # the training set has changed
+    TRAINING = auto()
+    BLOCKED = auto()  # another editor is training this project
+    STOPPED = auto()  # by an erasure or repeated failures, until learning is switched off and on
+    CLOSED = auto()
+
+    RUNNING = IDLE | PENDING | TRAINING | BLOCKED
+    ACTIVE = RUNNING | RESUMING
+
+
 class FineTuneScheduler:
     def __init__(
-        self, resources: SharedResources, storage: Storage, publish: Callable[[Checkpoint | None], None]
+        self, runner: JobRunner, storage: Storage, copy: DynamicCopy, announce: Callable[[], None]
     ) -> None:
+        """`announce` is called when the status may have changed."""
         self.progress: float | None = None
         self.problem: str | None = None
-        self._resources, self._storage, self._publish = resources, storage, publish
-        self._blank = self._adaptation = Adaptation(resources.static.digest)
+        self._runner, self._storage, self._copy, self._announce = runner, storage, copy, announce
+        self._state = State.IDLE if storage.writable else State.PAUSED
         self._training_set: Sequence[FileRecord] = ()
-        self._finished: Sequence[FileRecord] = self._training_set
-        self._found_owing: tuple[Sequence[FileRecord], Adaptation] | None = None
+        self._learned: set[FileRecord] = set()
         self._failures = 0
-        self._must_erase = self._must_resume = self._closed = False
-        self._wake = threading.Event()
+        self._moving, self._wake = threading.Lock(), threading.Event()
 
     @property
     def active(self) -> bool:
-        stopped = (self._storage.erased or self.problem) and not self._must_resume
-        return self._storage.writable and not (stopped or self._must_erase or self._closed)
+        return self._state in State.ACTIVE
 
     @property
     def busy(self) -> bool:
-        return self._must_resume or (self.active and self._training_set is not self._finished)
-
-    @property
-    def tokens_learned(self) -> int:
-        return 0 if self._storage.erased else self._adaptation.tokens_learned
+        return self._state in State.ACTIVE & ~State.IDLE
 
     def start(self) -> None:
-        """Returns once the stored copy is published."""
+        """Publishes the stored copy, and then starts the thread."""
         self._follow_storage()
         threading.Thread(target=self._run, name="fine-tuning", daemon=True).start()
 
-    def assign(self, training_set: Sequence[FileRecord]) -> None:
+    def submit(self, training_set: Sequence[FileRecord]) -> None:
+        """Replaces the files to learn, which come most important first."""
         if set(training_set) != set(self._training_set):
             self._training_set = training_set
+            self._move(State.RUNNING, State.PENDING)
             self._wake.set()
 
     def set_learn(self, learn: bool) -> None:
-        """Switching it on also ends the rest that follows an erasure or repeated failures."""
-        if learn != self._storage.writable:
-            self._must_resume, self._storage.writable = learn, learn
-            self._wake.set()
+        self._storage.writable = learn
+        if learn:
+            self._move(State.PAUSED, State.RESUMING)
+        else:
+            self._move(~State.CLOSED, State.PAUSED)
+        self._wake.set()
 
     def forget(self) -> None:
-        self._must_erase, self._must_resume, self._storage.erased = True, False, True
+        self._storage.request_erasure()
+        self._move(State.ACTIVE, State.STOPPED)
         self._wake.set()
 
     def close(self) -> None:
-        self._closed = True
+        self._move(~State.CLOSED, State.CLOSED)
         self._wake.set()
-        if self._must_erase:  # the server may exit before the thread gets to it
-            self._storage.erase()
+        self._storage.finish_erasure()  # the server may exit before the thread gets to it
+
+    def _move(self, origin: State, target: State) -> bool:
+        """Changes the state if it is one of `origin`, and says whether it did."""
+        with self._moving:
+            if may_move := self._state in origin:
+                self._state = target
+        return may_move
 
     def _run(self) -> None:
-        while not self._closed:
+        while self._state is not State.CLOSED:
             self._wake.clear()
             try:
                 self._follow_storage()
-                if self.busy:
-                    self._work_on(self._training_set)
+                self._catch_up()
             except Exception as error:
                 self._note_failure(error)
-            self._resources.announce()
-            self._wake.wait(_GLANCE_SECONDS)
+            self._announce()
+            self._wake.wait(_POLL_SECONDS)
 
     def _follow_storage(self) -> None:
-        if self._must_erase:
-            self._storage.erase()
-            self._must_erase = False
-        self._storage.check()
-        if self._storage.erased and self._adaptation is not self._blank:
-            self._adopt(self._blank)
-        if self._must_resume:
+        self._storage.finish_erasure()
+        self._notice_erasure()
+        self._copy.follow_storage()
+        if self._state is State.RESUMING:
             if self._storage.erased:
                 self._storage.start_afresh()
-            self._finished, self._failures, self.problem = [], 0, None
-            self._must_resume = False
-        if stored := self._storage.changed_adaptation(self._resources.static):
-            # An editor with other static weights replaces no work of ours, or each would undo the other.
-            tally = max(stored.tokens_learned, self._adaptation.tokens_learned)
-            is_idle = not len(self._adaptation.seen_spans.hashes)
-            usable = stored if len(stored.seen_spans.hashes) or is_idle else self._adaptation
-            self._adopt(replace(usable, tokens_learned=tally))
+            self._learned, self._failures, self.problem = set(), 0, None
+            self._move(State.RESUMING, State.PENDING)
 
-    def _work_on(self, training_set: Sequence[FileRecord]) -> None:
-        if self._is_owed(training_set) or self._has_heir(training_set):
-            with self._resources.learner.turn(), self._storage.learner_lock() as has_lock:
-                self._follow_storage()  # another editor may have just left the seat
-                if not has_lock or not self.active:
+    def _notice_erasure(self) -> None:
+        self._storage.check()
+        if self._storage.erased:
+            self._move(State.RUNNING, State.STOPPED)
+
+    def _catch_up(self) -> None:
+        """Trains on what is new in the training set, under the lock that keeps other editors from it."""
+        was_blocked = self._state is State.BLOCKED
+        if not self._move(State.PENDING | State.BLOCKED, State.TRAINING):
+            return
+        training_set = self._training_set
+        if was_blocked or self._has_unseen(training_set) or self._may_drop_inherited(training_set):
+            with self._runner.child.turn(), self._storage.learner_lock() as has_lock:
+                if not has_lock:
+                    self._move(State.TRAINING, State.BLOCKED)
                     return
-                if self._is_owed(training_set) and not self._teach(training_set):
-                    self._wake.set()
+                self._follow_storage()  # another editor may have just finished
+                if self._has_unseen(training_set) and not self._train(training_set):
                     return
-                if self._has_heir(training_set) and self.active:
-                    self._keep(replace(self._adaptation, inherited=None))
-        self._finished, self._failures, self.progress = training_set, 0, None
+                if self._may_drop_inherited(training_set) and self.active:
+                    self._copy.update(replace(self._copy.adaptation, inherited=None))
+        self._learned, self._failures, self.progress = set(training_set), 0, None
+        self._move(State.TRAINING, State.IDLE)
 
-    def _has_heir(self, training_set: Sequence[FileRecord]) -> bool:
-        """Whether the inherited copy can go once this syllabus is learned."""
-        return bool(training_set and self._adaptation.inherited and self._adaptation.copy)
+    def _has_unseen(self, training_set: Sequence[FileRecord]) -> bool:
+        changed = [record for record in training_set if record not in self._learned]
+        return bool(self._copy.adaptation.tokens_owed(changed))
 
-    def _is_owed(self, training_set: Sequence[FileRecord]) -> bool:
-        """Asking the ledger costs time for each file, so it is asked only of what is new, and once."""
-        found = self._found_owing
-        if found and found[0] is training_set and found[1] is self._adaptation:
-            return True
-        finished = set(self._finished)
-        owed = self._adaptation.tokens_owed([study for study in training_set if study not in finished])
-        self._found_owing = (training_set, self._adaptation) if owed else None
-        return bool(owed)
+    def _may_drop_inherited(self, training_set: Sequence[FileRecord]) -> bool:
+        adaptation = self._copy.adaptation
+        return bool(training_set and adaptation.inherited and adaptation.copy)
 
-    def _teach(self, training_set: Sequence[FileRecord]) -> bool:
-        """False if it was interrupted."""
-        self._found_owing, published = None, 0
+    def _train(self, training_set: Sequence[FileRecord]) -> bool:
+        """Runs one job, and says whether it ran to its end."""
+        published = 0
         if not self._wait_for_quiet():
             return False
-        for step in run_training_job(
-            self._resources.learner, self._resources.static, self._adaptation, training_set
-        ):
-            if step.snapshot and self.active:
-                self._keep(step.snapshot)
+        for step in self._runner.run(self._copy.adaptation, training_set):
+            if step.snapshot and self._state in State.RUNNING:
+                self._copy.update(step.snapshot)
                 published = step.done
             self.progress = step.done / max(step.total, 1)
-            self._resources.announce()
-            if not self._wait_for_quiet():
-                return False
-            if self._training_set is not training_set and step.done - published < _CHEAP_TO_REDO:
+            self._announce()
+            is_outdated = self._state is State.PENDING and step.done - published < _CHEAP_TO_REDO
+            if is_outdated or not self._wait_for_quiet():
                 return False
         return True
 
     def _wait_for_quiet(self) -> bool:
-        """False if learning must stop."""
-        while True:
-            self._storage.check()
-            seconds = self._resources.seconds_until_quiet()
-            if not seconds or not self.active or self._must_resume:
-                return self.active and not self._must_resume
-            self._wake.wait(seconds)
-            self._wake.clear()
-
-    def _keep(self, adaptation: Adaptation) -> None:
-        self._storage.save_adaptation(adaptation)
-        self._adopt(adaptation)
-
-    def _adopt(self, adaptation: Adaptation) -> None:
-        if adaptation.serving is not self._adaptation.serving:
-            self._publish(adaptation.serving)
-        self._adaptation = adaptation
-        release_free_memory()
+        """Sleeps while the user types, and says whether the job may go on."""
+        while self._state in State.RUNNING and (seconds := self._runner.seconds_until_quiet()):
+            time.sleep(seconds)
+            self._notice_erasure()
+        self._notice_erasure()
+        return self._state in State.RUNNING
 
     def _note_failure(self, error: Exception) -> None:
-        if self._closed:
+        if self._state is State.CLOSED:
             return
         _log.warning("learning failed: %s", error, exc_info=not isinstance(error, ChildError))
         self._failures += 1
+        self._move(State.TRAINING, State.PENDING)
         if self._failures > MOST_RESTARTS:
+            self._move(State.ACTIVE, State.STOPPED)
             self.problem = (
-                f"Learning has stopped: the learner of {self._commons.static_path.name} failed "
+                f"Learning has stopped: the learner of {self._runner.static_path.name} failed "
                 f"{self._failures} times ({error})."
             )

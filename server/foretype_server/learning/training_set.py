@@ -1,4 +1,4 @@
-"""The texts that gradient descent may learn: for each file, the last one that has stood."""
+"""Chooses the version of each file that the dynamic copy is trained on."""
 
 from collections.abc import Mapping
 
@@ -7,14 +7,17 @@ from foretype_models.project.record import FileRecord
 
 class TrainingSet:
     def __init__(self) -> None:
-        self._stood: dict[str, FileRecord] = {}
+        self._stable: dict[str, FileRecord] = {}
 
     def revise(
-        self, studies: Mapping[str, FileRecord], young: set[str], trusted: set[str]
+        self, records: Mapping[str, FileRecord], fresh: set[str], trusted: set[str]
     ) -> dict[str, FileRecord]:
-        """A young text is passed over for the one before it. One that is trusted is taken for the time
-        being: if it is edited before it has stood, the one before it returns."""
-        stood = {key: study for key, study in studies.items() if key not in young}
-        self._stood = stood | {key: self._stood[key] for key in young if key in self._stood}
-        taken = self._stood | {key: studies[key] for key in trusted if key in studies}
-        return {key: study for key, study in taken.items() if study.words}
+        """Returns the texts to train on.
+
+        A `fresh` edit may be a typo, so the file's previous version is used. A `trusted` edit is used at
+        once, but if the file changes again while it is fresh, the previous version returns.
+        """
+        stable = {key: record for key, record in records.items() if key not in fresh}
+        self._stable = stable | {key: self._stable[key] for key in fresh if key in self._stable}
+        chosen = self._stable | {key: records[key] for key in trusted if key in records}
+        return {key: record for key, record in chosen.items() if record.words}

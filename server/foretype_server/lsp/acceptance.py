@@ -25,11 +25,11 @@ class AcceptanceTracker:
         self._latest: dict[Kind, tuple[object, int]] = {}
 
     def of_list(self, document: Document, word_start: int) -> Json:
-        """The lists at each letter of one word are one offer."""
+        """Returns the command for a list's items. The lists at each letter of one word are one offer."""
         return _command(self._number("list", (id(document), word_start)))
 
     def of_ghost(self, document: Document, ghost: Ghost, import_command: Json | None) -> Json:
-        """Ghost text that the user types along stays one offer. An item has room for one command only."""
+        """Returns the command for ghost text, which also adds its imports: an item has only one command."""
         line, _ = document.position_at(ghost.start)
         outcome = document.text[document.offset_at(line, 0) : ghost.start] + ghost.text
         number = self._number("ghost", (id(document), line, outcome))

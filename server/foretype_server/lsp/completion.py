@@ -70,7 +70,7 @@ class Completions:
         for rank, suggestion in enumerate(completion.suggestions):
             item = completion_item(suggestion, rank, document.text[start:offset], span, self._capabilities)
             if suggestion.needs_import:
-                at, line = self._session.completer.import_insertion(document, suggestion.needs_import)
+                at, line = self._session.caches.import_insertion(document, suggestion.needs_import)
                 if at <= start < offset or not start <= at <= end:  # edits must not overlap
                     item["additionalTextEdits"] = [{"range": range_of(document, at, at), "newText": line}]
             items.append(item)
@@ -78,7 +78,7 @@ class Completions:
 
 
 def _is_idle_trigger(params: Json, text: str, offset: int) -> bool:
-    """A lone `:` or the dots of varargs opened the list, which would then take the next Enter."""
+    """Whether a lone `:` or the dots of varargs asked for a list, which would take the next Enter."""
     if (params.get("context") or {}).get("triggerKind") != CompletionTriggerKind.TriggerCharacter:
         return False
     return text.endswith((":", ".."), 0, offset) and not text.endswith("::", 0, offset)

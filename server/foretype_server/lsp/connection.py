@@ -1,4 +1,4 @@
-"""JSON-RPC on pygls, with plain dicts for payloads. One thread reads, and another does all the rest."""
+"""JSON-RPC on pygls. One thread reads messages, and another does all the rest."""
 
 import json
 import logging
@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import traceback
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
@@ -13,11 +14,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import attrs
 import cattrs
-from lsprotocol.types import CANCEL_REQUEST, ResponseError
+from lsprotocol.types import CANCEL_REQUEST, WINDOW_SHOW_MESSAGE, MessageType
 from pygls import exceptions
-from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage
+from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
 
 from foretype_models.errors import ForetypeError
@@ -33,7 +33,7 @@ _MOST_UNANSWERED = 64  # of the server's own requests
 
 
 class Connection(JsonRPCProtocol):
-    """Converting payloads to lsprotocol's classes and back would cost more than the rest of the edge."""
+    """Routes one client's messages to handlers. Payloads stay dicts: lsprotocol's classes cost too much."""
 
     def __init__(self, server: JsonRPCServer, converter: cattrs.Converter) -> None:
         super().__init__(server, converter)
@@ -44,12 +44,13 @@ class Connection(JsonRPCProtocol):
         self._is_stopped = False
         self._inbox: deque[Json] = deque()  # requests and notifications that wait their turn
         self._wanted: set[int | str] = set()  # the ids of those that are not cancelled
+        self._unanswered: dict[int | str, Future[Any]] = {}  # the server's own requests
 
     @staticmethod
     def create(beside: "Connection | None" = None) -> "Connection":
-        """The `work` of `beside` does this one's jobs too."""
+        """Makes a connection. With `beside`, the thread that runs that one's `work` serves this one too."""
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs payloads, which hold the user's code
-        protocol = JsonRPCServer(Connection, _shallow_converter).protocol
+        protocol = JsonRPCServer(Connection, cattrs.Converter).protocol
         assert isinstance(protocol, Connection)
         if beside:
             protocol._scheduler = beside._scheduler
@@ -68,7 +69,7 @@ class Connection(JsonRPCProtocol):
         self._handlers, self._refusal = handlers, otherwise
 
     def post(self, job: Job) -> None:
-        """Any thread may call this. The job runs between two messages."""
+        """Queues a job to run between two messages. Any thread may call this."""
         self._scheduler.post(self._queue, job)
 
     def set_spare_work(self, work: Callable[[], Iterator[None]] | None) -> None:
@@ -76,7 +77,7 @@ class Connection(JsonRPCProtocol):
         self._queue.spare_work = work
 
     def stop(self) -> None:
-        """Any thread may call this. `work` returns once the jobs posted so far are done."""
+        """Makes `work` return once the jobs posted so far are done. Any thread may call this."""
         self.post(partial(setattr, self, "_is_stopped", True))
 
     def work(self) -> None:
@@ -89,10 +90,15 @@ class Connection(JsonRPCProtocol):
                 log_fault("a message", error)
 
     def ask(self, method: str, params: Json) -> Future[Any]:
-        """Sends a request. A client that never answers must not make them pile up."""
-        if len(self._request_futures) >= _MOST_UNANSWERED:
-            self._settle(next(iter(self._request_futures)), {"error": None})
-        return self.send_request(method, params)
+        """Sends a request to the client. The oldest is given up if too many are unanswered."""
+        if len(self._unanswered) >= _MOST_UNANSWERED:
+            self._settle(next(iter(self._unanswered)), {"error": None})
+        number = str(uuid.uuid4())
+        self._unanswered[number] = self.send_request(method, params, msg_id=number)
+        return self._unanswered[number]
+
+    def warn(self, message: str) -> None:
+        self.notify(WINDOW_SHOW_MESSAGE, {"type": MessageType.Warning, "message": f"Foretype: {message}"})
 
     def receive(self, body: str | bytes) -> None:
         try:
@@ -103,7 +109,7 @@ class Connection(JsonRPCProtocol):
             self.handle_message(message)
 
     def handle_message(self, message: Any) -> None:
-        """Runs on the reading thread, so that a cancellation overtakes a request that is still waiting."""
+        """Queues a message. This runs on the reading thread, so a cancellation overtakes its request."""
         if is_response(message):
             if (answered := id_of(message)) is not None:
                 self._enqueue(partial(self._settle, answered, message))
@@ -118,7 +124,7 @@ class Connection(JsonRPCProtocol):
             self._enqueue(partial(self._dispatch, time.perf_counter()))
 
     def abandon_requests(self) -> None:
-        """Nobody is left to read the answers. Edits and saves that wait still count."""
+        """Drops the waiting requests of a client that has left. Its edits and saves still count."""
         self._wanted.clear()
 
     def _enqueue(self, job: Job) -> None:
@@ -132,7 +138,8 @@ class Connection(JsonRPCProtocol):
         message = self._inbox.popleft()
         method, params, number = message["method"], message.get("params") or {}, message.get("id")
         if number is None:
-            self._handle_notification(method, params)
+            with suppress(exceptions.JsonRpcException):
+                self._call_handler(method, params)
             return
         is_wanted = number in self._wanted
         self._wanted.discard(number)
@@ -140,49 +147,48 @@ class Connection(JsonRPCProtocol):
         if not is_wanted:
             self._refuse(number, exceptions.JsonRpcRequestCancelled())
         elif may_drop and is_outdated(message, list(self._inbox)):
-            self._send_response(number, EMPTY_ANSWERS[method])
+            self._respond(number, result=EMPTY_ANSWERS[method])
         else:
-            self._handle_request(number, method, params)
+            try:
+                self._respond(number, result=self._call_handler(method, params))
+            except exceptions.JsonRpcException as error:
+                self._refuse(number, error)
             if self.on_answer:
                 self.on_answer(method, time.perf_counter() - came_at)
 
+    def _call_handler(self, method: str, params: Json) -> object:
+        """Returns the handler's result. Whatever goes wrong is raised as an error of JSON-RPC."""
+        if method not in self._handlers:
+            raise self._refusal
+        try:
+            check_params(method, params)
+            return self._handlers[method](params)
+        except exceptions.JsonRpcException:
+            raise
+        except ForetypeError as error:
+            raise exceptions.JsonRpcInternalError(str(error)) from None
+        except Exception as error:
+            log_fault(method, error)
+            raise exceptions.JsonRpcInternalError(f"{method} failed: see Foretype's log") from None
+
     def _settle(self, number: int | str, response: Json) -> None:
-        refusal = ResponseError(exceptions.JsonRpcException.CODE, "refused") if "error" in response else None
-        self._handle_response(number, response.get("result"), refusal)
+        if (reply := self._unanswered.pop(number, None)) is None:
+            return
+        if "error" in response:
+            reply.set_exception(exceptions.JsonRpcException("refused"))
+        else:
+            reply.set_result(response["result"])
 
     def _refuse(self, number: int | str | None, error: exceptions.JsonRpcException) -> None:
-        self._send_data(
-            {"jsonrpc": "2.0", "id": number, "error": {"code": error.code, "message": error.message}}
-        )
+        self._respond(number, error={"code": error.code, "message": error.message})
 
-    def _get_handler(self, feature_name: str) -> Handler:
-        if feature_name not in self._handlers:
-            raise self._refusal
-        return partial(_guarded, feature_name, self._handlers[feature_name])
-
-
-def _guarded(method: str, handler: Handler, params: Json) -> object:
-    try:
-        check_params(method, params)
-        return handler(params)
-    except exceptions.JsonRpcException:
-        raise
-    except ForetypeError as error:
-        raise exceptions.JsonRpcInternalError(str(error)) from None
-    except Exception as error:
-        log_fault(method, error)
-        raise exceptions.JsonRpcInternalError(f"{method} failed: see Foretype's log") from None
-
-
-def _shallow_converter() -> cattrs.Converter:
-    converter = cattrs.Converter()
-    for envelope in (JsonRPCNotification, JsonRPCRequestMessage, JsonRPCResponseMessage):
-        converter.register_unstructure_hook(envelope, partial(attrs.asdict, recurse=False))
-    return converter
+    def _respond(self, number: int | str | None, **outcome: object) -> None:
+        # pygls has no public way to answer a request that it did not dispatch. A test pins this one.
+        self._send_data({"jsonrpc": "2.0", "id": number, **outcome})
 
 
 def log_fault(during: str, error: Exception) -> None:
-    """Without the exception's own message, which may quote the user's code."""
+    """Logs where an exception arose, without its message, which may quote the user's code."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     with suppress(OSError):  # a full or closed log must not end the thread that serves every editor
         print(f"foretype: {type(error).__name__} in {during}\n{frames}", end="", file=sys.stderr, flush=True)

@@ -21,9 +21,10 @@ _BLOCK = 1 << 16
 
 
 def messages(read_some: Callable[[int], bytes], on_skipped: Callable[[], None]) -> Iterator[bytes]:
-    """A body ends at its stated length or at the next header, whichever comes first.
+    """Yields the bodies. One ends at its stated length or at the next header, whichever comes first.
 
-    One over the limit gives way to the closing of its document, or later edits would land in a stale text.
+    A body over the limit is replaced by the closing of its document, or later edits would land in a stale
+    text.
     """
     pending = bytearray()
     while True:

@@ -1,4 +1,4 @@
-"""The protocol's URIs, positions and ranges as the engine's paths and offsets, and back."""
+"""Converts the protocol's URIs, positions and ranges to the engine's paths and offsets, and back."""
 
 import os
 import re
@@ -12,13 +12,13 @@ _DRIVE = re.compile(r"/[A-Za-z]:(?:[/\\]|$)")
 
 
 def path_of(uri: str) -> Path | None:
-    """None for what is no file on this system: an untitled buffer, a jar's entry, `C:` outside Windows."""
+    """Returns the file that a URI names, or None: an untitled buffer, a jar's entry, `C:` outside Windows."""
     path = Path(file_name_of(uri, on_windows=os.name == "nt"))
     return path if path.is_absolute() else None
 
 
 def file_name_of(uri: str, on_windows: bool) -> str:
-    """Empty for what names no file. Only Windows reads a host as a share."""
+    """Returns the file name in a URI, or "" if it has none. Only Windows reads a host as a share."""
     try:
         scheme, host, path, _, _ = urlsplit(uri)
     except ValueError:

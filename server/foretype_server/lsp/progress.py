@@ -18,7 +18,7 @@ class ProgressBar:
         self._has_begun = False  # nothing may be sent under a token until the editor has accepted it
 
     def show(self, title: str | None, share: float | None) -> None:
-        """A title of None ends the bar."""
+        """Shows or updates the bar. A title of None ends it."""
         if title != self._title:
             self._replace_bar(title)
         percentage = min(int(100 * (share or 0)), 100)

@@ -1,4 +1,4 @@
-"""One thread does every client's jobs: each client's in order, and the clients by turns."""
+"""Runs every client's jobs on one thread: each client's in order, and the clients fairly."""
 
 import time
 from collections import deque
@@ -12,28 +12,28 @@ Job = Callable[[], object]
 @dataclass(eq=False)
 class JobQueue:
     jobs: deque[Job] = field(default_factory=deque)
-    seconds_had: float = 0.0
+    seconds_used: float = 0.0
     spare_work: Callable[[], Iterator[None]] | None = None
 
 
 class RequestScheduler:
-    """The lane that has had the least time goes next, so a flood of slow jobs delays others by one job."""
+    """The client that has used the least time goes next, so a flood of slow jobs delays others by one job."""
 
     def __init__(self) -> None:
-        self._called: SimpleQueue[JobQueue] = SimpleQueue()  # unlike a lock, safe in a signal handler
+        self._posted: SimpleQueue[JobQueue] = SimpleQueue()  # unlike a lock, safe in a signal handler
         self._ready: dict[JobQueue, None] = {}
         self._spare: dict[JobQueue, Iterator[None]] = {}
-        self._least_had = 0.0
+        self._least_used = 0.0
 
     def post(self, queue: JobQueue, job: Job) -> None:
-        """Any thread may call this."""
+        """Queues a job. Any thread may call this."""
         queue.jobs.append(job)
-        self._called.put(queue)
+        self._posted.put(queue)
 
     def take_one(self) -> None:
         """Runs a job, or else a step of spare work. With neither, it sleeps until there is a job."""
-        for _ in range(self._called.qsize()):
-            self._admit(self._called.get())
+        for _ in range(self._posted.qsize()):
+            self._admit(self._posted.get())
         if self._spare and not self._ready:
             queue = next(iter(self._spare))
             steps = self._spare.pop(queue)  # so that they are dropped if one fails
@@ -42,20 +42,20 @@ class RequestScheduler:
                 break
             return
         while not self._ready:
-            self._admit(self._called.get())
-        queue = min(self._ready, key=lambda it: it.seconds_had)
-        self._least_had, started = queue.seconds_had, time.perf_counter()
+            self._admit(self._posted.get())
+        queue = min(self._ready, key=lambda it: it.seconds_used)
+        self._least_used, started = queue.seconds_used, time.perf_counter()
         self._spare.pop(queue, None)
         try:
             queue.jobs.popleft()()
             if queue.spare_work:
                 self._spare[queue] = queue.spare_work()
         finally:
-            queue.seconds_had += time.perf_counter() - started
+            queue.seconds_used += time.perf_counter() - started
             if not queue.jobs:
                 del self._ready[queue]
 
     def _admit(self, queue: JobQueue) -> None:
         if queue.jobs:
-            queue.seconds_had = max(queue.seconds_had, self._least_had)  # resting earns no credit
+            queue.seconds_used = max(queue.seconds_used, self._least_used)  # idle time is not banked
             self._ready[queue] = None

@@ -32,7 +32,7 @@ class Server:
         shared: ProcessState | None = None,
         usage: Usage | None = None,
     ) -> None:
-        """`shared` and `usage` are a service's."""
+        """`shared` and `usage` are given where this is one of a service's editors."""
         self.is_shut_down = False
         self._connection = connection
         self._stop = stop
@@ -84,7 +84,7 @@ class Server:
         }
 
     def _serve(self, session: Session, sync: DocumentSync, capabilities: ClientCapabilities) -> list[str]:
-        """Returns the names of the commands."""
+        """Routes every method to its handler, and returns the names of the commands."""
         commands: dict[str, Command] = {ADD_IMPORTS: partial(add_imports, session, self._connection)}
         offers = AcceptanceTracker(self._usage, commands[ADD_IMPORTS]) if self._usage else None
         if offers:
@@ -145,13 +145,12 @@ class Server:
             self._status.refresh()
 
     def _warn(self, message: str) -> None:
-        """Each message once: an editor sends all its settings again whenever one changes."""
+        """Shows a message once only, since an editor sends all its settings again whenever one changes."""
         if message not in self._warned:
             if len(self._warned) >= _MOST_WARNINGS_KEPT:
                 self._warned.clear()
             self._warned.add(message)
-            shown = {"type": types.MessageType.Warning, "message": f"Foretype: {message}"}
-            self._connection.notify(types.WINDOW_SHOW_MESSAGE, shown)
+            self._connection.warn(message)
 
 
 def _refuse_to_initialize_again(params: Json) -> None:

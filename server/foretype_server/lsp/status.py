@@ -32,14 +32,8 @@ class StatusReporter:
         self._is_on = False
 
     def current(self) -> Json:
-        status = self._session.workspace.status()
-        return {
-            "indexing": status.indexing,
-            "learning": status.learning,
-            "files": status.files,
-            "tokensLearned": status.tokens_learned,
-            "paused": not self._session.settings.learn or self._session.workspace.is_held_back,
-        }
+        workspace = self._session.workspace
+        return workspace.status().to_json(paused=not self._session.settings.learn or workspace.is_held_back)
 
     def refresh(self) -> None:
         """Reports now or, soon after another report, a moment later. The last change is never lost."""

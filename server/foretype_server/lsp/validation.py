@@ -1,4 +1,4 @@
-"""What a message must look like before any handler sees it."""
+"""Checks the shape of a message before any handler sees it."""
 
 from typing import Any
 

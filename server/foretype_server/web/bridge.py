@@ -19,13 +19,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from foretype_models.errors import ForetypeError
 from foretype_server.lsp.framing import SKIPPED_WARNING, messages
-from foretype_server.web.address import (
-    HOST,
-    NOT_SHUT_DOWN,
-    PROOF_HEADER,
-    SHUT_DOWN,
-    Address,
-)
+from foretype_server.web.address import HOST, NOT_SHUT_DOWN, PROOF_HEADER, SHUT_DOWN, Address
 
 SERVICE_LOST = 75  # the exit status on which the plugins start again
 _PATIENCE_SECONDS = 10
@@ -34,7 +28,7 @@ _writing = threading.Lock()
 
 
 def relay_if_possible() -> None:
-    """Returns, with the editor told and its input untouched, only if no service can be used."""
+    """Relays until the end. If no service can be used, it tells the editor and returns, with stdin unread."""
     logging.getLogger("websockets").disabled = True
     with ExitStack() as held:
         try:
@@ -48,7 +42,7 @@ def relay_if_possible() -> None:
 
 
 def _reach(address: Address, held: ExitStack) -> ClientConnection:
-    """Whoever has taken a dead service's port gets only its token, which opens nothing any more."""
+    """Connects to the service, and checks its proof: another program may have taken a dead one's port."""
     stranger = ForetypeError(f"what listens on port {address.port} is not the service")
     try:
         # Given a socket, the library uses no proxy and follows no redirect.

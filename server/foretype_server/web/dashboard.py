@@ -66,31 +66,21 @@ class Dashboard:
         pool, projects = self._worker.shared.pool, []
         for project, learns in pool.learns.items():
             status = project.status()
-            projects.append(
-                {
-                    "root": str(project.root),
-                    "editors": len(pool.holders(project)),
-                    "indexing": status.indexing,
-                    "learning": status.learning,
-                    "paused": not learns,
-                    "progress": status.progress,
-                    "files": status.files,
-                    "tokensLearned": status.tokens_learned,
-                    "problem": status.problem,
-                }
-            )
+            project_json = {"root": str(project.root), "editors": len(pool.holders(project))}
+            details = {"progress": status.progress, "problem": status.problem}
+            projects.append(project_json | details | status.to_json(paused=not learns))
         return {"editors": self._editors.count, "projects": projects, **self._worker.usage.report()}
 
     def _explain(self, root: str | None, before: str, after: str) -> Json:
         shared, session = self._worker.shared, self._worker.session
-        predictor, knowledge = session.completer.predictor, session.workspace.locate(None)[1]
+        predictor, snapshot = session.predictor, session.workspace.locate(None)[1]
         if root is not None:
             project = next((it for it in shared.pool.learns if str(it.root) == root), None)
             if project is None:
                 raise HTTPException(404, "No editor has that project open.")
             static = shared.pool.holders(project)[0].resources.static
-            predictor, knowledge = shared.by_digest[static.digest], project.knowledge
-        found = predictor.explain(Query(before + after, len(before), "", knowledge), _LISTED)
+            predictor, snapshot = shared.by_digest[static.digest], project.snapshot
+        found = predictor.explain(Query(before + after, len(before), "", snapshot), _LISTED)
         items = [
             {"word": it.word, "detail": it.detail, "probability": it.probability, "shares": shares.tolist()}
             for it, shares in found or ()

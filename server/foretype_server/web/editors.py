@@ -65,7 +65,7 @@ class _Conversation:
                 await asyncio.wait_for(self._socket.close(code), _SECONDS_TO_CLOSE)
 
     def write(self, data: bytes) -> None:
-        """On the worker's thread, which must never wait for an editor."""
+        """Queues a message. It is called on the worker's thread, which must never wait for an editor."""
         self._loop.call_soon_threadsafe(self._post, data)
 
     def close(self) -> None:

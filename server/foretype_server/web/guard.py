@@ -24,7 +24,7 @@ _HEADERS = [
 
 class Guard:
     def __init__(self, app: ASGIApp, address: Address, open_paths: Collection[str]) -> None:
-        """`open_paths` need no token. A browser must load them before it can send one."""
+        """`open_paths` need no token, since a browser must load them before it can send one."""
         self._app, self._open_paths = app, open_paths
         self._credentials = f"Bearer {address.token}".encode()
         ports = [f":{address.port}", *([""] if address.port == 80 else [])]

@@ -59,7 +59,7 @@ def _greet(address: Address) -> None:
 
 
 class _RestingServer(uvicorn.Server):
-    """uvicorn's own loop wakes ten times a second to see whether it should exit."""
+    """A server that sleeps until it must exit. uvicorn's own loop wakes ten times a second to check."""
 
     def __init__(self, config: uvicorn.Config) -> None:
         super().__init__(config)

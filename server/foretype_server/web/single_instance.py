@@ -15,12 +15,12 @@ from foretype_server.web.address import FORMAT, HOST, Address, address_file
 
 
 def link_file() -> Path:
-    """A browser is given this file, since a link on its command line would show the token to every user."""
+    """The file that leads a browser to the page. A link on its command line would show others the token."""
     return address_file().with_suffix(".html")
 
 
 def link(address: Address) -> str:
-    """A browser sends the fragment to nobody."""
+    """The page's address. The token is in the fragment, which a browser sends to nobody."""
     return f"http://{HOST}:{address.port}/#{address.token}"
 
 

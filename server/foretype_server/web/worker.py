@@ -45,7 +45,7 @@ class Worker:
         return await asyncio.wrap_future(outcome)
 
     def collect_soon(self) -> None:
-        """A session and its projects are cycles, and an idle process never collects those by itself."""
+        """Frees what an editor has left. It holds cycles, which an idle process never collects by itself."""
         if self._collection:
             self._collection.cancel()
         loop = asyncio.get_running_loop()

@@ -7,7 +7,7 @@ METHOD = "class A { int f(int retryLimit) { return retr"
 
 
 def warm(session):
-    return [name for name, it in session.documents.items() if session.completer.is_warm(it)]
+    return [name for name, it in session.documents.items() if session.caches.is_warm(it)]
 
 
 def test_caches_are_bounded_for_each_editor_and_for_all_and_only_use_brings_them_back():

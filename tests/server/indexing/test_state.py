@@ -66,9 +66,9 @@ def test_state_is_private_and_outside_the_workspace(learned, state_folder):
 
 
 def test_strings_and_comments_are_never_stored_nor_offered(learned, serve):
-    with closing(sqlite3.connect(learned.state.studies_file)) as connection:
-        studies = [zlib.decompress(row[0]) for row in connection.execute("SELECT study FROM studies")]
-    everything = b"".join([*studies, *learned.stored_bytes().values()])
+    with closing(sqlite3.connect(learned.state.records_file)) as connection:
+        records = [zlib.decompress(row[0]) for row in connection.execute("SELECT study FROM studies")]
+    everything = b"".join([*records, *learned.stored_bytes().values()])
     assert b"KEY" in everything and b"hunter2" not in everything
 
     client = serve(learned)
@@ -79,18 +79,18 @@ def test_strings_and_comments_are_never_stored_nor_offered(learned, serve):
 
 
 def test_a_restart_rereads_only_what_changed(learned, open_editor, child_of):
-    eventually(lambda: not child_of("studier") and not child_of("learner"))
+    eventually(lambda: not child_of("indexer") and not child_of("learner"))
     editor = open_editor(learned, learn=True).idle()
-    assert not child_of("studier") and not child_of("learner")
-    assert editor.status().tokens_learned == TOKENS and editor.knowledge(learned).dynamic
+    assert not child_of("indexer") and not child_of("learner")
+    assert editor.status().tokens_learned == TOKENS and editor.snapshot(learned).dynamic
     editor.close()
 
-    with closing(sqlite3.connect(learned.state.studies_file)) as connection, connection:
+    with closing(sqlite3.connect(learned.state.records_file)) as connection, connection:
         connection.execute("UPDATE studies SET study = ?", [FileRecord.of("class NotReread {}").to_bytes()])
     (learned / "Yard.java").touch()
     learned.write("Vault.java", "class Reread {}")
-    studies = open_editor(learned).knowledge(learned).records
-    assert "NotReread" in studies["Yard.java"].words and "Reread" in studies["Vault.java"].words
+    records = open_editor(learned).snapshot(learned).records
+    assert "NotReread" in records["Yard.java"].words and "Reread" in records["Vault.java"].words
 
 
 def test_a_kill_loses_no_snapshot_and_the_tally_adds_up(learned, serve):
@@ -122,11 +122,11 @@ def test_a_writer_killed_within_a_transaction_spoils_nothing(learned, open_edito
         "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('PRAGMA cache_size = 1');"
         "db.execute('UPDATE studies SET study = zeroblob(500000)'); os._exit(1)"
     )
-    subprocess.run([sys.executable, "-c", half_done, learned.state.studies_file], check=False)
+    subprocess.run([sys.executable, "-c", half_done, learned.state.records_file], check=False)
     assert "studies.sqlite-journal" in learned.stored_bytes()
     status = open_editor(learned, learn=True).idle().status()
     assert (status.files, status.problem) == (2, None)
-    assert RecordTable(learned.state.studies_file).load().keys() == SOURCES.keys()
+    assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
 
 def test_of_two_editors_one_learns_and_the_other_follows_and_takes_over(folder, serve, child_of):
@@ -161,12 +161,12 @@ def test_a_full_disk_spoils_nothing_and_learning_goes_on_in_memory(learned, serv
     assert client.status()["tokensLearned"] > TOKENS and offers_the_project(client, learned)
     assert any("cannot be stored" in message for message in client.messages())
     assert learned.state.network_file.read_bytes() == stored["network.safetensors"]
-    assert RecordTable(learned.state.studies_file).load().keys() == SOURCES.keys()
+    assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
     psutil.Process(client.process.pid).rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
     client.save(uri)
     client.wait_until_idle()
-    assert "Dock.java" in RecordTable(learned.state.studies_file).load()
+    assert "Dock.java" in RecordTable(learned.state.records_file).load()
 
 
 def test_an_unwritable_state_folder_is_reported(folder, serve, state_folder):
@@ -184,14 +184,14 @@ def test_damaged_state_is_rebuilt(learned, open_editor):
     assert "unknown" in stored_state.describe(learned.root)
     assert open_editor(learned, learn=True).idle().status().problem is None
     assert learned.adaptation().tokens_learned == TOKENS and learned.state.manifest()
-    assert RecordTable(learned.state.studies_file).load().keys() == SOURCES.keys()
+    assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
 
-def test_a_damaged_study_is_read_again(learned, open_editor):
-    with closing(sqlite3.connect(learned.state.studies_file)) as connection, connection:
+def test_a_damaged_record_is_read_again(learned, open_editor):
+    with closing(sqlite3.connect(learned.state.records_file)) as connection, connection:
         connection.execute("UPDATE studies SET study = x'00' WHERE rowid = 1")
     assert open_editor(learned, learn=True).idle().status().files == 2
-    assert RecordTable(learned.state.studies_file).load().keys() == SOURCES.keys()
+    assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
 
 @pytest.mark.parametrize("part", ["manifest", "network"])
@@ -207,14 +207,14 @@ def test_a_newer_releases_state_is_left_untouched(learned, open_editor, part):
     assert learned.stored_bytes() == stored
 
 
-def test_new_weights_keep_the_studies_and_the_tally_and_relearn(learned, serve, tmp_path):
+def test_new_weights_keep_the_records_and_the_tally_and_relearn(learned, serve, tmp_path):
     learned.weights = tmp_path / "newer.safetensors"
     random_checkpoint(seed=1).save(learned.weights)
-    studies = learned.state.studies_file.read_bytes()
+    records = learned.state.records_file.read_bytes()
     client = serve(learned, checkpoint=str(learned.weights))
     client.wait_until_idle()
     assert client.status()["tokensLearned"] == 2 * TOKENS and learned.has_learned(VAULT)
-    assert learned.state.studies_file.read_bytes() == studies
+    assert learned.state.records_file.read_bytes() == records
 
 
 def test_without_learning_stored_state_serves_and_nothing_is_written(learned, open_editor, state_folder):
@@ -224,12 +224,12 @@ def test_without_learning_stored_state_serves_and_nothing_is_written(learned, op
     before, editor = times(), open_editor(learned, learn=False)
     editor.save(learned / "Dock.java", java_class("Dock"))
     assert not editor.status().learning
-    assert editor.idle().knows(learned, "Dock") and editor.knowledge(learned).dynamic
+    assert editor.idle().knows(learned, "Dock") and editor.snapshot(learned).dynamic
     assert editor.status().tokens_learned == TOKENS and times() == before
 
     editor.set_learn(True)
     assert editor.indexed().status().learning
-    assert "Dock.java" in RecordTable(learned.state.studies_file).load()
+    assert "Dock.java" in RecordTable(learned.state.records_file).load()
 
 
 def test_status_shows_and_forget_erases_while_a_server_runs(learned, serve):
@@ -261,13 +261,13 @@ def test_forgetting_in_the_midst_of_learning_drops_the_copy_for_good(learned, op
     editor = open_editor(learned, learn=True)
     eventually(lambda: child_of("learner"))
     editor.forget()
-    eventually(lambda: not editor.knowledge(learned).dynamic)
+    eventually(lambda: not editor.snapshot(learned).dynamic)
     assert not learned.state.exists() and editor.idle().status().tokens_learned == 0
 
     editor.set_learn(False)
     editor.set_learn(True)
-    assert editor.idle().knowledge(learned).dynamic
-    assert learned.has_learned(VAULT) and RecordTable(learned.state.studies_file).count() == 3
+    assert editor.idle().snapshot(learned).dynamic
+    assert learned.has_learned(VAULT) and RecordTable(learned.state.records_file).count() == 3
 
 
 @pytest.mark.parametrize("bound", ["MOST_PROJECTS", "MOST_BYTES"])
@@ -285,24 +285,24 @@ def test_the_project_used_longest_ago_is_evicted(new_folder, open_editor, monkey
 
 
 def test_a_project_over_its_bound_is_stored_in_part_and_served_whole(folder, open_editor, monkeypatch):
-    monkeypatch.setattr(record_table, "MOST_STUDY_BYTES", 1000)
+    monkeypatch.setattr(record_table, "MOST_STORED_BYTES", 1000)
     for number in range(10):
         folder.write(f"generated/A{number}.java", "class A {}")
     assert open_editor(folder, learn=True).status().files == 10
-    assert 0 < RecordTable(folder.state.studies_file).count() < 10
+    assert 0 < RecordTable(folder.state.records_file).count() < 10
 
 
-def test_stored_knowledge_follows_files_that_have_gone_or_changed(learned):
+def test_stored_snapshot_follows_files_that_have_gone_or_changed(learned):
     def stored():
-        return stored_state.stored_knowledge(learned / "sub/New.java", Checkpoint.load(learned.weights))
+        return stored_state.stored_snapshot(learned / "sub/New.java", Checkpoint.load(learned.weights))
 
     before = learned.stored_bytes()
     (learned / "Yard.java").touch()
-    key, knowledge = stored()
-    assert key == "sub/New.java" and knowledge.dynamic and knowledge.records.keys() == SOURCES.keys()
+    key, snapshot = stored()
+    assert key == "sub/New.java" and snapshot.dynamic and snapshot.records.keys() == SOURCES.keys()
     (learned / "Yard.java").unlink()
     learned.write("Vault.java", "class Changed {}")
-    assert [study.tokens()[1] for study in stored()[1].records.values()] == ["Changed"]
+    assert [it.tokens()[1] for it in stored()[1].records.values()] == ["Changed"]
     assert learned.stored_bytes() == before
 
 

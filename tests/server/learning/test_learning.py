@@ -38,7 +38,7 @@ def test_learns_in_a_child_of_low_priority_with_progress_and_ends(folder, serve,
 
 
 def test_yields_to_typing(folder, open_editor, monkeypatch):
-    monkeypatch.setattr("foretype_server.engine.resources._QUIET_SECONDS", 3.0)
+    monkeypatch.setattr("foretype_server.learning.job._QUIET_SECONDS", 3.0)
     for number in range(20):
         folder.write(f"Yard{number}.java", java_class(f"Yard{number}"))
     editor = open_editor(folder, learn=True)
@@ -49,13 +49,13 @@ def test_yields_to_typing(folder, open_editor, monkeypatch):
         seen.add(editor.status().progress)
         time.sleep(0.02)
     assert len(seen) <= 2 and editor.status().learning  # the step under way may finish
-    assert editor.idle().knowledge(folder).dynamic
+    assert editor.idle().snapshot(folder).dynamic
 
 
 def test_a_completion_does_not_wait_for_a_stuck_child(folder, serve, child_of):
     folder.write("Yard.java", java_class("Yard"))
     client = serve(folder)
-    for role, state in (("studier", "indexing"), ("learner", "learning")):
+    for role, state in (("indexer", "indexing"), ("learner", "learning")):
         child = eventually(lambda role=role: child_of(role, client))
         child.suspend()
         try:
@@ -95,7 +95,7 @@ def test_saves_teach_once_and_typos_and_undone_text_never(folder, open_editor):
 
 
 def test_unsaved_text_is_learned_once_it_has_stood(folder, open_editor, monkeypatch):
-    monkeypatch.setattr(buffers, "UNSAVED_STANDS_SECONDS", 2.0)
+    monkeypatch.setattr(buffers, "UNSAVED_STABLE_SECONDS", 2.0)
     editor = open_editor(folder, learn=True)
     editor.edited(folder / "Yard.java", java_class("Yard"))
     assert eventually(lambda: editor.status().tokens_learned) == size(java_class("Yard"))
@@ -110,22 +110,23 @@ def test_a_save_is_trusted_until_the_editor_is_seen_to_save_while_typing():
         return open_files.by_key["A.java"].learned_at - now
 
     assert wait_after_saving(0) == wait_after_saving(100) == buffers.SETTLE_SECONDS
-    assert wait_after_saving(105) == wait_after_saving(500) == buffers.SAVED_STANDS_SECONDS
+    assert wait_after_saving(105) == wait_after_saving(500) == buffers.SAVED_STABLE_SECONDS
 
 
-@pytest.mark.parametrize("role", ["studier", "learner"])
+@pytest.mark.parametrize("role", ["indexer", "learner"])
 def test_a_killed_child_is_restarted(folder, serve, child_of, role):
     folder.write("Yard.java", java_class("Yard"))
     client = serve(folder, learn=role == "learner")
     eventually(lambda: child_of(role, client)).kill()
     client.wait_until_idle()
     assert client.status()["files"] == 1
-    assert role == "studier" or folder.has_learned(java_class("Yard"))
+    if role == "learner":
+        assert folder.has_learned(java_class("Yard"))
     assert not client.messages()
 
 
 @pytest.mark.parametrize(
-    ("role", "words"), [("studier", "studies files"), ("learner", "Learning has stopped")]
+    ("role", "words"), [("indexer", "indexes files"), ("learner", "Learning has stopped")]
 )
 def test_a_child_that_keeps_dying_is_reported(folder, open_editor, child_of, role, words):
     editor = open_editor(folder, learn=True)

@@ -14,7 +14,7 @@ DOCUMENT = {"uri": "untitled:A"}
 @pytest.fixture(scope="module")
 def client(session_state_folder):
     with Client() as client:
-        yield client.initialize(options={"ghostThreshold": 0.3})
+        yield client.initialize()
 
 
 def body(**message):

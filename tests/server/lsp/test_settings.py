@@ -32,9 +32,9 @@ def test_each_bad_setting_gets_one_message(start_server):
     ]
 
 
-def test_a_companion_offers_only_a_few_confident_items(start_server):
+def test_a_companion_offers_only_a_few_confident_items(start_server, complete):
     client = start_server(options={"companion": True})
-    assert len(client.complete(STATEMENT)) <= 3
+    assert len(client.complete(STATEMENT)) <= 3 < len(complete(STATEMENT))
     [item] = client.items("class A { int f(int retryLimit) { return retryL¦ } }")
     assert item["label"] == "retryLimit"
     assert item["sortText"] < "999998"

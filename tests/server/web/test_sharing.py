@@ -139,9 +139,9 @@ def test_what_an_editor_with_learning_off_saved_is_learned_only_once_it_leaves(
     eventually(lambda: learning.status()["tokensLearned"])
     learning.wait_until_idle()
     [state] = service.state.glob("projects/kiosk-*")
-    [record] = RecordTable(state / "studies.sqlite").load().values()
-    assert "zqSaved" in record.study.words
-    assert learning.status()["tokensLearned"] == len(record.study.numbers)
+    [entry] = RecordTable(state / "studies.sqlite").load().values()
+    assert "zqSaved" in entry.record.words
+    assert learning.status()["tokensLearned"] == len(entry.record.numbers)
 
 
 def test_a_death_and_a_fault_leave_the_others_alone(running_service, join, new_project):
@@ -213,7 +213,7 @@ def test_a_word_is_one_offer_however_many_lists_it_got_and_is_accepted_once(serv
 
 
 def test_accepted_ghost_text_is_counted_and_still_brings_its_import(service, join):
-    editor = join(capabilities={"workspace": {"applyEdit": True}}, ghostThreshold=0.3)
+    editor = join(capabilities={"workspace": {"applyEdit": True}})
     accepted, offered = service.taken("ghost")
     [item] = editor.ghosts(
         "import java.util.List;\nclass A { void f() {\nList<String> names = new ArrayL¦\n} }"

@@ -1,4 +1,4 @@
-"""`foretype embed`."""
+"""`foretype embed`: prints a vector for each method, file or name."""
 
 import argparse
 import json

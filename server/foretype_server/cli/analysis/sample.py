@@ -1,4 +1,4 @@
-"""`foretype sample`."""
+"""`foretype sample`: prints tokens that the network draws after some code."""
 
 import argparse
 import json

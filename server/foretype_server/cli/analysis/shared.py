@@ -24,19 +24,19 @@ def load_weights(arguments: argparse.Namespace) -> "Weights":
 
 
 def shown(file: Path) -> str:
-    """From the working folder if it lies there."""
+    """Returns a path for printing, relative to the working folder if it lies there."""
     here = Path.cwd()
     return str(file.relative_to(here) if file.is_relative_to(here) else file)
 
 
 def printable(text: str) -> str:
-    """As long as `text`, with nothing that a terminal would obey or could not encode."""
+    """Returns `text` with each character replaced that a terminal would obey or could not encode."""
     plain = "".join(it if it.isprintable() else " " if it.isspace() else "?" for it in text)
     return plain.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """Stops quietly when the reader does, as `head` will."""
+    """Prints lines, and stops quietly when the reader does, as `head` will."""
     try:
         for line in lines:
             print(line)

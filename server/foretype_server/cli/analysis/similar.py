@@ -1,4 +1,4 @@
-"""`foretype similar`."""
+"""`foretype similar`: lists the names or methods that resemble one."""
 
 import argparse
 import json

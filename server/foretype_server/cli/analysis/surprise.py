@@ -1,4 +1,4 @@
-"""`foretype surprise`."""
+"""`foretype surprise`: lists the lines that look most like mistakes."""
 
 import argparse
 import json
@@ -20,7 +20,7 @@ from foretype_server.cli.arguments import DECIMAL, Commands, count
 
 if TYPE_CHECKING:
     from foretype_server.engine.analysis.changes import Change
-    from foretype_server.engine.analysis.review import Finding
+    from foretype_server.engine.analysis.review import SuspectLine
 
 _MOST_DIFF_BYTES = 50_000_000
 _MOST_FOLDER_BYTES = 2_000_000
@@ -88,7 +88,7 @@ def _read_diff(path: Path) -> bytes:
     return diff
 
 
-def _as_row(finding: "Finding") -> dict[str, object]:
+def _as_row(finding: "SuspectLine") -> dict[str, object]:
     verdict = finding.verdict
     return {
         "file": shown(finding.file),
@@ -101,7 +101,7 @@ def _as_row(finding: "Finding") -> dict[str, object]:
     }
 
 
-def _as_text(finding: "Finding") -> str:
+def _as_text(finding: "SuspectLine") -> str:
     verdict = finding.verdict
     before = printable(finding.source[: verdict.column - 1][-_SHOWN_AROUND:]).lstrip()
     rest = printable(finding.source[verdict.column - 1 :][: len(verdict.token) + _SHOWN_AROUND]).rstrip()

@@ -1,1 +1,1 @@
-"""Finds the files that `similar`, `embed`, `surprise` and `sample` read. No learned state is touched."""
+"""Runs `similar`, `embed`, `surprise` and `sample` on files on disk."""

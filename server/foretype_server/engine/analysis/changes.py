@@ -9,9 +9,9 @@ from pathlib import Path
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, is_generated
-from foretype_server.engine.analysis.sources import real
 from foretype_server.engine.analysis.unified_diff import Hunk, Patch, patches_in
 from foretype_server.engine.file_completion import read_file
+from foretype_server.indexing.paths import real, repository_of
 
 _GIT_PREFIX = re.compile(r"[abciow12]/")
 
@@ -36,7 +36,7 @@ def changes_in(diff: bytes, folder: Path) -> tuple[list[Change], list[str]]:
 
 
 def _change(patch: Patch, folder: Path) -> Change:
-    """The diff may be applied already, or not yet. In that case it is applied in memory."""
+    """Finds the patched file. If the diff is not applied yet, it is applied in memory."""
     files = list(_places(patch.new_path, folder))
     for file in filter(os.path.isfile, files):
         lines = _lines_of(file)
@@ -54,8 +54,8 @@ def _change(patch: Patch, folder: Path) -> Change:
 
 
 def _places(written: str, folder: Path) -> Iterator[Path]:
-    """Git's paths start at the top of the repository, unless it was asked for relative ones."""
-    top = next((it for it in (folder, *folder.parents) if os.path.lexists(it / ".git")), folder)
+    """Yields where a diff's path may lead: from the top of the repository, or from `folder`."""
+    top = repository_of(folder) or folder
     paths = [written, written.partition("/")[2] or written]
     for path in reversed(paths) if _GIT_PREFIX.match(written) else paths:
         yield from (base / path.replace("\0", "") for base in (top, folder))

@@ -12,8 +12,9 @@ from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.batched import mean_states
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.text.lexer import is_name
-from foretype_server.engine.analysis.sources import real, text_before, texts_of
+from foretype_server.engine.analysis.sources import text_before, texts_of
 from foretype_server.engine.file_completion import read_file
+from foretype_server.indexing.paths import real
 
 MOST_BYTES = 20_000_000
 
@@ -55,7 +56,7 @@ def similar_methods(
 
 
 def _method_at(file: Path, at: tuple[int, int]) -> Method:
-    """The indentation before a method counts as a part of it."""
+    """Returns the method at a position. The indentation before a method counts as a part of it."""
     text_before(file, *at)  # refuses a place that the file lacks
     on_line = [it for it in methods_of(Listing(read_file(file))) if it.start[0] <= at[0] <= it.end[0]]
     if not on_line:

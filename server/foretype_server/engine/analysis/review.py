@@ -18,14 +18,14 @@ from foretype_server.engine.stored_state import find_root
 
 
 @dataclass(frozen=True)
-class Finding:
+class SuspectLine:
     file: Path
     source: str  # the line
     verdict: Verdict
 
 
-def review(weights: Weights, changes: Iterable[Change]) -> list[Finding]:
-    """The worst first. What was learned of a project is not used, since it may have learned the mistake."""
+def review(weights: Weights, changes: Iterable[Change]) -> list[SuspectLine]:
+    """Returns the findings, worst first. The dynamic copy is not used: it may have learned the mistake."""
     habits: dict[Path, Habits] = {}
     findings = []
     for change in changes:
@@ -34,7 +34,7 @@ def review(weights: Weights, changes: Iterable[Change]) -> list[Finding]:
             habits[root] = _habits(root, change.file)
         verdicts = judge(weights, habits[root], str(change.file), Listing(change.text), change.lines)
         lines = LINE_END.split(change.text)
-        findings += [Finding(change.file, lines[it.line - 1], it) for it in worst_of_each_line(verdicts)]
+        findings += [SuspectLine(change.file, lines[it.line - 1], it) for it in worst_of_each_line(verdicts)]
     return sorted(findings, key=lambda finding: -finding.verdict.score)
 
 

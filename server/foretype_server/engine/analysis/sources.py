@@ -1,22 +1,17 @@
 """The Java files that a path stands for, as they are on disk now."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import is_generated
-from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.engine.document import Document
 from foretype_server.engine.file_completion import offset_in, read_file
+from foretype_server.indexing.paths import nearest_files, real
 from foretype_server.indexing.reading import read_source
 from foretype_server.indexing.scan import scan
 
 _MOST_NEARBY_BYTES = 6_000_000
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def text_before(file: Path, line: int, column: int) -> str:
@@ -39,17 +34,11 @@ def texts_of(paths: Sequence[Path], most_bytes: int | None = None) -> Iterator[t
 
 def nearby_texts(root: Path, file: Path) -> Iterator[tuple[Path, str]]:
     """The project's files, or in a large one those nearest to `file`."""
-    sizes, room, chosen = written_files(root), _MOST_NEARBY_BYTES, []
-    for other in sorted(sizes, key=lambda other: -shared_prefix(file.parts, other.parts)):
-        room -= sizes[other]
-        if room < 0:
-            break
-        chosen.append(other)
-    return _written_texts(chosen)
+    return _written_texts(nearest_files(file, written_files(root), _MOST_NEARBY_BYTES))
 
 
 def written_files(folder: Path) -> dict[Path, int]:
-    """With their sizes."""
+    """Returns the size of each Java file in a folder that is not generated."""
     found = sorted(scan(folder).sources.items())
     return {folder / key: source.stamp.size for key, source in found if not source.generated}
 

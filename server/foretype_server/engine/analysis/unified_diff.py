@@ -3,13 +3,13 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from unidiff import errors, patch
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import decode
 
-_HUNK = re.compile(rb"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _QUOTED = re.compile(rb'"((?:[^"\\]|\\[0-3][0-7]{2}|\\[abfnrtv"\\])*)"')
 _OTHER_HEADERS = (b"diff ", b"Binary files ", b"Only in ", b"Index: ")
 
@@ -18,56 +18,53 @@ _OTHER_HEADERS = (b"diff ", b"Binary files ", b"Only in ", b"Index: ")
 class Hunk:
     old_start: int  # lines before it
     new_start: int
-    old: list[str] = field(default_factory=list)
-    new: list[str] = field(default_factory=list)
-    added: list[int] = field(default_factory=list)  # indexes into `new`
+    old: list[str]
+    new: list[str]
+    added: list[int]  # indexes into `new`
 
 
 @dataclass
 class Patch:
     old_path: str
     new_path: str
-    hunks: list[Hunk] = field(default_factory=list)
+    hunks: list[Hunk]
 
 
 def patches_in(diff: bytes) -> list[Patch]:
-    """Raises ForetypeError for what is no diff, or is cut short."""
+    """Parses a diff. Raises ForetypeError for what is no diff, or is cut short."""
     lines = [
         line.rstrip(b"\r") for line in diff.removeprefix(codecs.BOM_UTF8).removesuffix(b"\n").split(b"\n")
     ]
-    patches, previous, rest = list[Patch](), b"", iter(lines)
-    for line in rest:
-        if line.startswith(b"+++ ") and previous.startswith(b"--- "):
-            patches.append(Patch(_path(previous[4:]), _path(line[4:])))
-        elif patches and (header := _HUNK.match(line)):
-            patches[-1].hunks.append(_hunk(header, rest, patches[-1].new_path))
-        elif patches and line.startswith(b"@@@"):
-            raise ForetypeError("this is the combined diff of a merge: compare with one parent instead")
-        previous = line
-    if not patches and diff.strip() and not any(line.startswith(_OTHER_HEADERS) for line in lines):
+    if any(line.startswith(b"@@@ ") for line in lines):
+        raise ForetypeError("this is the combined diff of a merge: compare with one parent instead")
+    # unidiff misreads git's own headers where a path has a space. They repeat `---` and `+++`, so they go.
+    plain = (line + b"\n" if line[:1] in b" +-@\\" else b"#\n" for line in lines)
+    try:
+        files = patch.PatchSet(line.decode("latin-1") for line in plain)
+    except (errors.UnidiffParseError, ValueError) as error:
+        raise ForetypeError("the diff is damaged or cut short") from error
+    if not files and diff.strip() and not any(line.startswith(_OTHER_HEADERS) for line in lines):
         raise ForetypeError("this is not a unified diff in UTF-8 without colours, as `git diff` writes")
-    return patches
+    return [Patch(_path(it.source_file), _path(it.target_file), list(map(_hunk, it))) for it in files]
 
 
-def _hunk(header: re.Match[bytes], rest: Iterator[bytes], path: str) -> Hunk:
-    old_start, old_size, new_start, new_size = (int(number or 1) for number in header.groups())
-    hunk = Hunk(max(old_start - bool(old_size), 0), max(new_start - bool(new_size), 0))
-    while len(hunk.old) < old_size or len(hunk.new) < new_size:
-        line = next(rest, b"?")
-        mark, text = line[:1] or b" ", decode(line[1:])  # mailers strip the space of a blank line
-        if mark not in b" +-\\":
-            raise ForetypeError(f"the diff of {path} is cut short")
-        if mark == b"+":
-            hunk.added.append(len(hunk.new))
-        if mark in b" +":
-            hunk.new.append(text)
-        if mark in b" -":
-            hunk.old.append(text)
-    return hunk
+def _hunk(hunk: patch.Hunk) -> Hunk:
+    old, new = (
+        list(hunk.source_lines())[: hunk.source_length],
+        list(hunk.target_lines())[: hunk.target_length],
+    )
+    return Hunk(
+        max(hunk.source_start - bool(old), 0),
+        max(hunk.target_start - bool(new), 0),
+        [decode(line.value[:-1].encode("latin-1")) for line in old],
+        [decode(line.value[:-1].encode("latin-1")) for line in new],
+        [index for index, line in enumerate(new) if line.is_added],
+    )
 
 
-def _path(written: bytes) -> str:
-    """Git quotes an unusual path as C does. A tab ends a plain one."""
-    if quoted := _QUOTED.match(written):
-        return os.fsdecode(quoted[1].decode("unicode_escape").encode("latin-1"))
-    return os.fsdecode(written.partition(b"\t")[0])
+def _path(written: str) -> str:
+    """Undoes the quoting that git gives an unusual path, which is C's."""
+    path = written.encode("latin-1")
+    if quoted := _QUOTED.match(path):
+        path = quoted[1].decode("unicode_escape").encode("latin-1")
+    return os.fsdecode(path)

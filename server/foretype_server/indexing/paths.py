@@ -1,0 +1,26 @@
+"""Answers where a path really is, which repository it is in, and which files are near it."""
+
+import os
+from collections.abc import Mapping
+from itertools import accumulate
+from pathlib import Path
+
+from foretype_models.text.token_buffer import shared_prefix
+
+
+def real(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):
+        return path
+
+
+def repository_of(path: Path) -> Path | None:
+    return next((it for it in (path, *path.parents) if os.path.lexists(it / ".git")), None)
+
+
+def nearest_files(file: Path, sizes: Mapping[Path, int], most_bytes: int) -> list[Path]:
+    """Returns the files that share the most folders with `file`, up to a total size."""
+    files = sorted(sizes, key=lambda other: (-shared_prefix(file.parts, other.parts), other.as_posix()))
+    totals = accumulate(sizes[it] for it in files)
+    return [it for it, total in zip(files, totals, strict=True) if total <= most_bytes]
