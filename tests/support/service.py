@@ -1,19 +1,16 @@
 """A real `foretype serve --http`, and clients that reach it over a socket or through the bridge."""
 
 import http.client
-import itertools
 import json
-import os
-import queue
 import subprocess
 import tempfile
-import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
-from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from support.client import FORETYPE, PATIENCE, Client
+from benchmarks.client.channels import Socket
+from benchmarks.client.process import with_state_in
+from support.client import FORETYPE, PATIENCE, Client, Editor
 
 
 class Service:
@@ -68,48 +65,22 @@ class Service:
 
 
 def launch(state, *arguments, **options):
-    environment = {**os.environ, "FORETYPE_STATE_DIR": str(state)}
     command = [*FORETYPE, "serve", *arguments]
     return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, **options
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=with_state_in(state), **options
     )
 
 
-class _Indirect(Client):
-    def _listen(self):
-        self._received, self._replies = [], queue.Queue()
-        self._writing, self._numbers = threading.Lock(), itertools.count(1)
-        threading.Thread(target=self._read, daemon=True).start()
-
-
-class BridgeClient(_Indirect):
+class BridgeClient(Client):
     def __init__(self, state, cwd=None):
-        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
-        self.process = launch(state, "--connect", stderr=self._stderr, cwd=cwd)
-        self._listen()
+        super().__init__(state, transport="--connect", cwd=cwd)
 
 
-class SocketClient(_Indirect):
+class SocketClient(Editor):
     def __init__(self, service):
         self._held = ExitStack()
         self.log, self.socket = service.log, self._held.enter_context(service.connect())
-        self._listen()
-
-    def write(self, body):
-        self.socket.send(body, text=True)
+        super().__init__(Socket(self.socket))
 
     def close(self):
         self._held.close()
-
-    def _read(self):
-        with suppress(ConnectionClosed):
-            for frame in self.socket:
-                assert isinstance(frame, str)
-                message = json.loads(frame)
-                if "method" not in message:
-                    self._replies.put(message)
-                    continue
-                self._received.append(message)
-                if "id" in message:
-                    self.send(id=message["id"], result=None)
-        self._replies.put(None)

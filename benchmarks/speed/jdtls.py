@@ -6,9 +6,10 @@ import re
 from pathlib import Path, PurePosixPath
 from xml.sax.saxutils import quoteattr
 
-from benchmark.plan import BenchmarkError
-from benchmark.servers import Launch, Server
-from benchmark.sources import Sources, write_sources
+from benchmarks.errors import BenchmarkError
+from benchmarks.files import write_files
+from benchmarks.speed.servers import Launch, Server
+from benchmarks.speed.sources import Sources
 
 _PACKAGE = re.compile(r"^package\s+([\w.]+)\s*;", re.MULTILINE)
 _QUIET_SHARE = 0.1  # of a core
@@ -69,13 +70,17 @@ def write_eclipse_project(root: Path, sources: Sources) -> Path:
     entries.append('<classpathentry kind="con" path="org.eclipse.jdt.launching.JRE_CONTAINER"/>')
     entries.append('<classpathentry kind="output" path="eclipse-classes"/>')
     classpath = "\n".join(["<classpath>", *entries, "</classpath>"])
-    return write_sources(root, {**sources, ".project": _DESCRIPTION, ".classpath": classpath})
+    return write_files(root, {**sources, ".project": _DESCRIPTION, ".classpath": classpath})
 
 
 def wait_until_built(server: Server, seconds: float) -> None:
-    """It goes on building and indexing after it says that it is ready."""
+    """Waits until jdtls is quiet: it goes on building and indexing after it says that it is ready."""
     client, meter, _ = server
-    meter.wait_for("its report that it is ready", lambda: client.is_service_ready, seconds)
+
+    def is_ready() -> bool:
+        return any(it["type"] == "ServiceReady" for it in client.received("language/status"))
+
+    meter.wait_for("its report that it is ready", is_ready, seconds)
     meter.wait_for("the end of its build", lambda: meter.share_of_core(1) < _QUIET_SHARE, seconds)
 
 

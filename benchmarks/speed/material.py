@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmark.plan import Plan
-from benchmark.sources import Sources, enlarged, read_sources, write_sources
-from benchmark.stretches import Probe, Stretch, choose_stretches, find_probe, take_keys
+from benchmarks.files import write_files
+from benchmarks.speed.plan import Plan
+from benchmarks.speed.sources import Sources, enlarged, read_sources
+from benchmarks.speed.stretches import Probe, Stretch, choose_stretches, find_probe, take_keys
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def prepare(plan: Plan, scratch: Path) -> Material:
         sources,
         learned,
         enlarged(learned, plan.large_workspace, typed) if wants_larger else None,
-        write_sources(scratch / "project", learned),
+        write_files(scratch / "project", learned),
         timed,
         early,
         find_probe(early + timed),

@@ -4,8 +4,8 @@ import itertools
 import re
 from dataclasses import replace
 
-from benchmark.sources import Sources
-from benchmark.stretches import Stretch
+from benchmarks.speed.sources import Sources
+from benchmarks.speed.stretches import Stretch
 
 PLACES = {"top": 0.0, "middle": 0.5, "end": 1.0}  # the share of the added lines that go above
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from benchmark.client import Json
-from benchmark.large_file import PLACES
-from benchmark.plan import Plan
+from benchmarks.client.lsp import Json
+from benchmarks.speed.large_file import PLACES
+from benchmarks.speed.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,15 @@
 
 import time
 
-from benchmark.client import Json
-from benchmark.large_file import PLACES, in_large_file
-from benchmark.material import Material
-from benchmark.plan import Plan
-from benchmark.servers import Server, foretype, serving, wait_until_done
-from benchmark.sources import Sources, count_tokens, write_sources
-from benchmark.stretches import take_keys
-from benchmark.typist import summary, type_stretches
+from benchmarks.client.lsp import Json
+from benchmarks.files import write_files
+from benchmarks.speed.large_file import PLACES, in_large_file
+from benchmarks.speed.material import Material
+from benchmarks.speed.plan import Plan
+from benchmarks.speed.servers import Server, foretype, serving, wait_until_done
+from benchmarks.speed.sources import Sources, count_tokens
+from benchmarks.speed.stretches import take_keys
+from benchmarks.speed.typist import summary, type_stretches
 
 
 def measure_file(plan: Plan, material: Material) -> Json:
@@ -21,7 +22,7 @@ def measure_file(plan: Plan, material: Material) -> Json:
     with serving(foretype(material.scratch / "state", learn=False), material.workspace) as (client, meter, _):
         wait_until_done(client, meter, plan.wait, "indexing")
         type_stretches(client, small, meter.sleep, pause=0)
-        figures: Json = {"tokens_learned": client.request("foretype/status")["tokensLearned"]}
+        figures: Json = {"tokens_learned": client.status()["tokensLearned"]}
         for case, stretches in cases.items():
             figures[case] = summary(type_stretches(client, stretches, meter.sleep, plan.pause))
             figures[case]["lines"] = max((it.above + it.text + it.below).count("\n") for it in stretches)
@@ -32,7 +33,7 @@ def measure_file(plan: Plan, material: Material) -> Json:
 def measure_workspace(plan: Plan, material: Material) -> Json:
     assert material.larger
     # Reading the JDK and starting a child cost the same at any size, and would hide worse than linear growth.
-    least = write_sources(material.scratch / "least", dict([min(material.learned.items())]))
+    least = write_files(material.scratch / "least", dict([min(material.learned.items())]))
     with serving(foretype(material.scratch / "least-state", learn=False), least) as server:
         fixed = _seconds_to_index(plan, server)
     sizes = {"small": material.learned, "large": material.larger}
@@ -46,12 +47,12 @@ def _seconds_to_index(plan: Plan, server: Server) -> float:
 
 
 def _index_and_type(plan: Plan, material: Material, size: str, sources: Sources, fixed: float) -> Json:
-    root, tokens = write_sources(material.scratch / size, sources), count_tokens(sources)
+    root, tokens = write_files(material.scratch / size, sources), count_tokens(sources)
     stretches = take_keys(material.timed, plan.keys // 3)
     with serving(foretype(material.scratch / f"{size}-state", learn=False), root) as server:
         client, meter, _ = server
         figures: Json = {"tokens": tokens, "indexing_s": max(_seconds_to_index(plan, server) - fixed, 0.001)}
-        figures["files"] = client.request("foretype/status")["files"]
+        figures["files"] = client.status()["files"]
         type_stretches(client, material.early[:1], meter.sleep, pause=0)
         figures["typing"] = summary(type_stretches(client, stretches, meter.sleep, plan.pause))
         return figures | {"peak_mb": meter.peak_mb}

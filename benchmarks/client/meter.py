@@ -6,14 +6,14 @@ from contextlib import suppress
 
 import psutil
 
-from benchmark.plan import BenchmarkError
+from benchmarks.errors import BenchmarkError
 
 _SECONDS_BETWEEN_SAMPLES = 0.25
 _POLL_SECONDS = 0.05
 
 
 class Meter:
-    """Reading a process's memory stalls it. So there is no thread: samples are taken in `sleep`."""
+    """Samples memory only in `sleep`, and not on a thread, because reading it stalls the process."""
 
     def __init__(self, pid: int) -> None:
         self.peak_mb = 0.0

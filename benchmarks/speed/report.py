@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from benchmark.client import Json
-from benchmark.plan import BURST_KEYS
-from benchmark.targets import Row, look_up
+from benchmarks.client.lsp import Json
+from benchmarks.speed.plan import BURST_KEYS
+from benchmarks.speed.targets import Row, look_up
 
 _UNMEASURED = "not measured"
 _TYPED = {

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from benchmark.plan import BenchmarkError
-from benchmark.sources import Sources
-from foretype_models.text.lexer import is_name, is_word, lex, scan
+from benchmarks.errors import BenchmarkError
+from benchmarks.speed.sources import Sources
+from benchmarks.tokens import WORD, is_name, lex, scan
 
 _LINES = range(2, 5)
 _MOST_KEYS = 80
@@ -35,8 +35,8 @@ class Stretch:
     def keys(self) -> list[Key]:
         """Editors ask for a list at each letter of a word and after a trigger, but not in literals."""
         asked: dict[int, tuple[str | None, str | None]] = {}  # by the cursor's offset after the key
-        for (token, start, end), (following, _, _) in itertools.pairwise(scan(self.text)):
-            if is_word(token):
+        for (token, start, end), (following, _, _) in itertools.pairwise(_spans(self.text)):
+            if WORD.fullmatch(token):
                 for cursor in range(start + 1, end + 1):
                     asked[cursor] = None, token if is_name(token) and cursor < end else None
             elif token in (".", "@", "::"):
@@ -84,13 +84,17 @@ def find_probe(stretches: Sequence[Stretch]) -> Probe:
             if is_name(name) and _ends_type(before) and after in ("=", ",", ")")
         }
         before = ";"
-        for token, start, _ in scan(stretch.text):
+        for token, start, _ in _spans(stretch.text):
             is_use = before not in (".", "::") and not _ends_type(before)
             if token in declared and is_use and len(token) > _PROBE_LETTERS:
                 typed = stretch.text[: start + _PROBE_LETTERS]
                 return Probe(replace(stretch, above=stretch.above + typed, text=""), token)
             before = token
     raise BenchmarkError("no chosen statement uses a variable declared just above it: try another --seed")
+
+
+def _spans(text: str) -> Iterator[tuple[str, int, int]]:
+    return ((token[0], *token.span()) for token in scan(text))
 
 
 def _ends_type(token: str) -> bool:
@@ -101,7 +105,7 @@ def _stretches_of(file: str, text: str) -> Iterator[Stretch]:
     """Whole statements on consecutive lines. They hold no brace, since an editor would close that itself."""
     depth, before = 0, ""
     starts: list[int] = []  # of the statements since the last brace
-    for token, start, end in scan(text):
+    for token, start, end in _spans(text):
         if token in ("{", "}"):
             depth, starts = depth + (1 if token == "{" else -1), []
         elif depth >= 2 and before in (";", "{", "}") and _starts_line(text, start):

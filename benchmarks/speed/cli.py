@@ -11,18 +11,18 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmark.client import Json
-from benchmark.comparison import measure_floor, measure_foretype, measure_jdtls
-from benchmark.jdtls import launcher_in
-from benchmark.machine import describe_machine
-from benchmark.material import Material, prepare
-from benchmark.plan import PARTS, BenchmarkError, Plan
-from benchmark.report import markdown
-from benchmark.scaling import measure_file, measure_workspace
-from benchmark.service import measure_service
-from benchmark.sources import count_tokens
-from benchmark.targets import rows_of
-from foretype_server.cli.arguments import count
+from benchmarks.client.lsp import Json
+from benchmarks.errors import BenchmarkError
+from benchmarks.speed.comparison import measure_floor, measure_foretype, measure_jdtls
+from benchmarks.speed.jdtls import launcher_in
+from benchmarks.speed.machine import describe_machine
+from benchmarks.speed.material import Material, prepare
+from benchmarks.speed.plan import PARTS, Plan
+from benchmarks.speed.report import markdown
+from benchmarks.speed.scaling import measure_file, measure_workspace
+from benchmarks.speed.service import measure_service
+from benchmarks.speed.sources import count_tokens
+from benchmarks.speed.targets import rows_of
 
 
 def main() -> int:
@@ -83,7 +83,7 @@ def _steps(plan: Plan) -> dict[str, Callable[[Plan, Material], Json]]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python scripts/benchmark", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     add = parser.add_argument
     add("project", type=folder, help="a folder of Java sources; it is only read")
     add("--jdtls", type=folder, metavar="FOLDER", help="an installation that holds bin/jdtls")
@@ -109,6 +109,12 @@ def folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
     return Path(text).resolve()
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
 
 
 def seconds(text: str) -> float:

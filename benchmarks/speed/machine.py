@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psutil
 
-from benchmark.client import Json
-from benchmark.meter import memory_kind
+from benchmarks.client.lsp import Json
+from benchmarks.client.meter import memory_kind
 
 
 def describe_machine() -> Json:

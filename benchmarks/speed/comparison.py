@@ -2,12 +2,12 @@
 
 import time
 
-from benchmark.client import Json
-from benchmark.jdtls import jdtls, wait_until_built, write_eclipse_project
-from benchmark.material import Material
-from benchmark.plan import Plan
-from benchmark.servers import Launch, Server, floor, foretype, serving, wait_until_done
-from benchmark.typist import opened, seconds_to_first_use, share, summary, type_stretches
+from benchmarks.client.lsp import Json
+from benchmarks.speed.jdtls import jdtls, wait_until_built, write_eclipse_project
+from benchmarks.speed.material import Material
+from benchmarks.speed.plan import Plan
+from benchmarks.speed.servers import Launch, Server, floor, foretype, serving, wait_until_done
+from benchmarks.speed.typist import opened, seconds_to_first_use, share, summary, type_stretches
 
 
 def measure_floor(plan: Plan, material: Material) -> Json:
@@ -25,7 +25,7 @@ def measure_foretype(plan: Plan, material: Material) -> Json:
         figures["busy"] = _type_while_busy(server, plan, material)
         wait_until_done(client, meter, plan.wait, "indexing", "learning")
         figures["ready_s"] = time.perf_counter() - launched
-        figures["tokens_learned"] = client.request("foretype/status")["tokensLearned"]
+        figures["tokens_learned"] = client.status()["tokensLearned"]
         return figures | _type_and_rest(server, plan, material)
 
 

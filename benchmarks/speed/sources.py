@@ -1,33 +1,32 @@
-"""Java files, read from the user's folders and written to the run's own."""
+"""Java files as read from the user's folders, and a workspace of ten times their size."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from benchmark.plan import WORKSPACE_FACTOR, BenchmarkError
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, is_generated
-from foretype_models.text.lexer import lex
+from benchmarks.errors import BenchmarkError
+from benchmarks.speed.plan import WORKSPACE_FACTOR
+from benchmarks.tokens import lex
 
 Sources = Mapping[str, str]  # text by relative path
 
+# Foretype skips very large and generated files, so they would add to a workspace's size and not to its cost.
+_MOST_BYTES = 2_000_000
+_GENERATED = re.compile(r"(?i:@generated|do not edit|(?:auto|cally)[ -]?generated)|Generated (?:by|from)")
+_HEADER_CHARACTERS = 4000
+
 
 def read_sources(folder: Path) -> Iterator[tuple[str, str]]:
-    """Without module-info.java, since the run merges all modules into one project."""
+    """Each file's path and text, but for module-info.java: the run merges all modules into one project."""
     for path in sorted(folder.rglob("*.java")):
         name = path.relative_to(folder)
         is_hidden = any(part.startswith(".") for part in name.parts)
         if is_hidden or path.name == "module-info.java" or not path.is_file():
             continue
-        if path.stat().st_size <= MAX_SOURCE_BYTES:
-            text = decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
-            if not is_generated(text):
+        if path.stat().st_size <= _MOST_BYTES:
+            text = path.read_text("utf-8-sig", "replace")
+            if not _GENERATED.search(text, 0, _HEADER_CHARACTERS):
                 yield name.as_posix(), text
-
-
-def write_sources(root: Path, sources: Sources) -> Path:
-    for name, text in sources.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(text.encode())
-    return root
 
 
 def count_tokens(sources: Sources) -> int:

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from benchmark.client import Answer, Client, Json
-from benchmark.plan import BURST_KEYS, PATIENCE
-from benchmark.servers import Server
-from benchmark.stretches import Key, Probe, Stretch
+from benchmarks.client.lsp import PATIENCE, Answer, Json
+from benchmarks.client.positions import Position, position_after
+from benchmarks.speed.plan import BURST_KEYS
+from benchmarks.speed.servers import Editor, Server
+from benchmarks.speed.stretches import Key, Probe, Stretch
 
 _PAUSES_AFTER_OPENING = 8
 _LEADING_WORD = re.compile(r"[\w$]*")
@@ -30,7 +31,7 @@ class Stroke(NamedTuple):
 
 
 def type_stretches(
-    client: Client, stretches: Iterable[Stretch], sleep: Callable[[float], None], pause: float, gap: float = 0
+    client: Editor, stretches: Iterable[Stretch], sleep: Callable[[float], None], pause: float, gap: float = 0
 ) -> list[Stroke]:
     """Each key waits for its answers and then for `pause`, or for `gap` at the end of a burst."""
     strokes: list[Stroke] = []
@@ -40,9 +41,9 @@ def type_stretches(
             if client.info.get("name") == "foretype":  # as its VS Code plugin does
                 client.notify("foretype/cursor", textDocument={"uri": uri}, position=cursor)
             sleep(_PAUSES_AFTER_OPENING * pause / 2)
-            for version, key in enumerate(stretch.keys(), 1):
-                after = _position_after(key.text, cursor)
-                strokes.append(_press(client, {"uri": uri, "version": version}, key, cursor, after))
+            for key in stretch.keys():  # noqa: SIM118
+                after = _advanced(cursor, key.text)
+                strokes.append(_press(client, uri, key, cursor, after))
                 cursor = after
                 sleep(gap if gap and len(strokes) % BURST_KEYS == 0 else pause)
     return strokes
@@ -54,7 +55,8 @@ def seconds_to_first_use(server: Server, probe: Probe) -> float:
     with opened(client, probe.place) as (uri, cursor):
 
         def is_useful() -> bool:
-            answer = client.answer(_ask_for_list(client, uri, cursor, None))
+            client.ask_for_list(uri, cursor)
+            answer = client.next_answer()
             arrivals.append(answer.arrived)
             return _holds(answer, probe.name)
 
@@ -63,13 +65,12 @@ def seconds_to_first_use(server: Server, probe: Probe) -> float:
 
 
 @contextmanager
-def opened(client: Client, stretch: Stretch) -> Iterator[tuple[str, Json]]:
+def opened(client: Editor, stretch: Stretch) -> Iterator[tuple[str, Position]]:
     """The file without the stretch: its URI, and the cursor's position."""
-    uri, text = (client.root / stretch.file).as_uri(), stretch.above + stretch.below
-    document = {"uri": uri, "languageId": "java", "version": 0, "text": text}
-    client.notify("textDocument/didOpen", textDocument=document)
-    yield uri, _position_after(stretch.above, {"line": 0, "character": 0})
-    client.notify("textDocument/didClose", textDocument={"uri": uri})
+    uri = (client.root / stretch.file).as_uri()
+    client.open_document(uri, stretch.above + stretch.below)
+    yield uri, position_after(stretch.above)
+    client.close_document(uri)
 
 
 def summary(strokes: Sequence[Stroke]) -> Json:
@@ -92,54 +93,46 @@ def share(flags: Iterable[bool | None]) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-def _press(client: Client, document: Json, key: Key, before: Json, after: Json) -> Stroke:
-    """Editors send both requests at once, so ghost text also waits for the list."""
-    uri, status = document["uri"], client.status
-    change = {"range": {"start": before, "end": before}, "text": key.text}
+def _press(client: Editor, uri: str, key: Key, before: Position, after: Position) -> Stroke:
+    """Sends one key. Editors send both requests at once, so ghost text also waits for the list."""
+    status = client.announced_status()
+    context = {"triggerKind": 2, "triggerCharacter": key.trigger} if key.trigger else {}
     sent = time.perf_counter()
-    client.notify("textDocument/didChange", textDocument=document, contentChanges=[change])
-    asked = (
-        _ask_for_list(client, uri, after, key.trigger) if key.opens_list else None,
-        _ask_for_ghost(client, uri, after) if client.has_ghost_text else None,
+    client.change(uri, key.text, before)
+    listed, ghost = _answers(
+        client,
+        client.ask_for_list(uri, after, **context) if key.opens_list else None,
+        client.ask_for_ghost(uri, after) if client.has_ghost_text else None,
     )
-    listed, ghost = (client.answer(number) if number else None for number in asked)
 
     def milliseconds(answer: Answer | None) -> float | None:
-        return 1e3 * (answer.arrived - sent) if answer and answer.error is None else None
+        return 1e3 * (answer.arrived - sent) if answer and not answer.failed else None
 
     return Stroke(
         milliseconds(listed),
         milliseconds(ghost),
         _holds(listed, key.name) if listed and key.name else None,
-        bool(ghost and _items(ghost)),
-        sum(it is not None and it.error is not None for it in (listed, ghost)),
+        bool(ghost and ghost.items),
+        sum(it is not None and it.failed for it in (listed, ghost)),
         status["indexing"],
         status["learning"],
     )
 
 
-def _ask_for_list(client: Client, uri: str, cursor: Json, trigger: str | None) -> int:
-    context = {"triggerKind": 2, "triggerCharacter": trigger} if trigger else {"triggerKind": 1}
-    return client.ask("textDocument/completion", textDocument={"uri": uri}, position=cursor, context=context)
-
-
-def _ask_for_ghost(client: Client, uri: str, cursor: Json) -> int:
-    where = {"textDocument": {"uri": uri}, "position": cursor}
-    return client.ask("textDocument/inlineCompletion", **where, context={"triggerKind": 2})
-
-
-def _items(answer: Answer) -> list[Json]:
-    items: list[Json] = answer.result["items"] if isinstance(answer.result, dict) else answer.result or []
-    return items
+def _answers(client: Editor, *numbers: int | None) -> list[Answer | None]:
+    """The answers to the open requests, in the order of `numbers`. They may be errors."""
+    arrived = {it.message["id"]: it for it in (client.next_answer() for number in numbers if number)}
+    return [arrived.get(number) for number in numbers]
 
 
 def _holds(answer: Answer, name: str) -> bool:
-    return any(_LEADING_WORD.findall(item["label"])[0] == name for item in _items(answer))
+    return any(_LEADING_WORD.findall(item["label"])[0] == name for item in answer.items)
 
 
-def _position_after(text: str, start: Json) -> Json:
-    breaks, units = text.count("\n"), len(text.rpartition("\n")[2].encode("utf-16-le")) // 2
-    return {"line": start["line"] + breaks, "character": units + (0 if breaks else start["character"])}
+def _advanced(cursor: Position, text: str) -> Position:
+    step = position_after(text)
+    column = step["character"] + (0 if step["line"] else cursor["character"])
+    return {"line": cursor["line"] + step["line"], "character": column}
 
 
 def _spread(times: Iterable[float | None]) -> Json | None:

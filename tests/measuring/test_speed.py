@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-BENCHMARK = Path(__file__).parent.parent / "scripts" / "benchmark"
+CHECKOUT = Path(__file__).parents[2]
 TINY = ["--keys=30", "--busy-keys=30", "--pause=0.001", "--gap=0.01", "--rest=0.1", "--lines=300"]
 SOURCE = """package shop;
 
@@ -34,9 +34,9 @@ def write_project(folder, numbers):
 
 
 def run(temporary, *arguments):
-    command = [sys.executable, BENCHMARK, *TINY, *arguments]
+    command = [sys.executable, "-m", "benchmarks.speed", *TINY, *arguments]
     environment = {**os.environ, "TMPDIR": str(temporary)}
-    return subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    return subprocess.run(command, capture_output=True, text=True, env=environment, cwd=CHECKOUT)
 
 
 def test_measures_every_row_that_needs_no_jdtls(tmp_path, state_folder):

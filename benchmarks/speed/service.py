@@ -10,14 +10,16 @@ from pathlib import Path
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from benchmark.channels import Socket
-from benchmark.client import Client, Json
-from benchmark.material import Material
-from benchmark.meter import Meter
-from benchmark.plan import PATIENCE, BenchmarkError, Plan
-from benchmark.servers import foretype, started, wait_until_done
-from benchmark.stretches import Stretch, take_keys
-from benchmark.typist import Stroke, summary, type_stretches
+from benchmarks.client.channels import Socket
+from benchmarks.client.lsp import PATIENCE, Json
+from benchmarks.client.meter import Meter
+from benchmarks.client.process import ServerProcess
+from benchmarks.errors import BenchmarkError
+from benchmarks.speed.material import Material
+from benchmarks.speed.plan import Plan
+from benchmarks.speed.servers import Editor, foretype, wait_until_done
+from benchmarks.speed.stretches import Stretch, take_keys
+from benchmarks.speed.typist import Stroke, summary, type_stretches
 
 
 def measure_service(plan: Plan, material: Material) -> Json:
@@ -26,12 +28,12 @@ def measure_service(plan: Plan, material: Material) -> Json:
     stretches = material.timed + material.early
     turns = [n % len(stretches) for n in range(plan.clients)]
     shares = [take_keys(stretches[n:] + stretches[:n], plan.keys // 10) for n in turns]
-    with started(launch) as (_, meter), ExitStack() as connections:
+    with ServerProcess(launch.command, launch.environment) as service, ExitStack() as connections:
+        meter = service.meter
         meter.wait_for("service.json", lambda: address.is_file() and address.stat().st_size, PATIENCE)
 
-        def join() -> Client:
-            client = connections.enter_context(_connected(address, material.workspace))
-            client.initialize(launch.options)
+        def join() -> Editor:
+            client = connections.enter_context(_connected(address, material.workspace, launch.options))
             wait_until_done(client, meter, plan.wait, "indexing")
             return client
 
@@ -43,17 +45,17 @@ def measure_service(plan: Plan, material: Material) -> Json:
 
 
 @contextmanager
-def _connected(address: Path, root: Path) -> Iterator[Client]:
+def _connected(address: Path, root: Path, options: Json) -> Iterator[Editor]:
     service = json.loads(address.read_bytes())
     url, headers = f"ws://127.0.0.1:{service['port']}/lsp", {"Authorization": f"Bearer {service['token']}"}
     try:
         with connect(url, additional_headers=headers, proxy=None, compression=None) as connection:
-            yield Client(Socket(connection), root)
+            yield Editor(Socket(connection), root, options)
     except (OSError, WebSocketException) as error:
         raise BenchmarkError(f"the service took no client: {error}") from error
 
 
-def _type_at_once(clients: Sequence[Client], shares: list[list[Stretch]], meter: Meter, plan: Plan) -> Json:
+def _type_at_once(clients: Sequence[Editor], shares: list[list[Stretch]], meter: Meter, plan: Plan) -> Json:
     """Some request is always under way, so memory is read only after the last."""
 
     def type_share(number: int) -> list[Stroke]:

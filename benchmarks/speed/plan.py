@@ -6,11 +6,6 @@ from pathlib import Path
 PARTS = ("typing", "file", "workspace", "service")
 BURST_KEYS = 35
 WORKSPACE_FACTOR = 10
-PATIENCE = 120  # seconds for one answer, and for a server to start
-
-
-class BenchmarkError(Exception):
-    """Its text is the one line that the user sees."""
 
 
 @dataclass(frozen=True)

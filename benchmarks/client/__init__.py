@@ -1,0 +1,1 @@
+"""The LSP client of the benchmarks and the tests, and the server process that it talks to."""

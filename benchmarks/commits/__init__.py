@@ -1,0 +1,1 @@
+"""Scores ghost text and next edits by making a project's commits again."""
