@@ -1,4 +1,4 @@
-"""Teaches the dynamic copy, round by round. The static network is its anchor and never changes."""
+"""Fine-tunes the dynamic copy on a project, round by round, and rejects a round that does harm."""
 
 import math
 from collections import Counter
@@ -34,14 +34,14 @@ class Learner:
 
     def learn(self, records: Sequence[FileRecord]) -> Iterator[Progress]:
         """Yields after every gradient step, so that the caller can pause or stop. Only the work since
-        the last snapshot is lost by stopping. Studies are all the project's, most important first."""
+        the last snapshot is lost by stopping. Records are all the project's, most important first."""
         total, done = self.adaptation.tokens_owed(records), 0
         trainer = Trainer(self._static, self._vocabulary_for(records), self._learning_rate)
         random = np.random.default_rng(self.adaptation.tokens_learned)
         torch.manual_seed(self.adaptation.tokens_learned)
         while spans := self.adaptation.seen_spans.spans(records):
-            least = min(span.taught for span in spans)
-            spans = [spans[n] for n in random.permutation(len(spans)) if spans[n].taught == least]
+            least = min(span.passes for span in spans)
+            spans = [spans[n] for n in random.permutation(len(spans)) if spans[n].passes == least]
             sizes = np.array([span.end - span.start for span in spans])
             rounds = math.ceil(sizes.sum() / _ROUND_TOKENS)
             round_of = (np.cumsum(sizes) - sizes) * rounds // sizes.sum()
@@ -54,14 +54,14 @@ class Learner:
                     yield Progress(min(done + taught, total), total)
                 self.adaptation = replace(
                     self.adaptation,
-                    copy=self._vetted(trainer.checkpoint(), trainer.anchor),
+                    copy=self._checked(trainer.checkpoint(), trainer.anchor),
                     seen_spans=self.adaptation.seen_spans.after(batch).bounded(records),
                     tokens_learned=self.adaptation.tokens_learned + (0 if least else size),
                 )
                 done = min(done + size, total)
                 yield Progress(done, total, self.adaptation)
 
-    def _vetted(self, copy: Checkpoint, anchor: Checkpoint) -> Checkpoint | None:
+    def _checked(self, copy: Checkpoint, anchor: Checkpoint) -> Checkpoint | None:
         """A copy that forgets Java is drawn back towards the static network. One that diverged is dropped."""
         for _ in range(3):
             if self._ordinary_loss(copy) <= self._static_loss + _MOST_FORGETTING:
@@ -75,11 +75,11 @@ class Learner:
     def _ordinary_loss(self, checkpoint: Checkpoint) -> float:
         """Names compete with the static vocabulary alone, so that losses can be compared."""
         size = len(self._ordinary.numbers)
-        words, lanes = lay_out([Span(self._ordinary, 0, size, np.zeros(0, np.uint64), 0)], length=size)
+        words, batches = lay_out([Span(self._ordinary, 0, size, np.zeros(0, np.uint64), 0)], length=size)
         network = network_of(checkpoint).eval()
         objective = Objective(network, checkpoint.vocabulary, words)
         objective.lexicon = objective.lexicon[: len(self._static.vocabulary.names)]
-        return float(objective.evaluate(lanes[0], network.blank(1)).loss) / size
+        return float(objective.evaluate(batches[0], network.blank(1)).loss) / size
 
     def _vocabulary_for(self, records: Sequence[FileRecord]) -> Vocabulary:
         static = self._static.vocabulary

@@ -1,4 +1,4 @@
-"""Which passages the dynamic copy has been taught, and how often. It keeps hashes, never code."""
+"""Tracks which code the dynamic copy has been trained on, and how often. It keeps hashes, never code."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -14,22 +14,26 @@ PASSES = 2  # few, so that the copy does not come to recite a small project, and
 MOST_TOKENS = 1_000_000  # of a larger project, only the files that come first are learned
 MOST_PASSAGES = 500_000
 _FILE_TOKENS = 12_000
-_MOSTLY_NEW = 0.5  # a file with this share of new tokens is taught whole
+_MOSTLY_NEW = 0.5  # a file with this share of new tokens is trained on whole
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 Hashes = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
 class Span:
+    """A run of one file's tokens that is due for training."""
+
     record: FileRecord
-    start: int  # token offsets of what is taught
+    start: int  # token offsets of what is trained on
     end: int
     passages: Hashes
-    taught: int  # times so far
+    passes: int  # so far
 
 
 @dataclass(frozen=True)
 class SeenSpans:
+    """How many times each passage has been trained on. A passage ends at `;`, `{` or `}`."""
+
     hashes: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))  # sorted
     times: Integers = field(default_factory=lambda: np.zeros(0, np.int8))
 
@@ -61,14 +65,14 @@ class SeenSpans:
 
     def after(self, spans: Sequence[Span]) -> "SeenSpans":
         hashes = np.concatenate([self.hashes, *(span.passages for span in spans)])
-        times = np.concatenate([self.times, *(np.full(len(one.passages), one.taught + 1) for one in spans)])
+        times = np.concatenate([self.times, *(np.full(len(one.passages), one.passes + 1) for one in spans)])
         distinct, rows = np.unique(hashes, return_inverse=True)
         most = np.zeros(len(distinct), np.int64)
         np.maximum.at(most, rows, times)
         return SeenSpans(distinct, most.astype(np.int8))
 
     def bounded(self, records: Sequence[FileRecord]) -> "SeenSpans":
-        """Passages of other branches are remembered until the ledger is full."""
+        """Passages of other branches are remembered until the table is full."""
         if len(self.hashes) <= MOST_PASSAGES:
             return self
         present = np.concatenate(
@@ -93,7 +97,7 @@ def _affordable(records: Sequence[FileRecord]) -> Iterator[FileRecord]:
 
 
 def _passages(record: FileRecord) -> tuple[Hashes, Integers]:
-    """A passage ends at `;`, `{` or `}`. Its hash covers the one before it too, since order is learned."""
+    """Each passage's hash, and their bounds. A hash covers the one before it too, since order is learned."""
     numbers = record.numbers[:_FILE_TOKENS]
     closing = np.array([word in (";", "{", "}") for word in record.words])[numbers]
     bounds = np.concatenate([[0], np.flatnonzero(closing[:-1]) + 1, [len(numbers)]])

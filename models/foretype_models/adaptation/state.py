@@ -1,4 +1,4 @@
-"""What has been learned of a project by gradient descent: the dynamic copy, and what it was taught."""
+"""Stores what fine-tuning has made of a project: the dynamic copy, and the spans that it has seen."""
 
 import json
 from collections.abc import Sequence
@@ -21,21 +21,23 @@ _RELEASED_PIECES = Path(__file__).with_name("released_pieces.json")
 
 @dataclass(frozen=True)
 class Adaptation:
-    """Weights and ledger share one file, so that no kill can leave them disagreeing."""
+    """The weights and the seen spans share one file, so that no kill can leave them disagreeing."""
 
     base: str  # the digest of the static checkpoint that the copy grew from
     copy: Checkpoint | None = None
     seen_spans: SeenSpans = field(default_factory=SeenSpans)
     tokens_learned: int = 0  # each token counts once, however many passes it had
-    inherited: Checkpoint | None = None  # a copy of other static weights, until `copy` has had a whole course
+    inherited: Checkpoint | None = (
+        None  # a copy of other static weights, until `copy` has been trained in full
+    )
 
     @property
     def serving(self) -> Checkpoint | None:
         return self.inherited or self.copy
 
     def tokens_owed(self, records: Sequence[FileRecord]) -> int:
-        """The work that a learner would find, over all passes. Studies come most important first."""
-        return sum((one.end - one.start) * (PASSES - one.taught) for one in self.seen_spans.spans(records))
+        """The work that a learner would find, over all passes. Records come most important first."""
+        return sum((one.end - one.start) * (PASSES - one.passes) for one in self.seen_spans.spans(records))
 
     def save(self, path: Path) -> None:
         header: dict[str, Any] = {"base": self.base, "tokens_learned": self.tokens_learned}
@@ -48,7 +50,7 @@ class Adaptation:
 
     @staticmethod
     def load(path: Path, static: Checkpoint) -> "Adaptation":
-        """A copy of another static network cannot be taught on. It is inherited, with the tally."""
+        """A copy of another static network cannot be trained further. It is served until it is replaced."""
         contents = FORMAT.read(path)
         try:
             header = contents.header if contents.version > 1 else _upgraded(contents.header, static)

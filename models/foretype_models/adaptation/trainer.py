@@ -1,4 +1,4 @@
-"""The dynamic copy while it takes gradient steps."""
+"""Takes gradient steps on the dynamic copy, over the spans that it is given."""
 
 import math
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from foretype_models.networks.vocabulary import Vocabulary
 from foretype_models.text.lexer import FIXED_INDEX
 
 _LEAD_IN = 48  # tokens read before an edit, to give it context, and not taught
-_MOST_LANES, _LENGTH = 16, 64
+_BATCH_SIZE, _LENGTH = 16, 64
 _TABLE_RATE_FACTOR = 8
 _NAME_DROPOUT = 0.1
 _PULL = 0.5  # of the way back to the static weights, for each unit of learning rate
@@ -45,17 +45,17 @@ class Trainer:
             self._table.reset()
             self._others.reset()
         network.load_weights(start.with_vocabulary(vocabulary).weights)
-        words, lanes = lay_out(spans)
+        words, batches = lay_out(spans)
         objective = Objective(network, vocabulary, words, _NAME_DROPOUT)
-        carry, taught = network.blank(len(lanes[0].fresh)), 0
-        for step in range(len(lanes)):
-            batch = lanes[step]
+        state, taught = network.blank(len(batches[0].fresh)), 0
+        for step in range(len(batches)):
+            batch = batches[step]
             self._steps += 1
             # Adam moves as far for one token as for a thousand, so small and first steps are scaled down.
-            fullness = math.sqrt(batch.loss_mask.sum() / (_MOST_LANES * _LENGTH))
-            multiplier = first_multiplier + (last_multiplier - first_multiplier) * step / len(lanes)
+            fullness = math.sqrt(batch.loss_mask.sum() / (_BATCH_SIZE * _LENGTH))
+            multiplier = first_multiplier + (last_multiplier - first_multiplier) * step / len(batches)
             rate = self._learning_rate * multiplier * fullness * min(self._steps / _WARM_UP_STEPS, 1)
-            carry = objective.descend(batch, carry, (), clip=1.0).reading.carry
+            state = objective.descend(batch, state, (), clip=1.0).reading.state
             self._table.step(_TABLE_RATE_FACTOR * rate)
             self._others.step(rate)
             network.zero_grad()  # frees the gradients before the next step needs its own room
@@ -73,6 +73,7 @@ def network_of(checkpoint: Checkpoint) -> Network:
 
 
 def lay_out(spans: list[Span], length: int = _LENGTH) -> tuple[list[str], BatchStream]:
+    """The words that the ids stand for, and the spans as batches."""
     index = dict(FIXED_INDEX)
     tokens, taught = [], []
     for span in spans:
@@ -81,15 +82,15 @@ def lay_out(spans: list[Span], length: int = _LENGTH) -> tuple[list[str], BatchS
         tokens.append(ids[span.record.numbers[first : span.end]])
         taught.append(np.arange(first, span.end) >= span.start)
     ends = np.cumsum([len(row) for row in tokens]).tolist()
-    # Long files are cut, and go first, so that no lane runs on alone.
-    most = max(ends[-1] // _MOST_LANES // 2 // length, 6) * length
+    # Long files are cut, and go first, so that no row runs on alone.
+    most = max(ends[-1] // _BATCH_SIZE // 2 // length, 6) * length
     pieces = [
         (at, min(at + most, end))
         for start, end in zip([0, *ends], ends, strict=False)
         for at in range(start, end, most)
     ]
     pieces.sort(key=lambda piece: (piece[1] - piece[0]) < most // 4)
-    lanes = BatchStream(
-        np.concatenate(tokens), pieces, min(len(pieces), _MOST_LANES), length, np.concatenate(taught)
+    batches = BatchStream(
+        np.concatenate(tokens), pieces, min(len(pieces), _BATCH_SIZE), length, np.concatenate(taught)
     )
-    return list(index), lanes
+    return list(index), batches

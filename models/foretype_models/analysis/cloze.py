@@ -1,4 +1,4 @@
-"""Counts of what stands between the same neighbours elsewhere. Finished code has both sides to go by."""
+"""Counts which tokens stand between the same neighbours elsewhere in finished code."""
 
 from collections.abc import Iterable, Mapping
 

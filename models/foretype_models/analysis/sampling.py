@@ -1,4 +1,4 @@
-"""Token sequences drawn from the network, whose forecast is split into a natural part and the rest."""
+"""Draws token sequences from the network: from its likeliest tokens, or from all the rest."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ NATURAL_SHARE = 0.99  # the fewest tokens that hold this much of the probability
 @dataclass(frozen=True)
 class Sample:
     tokens: list[str]
-    bits: float  # a token, by the network's own forecast, whatever the temperature
+    bits: float  # a token, by the network's own prediction, whatever the temperature
 
 
 def samples(
@@ -31,29 +31,29 @@ def samples(
         for _ in range(length):
             anchor = anchor_of(len(tokens))
             reader.read(tokens[anchor:], anchor == 0)
-            words, chances = distribution(reader.distribution())
-            row = _draw(chances, temperature, natural, random)
+            words, probabilities = distribution(reader.distribution())
+            row = _draw(probabilities, temperature, natural, random)
             tokens.append(words[row])
-            bits -= float(np.log2(chances[row]))
+            bits -= float(np.log2(probabilities[row]))
         yield Sample(tokens[len(prefix) :], bits / length)
 
 
-def distribution(forecast: PointerDistribution) -> tuple[list[str], Floats]:
+def distribution(prediction: PointerDistribution) -> tuple[list[str], Floats]:
     """Every token that the network can generate or copy, with its probability."""
-    lexicon = forecast.weights.lexicon
-    strangers = {name: chance for name, chance in forecast.copied.items() if name not in lexicon.index}
-    names = np.concatenate([np.exp(forecast.generated), list(strangers.values())])
-    for name in forecast.copied.keys() - strangers.keys():
-        names[lexicon.index[name]] += forecast.copied[name]
-    classes = np.exp(forecast.classes.astype(np.float64))
+    lexicon = prediction.weights.lexicon
+    strangers = {name: chance for name, chance in prediction.copied.items() if name not in lexicon.index}
+    names = np.concatenate([np.exp(prediction.generated), list(strangers.values())])
+    for name in prediction.copied.keys() - strangers.keys():
+        names[lexicon.index[name]] += prediction.copied[name]
+    classes = np.exp(prediction.classes.astype(np.float64))
     classes[[FIXED_INDEX[START], FIXED_INDEX[STRAY]]] = 0  # neither can be written
-    chances = np.concatenate([classes[:NAME_CLASS], classes[NAME_CLASS] * names])
-    return [*FIXED_TOKENS, *lexicon.words, *strangers], chances / chances.sum()
+    probabilities = np.concatenate([classes[:NAME_CLASS], classes[NAME_CLASS] * names])
+    return [*FIXED_TOKENS, *lexicon.words, *strangers], probabilities / probabilities.sum()
 
 
-def _draw(chances: Floats, temperature: float, natural: bool, random: np.random.Generator) -> int:
-    order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
-    edge = min(int(chances[order].cumsum().searchsorted(NATURAL_SHARE)) + 1, len(order) - 1)
+def _draw(probabilities: Floats, temperature: float, natural: bool, random: np.random.Generator) -> int:
+    order = np.argsort(-probabilities, kind="stable")[: np.count_nonzero(probabilities)]
+    edge = min(int(probabilities[order].cumsum().searchsorted(NATURAL_SHARE)) + 1, len(order) - 1)
     part = order[:edge] if natural else order[edge:]
     # The largest of the logits plus Gumbel noise is a draw from their softmax.
-    return int(part[np.argmax(np.log(chances[part]) + temperature * random.gumbel(size=len(part)))])
+    return int(part[np.argmax(np.log(probabilities[part]) + temperature * random.gumbel(size=len(part)))])

@@ -1,4 +1,4 @@
-"""The places where one wrong token could still compile, and what the code offers in its stead."""
+"""Finds the places where one wrong token could still compile, and the alternatives at each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Finds tokens that look like mistakes: those where a rival fits both sides better than what is written."""
+"""Finds likely mistakes: tokens where an alternative fits both sides better than what is written."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -78,15 +78,15 @@ def contests(
     """With every sign but the sequel, which is costly."""
     tokens, cloze = listing.tokens, Cloze(habits, key, listing.tokens)
     slots = [slot for slot in slots_of(listing) if lines is None or int(listing.lines[slot.at]) in lines]
-    for slot, forecast in zip(
+    for slot, prediction in zip(
         slots, distributions(weights, tokens, [slot.at for slot in slots]), strict=True
     ):
         token = tokens[slot.at]
-        if rivals := _members(cloze, forecast, slot.at, token) if slot.kind == "member" else slot.rivals:
+        if rivals := _members(cloze, prediction, slot.at, token) if slot.kind == "member" else slot.rivals:
             words = [token, *rivals]
-            chances = forecast.score(words)
-            signs = _signs(slot, words, chances, cloze.counts(slot.at, words))
-            yield Contest(slot.at, rivals, signs, -float(chances[0]) / log(2))
+            probabilities = prediction.score(words)
+            signs = _signs(slot, words, probabilities, cloze.counts(slot.at, words))
+            yield Contest(slot.at, rivals, signs, -float(probabilities[0]) / log(2))
 
 
 def with_sequels(weights: Weights, tokens: list[str], heats: Sequence[Contest]) -> Iterator[Contest]:
@@ -102,9 +102,9 @@ def worst_of_each_line(verdicts: Iterable[Verdict]) -> list[Verdict]:
     return list({it.line: it for it in sorted(verdicts, key=lambda it: it.score)}.values())
 
 
-def _members(cloze: Cloze, forecast: PointerDistribution, at: int, token: str) -> list[str]:
+def _members(cloze: Cloze, prediction: PointerDistribution, at: int, token: str) -> list[str]:
     """Names that the project uses between the same two tokens. A name that is new to it has no rivals."""
-    offered = dict.fromkeys([token, *cloze.fillers(at), *likely_names(forecast, 6)])
+    offered = dict.fromkeys([token, *cloze.fillers(at), *likely_names(prediction, 6)])
     words = [
         word for word in offered if kind_of(word) == kind_of(token) and word.isupper() == token.isupper()
     ]
@@ -119,9 +119,9 @@ def _finalists(heat: Contest) -> Contest:
     return replace(heat, rivals=[heat.rivals[row] for row in best.tolist()], signs=heat.signs[best])
 
 
-def _signs(slot: Slot, words: list[str], chances: Floats, counts: Integers) -> Floats:
-    """Of each later word against the first, which is written. The forecast and the counts are in nats."""
-    floored = np.maximum(chances, _LEAST_LOG_CHANCE)
+def _signs(slot: Slot, words: list[str], probabilities: Floats, counts: Integers) -> Floats:
+    """Of each later word against the first, which is written. The prediction and the counts are in nats."""
+    floored = np.maximum(probabilities, _LEAST_LOG_CHANCE)
     others, own = np.log(counts[..., RECEIVER:] + _UNSEEN_COUNT).sum(-1).T
     signs = {
         "forecast": floored[1:] - floored[0],

@@ -1,4 +1,4 @@
-"""Gradient descent that touches only the rows of a table that a batch used."""
+"""Gradient descent that updates only the rows of a table that a batch used."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple

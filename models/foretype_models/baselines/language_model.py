@@ -1,4 +1,4 @@
-"""The one interface of the papers' models and of our network. `papers.storage` loads any of them.
+"""The one interface of the papers' models and of our network. `storage.py` loads any of them.
 
 The caller owns the state: no call changes one, so a state can be kept and continued in many ways. Scoring
 never learns. A model reads one stream of tokens, as its `preprocessing` gives it, and itself decides what to

@@ -54,13 +54,13 @@ class OurNetwork(LanguageModel):
 
     def distribution(self, state: Recent) -> Floats:
         self._reader.read(list(state.tokens), state.anchor == 0)
-        forecast = self._reader.distribution()
-        classes = np.exp(forecast.classes)
+        prediction = self._reader.distribution()
+        classes = np.exp(prediction.classes)
         new = classes[NAME_CLASS] * _NEW_NAMES
         classes[NAME_CLASS] -= new
-        names = classes[NAME_CLASS] * np.exp(forecast.generated)
+        names = classes[NAME_CLASS] * np.exp(prediction.generated)
         row: Floats = np.concatenate([np.array([new, 0], np.float32), classes[:NAME_CLASS], names])
-        for name, chance in forecast.copied.items():
+        for name, chance in prediction.copied.items():
             row[self.vocabulary.index.get(name, UNKNOWN_ID)] += classes[NAME_CLASS] * chance
         return row
 

@@ -1,4 +1,4 @@
-"""Counts within the open file, above the cursor and below it."""
+"""Counts n-grams and uses of words in the open file, above the cursor and below it."""
 
 from functools import cached_property
 

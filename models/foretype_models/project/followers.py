@@ -1,4 +1,4 @@
-"""What followed the present context before, counted by how many of its tokens matched."""
+"""Counts the tokens that followed the present context elsewhere, by the length of the match."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Counts over a project's files. They are a function of the present files alone, so they forget exactly."""
+"""Counts n-grams over a project. They depend on its present files alone, so a deletion leaves no trace."""
 
 import posixpath
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""All that is kept of one file. It holds nothing of the contents of strings and comments."""
+"""The record of one file: its tokens, spacing and declarations, but no string or comment."""
 
 import json
 import sys
@@ -29,7 +29,7 @@ class FileRecord:
 
     @staticmethod
     def of(text: str, declarations_only: bool = False) -> "FileRecord":
-        """A generated file is studied for its declarations only: it is indexed, never counted or learned."""
+        """With `declarations_only`, as for a generated file, there are no tokens to count or learn."""
         sound = without_doubtful_quoting(text)
         index: dict[str, int] = {}
         tokens = scan("" if declarations_only else sound)

@@ -1,4 +1,4 @@
-"""How a word tends to be used: called, declared, after a dot, and so on."""
+"""Counts how each word is used: called, declared, after a dot, and so on."""
 
 import numpy as np
 

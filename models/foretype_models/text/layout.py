@@ -1,4 +1,4 @@
-"""How tokens are spaced at one site: this file's way, else the project's, else the usual one."""
+"""Predicts the spacing between tokens: from the open file, else from the project, else as is usual."""
 
 import numpy as np
 
@@ -31,33 +31,33 @@ class Layout:
         self._gaps = gaps_before(buffer.text, buffer.starts[above], buffer.ends[above])
         previous_end = int(buffer.ends[cursor.above - 1]) if cursor.above else 0
         self._gap = gap_between(buffer.text, previous_end, cursor.start)
-        self._chances: dict[int, Floats] = {}
+        self._probabilities: dict[int, Floats] = {}
 
     def after(self, token: str) -> Floats:
-        """[kind of the next token, gap] chances."""
+        """[kind of the next token, gap] probabilities."""
         return self._after_kind(kind_of(token))
 
     def _after_kind(self, kind: int) -> Floats:
-        if kind not in self._chances:
+        if kind not in self._probabilities:
             followers = np.flatnonzero(self._kinds[:-1] == kind) + 1
             own = np.bincount(self._kinds[followers] * 3 + self._gaps[followers], minlength=KINDS * 3)
             scopes = [self._project[kind], own.reshape(KINDS, 3).astype(np.float32)]
-            self._chances[kind] = gap_probabilities(self._usual[kind], scopes)
-        return self._chances[kind]
+            self._probabilities[kind] = gap_probabilities(self._usual[kind], scopes)
+        return self._probabilities[kind]
 
     def between(self, previous: str, token: str) -> str:
-        chances = self.after(previous)[kind_of(token)]
+        probabilities = self.after(previous)[kind_of(token)]
         would_merge = previous not in PLACEHOLDERS and lex(previous + token) != [previous, token]
-        return " " if would_merge or chances[SPACE] > chances[TOUCHING] else ""
+        return " " if would_merge or probabilities[SPACE] > probabilities[TOUCHING] else ""
 
-    def given_the_gap(self, chances: Floats, kinds: Integers, typed: str) -> Floats:
+    def given_the_gap(self, probabilities: Floats, kinds: Integers, typed: str) -> Floats:
         """Bayes' rule: the space or line break before the cursor tells which token is coming."""
         if not len(self._kinds):
-            return chances
+            return probabilities
         likelihoods = self._after_kind(int(self._kinds[-1]))[:, self._gap] + _ODD_SPACING
         unlisted = likelihoods[[NAME_CLASS, kind_of(STRING)]].mean()  # what is no candidate is one of these
-        joint: Floats = chances * likelihoods[kinds]
-        total = float(joint.sum() + max(1 - chances.sum(), 0) * unlisted)
+        joint: Floats = probabilities * likelihoods[kinds]
+        total = float(joint.sum() + max(1 - probabilities.sum(), 0) * unlisted)
         if self._gap == TOUCHING and not typed:
             total += _GAP_NOT_TYPED_YET * max(1 - total, 0)
         return joint / total

@@ -1,4 +1,4 @@
-"""Where a quote is missing, what reads as code may be the inside of a string, and must not be kept."""
+"""Removes the text after a missing quote, where what reads as code may be the inside of a string."""
 
 import re
 

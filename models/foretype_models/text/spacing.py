@@ -45,10 +45,12 @@ def count_gaps(kinds: Integers, gaps: Integers) -> Floats:
 
 def gap_probabilities(usual: Floats, nested_counts: Sequence[Floats]) -> Floats:
     """Each scope's counts, the widest first, outweigh what came before once there are a few of them."""
-    chances = usual
+    probabilities = usual
     for counts in nested_counts:
-        chances = (counts + _PRIOR_COUNT * chances) / (counts.sum(-1, keepdims=True) + _PRIOR_COUNT)
-    return chances
+        probabilities = (counts + _PRIOR_COUNT * probabilities) / (
+            counts.sum(-1, keepdims=True) + _PRIOR_COUNT
+        )
+    return probabilities
 
 
 def usual_gaps(counts: Floats) -> Floats:

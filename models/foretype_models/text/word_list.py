@@ -62,7 +62,7 @@ class WordList:
         ]
 
     def matching(self, typed: str) -> tuple[Integers, Floats]:
-        """The numbers of the words that fit, and their affinities."""
+        """The numbers of the words that fit, and their match scores."""
         found = self._matches.get(typed)
         if found is None:
             found = self._match(typed)

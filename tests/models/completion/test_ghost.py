@@ -5,6 +5,7 @@ from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.java.libraries.jdk import jdk_archives
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
+from support.fixed_expert import reciting
 
 HABIT = "    tracker.report(worker.finish(job), limit);\n"
 
@@ -12,15 +13,13 @@ HABIT = "    tracker.report(worker.finish(job), limit);\n"
 @pytest.fixture(scope="module")
 def accept():
     """The line once the ghost text is accepted, or None if there is none."""
-    predictor = Predictor()
 
-    def accept(line, habit=HABIT, threshold=0.001, **options):
+    def accept(line, habit=HABIT, **options):
+        predictor = reciting(habit)
         above = "class A {\n  void f(Job job, int limit) {\n" + habit * 6
         marked = above + "    " + line + "\n  }\n}\n"
         text = marked.replace("¦", "")
-        ghost = predictor.continue_line(
-            predictor.open(), Query(text, marked.index("¦")), threshold, **options
-        )
+        ghost = predictor.continue_line(predictor.open(), Query(text, marked.index("¦")), **options)
         accepted = ghost and text[: ghost.start] + ghost.text + text[ghost.end :]
         return accepted and accepted.removeprefix(above).removesuffix("\n  }\n}\n").strip()
 
@@ -72,7 +71,8 @@ def test_it_stops_before_a_literal(accept):
 
 def test_it_starts_with_the_item_selected_in_the_list(accept):
     assert accept("¦", selected="tracker") == HABIT.strip()
-    assert (accept("¦", selected="limit", threshold=0.01) or "limit").startswith("limit")
+    assert accept("¦", "    limit = job.size();\n", selected="limit") == "limit = job.size();"
+    assert accept("¦", selected="job") == "job"
 
 
 @pytest.mark.parametrize("line", ["trac¦ker.other()", "tracker.report(¦job)", "// tracker.¦", 'f("tracker.¦'])
@@ -80,9 +80,10 @@ def test_there_is_none_before_code_or_in_comments_and_strings(accept, line):
     assert accept(line) is None
 
 
-def test_there_is_none_below_the_threshold(accept):
-    assert accept("int ¦", threshold=0.95) is None
-    assert accept("int ¦", threshold=0.001) is not None
+def test_there_is_none_below_the_threshold():
+    predictor, text = reciting("int first", "int second"), "class A { void f() { int "
+    assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.3).text == "first"
+    assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.6) is None
 
 
 def test_it_invents_no_member_of_a_known_type():

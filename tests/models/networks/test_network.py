@@ -39,7 +39,7 @@ def test_serving_gives_the_probabilities_of_training():
     with torch.no_grad():
         for step in range(len(lanes)):
             outcome = objective.evaluate(lanes[step], carry)
-            carry, trained = outcome.reading.carry, trained + float(outcome.loss)
+            carry, trained = outcome.reading.state, trained + float(outcome.loss)
 
     reader, served = StateCache(Weights(checkpoint)), 0.0
     for at, token in enumerate(TOKENS):

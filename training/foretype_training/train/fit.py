@@ -113,7 +113,7 @@ class TrainingRun:
         loss /= max(tokens, 1)
         if not math.isfinite(loss):
             raise DivergedError(f"the loss diverged at step {step}: lower the learning rates")
-        self.state = outcome.reading.carry
+        self.state = outcome.reading.state
         self.progress.step += 1
         curves.add(
             step + 1, {"train/loss": loss, "train/learning_rate": config.learning_rate * rate_multiplier}

@@ -24,7 +24,7 @@ def validate(objective: Objective, batches: BatchStream, processes: ProcessGroup
     tokens = names = 0.0
     for step in range(len(batches)):
         outcome = objective.evaluate(batches[step], state, own)
-        state = outcome.reading.carry
+        state = outcome.reading.state
         loss, tokens = loss + float(outcome.loss), tokens + outcome.tokens
         reciprocal_ranks += _reciprocal_ranks(outcome, objective.lexicon)
         names += len(outcome.named)

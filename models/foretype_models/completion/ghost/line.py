@@ -1,4 +1,4 @@
-"""What is shown of a decoded line, given the text after the cursor."""
+"""Decides how much of a decoded line is shown, given the text after the cursor."""
 
 from dataclasses import dataclass
 

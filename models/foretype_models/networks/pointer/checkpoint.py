@@ -1,4 +1,4 @@
-"""A network at rest: its shape, vocabulary and weights."""
+"""The pointer network's file: its config, vocabulary and weights."""
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,9 +14,8 @@ from foretype_models.text.lexer import NAME_CLASS
 
 FORMAT = TensorFormat("checkpoint", 1)
 SHIPPED_CHECKPOINT = Path(__file__).parents[2] / "weights" / "network.safetensors"
-MATCH_DEPTH = (
-    4  # the pointer is told how many of this many tokens before a name match those before the cursor
-)
+# The pointer is told how many of this many tokens before a name match those before the cursor.
+MATCH_DEPTH = 4
 _LARGEST_WEIGHT = np.finfo(np.float16).max
 
 
@@ -24,7 +23,7 @@ _LARGEST_WEIGHT = np.finfo(np.float16).max
 class NetworkConfig:
     embedding: int = 160
     hidden: int = 288
-    summary: int = 192
+    summary: int = 192  # the width of the hidden projection
     key: int = 64
     window: int = 256  # how many recent names the pointer can copy; 0 for no pointer
 

@@ -1,4 +1,4 @@
-"""The network in torch.
+"""The pointer network in torch, for training.
 
 It predicts a class (a fixed token, or "a name") and then which name. A name is either generated, by a
 dot product with its composed vector, or copied from a recent use; one softmax spans both ways.
@@ -25,21 +25,21 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 
 class RecurrentState(NamedTuple):
-    """What each lane remembers between chunks. The window holds its latest names, oldest first."""
+    """What each row remembers between batches. The window holds its latest names, oldest first."""
 
-    hidden: Tensor  # [1, lanes, hidden]
-    cell: Tensor  # [1, lanes, hidden]
-    summary: Tensor  # [lanes, 1, summary]
-    grams: Tensor  # [lanes, window, MATCH_DEPTH + 1]: the tokens before a name, then the name; 0 if empty
-    around: Tensor  # [lanes, window, 2 * summary]: the summaries before and after a name
+    hidden: Tensor  # [1, rows, hidden]
+    cell: Tensor  # [1, rows, hidden]
+    summary: Tensor  # [rows, 1, summary]
+    grams: Tensor  # [rows, window, MATCH_DEPTH + 1]: the tokens before a name, then the name; 0 if empty
+    around: Tensor  # [rows, window, 2 * summary]: the projections before and after a name
 
 
 class NetworkOutput(NamedTuple):
-    classes: Tensor  # [lanes, length, classes] logits
+    classes: Tensor  # [rows, length, classes] logits
     queries: Tensor  # [named targets, embedding]
     copies: Tensor  # [named targets, slots] logits
     copied: Tensor  # [named targets, slots]: the token that each slot holds
-    carry: RecurrentState
+    state: RecurrentState
 
 
 class Network(nn.Module):
@@ -48,6 +48,7 @@ class Network(nn.Module):
         self.shape = shape
         self.table = nn.Parameter(0.1 * torch.randn(rows, shape.embedding))
         self.lstm = nn.LSTM(shape.embedding, shape.hidden, batch_first=True)
+        # Checkpoints store these names. `summarise` is the hidden projection, and `ask` the query projection.
         self.summarise = nn.Linear(shape.hidden + shape.embedding, shape.summary)
         self.classify = nn.Linear(shape.summary, NAME_CLASS + 1)
         self.generate = nn.Linear(shape.summary, shape.embedding)
@@ -61,14 +62,14 @@ class Network(nn.Module):
     def load_weights(self, weights: dict[str, Floats]) -> None:
         self.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
 
-    def blank(self, lanes: int) -> RecurrentState:
+    def blank(self, batch_size: int) -> RecurrentState:
         shape, zeros = self.shape, self.table.new_zeros
         return RecurrentState(
-            zeros(1, lanes, shape.hidden),
-            zeros(1, lanes, shape.hidden),
-            zeros(lanes, 1, shape.summary),
-            zeros(lanes, shape.window, MATCH_DEPTH + 1, dtype=torch.long),
-            zeros(lanes, shape.window, 2 * shape.summary),
+            zeros(1, batch_size, shape.hidden),
+            zeros(1, batch_size, shape.hidden),
+            zeros(batch_size, 1, shape.summary),
+            zeros(batch_size, shape.window, MATCH_DEPTH + 1, dtype=torch.long),
+            zeros(batch_size, shape.window, 2 * shape.summary),
         )
 
     def compose(self, rows: Tensor, weights: Tensor) -> Tensor:
@@ -79,54 +80,54 @@ class Network(nn.Module):
         )
 
     def forward(
-        self, vectors: Tensor, tokens: Tensor, carry: RecurrentState, own: slice = ALL_ROWS
+        self, vectors: Tensor, tokens: Tensor, state: RecurrentState, own: slice = ALL_ROWS
     ) -> NetworkOutput:
-        """`tokens` is a chunk's; `vectors` [lanes, length, embedding] are of the token before each target.
+        """`tokens` is a batch's; `vectors` [rows, length, embedding] are of the token before each target.
 
-        Only the lanes `own` are read. Dropout is drawn for all, so it does not depend on who reads which.
+        Only the rows `own` are read. Dropout is drawn for all, so it does not depend on who reads which.
         """
         shape, tokens = self.shape, tokens[own]
-        lanes = torch.arange(len(tokens), device=tokens.device)[:, None]
+        every_row = torch.arange(len(tokens), device=tokens.device)[:, None]
         vectors = self.dropout(functional.rms_norm(vectors, [shape.embedding], eps=1e-6))[own]
-        outputs, (hidden, cell) = self.lstm(vectors, (carry.hidden, carry.cell))
-        summaries = self.summarise(torch.cat([outputs, vectors.to(outputs.dtype)], -1))
-        summaries = functional.rms_norm(functional.silu(summaries).float(), [shape.summary], eps=1e-6)
+        outputs, (hidden, cell) = self.lstm(vectors, (state.hidden, state.cell))
+        projected = self.summarise(torch.cat([outputs, vectors.to(outputs.dtype)], -1))
+        projected = functional.rms_norm(functional.silu(projected).float(), [shape.summary], eps=1e-6)
 
         # Names among the inputs join the window. They are packed left, so the pointer skips other tokens.
         windows = tokens.unfold(1, MATCH_DEPTH + 1, 1)
-        inputs, grams = windows[:, :-1], windows[:, 1:]  # [lanes, length, MATCH_DEPTH + 1]
+        inputs, grams = windows[:, :-1], windows[:, 1:]  # [rows, length, MATCH_DEPTH + 1]
         is_name = inputs[..., -1] >= NAME_CLASS
-        seen = is_name.cumsum(1)  # [lanes, length]: names read so far in this chunk
+        seen = is_name.cumsum(1)  # [rows, length]: names read so far in this batch
         packed = torch.argsort(~is_name, dim=1, stable=True)[:, : int(seen.max())]
-        before = torch.cat([carry.summary, summaries[:, :-1]], 1)
-        around = torch.cat([before[lanes, packed], summaries[lanes, packed]], -1).to(outputs.dtype)
-        earlier = carry.around.to(outputs.dtype)
-        keys = torch.cat([self.key(earlier), self.key(around)], 1)  # [lanes, slots, key]
-        slots = torch.cat([carry.grams, inputs[lanes, packed]], 1)  # [lanes, slots, MATCH_DEPTH + 1]
+        before = torch.cat([state.summary, projected[:, :-1]], 1)
+        around = torch.cat([before[every_row, packed], projected[every_row, packed]], -1).to(outputs.dtype)
+        earlier = state.around.to(outputs.dtype)
+        keys = torch.cat([self.key(earlier), self.key(around)], 1)  # [rows, slots, key]
+        slots = torch.cat([state.grams, inputs[every_row, packed]], 1)  # [rows, slots, MATCH_DEPTH + 1]
 
-        lane, time = torch.nonzero(grams[..., -1] >= NAME_CLASS, as_tuple=True)
-        asked = self.ask(summaries)
-        copies = (asked[..., : shape.key] @ keys.mT)[lane, time].float() / shape.key**0.5
-        pointer_biases = asked[lane, time, shape.key :].float()  # [named targets, MATCH_DEPTH + 2]
-        age = shape.window + seen[lane, time, None] - torch.arange(slots.shape[1], device=tokens.device)
+        row, time = torch.nonzero(grams[..., -1] >= NAME_CLASS, as_tuple=True)
+        pointer_queries = self.ask(projected)
+        copies = (pointer_queries[..., : shape.key] @ keys.mT)[row, time].float() / shape.key**0.5
+        pointer_biases = pointer_queries[row, time, shape.key :].float()  # [named targets, MATCH_DEPTH + 2]
+        age = shape.window + seen[row, time, None] - torch.arange(slots.shape[1], device=tokens.device)
         copies = copies + pointer_biases[:, -1:] + pointer_biases[:, -2:-1] * 0.25 * age.clamp(min=1).log()
         matched = torch.ones_like(age, dtype=torch.bool)
         for back in range(MATCH_DEPTH):
-            matched = matched & (slots[..., -2 - back][lane] == grams[lane, time, -2 - back, None])
+            matched = matched & (slots[..., -2 - back][row] == grams[row, time, -2 - back, None])
             copies = copies + pointer_biases[:, back, None] * matched
-        copied = slots[..., -1][lane].masked_fill((age < 1) | (age > shape.window), 0)
+        copied = slots[..., -1][row].masked_fill((age < 1) | (age > shape.window), 0)
 
         kept = seen[:, -1:] + torch.arange(shape.window, device=tokens.device)
         return NetworkOutput(
-            self.classify(summaries).float(),
-            self.generate(summaries[lane, time]),
+            self.classify(projected).float(),
+            self.generate(projected[row, time]),
             copies.masked_fill(copied == 0, NEVER),
             copied,
             RecurrentState(
                 hidden.detach().float(),
                 cell.detach().float(),
-                summaries[:, -1:].detach(),
-                slots[lanes, kept],
-                torch.cat([earlier, around.detach()], 1)[lanes, kept],
+                projected[:, -1:].detach(),
+                slots[every_row, kept],
+                torch.cat([earlier, around.detach()], 1)[every_row, kept],
             ),
         )

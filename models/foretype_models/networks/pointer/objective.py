@@ -1,4 +1,4 @@
-"""The loss of a chunk and one gradient step on it. Offline fitting and online learning share both."""
+"""The loss of a batch, and one gradient step on it. Offline training and fine-tuning share both."""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _NEGATIVE_SAMPLE = 8  # of the rest one in this many does, and counts for as man
 
 @dataclass(frozen=True)
 class Outcome:
-    loss: Tensor  # nats, summed over the chunk's tokens
+    loss: Tensor  # nats, summed over the batch's tokens
     tokens: int
     reading: NetworkOutput
     candidates: Tensor  # [candidates]: the names that could be generated
@@ -40,7 +40,7 @@ class Objective:
         name_dropout: float = 0.0,
         negatives: Sequence[str] | None = None,
     ) -> None:
-        """Names compete with the `rivals`, by default the vocabulary's."""
+        """Names compete with the `negatives`, by default the vocabulary's."""
         self.network, self._name_dropout = network, name_dropout
         self.reader: torch.nn.Module = network  # or a wrapper of it that shares gradients between processes
         self._device = network.table.device
@@ -48,10 +48,10 @@ class Objective:
         self.lexicon = torch.tensor(self._spellings.name_ids, dtype=torch.long, device=self._device)
         self._bf16 = has_fast_bf16(self._device)
 
-    def evaluate(self, batch: Batch, carry: RecurrentState, own: slice = ALL_ROWS) -> Outcome:
-        """Names also compete with all others in the chunk, as a project's own would.
+    def evaluate(self, batch: Batch, state: RecurrentState, own: slice = ALL_ROWS) -> Outcome:
+        """Names also compete with all others in the batch, as a project's own would.
 
-        The carry and the outcome are those of the lanes `own`. Rivals and dropout are the whole chunk's.
+        The state and the outcome are those of the rows `own`. Negatives and dropout are the whole batch's.
         """
         tokens = torch.from_numpy(batch.tokens).to(self._device)
         targets = tokens[own, HISTORY:]
@@ -73,7 +73,7 @@ class Objective:
         first_name = int((~is_name).sum())
         with torch.autocast(self._device.type, torch.bfloat16, self._bf16):
             inputs = functional.embedding(local[:, HISTORY - 1 : -1], vectors)
-            reading: NetworkOutput = self.reader(inputs, tokens, _restarted(carry, batch.fresh[own]), own)
+            reading: NetworkOutput = self.reader(inputs, tokens, _restarted(state, batch.fresh[own]), own)
             generated = functional.linear(reading.queries, vectors[first_name:], stands_for[first_name:])
 
         is_named = targets >= NAME_CLASS
@@ -92,13 +92,13 @@ class Objective:
     def descend(
         self,
         batch: Batch,
-        carry: RecurrentState,
+        state: RecurrentState,
         optimizers: Sequence[torch.optim.Optimizer],
         clip: float,
         own: slice = ALL_ROWS,
     ) -> Outcome:
         self.network.train()
-        outcome = self.evaluate(batch, carry, own)
+        outcome = self.evaluate(batch, state, own)
         self.network.zero_grad()
         (outcome.loss / batch.loss_mask.size).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), clip)
@@ -114,10 +114,10 @@ class Objective:
         return torch.cat([self.lexicon[:_ALWAYS_NEGATIVES], rare[drawn]])
 
 
-def _restarted(carry: RecurrentState, fresh: Flags) -> RecurrentState:
-    going = torch.from_numpy(~fresh).to(carry.hidden.device)[:, None]
-    return carry._replace(
-        hidden=carry.hidden * going, cell=carry.cell * going, grams=carry.grams * going[..., None]
+def _restarted(state: RecurrentState, fresh: Flags) -> RecurrentState:
+    going = torch.from_numpy(~fresh).to(state.hidden.device)[:, None]
+    return state._replace(
+        hidden=state.hidden * going, cell=state.cell * going, grams=state.grams * going[..., None]
     )
 
 
