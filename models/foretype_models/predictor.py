@@ -21,8 +21,9 @@ from pathlib import Path
 
 import numpy as np
 
-from foretype_models.completion.ghost.line import Ghost, continue_line
-from foretype_models.completion.items import Completion, Suggestion, suggest
+from foretype_models.completion.ghost.line import continue_line
+from foretype_models.completion.items import Completion, ListItem, suggest
+from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.networks.interface import Network
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
@@ -70,12 +71,12 @@ class Predictor:
 
     def continue_line(
         self, session: DocumentSession, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""
-    ) -> Ghost | None:
+    ) -> Suggestion | None:
         """Ghost text. It starts with `selected`, the text of the item selected in an open list."""
         context = session.locate(query)
         return continue_line(session.ranker, context, threshold, selected) if context else None
 
-    def explain(self, query: Query, count: int) -> list[tuple[Suggestion, Floats]] | None:
+    def explain(self, query: Query, count: int) -> list[tuple[ListItem, Floats]] | None:
         """The list, with each word's probability shared among the experts. None in a comment or a literal."""
         session = self.open()
         context, ranker = session.locate(query), session.ranker
@@ -88,7 +89,7 @@ class Predictor:
         whole = np.maximum(self.mixer.probabilities(features), 1e-20)
         shares = dict(zip(features.words, expert_parts(self.mixer, features) / whole[:, None], strict=True))
         return [
-            (it, it.probability * shares[it.word]) for it in self.complete(session, query, count).suggestions
+            (it, it.confidence * shares[it.word]) for it in self.complete(session, query, count).suggestions
         ]
 
 

@@ -45,7 +45,7 @@ def query(marked, snapshot=None, key="depot/New.java", **options):
 
 def chances(predictor, asked, context=None):
     completion = predictor.complete(context or predictor.open(), asked, 1000)
-    return {suggestion.word: suggestion.probability for suggestion in completion.suggestions}
+    return {suggestion.word: suggestion.confidence for suggestion in completion.suggestions}
 
 
 def assert_alike(cached, fresh):
@@ -81,7 +81,7 @@ def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, le
             fresh = predictor.open()
             assert_alike(listed, chances(predictor, asked, fresh))
             expected = predictor.continue_line(fresh, asked)
-            assert (ghost and ghost.text) == (expected and expected.text)
+            assert (ghost and ghost.edits) == (expected and expected.edits)
 
 
 def test_only_words_are_offered_and_their_chances_sum_to_at_most_one(predictor, learned):

@@ -50,8 +50,8 @@ class Learner:
                 # The rate falls to nothing over a passage's passes, which settles the weights.
                 multiplier = [1 - (least + (number + edge) / rounds) / PASSES for edge in (0, 1)]
                 size = int(sizes[round_of == number].sum())
-                for taught in trainer.train(self.adaptation.copy or self._static, batch, *multiplier):
-                    yield Progress(min(done + taught, total), total)
+                for trained in trainer.train(self.adaptation.copy or self._static, batch, *multiplier):
+                    yield Progress(min(done + trained, total), total)
                 self.adaptation = replace(
                     self.adaptation,
                     copy=self._checked(trainer.checkpoint(), trainer.anchor),

@@ -60,7 +60,7 @@ class Adaptation:
         except (KeyError, TypeError) as error:
             raise ForetypeError(f"{path} is damaged: it is incomplete ({error})") from error
         if type(tally) is not int or tally < 0 or not seen_spans.is_sound():
-            raise ForetypeError(f"{path} is damaged: its record of what was taught makes no sense")
+            raise ForetypeError(f"{path} is damaged: its record of what was trained on makes no sense")
         if base != static.digest:
             return Adaptation(static.digest, tokens_learned=tally, inherited=inherited or copy)
         return Adaptation(base, copy, seen_spans, tally, inherited)

@@ -16,7 +16,7 @@ from foretype_models.networks.pointer.objective import Objective
 from foretype_models.networks.vocabulary import Vocabulary
 from foretype_models.text.lexer import FIXED_INDEX
 
-_LEAD_IN = 48  # tokens read before an edit, to give it context, and not taught
+_LEAD_IN = 48  # tokens read before an edit, to give it context, and not trained on
 _BATCH_SIZE, _LENGTH = 16, 64
 _TABLE_RATE_FACTOR = 8
 _NAME_DROPOUT = 0.1
@@ -39,7 +39,7 @@ class Trainer:
     def train(
         self, start: Checkpoint, spans: list[Span], first_multiplier: float, last_multiplier: float
     ) -> Iterator[int]:
-        """Goes on from the weights `start`. Yields the tokens taught so far after each step."""
+        """Goes on from the weights `start`. Yields the tokens trained on so far after each step."""
         network, vocabulary = self._network, self.anchor.vocabulary
         if not all(weight.isfinite().all() for weight in network.parameters()):
             self._table.reset()
@@ -47,7 +47,7 @@ class Trainer:
         network.load_weights(start.with_vocabulary(vocabulary).weights)
         words, batches = lay_out(spans)
         objective = Objective(network, vocabulary, words, _NAME_DROPOUT)
-        state, taught = network.blank(len(batches[0].fresh)), 0
+        state, trained = network.blank(len(batches[0].fresh)), 0
         for step in range(len(batches)):
             batch = batches[step]
             self._steps += 1
@@ -62,8 +62,8 @@ class Trainer:
             with torch.no_grad():
                 for name, parameter in network.named_parameters():
                     parameter.lerp_(torch.from_numpy(self.anchor.weights[name]), min(_PULL * rate, 0.01))
-            taught += int(batch.loss_mask.sum())
-            yield taught
+            trained += int(batch.loss_mask.sum())
+            yield trained
 
 
 def network_of(checkpoint: Checkpoint) -> Network:
@@ -75,12 +75,12 @@ def network_of(checkpoint: Checkpoint) -> Network:
 def lay_out(spans: list[Span], length: int = _LENGTH) -> tuple[list[str], BatchStream]:
     """The words that the ids stand for, and the spans as batches."""
     index = dict(FIXED_INDEX)
-    tokens, taught = [], []
+    tokens, masks = [], []
     for span in spans:
         ids = np.array([index.setdefault(word, len(index)) for word in span.record.words])
         first = max(span.start - _LEAD_IN, 0)
         tokens.append(ids[span.record.numbers[first : span.end]])
-        taught.append(np.arange(first, span.end) >= span.start)
+        masks.append(np.arange(first, span.end) >= span.start)
     ends = np.cumsum([len(row) for row in tokens]).tolist()
     # Long files are cut, and go first, so that no row runs on alone.
     most = max(ends[-1] // _BATCH_SIZE // 2 // length, 6) * length
@@ -91,6 +91,6 @@ def lay_out(spans: list[Span], length: int = _LENGTH) -> tuple[list[str], BatchS
     ]
     pieces.sort(key=lambda piece: (piece[1] - piece[0]) < most // 4)
     batches = BatchStream(
-        np.concatenate(tokens), pieces, min(len(pieces), _BATCH_SIZE), length, np.concatenate(taught)
+        np.concatenate(tokens), pieces, min(len(pieces), _BATCH_SIZE), length, np.concatenate(masks)
     )
     return list(index), batches

@@ -15,17 +15,17 @@ class Unfolded(NamedTuple):
     backward: Callable[[Floats], Floats]  # from the errors of hidden[1:] to those of the drive
 
 
-def sigmoid(drive: Floats, recurrent: Floats, carry: Floats) -> Unfolded:
+def sigmoid(drive: Floats, recurrent: Floats, state: Floats) -> Unfolded:
     """Units hold their sigmoid less one half. Biases absorb the shift, and centred units learn far faster."""
-    return _simple(drive, recurrent, carry, 0.5)
+    return _simple(drive, recurrent, state, 0.5)
 
 
-def tanh(drive: Floats, recurrent: Floats, carry: Floats) -> Unfolded:
-    return _simple(drive, recurrent, carry, 1.0)
+def tanh(drive: Floats, recurrent: Floats, state: Floats) -> Unfolded:
+    return _simple(drive, recurrent, state, 1.0)
 
 
-def _simple(drive: Floats, recurrent: Floats, carry: Floats, scale: float) -> Unfolded:
-    hidden = np.concatenate([carry[:1], drive])
+def _simple(drive: Floats, recurrent: Floats, state: Floats, scale: float) -> Unfolded:
+    hidden = np.concatenate([state[:1], drive])
     for before, unit in pairwise(hidden):
         unit += before @ recurrent
         unit *= scale
@@ -40,16 +40,16 @@ def _simple(drive: Floats, recurrent: Floats, carry: Floats, scale: float) -> Un
             later = slope @ transposed
         return slopes
 
-    return Unfolded(hidden, carry[1], backward)
+    return Unfolded(hidden, state[1], backward)
 
 
-def lstm(drive: Floats, recurrent: Floats, carry: Floats) -> Unfolded:
+def lstm(drive: Floats, recurrent: Floats, state: Floats) -> Unfolded:
     """The drive holds the forget, input and output gates, then what is written."""
-    steps, lanes, width = len(drive), *carry.shape[1:]
+    steps, lanes, width = len(drive), *state.shape[1:]
     gates = drive.reshape(steps, lanes, 4, width).transpose(0, 2, 1, 3).copy()  # [time, 4, lanes, width]
     by_gate = recurrent.reshape(width, 4, width).transpose(1, 0, 2)
     hidden, memory, shown = np.empty((3, steps + 1, lanes, width), drive.dtype)
-    hidden[0], memory[0] = carry
+    hidden[0], memory[0] = state
     for time, gate in enumerate(gates):
         gate += hidden[time] @ by_gate
         opening = gate[:3]

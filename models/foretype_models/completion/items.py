@@ -1,10 +1,11 @@
-"""The ranked list, with what an editor shows and does for each word."""
+"""Makes the list from a ranking: for each word, what an editor shows and what accepting it inserts."""
 
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 from foretype_models.completion.call_brackets import Call, bracket_follows, call_of, seems_a_method
+from foretype_models.completion.suggestion import Suggestion, TextEdit, with_import_edits
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.imports.importable import members_named
 from foretype_models.java.imports.needed import import_for
@@ -21,25 +22,29 @@ _MOST_PRIVATE_NAMESAKES = 8
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class ListItem(Suggestion):
+    """Its first edit replaces what is typed by the word, and by `()` too if it is a call."""
+
     word: str
-    probability: float
     kind: Kind | Literal["keyword", "name"] = "name"  # `name` if no declaration is known
     detail: str = ""  # a variable's type, a method's signature, a type's package
-    call: Call = "no"  # whether accepting should add `()`, and whether the cursor belongs inside
-    needs_import: Import | None = None
+    call: Call = "no"  # whether it ends with `()`, and whether the cursor belongs inside
+
+    def without_call(self) -> "ListItem":
+        first, *others = self.edits
+        return replace(self, call="no", edits=(first._replace(text=first.text.removesuffix("()")), *others))
 
 
 @dataclass(frozen=True)
 class Completion:
-    """A suggestion is inserted over text[start:offset], or replaces the whole word, text[start:end]."""
+    """The list for the word at [start:end]. An editor may extend an item's edit to the end of that word."""
 
     start: int
     end: int
-    suggestions: list[Suggestion]
+    suggestions: list[ListItem]
 
 
-def suggest(context: CompletionContext, ranking: Ranking, count: int) -> list[Suggestion]:
+def suggest(context: CompletionContext, ranking: Ranking, count: int) -> list[ListItem]:
     """The best `count` words that can be used here."""
     described = context.cached(_described)
     usable = (
@@ -48,11 +53,16 @@ def suggest(context: CompletionContext, ranking: Ranking, count: int) -> list[Su
     listed = dict(islice(usable, count))
     if new := [word for word in listed if word not in described]:
         for word, roles in zip(new, _roles_of(new, context), strict=True):
-            described[word] = _describe(word, listed[word], roles, context, context.semantics)
-    return [replace(described[word], probability=chance) for word, chance in listed.items()]
+            described[word] = _describe(word, roles, context)
+    return [_at_cursor(described[word], probability, context) for word, probability in listed.items()]
 
 
-def _described(context: CompletionContext) -> dict[str, Suggestion]:
+def _at_cursor(item: ListItem, probability: float, context: CompletionContext) -> ListItem:
+    edit = TextEdit(context.cursor.start, context.cursor.offset, item.word + "()" * (item.call != "no"))
+    return replace(item, edits=with_import_edits(edit, item.imports, context.buffer), confidence=probability)
+
+
+def _described(context: CompletionContext) -> dict[str, ListItem]:
     """The words that were listed at a place, kept for the next letter's list."""
     return {}
 
@@ -103,19 +113,19 @@ def _is_private_elsewhere(word: str, context: CompletionContext) -> bool:
     )
 
 
-def _describe(
-    word: str, chance: float, used_as: Floats, context: CompletionContext, semantics: SemanticContext
-) -> Suggestion:
+def _describe(word: str, used_as: Floats, context: CompletionContext) -> ListItem:
+    semantics = context.semantics
     if not is_name(word):
-        return Suggestion(word, chance, "keyword")
+        return ListItem(word, "keyword")
     if _is_being_declared(word, context, semantics):
-        return Suggestion(word, chance)
+        return ListItem(word)
     index = context.query.snapshot.types
     visible, needed = semantics.names.get(word), needed_import(word, context, semantics)
+    imports = (needed,) if needed else ()
     if needed and not needed.static:
         declared = index.find(needed.name) if not needed.wildcard else None
         kind = declared.kind if declared else "class"
-        return Suggestion(word, chance, kind, needed.name.rpartition(".")[0], needs_import=needed)
+        return ListItem(word, kind, needed.name.rpartition(".")[0], imports=imports)
     symbols: tuple[Symbol, ...] = ()
     if visible:  # a method without a type is only a guess from an import
         symbols = tuple(each for each in visible.symbols if each.kind != "method" or each.type)
@@ -127,12 +137,12 @@ def _describe(
     source = needed.name if needed else ""
     if not symbols:
         if seems_a_method(word, used_as, semantics, imported=bool(visible or needed)):
-            return Suggestion(word, chance, "method", source, call_of(word, (), context, semantics), needed)
-        return Suggestion(word, chance, "name", source, needs_import=needed)
+            return ListItem(word, "method", source, call_of(word, (), context, semantics), imports=imports)
+        return ListItem(word, "name", source, imports=imports)
     meant = _meant(symbols, context)
     call = call_of(word, symbols, context, semantics) if meant.kind == "method" else "no"
     detail = source or detail_of(semantics.specialised(meant) if semantics.specialised else meant)
-    return Suggestion(word, chance, meant.kind, detail, call, needed)
+    return ListItem(word, meant.kind, detail, call, imports=imports)
 
 
 def _meant(symbols: tuple[Symbol, ...], context: CompletionContext) -> Symbol:

@@ -35,10 +35,10 @@ def _complete(arguments: argparse.Namespace) -> None:
         rows = [
             {
                 "word": it.word,
-                "probability": round(it.probability, 4),
+                "probability": round(it.confidence, 4),
                 "kind": it.kind,
                 "detail": it.detail,
-                "import": it.needs_import.name if it.needs_import else None,
+                "import": it.imports[0].name if it.imports else None,
             }
             for it in found
         ]
@@ -46,6 +46,6 @@ def _complete(arguments: argparse.Namespace) -> None:
     elif found:
         width = max(len(it.word) for it in found)
         for it in found:
-            print(f"{it.word:{width}}  {it.probability:6.1%}  {it.kind}  {it.detail}".rstrip())
+            print(f"{it.word:{width}}  {it.confidence:6.1%}  {it.kind}  {it.detail}".rstrip())
     else:
         print(f"foretype: no completions at {line}:{column}: no known word fits", file=sys.stderr)

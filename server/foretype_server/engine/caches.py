@@ -2,11 +2,9 @@
 
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from weakref import WeakSet
 
-from foretype_models.java.imports.layout import import_insertion
-from foretype_models.java.syntax.declarations import Import
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.session import DocumentSession
 from foretype_server.engine.document import Document
@@ -20,8 +18,6 @@ _uses = itertools.count()
 class _Entry:
     session: DocumentSession
     last_use: int = 0
-    head: str = ""  # the start of the text, on which `insertions` depend
-    insertions: dict[Import, tuple[int, str]] = field(default_factory=dict)
 
 
 class DocumentCaches:
@@ -34,31 +30,19 @@ class DocumentCaches:
         self._peers = peers
         self._peers.add(self)
 
-    def session_of(self, document: Document) -> DocumentSession:
-        return self._entry(document).session
-
-    def import_insertion(self, document: Document, needed: Import) -> tuple[int, str]:
-        """The offset at which the import goes, and its text."""
-        entry, text = self._entry(document), document.text
-        if not (entry.head and text.startswith(entry.head)):
-            entry.head, entry.insertions = _head(entry.session, text), {}
-        if needed not in entry.insertions:
-            entry.insertions[needed] = import_insertion(text, needed)
-        return entry.insertions[needed]
-
     def is_warm(self, document: Document) -> bool:
         return document in self._warm
 
     def release(self, document: Document) -> None:
         self._warm.pop(document, None)
 
-    def _entry(self, document: Document) -> _Entry:
+    def session_of(self, document: Document) -> DocumentSession:
         if document not in self._warm:
             self._make_room([self], _WARM_DOCUMENTS)
             self._make_room(self._peers, _WARM_IN_ALL)
             self._warm[document] = _Entry(self._predictor.open())
         self._warm[document].last_use = next(_uses)
-        return self._warm[document]
+        return self._warm[document].session
 
     @staticmethod
     def _make_room(owners: Iterable["DocumentCaches"], most: int) -> None:
@@ -66,15 +50,3 @@ class DocumentCaches:
         if len(by_use) >= most:
             owner, document = by_use[min(by_use)]
             owner.release(document)
-
-
-def _head(session: DocumentSession, text: str) -> str:
-    """Up to the end of the line that opens the first type's body. Empty while there is no such line."""
-    buffer = session.buffer
-    buffer.update(text)
-    if "{" not in buffer.tokens:
-        return ""
-    brace = buffer.tokens.index("{")
-    if buffer.tokens[:1] == ["@"]:  # the brace may be in an annotation above the package and the imports
-        return ""
-    return text[: text.find("\n", buffer.starts[brace]) + 1]

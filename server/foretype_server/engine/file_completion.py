@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from foretype_models.completion.items import Suggestion
+from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
@@ -13,7 +13,7 @@ from foretype_server.engine.settings import Settings
 from foretype_server.engine.stored_state import stored_snapshot
 
 
-def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[Suggestion] | None:
+def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[ListItem] | None:
     """Returns the list, or None in a comment or a literal. `line` and `column` count from 1."""
     document = Document(read_file(file))
     offset = offset_in(document, file, line, column)

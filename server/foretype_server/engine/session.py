@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from foretype_models.completion.ghost.line import Ghost
 from foretype_models.completion.items import Completion
+from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
@@ -112,21 +112,21 @@ class Session:
         completion = self.predictor.complete(self.caches.session_of(document), query, count)
         found = completion.suggestions
         if settings.companion:
-            found = [it for it in found if it.probability >= _COMPANION_PROBABILITY]
+            found = [it for it in found if it.confidence >= _COMPANION_PROBABILITY]
         if not settings.insert_parentheses:
-            found = [replace(it, call="no") for it in found]
+            found = [it.without_call() for it in found]
         if not settings.auto_import:
-            found = [replace(it, needs_import=None) for it in found]
+            found = [it.without_imports() for it in found]
         return replace(completion, suggestions=found)
 
-    def continue_line(self, document: Document, offset: int, selected: str) -> Ghost | None:
+    def continue_line(self, document: Document, offset: int, selected: str) -> Suggestion | None:
         """Returns the predictor's ghost text for a position, less what the settings turn off."""
         settings = self.settings
         if not settings.ghost_text or (query := self._query(document, offset)) is None:
             return None
         session = self.caches.session_of(document)
         ghost = self.predictor.continue_line(session, query, settings.ghost_threshold, selected)
-        return replace(ghost, imports=()) if ghost and not settings.auto_import else ghost
+        return ghost.without_imports() if ghost and not settings.auto_import else ghost
 
     def work_ahead(self) -> Iterator[None]:
         """Warms the caches at the cursor, in short steps. Drop the iterator before any other call."""

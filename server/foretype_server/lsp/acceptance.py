@@ -6,7 +6,7 @@ from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
-from foretype_models.completion.ghost.line import Ghost
+from foretype_models.completion.suggestion import TextEdit
 from foretype_server.engine.document import Document
 from foretype_server.lsp.connection import Json
 from foretype_server.lsp.usage import Kind, Minute, Usage
@@ -28,7 +28,7 @@ class AcceptanceTracker:
         """Returns the command for a list's items. The lists at each letter of one word are one offer."""
         return _command(self._number("list", (id(document), word_start)))
 
-    def of_ghost(self, document: Document, ghost: Ghost, import_command: Json | None) -> Json:
+    def of_ghost(self, document: Document, ghost: TextEdit, import_command: Json | None) -> Json:
         """Returns the command for ghost text, which also adds its imports: an item has only one command."""
         line, _ = document.position_at(ghost.start)
         outcome = document.text[document.offset_at(line, 0) : ghost.start] + ghost.text

@@ -31,7 +31,7 @@ class Completions:
             return {"isIncomplete": False, "items": []}
         completion = self._session.complete(document, offset)
         self._awaiting_arguments = {
-            f"{it.word}()" for it in completion.suggestions if it.call == "with_arguments"
+            it.edits[0].text for it in completion.suggestions if it.call == "with_arguments"
         }
         items = self._items(document, offset, completion)
         if self._offers and items:
@@ -50,15 +50,16 @@ class Completions:
         ghost = self._session.continue_line(document, offset_of(document, params["position"]), selected)
         if ghost is None:
             return []
+        edit = ghost.edits[0]
         if selection:  # VS Code shows only what extends both the selected item's text and its range
             start, end = (offset_of(document, selection["range"][edge]) for edge in ("start", "end"))
-            if ghost.start != start or ghost.end < end or ghost.text == selected:
+            if edit.start != start or edit.end < end or edit.text == selected:
                 return []
-        item: Json = {"insertText": ghost.text, "range": range_of(document, ghost.start, ghost.end)}
+        item: Json = {"insertText": edit.text, "range": range_of(document, edit.start, edit.end)}
         if ghost.imports and self._capabilities.applies_edits:
             item["command"] = import_command(params["textDocument"]["uri"], ghost.imports)
         if self._offers:
-            item["command"] = self._offers.of_ghost(document, ghost, item.get("command"))
+            item["command"] = self._offers.of_ghost(document, edit, item.get("command"))
         return [item]
 
     def _items(self, document: Document, offset: int, completion: Completion) -> list[Json]:
@@ -69,10 +70,10 @@ class Completions:
         items = []
         for rank, suggestion in enumerate(completion.suggestions):
             item = completion_item(suggestion, rank, document.text[start:offset], span, self._capabilities)
-            if suggestion.needs_import:
-                at, line = self._session.caches.import_insertion(document, suggestion.needs_import)
-                if at <= start < offset or not start <= at <= end:  # edits must not overlap
-                    item["additionalTextEdits"] = [{"range": range_of(document, at, at), "newText": line}]
+            if others := suggestion.edits[1:]:
+                item["additionalTextEdits"] = [
+                    {"range": range_of(document, it.start, it.end), "newText": it.text} for it in others
+                ]
             items.append(item)
         return items
 

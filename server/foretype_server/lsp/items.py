@@ -2,7 +2,7 @@
 
 from lsprotocol.types import CompletionItemKind, InsertTextFormat
 
-from foretype_models.completion.items import Suggestion
+from foretype_models.completion.items import ListItem
 from foretype_server.lsp.capabilities import ClientCapabilities
 from foretype_server.lsp.connection import Json
 
@@ -27,7 +27,7 @@ _KINDS = {
 
 
 def completion_item(
-    suggestion: Suggestion, rank: int, typed: str, span: Json, capabilities: ClientCapabilities
+    suggestion: ListItem, rank: int, typed: str, span: Json, capabilities: ClientCapabilities
 ) -> Json:
     """`span` is the text edit's `range`, or its `insert` and `replace`."""
     word, detail = suggestion.word, suggestion.detail
@@ -42,10 +42,11 @@ def completion_item(
         item["labelDetails"] = {"description": MARK}
         if detail:
             item["labelDetails"]["detail"] = detail if detail.startswith("(") else f" {detail}"
-    if suggestion.call == "with_arguments" and capabilities.snippets:
-        item["insertTextFormat"] = InsertTextFormat.Snippet
-        word = word.replace("\\", "\\\\").replace("$", "\\$") + "($0)"
-    elif suggestion.call == "empty":
-        word += "()"
-    item["textEdit"] = {**span, "newText": word}
+    text = suggestion.edits[0].text
+    if suggestion.call == "with_arguments":
+        text = text.removesuffix("()")  # unless a snippet can put the cursor between them
+        if capabilities.snippets:
+            item["insertTextFormat"] = InsertTextFormat.Snippet
+            text = text.replace("\\", "\\\\").replace("$", "\\$") + "($0)"
+    item["textEdit"] = {**span, "newText": text}
     return item

@@ -82,7 +82,7 @@ class Dashboard:
             predictor, snapshot = shared.by_digest[static.digest], project.snapshot
         found = predictor.explain(Query(before + after, len(before), "", snapshot), _LISTED)
         items = [
-            {"word": it.word, "detail": it.detail, "probability": it.probability, "shares": shares.tolist()}
+            {"word": it.word, "detail": it.detail, "probability": it.confidence, "shares": shares.tolist()}
             for it, shares in found or ()
         ]
         return {"inCode": found is not None, "experts": predictor.mixer.layout.expert_names, "items": items}

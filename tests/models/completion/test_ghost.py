@@ -16,11 +16,12 @@ def accept():
 
     def accept(line, habit=HABIT, **options):
         predictor = reciting(habit)
-        above = "class A {\n  void f(Job job, int limit) {\n" + habit * 6
+        above = "class A {\n  void f(Job job, int limit) {\n" + habit * 40
         marked = above + "    " + line + "\n  }\n}\n"
         text = marked.replace("¦", "")
         ghost = predictor.continue_line(predictor.open(), Query(text, marked.index("¦")), **options)
-        accepted = ghost and text[: ghost.start] + ghost.text + text[ghost.end :]
+        edit = ghost and ghost.edits[0]
+        accepted = edit and text[: edit.start] + edit.text + text[edit.end :]
         return accepted and accepted.removeprefix(above).removesuffix("\n  }\n}\n").strip()
 
     return accept
@@ -82,7 +83,7 @@ def test_there_is_none_before_code_or_in_comments_and_strings(accept, line):
 
 def test_there_is_none_below_the_threshold():
     predictor, text = reciting("int first", "int second"), "class A { void f() { int "
-    assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.3).text == "first"
+    assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.3).edits[0].text == "first"
     assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.6) is None
 
 
@@ -92,7 +93,7 @@ def test_it_invents_no_member_of_a_known_type():
     text = "final class Box { void open() {} }\nclass A {\n" + habit + "  void g(Box box) {\n    box."
     snapshot = ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
     ghost = predictor.continue_line(predictor.open(), Query(text, len(text), "A.java", snapshot), 0.01)
-    assert ghost.text.startswith("open(")
+    assert ghost.edits[0].text.startswith("open(")
 
 
 def test_it_guesses_no_package_but_takes_the_one_that_the_folders_spell():
@@ -100,7 +101,7 @@ def test_it_guesses_no_package_but_takes_the_one_that_the_folders_spell():
 
     def ghost(text, key):
         found = predictor.continue_line(predictor.open(), Query(text, len(text), key), 0.001)
-        return found.text if found else ""
+        return found.edits[0].text if found else ""
 
     assert ghost("package ", "A.java") == ghost("import com.", "A.java") == ""
     assert ghost("package d", "app/src/main/java/depot/billing/A.java").startswith("depot")

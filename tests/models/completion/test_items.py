@@ -100,7 +100,7 @@ def test_brackets_of_a_static_import_that_is_not_on_the_disk(offer, code, call):
 
 def test_a_static_member_comes_with_its_import(offer):
     suggestion = offer("limit", in_method("¦"))
-    assert (suggestion.kind, suggestion.needs_import) == ("field", Import("a.Util.limit", static=True))
+    assert (suggestion.kind, *suggestion.imports) == ("field", Import("a.Util.limit", static=True))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, wor
     context = locate(marked)
     assert needed_import(word, context, context.semantics) is None
     suggestion = offer(word, marked)
-    assert (suggestion.needs_import, suggestion.call) == (None, "no")
+    assert (suggestion.imports, suggestion.call) == ((), "no")
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, wor
     ],
 )
 def test_a_name_used_in_a_similar_place_is_imported(offer, word, marked):
-    assert offer(word, marked).needs_import.name.endswith(f".{word}")
+    assert offer(word, marked).imports[0].name.endswith(f".{word}")
 
 
 @pytest.mark.parametrize(
@@ -168,6 +168,6 @@ def test_details_have_the_receivers_type_arguments(offer, word, marked, detail):
 
 def test_a_private_class_of_another_file_is_left_out(offer):
     assert offer("Secret", in_method("new ¦")) is None
-    assert offer("Open", in_method("new ¦")).needs_import == Import("a.Line.Open")
+    assert offer("Open", in_method("new ¦")).imports[0] == Import("a.Line.Open")
     assert offer("Secret", "class A { class ¦ {} }").word == "Secret"
     assert offer("Secret", "class A { class Secret {} ¦ }").kind == "class"

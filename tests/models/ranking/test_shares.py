@@ -12,7 +12,7 @@ def test_the_parts_add_up_and_go_to_the_experts_that_know():
     (best, shares), *_ = predictor.explain(query, 3)
     share_of = dict(zip(predictor.mixer.layout.expert_names, shares, strict=True))
     assert best.word == "zorble"
-    assert shares.sum() == pytest.approx(best.probability, abs=1e-4)
+    assert shares.sum() == pytest.approx(best.confidence, abs=1e-4)
     assert share_of["dynamic"] == share_of["project counts"] == 0  # there is no project
     assert share_of["file counts"] > max(share_of["structure"], share_of["resemblance"], 0.2)
     session = predictor.open()

@@ -1,29 +1,17 @@
 """Decides how much of a decoded line is shown, given the text after the cursor."""
 
-from dataclasses import dataclass
-
 from foretype_models.completion.ghost.ahead import Ahead
 from foretype_models.completion.ghost.decoding import decode, offers_a_word, surely
+from foretype_models.completion.suggestion import Suggestion, TextEdit, with_import_edits
 from foretype_models.experts.context import CompletionContext
-from foretype_models.java.syntax.declarations import Import
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.text.lexer import lex
 
 
-@dataclass(frozen=True)
-class Ghost:
-    """`text` replaces the document's [start:end], which holds the typed word and closers that it repeats."""
-
-    start: int
-    end: int
-    text: str
-    confidence: float
-    imports: tuple[Import, ...]  # what its names need
-
-
 def continue_line(
     ranker: Ranker, context: CompletionContext, threshold: float, selected: str
-) -> Ghost | None:
+) -> Suggestion | None:
+    """Its edit replaces the typed word, and those closers after the cursor that it repeats."""
     ahead = Ahead.of(context)
     if ahead is None:
         return None  # code follows on this line, and a continuation would collide with it
@@ -39,5 +27,6 @@ def continue_line(
     if len(written) - len(context.typed) - repeated < 2 or not written.startswith(selected):
         return None
     end = int(context.buffer.ends[cursor.below + repeated - 1]) if repeated else cursor.offset
-    imports = dict.fromkeys(step.needs_import for step in steps if step.needs_import)
-    return Ghost(cursor.start, end, written, steps[-1].confidence, tuple(imports))
+    imports = tuple(dict.fromkeys(step.needs_import for step in steps if step.needs_import))
+    edits = with_import_edits(TextEdit(cursor.start, end, written), imports, context.buffer)
+    return Suggestion(edits=edits, confidence=steps[-1].confidence, imports=imports)
