@@ -25,6 +25,8 @@ from foretype_models.completion.ghost.line import continue_line
 from foretype_models.completion.items import Completion, ListItem, suggest
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
+from foretype_models.experts.networks import NetworkWeights
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
 from foretype_models.networks.interface import Network
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_models.networks.pointer.inference import Weights
@@ -41,15 +43,20 @@ class Predictor:
     """Holds the weights, which all documents share. Each document has a session for its caches."""
 
     def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
-        """`checkpoint` is a pointer network, or one of the papers' models, which is served alone."""
+        """`checkpoint` replaces one of the two shipped networks, or is a papers' model, served alone."""
         self.mixer = mixer if isinstance(mixer, Mixer) else Mixer.load(mixer)
+        attentive = (
+            AttentiveCheckpoint.load(checkpoint) if AttentiveCheckpoint.format.holds(checkpoint) else None
+        )
         baseline = _baseline_in(checkpoint)
         self.uses_the_project = baseline is None
-        self.checkpoint = Checkpoint.empty() if baseline else Checkpoint.load(checkpoint)
+        # The pointer network, of which a project's dynamic copy is made.
+        self.checkpoint_path = SHIPPED_CHECKPOINT if attentive else checkpoint
+        self.checkpoint = Checkpoint.empty() if baseline else Checkpoint.load(self.checkpoint_path)
         self._open_ranker: Callable[[], Ranker] = (
             partial(NetworkRanker, baseline)
             if baseline
-            else partial(MixerRanker, self.mixer, Weights(self.checkpoint))
+            else partial(MixerRanker, self.mixer, NetworkWeights(Weights(self.checkpoint), attentive))
         )
 
     def open(self) -> DocumentSession:
@@ -59,6 +66,11 @@ class Predictor:
     def prepare(self, session: DocumentSession, query: Query) -> Iterator[None]:
         """Fills the caches for typing at a place, in short steps. Drop it before the session's next use."""
         return session.prepare(query)
+
+    def catch_up(self, session: DocumentSession, query: Query) -> None:
+        """Does at once what a server does between keystrokes, so that an answer has the retrieved code."""
+        for _ in session.prepare(query):
+            pass
 
     def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
         """The list of words at the cursor."""
@@ -79,6 +91,7 @@ class Predictor:
     def explain(self, query: Query, count: int) -> list[tuple[ListItem, Floats]] | None:
         """The list, with each word's probability shared among the experts. None in a comment or a literal."""
         session = self.open()
+        self.catch_up(session, query)
         context, ranker = session.locate(query), session.ranker
         if context is None:
             return None

@@ -106,7 +106,11 @@ def stored(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("fuzz") / "sound"
     if request.param == "checkpoint":
         STATIC.save(path)
-        return path, checkpoint.FORMAT, lambda file: forecast_with(checkpoint.Checkpoint.load(file))
+        return (
+            path,
+            checkpoint.Checkpoint.format,
+            lambda file: forecast_with(checkpoint.Checkpoint.load(file)),
+        )
     blank = adaptation.Adaptation(STATIC.digest, STATIC)
     replace(blank, seen_spans=blank.seen_spans.after(blank.seen_spans.spans([RECORD]))).save(path)
 

@@ -4,10 +4,28 @@ from random import Random
 
 import numpy as np
 
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint, AttentiveConfig
 from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
 from foretype_models.networks.vocabulary import Vocabulary
 
 NOUNS = ("invoice", "parcel", "ledger", "route", "ticket", "sensor", "harbour", "voucher", "crate", "tariff")
+TINY_ATTENTIVE = """
+kind = "attentive"
+length = 400
+validation_tokens = 1600
+learning_rate = 0.02
+[model]
+embedding = 24
+hidden = 24
+backward = 8
+width = 24
+inner = 24
+layers = 1
+heads = 2
+key = 8
+value = 8
+pointer = 16
+"""
 
 
 def random_checkpoint(seed=0):
@@ -17,6 +35,14 @@ def random_checkpoint(seed=0):
     sizes = shape.tensors(vocabulary.rows)
     weights = {name: random.normal(0, 0.3, size).astype(np.float32) for name, size in sizes.items()}
     return Checkpoint(shape, vocabulary, weights)
+
+
+def random_attentive_checkpoint(seed=0):
+    shape = AttentiveConfig(12, 16, 8, 16, inner=12, layers=2, heads=2, key=6, value=10, pointer=7)
+    vocabulary, random = random_checkpoint().vocabulary, np.random.default_rng(seed)
+    sizes = shape.tensors(vocabulary.rows)
+    weights = {name: random.normal(0, 0.3, size).astype(np.float32) for name, size in sizes.items()}
+    return AttentiveCheckpoint(shape, vocabulary, weights)
 
 
 def java_class(name, methods=6):

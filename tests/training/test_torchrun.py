@@ -7,12 +7,13 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus, build_corpus
-from foretype_training.train.config import FitConfig
+from foretype_training.train.config import AttentiveFitConfig, FitConfig
 from foretype_training.train.fit import TrainingRun
 from support.runs import ROUNDING, distance, interrupt_at
-from support.samples import write_project
+from support.samples import TINY_ATTENTIVE, write_project
 
 # Lanes that do not split evenly, both dropouts, Muon, and a clip that bites in some steps only.
 CONFIG = """
@@ -47,7 +48,7 @@ def alone(folder, run):
     return TrainingRun(Corpus.open(folder / "corpus"), FitConfig.load(folder / "config.toml"), folder / run)
 
 
-def in_two(folder, run):
+def in_two(folder, run, config="config.toml"):
     """The documented command. Returns its output and the addresses on which its processes listened."""
     command = [
         sys.executable,
@@ -66,7 +67,7 @@ def in_two(folder, run):
         "--rdzv-endpoint",
         f"{run}.meeting",
     ]
-    command += ["-m", "foretype_training", "fit", "corpus", "--config", "config.toml", "--out", run]
+    command += ["-m", "foretype_training", "fit", "corpus", "--config", config, "--out", run]
     environment, addresses = {**os.environ, "TORCH_DISABLE_SHARE_RDZV_TCP_STORE": "1"}, set()
     log = folder / f"{run}.log"
     with (
@@ -88,8 +89,8 @@ def in_two(folder, run):
 @pytest.fixture(scope="module")
 def assert_as_one(folder):
     run = alone(folder, "one")
-    assert len(run.vocabulary.names) > 800
-    first = Checkpoint(run.network.shape, run.vocabulary, run.network.weights())
+    assert len(run.task.vocabulary.names) > 800
+    first = run.task.checkpoint()
     one = Checkpoint.load(run.fit())
 
     def check(name):
@@ -106,7 +107,7 @@ def test_two_processes_give_the_weights_of_one(folder, assert_as_one):
     assert_as_one("two")
     assert addresses == {"127.0.0.1"}
     assert output.count("held-out loss") == 2 and len(list((folder / "two" / "curves").iterdir())) == 1
-    carries = (alone(folder, run).carry for run in ("one", "two"))  # as each was saved
+    carries = (alone(folder, run).task.state for run in ("one", "two"))  # as each was saved
     for one, two in zip(*carries, strict=True):
         assert (one - two).float().norm() <= ROUNDING * one.float().norm()
 
@@ -117,3 +118,14 @@ def test_two_processes_resume_what_one_began(folder, assert_as_one):
     output, _ = in_two(folder, "resumed")
     assert "step 10:" not in output
     assert_as_one("resumed")
+
+
+def test_two_processes_give_the_attentive_weights_of_one(folder):
+    (folder / "attentive.toml").write_text("steps = 10\nlanes = 3\n" + TINY_ATTENTIVE)
+    config = AttentiveFitConfig.load(folder / "attentive.toml")
+    run = TrainingRun(Corpus.open(folder / "corpus"), config, folder / "attentive-one")
+    first, one = run.task.checkpoint(), AttentiveCheckpoint.load(run.fit())
+    in_two(folder, "attentive-two", "attentive.toml")
+    two = AttentiveCheckpoint.load(folder / "attentive-two" / "network.safetensors")
+    assert distance(two, one) < ROUNDING * distance(first, one)
+    assert two.origin["validation"] == pytest.approx(one.origin["validation"], rel=ROUNDING)

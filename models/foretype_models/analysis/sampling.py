@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.networks.lstm import anchor_of
-from foretype_models.networks.pointer.distribution import PointerDistribution
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.networks.pointer.session import StateCache
 from foretype_models.tensors.arrays import Floats

@@ -9,7 +9,7 @@ import numpy as np
 from foretype_models.analysis.cloze import ADJACENT, ANYWHERE, RECEIVER, Cloze, Habits
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.networks.pointer.passage import distributions, likely_names, sequel_fits
 from foretype_models.tensors.arrays import Floats, Integers

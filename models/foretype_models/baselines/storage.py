@@ -4,8 +4,6 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
-
 from foretype_models.baselines.cache import Cached
 from foretype_models.baselines.committee import Committee, Member
 from foretype_models.baselines.kneser_ney import KneserNey, Order
@@ -21,13 +19,7 @@ FORMAT = TensorFormat("language model", 1)
 Json = dict[str, Any]
 
 
-def is_papers_model(path: Path) -> bool:
-    """Reads only the label. False for a checkpoint of our network, and for what cannot be read."""
-    try:
-        with safe_open(path, "np") as file:
-            return bool((file.metadata() or {}).get("kind") == FORMAT.kind)
-    except (OSError, ValueError, SafetensorError):
-        return False
+is_papers_model = FORMAT.holds
 
 
 def load_language_model(path: Path) -> LanguageModel:

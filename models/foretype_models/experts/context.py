@@ -59,6 +59,10 @@ class CompletionContext:
         value: _Value = cache[compute]
         return value
 
+    def forget(self) -> None:
+        """Drops what is cached for this place, once an expert has read more for it between keystrokes."""
+        self._caches.clear()
+
     @property
     def prompt(self) -> Prompt:
         """This place, as a network reads it."""

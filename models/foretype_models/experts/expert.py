@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.network_pair import NetworkPair
+from foretype_models.experts.networks import DocumentNetworks
 from foretype_models.tensors.arrays import Floats
 
 
@@ -20,7 +20,7 @@ class Expert(ABC):
     feature_names: ClassVar[Sequence[str]]
     context_feature_names: ClassVar[Sequence[str]] = ()
 
-    def __init__(self, networks: NetworkPair) -> None:
+    def __init__(self, networks: DocumentNetworks) -> None:
         self.networks = networks
 
     @abstractmethod

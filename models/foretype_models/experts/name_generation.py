@@ -1,10 +1,10 @@
 """Makes up conventional names for something that is being declared. Never for a use of a name."""
 
-import posixpath
 from itertools import takewhile
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
 from foretype_models.text.pieces import capitalised, pieces_of
@@ -34,10 +34,6 @@ def generate_names(context: CompletionContext) -> list[str]:
         method = next((above[at - 1] for at in range(len(above) - 1, 0, -1) if above[at] == "("), "")
         generated_names += _tails(method)[1:2]
     return [name for name in generated_names if name.isidentifier() and is_name(name)]
-
-
-def stem_of(key: str) -> str:
-    return posixpath.basename(key).removesuffix(".java")
 
 
 def _next_in_package(above: list[str], key: str) -> list[str]:

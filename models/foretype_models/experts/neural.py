@@ -8,10 +8,10 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.networks.lstm import log_softmax
-from foretype_models.networks.pointer.distribution import PointerDistribution
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import NAME_CLASS, PLACEHOLDERS, is_name
+from foretype_models.text.lexer import is_name
 
 _PROPOSALS = 36
 
@@ -53,7 +53,7 @@ class StaticNetwork(Expert):
             features[:, 1], features[:, 5] = scaled(relative), np.exp(relative)
 
     def context_features(self, context: CompletionContext) -> list[float]:
-        return _summary(self.networks.static(context))
+        return self.networks.static(context).summary()
 
     def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
         return self.networks.static(context)
@@ -76,7 +76,7 @@ class DynamicNetwork(StaticNetwork):
 
     def context_features(self, context: CompletionContext) -> list[float]:
         if distribution := self._distribution(context):
-            return [*_summary(distribution), 1, math.tanh(5 * self.networks.dynamic_gain(context))]
+            return [*distribution.summary(), 1, math.tanh(5 * self.networks.dynamic_gain(context))]
         return [0] * len(self.context_feature_names)
 
     def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
@@ -86,8 +86,3 @@ class DynamicNetwork(StaticNetwork):
 def scaled(log_probabilities: Floats) -> Floats:
     """Log-probabilities as features, from -1 to 1."""
     return 1 + np.maximum(log_probabilities, -20) / 10
-
-
-def _summary(distribution: PointerDistribution) -> list[float]:
-    classes = np.exp(distribution.classes)
-    return [classes[NAME_CLASS], classes[: len(PLACEHOLDERS)].sum(), sum(distribution.copied.values())]

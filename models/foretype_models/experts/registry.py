@@ -1,5 +1,6 @@
 """The experts that are consulted. A new one is one more line here."""
 
+from foretype_models.experts.attentive import AttentiveNetwork
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.neural import DynamicNetwork, StaticNetwork
@@ -10,6 +11,7 @@ from foretype_models.experts.structure import Structure
 EXPERTS: tuple[type[Expert], ...] = (
     StaticNetwork,
     DynamicNetwork,
+    AttentiveNetwork,
     FileNgrams,
     ProjectNgrams,
     Structure,

@@ -8,8 +8,9 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.name_generation import generate_names, stem_of
+from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 from foretype_models.text.pieces import SHAPES, pieces_of, shape_of

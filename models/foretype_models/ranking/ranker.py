@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.network_pair import NetworkPair
+from foretype_models.experts.networks import DocumentNetworks, NetworkWeights
 from foretype_models.networks.interface import Distribution, Network
-from foretype_models.networks.pointer.inference import Weights
 from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats, Integers
@@ -59,8 +58,8 @@ class Ranker(ABC):
 class MixerRanker(Ranker):
     """Asks every expert, and weighs their features with the mixer."""
 
-    def __init__(self, mixer: Mixer, static: Weights) -> None:
-        self.mixer, self.networks = mixer, NetworkPair(static)
+    def __init__(self, mixer: Mixer, weights: NetworkWeights) -> None:
+        self.mixer, self.networks = mixer, DocumentNetworks(weights)
         self._experts = [expert(self.networks) for expert in mixer.layout.experts]
 
     def prepare(self, context: CompletionContext) -> Iterator[None]:

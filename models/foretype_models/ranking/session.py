@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foretype_models.experts.context import CompletionContext, Query
-from foretype_models.experts.name_generation import stem_of
 from foretype_models.java.syntax.declarations import Outline
+from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.java.types.file_analyzer import CursorScope, FileAnalyzer
 from foretype_models.project.file_counts import REACH, Numbering
 from foretype_models.project.project_counts import ProjectView

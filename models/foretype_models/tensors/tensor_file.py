@@ -43,6 +43,16 @@ class TensorFormat:
         label = {"kind": self.kind, "version": str(self.version), "sha256": _digest(text, arrays)}
         write_atomically(path, save(arrays, {**label, "header": text}))
 
+    def holds(self, path: Path) -> bool:
+        """Whether the file's label names this kind. False for what cannot be read."""
+        try:
+            if not path.is_file():
+                return False
+            with safe_open(path, "np") as file:
+                return bool((file.metadata() or {}).get("kind") == self.kind)
+        except (OSError, ValueError, SafetensorError):
+            return False
+
     def read(self, path: Path) -> Contents:
         try:
             if not stat.S_ISREG(mode := path.stat().st_mode):  # opening a pipe would wait for ever

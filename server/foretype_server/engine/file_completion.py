@@ -24,6 +24,7 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
         return None
     key, snapshot = stored_snapshot(file.absolute(), predictor.checkpoint)
     query = Query(document.text, offset, key, snapshot, settings.dynamic_weight)
+    predictor.catch_up(session, query)
     return predictor.complete(session, query, settings.top_k).suggestions
 
 

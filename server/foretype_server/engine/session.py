@@ -175,7 +175,11 @@ class Session:
         self._checkpoint, self.predictor = checkpoint, predictor
         self.caches = DocumentCaches(predictor, self._shared.caches)
         self.workspace = Workspace(
-            predictor.checkpoint, checkpoint, self.settings.learn, self._on_status_change, self._shared.pool
+            predictor.checkpoint,
+            predictor.checkpoint_path,
+            self.settings.learn,
+            self._on_status_change,
+            self._shared.pool,
         )
 
     def _restart(self, checkpoint: Path, predictor: Predictor) -> None:

@@ -6,7 +6,6 @@ import torch
 
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.batches import BatchStream
-from foretype_models.networks.pointer import checkpoint as checkpoint_module
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.networks.pointer.module import Network
@@ -102,7 +101,7 @@ def test_damage_anywhere_is_reported_or_harmless(saved):
 
 
 def test_a_newer_checkpoint_asks_for_an_upgrade(saved):
-    TensorFormat("checkpoint", checkpoint_module.FORMAT.version + 1).write(saved, {}, {})
+    TensorFormat("checkpoint", Checkpoint.format.version + 1).write(saved, {}, {})
     with pytest.raises(NewerFormatError, match="upgrade Foretype"):
         Checkpoint.load(saved)
 

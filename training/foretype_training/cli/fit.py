@@ -12,7 +12,7 @@ from foretype_training.data.corpus import Corpus
 from foretype_training.data.line_corpus import LineCorpus
 from foretype_training.train.baselines.config import PapersConfig, load_papers_config
 from foretype_training.train.baselines.fitting import fit_papers_model
-from foretype_training.train.config import FitConfig
+from foretype_training.train.config import AttentiveFitConfig, FitConfig, read_toml
 
 
 def register(commands: Commands) -> None:
@@ -26,10 +26,17 @@ def register(commands: Commands) -> None:
 
 
 def _fit(arguments: argparse.Namespace) -> None:
-    if arguments.config and (papers_config := load_papers_config(arguments.config)):
+    table = read_toml(arguments.config) if arguments.config else {}
+    config: FitConfig | AttentiveFitConfig
+    if table.get("kind") == "attentive":
+        if arguments.start:
+            raise ForetypeError("the attentive network trains from scratch: drop --start")
+        config = AttentiveFitConfig.parse(table, str(arguments.config))
+    elif arguments.config and (papers_config := load_papers_config(arguments.config)):
         _fit_papers_model(arguments, papers_config)
         return
-    config = FitConfig.load(arguments.config) if arguments.config else FitConfig()
+    else:
+        config = FitConfig.parse(table, str(arguments.config))
     if arguments.seed is not None:
         config = config.model_copy(update={"seed": arguments.seed})
     corpus = Corpus.open(arguments.corpus)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from foretype_models.experts.context import Query
-from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.ranker import MixerRanker
 from foretype_models.tensors.arrays import Floats
@@ -92,6 +92,7 @@ class ServedModel:
         # Always one space: it keeps the cursor off the last word, and says nothing of the next.
         text, snapshot = f"{prefix.text} ", self._learner.snapshot
         query = Query(text, len(text), prefix.key, snapshot)
+        self._predictor.catch_up(self._session, query)
         context, ranker = self._session.locate(query), self._session.ranker
         assert context, "a prefix ends after a whole token, so never in a comment or a literal"
         assert isinstance(ranker, MixerRanker)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from foretype_models.errors import ForetypeError
+from foretype_models.networks.attentive.checkpoint import MOST_LAYERS, AttentiveConfig
 from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
 
 SEEDS = 1 << 32
@@ -54,7 +55,27 @@ class ModelConfig(StrictTable):
         return NetworkConfig(self.embedding, self.hidden, self.summary, self.key, self.window)
 
 
-class FitConfig(StrictTable):
+class AttentiveModelConfig(StrictTable):
+    names: PositiveInt = 4096
+    pieces: NonNegativeInt = 5120
+    embedding: Width = AttentiveConfig.embedding
+    hidden: Width = AttentiveConfig.hidden
+    backward: Width = AttentiveConfig.backward
+    width: Width = AttentiveConfig.width
+    inner: Width = AttentiveConfig.inner
+    layers: Annotated[int, Field(ge=1, le=MOST_LAYERS)] = AttentiveConfig.layers
+    heads: Width = AttentiveConfig.heads
+    key: Width = AttentiveConfig.key
+    value: Width = AttentiveConfig.value
+    pointer: Width = AttentiveConfig.pointer
+
+    def shape(self) -> AttentiveConfig:
+        return AttentiveConfig(**self.model_dump(exclude={"names", "pieces"}))
+
+
+class RunConfig(StrictTable):
+    """The keys that both networks have."""
+
     seed: Annotated[int, Field(ge=0, lt=SEEDS)] = 0
     steps: PositiveInt = 5000
     lanes: Width = 48
@@ -64,20 +85,47 @@ class FitConfig(StrictTable):
     table_learning_rate: PositiveFloat = 0.01
     weight_decay: NonNegativeFloat = 0.05
     clip: PositiveFloat = 1.0
-    dropout: Share = 0.05
     name_dropout: Share = 0.15
     validate_every: PositiveInt = 500
     validation_tokens: PositiveInt = 100_000
     patience: PositiveInt = 5
     save_every: PositiveInt = 100
-    new_vocabulary: bool = False
-    model: ModelConfig = ModelConfig()
     emphasis: dict[str, NonNegativeFloat] = {}
 
     def emphasis_of(self, project: str, path: str) -> float:
         """How often a file is read, relative to others. The first matching pattern decides."""
         matching = (n for glob, n in self.emphasis.items() if fnmatchcase(f"{project}/{path}", glob))
         return next(matching, 1.0)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.parse(read_toml(path), str(path))
+
+    @classmethod
+    def parse(cls, table: Mapping[str, Any], source: str) -> Self:
+        try:
+            return cls.model_validate(table)
+        except ValidationError as error:
+            raise ForetypeError(f"{source}: {first_problem(error)}") from error
+
+
+class AttentiveFitConfig(RunConfig):
+    """For the attentive network. Each of `lanes` is a group of related files, of about `length` tokens."""
+
+    kind: Literal["attentive"] = "attentive"
+    lanes: Width = 1
+    length: Annotated[int, Field(ge=64, le=32768)] = 7000
+    learning_rate: PositiveFloat = 0.004
+    table_learning_rate: PositiveFloat = 0.015
+    model: AttentiveModelConfig = AttentiveModelConfig()
+
+
+class FitConfig(RunConfig):
+    """For the pointer network."""
+
+    dropout: Share = 0.05
+    new_vocabulary: bool = False
+    model: ModelConfig = ModelConfig()
 
     def starting_from(self, start: Checkpoint | None) -> "FitConfig":
         """This config with the shape of `start` and the defaults for fine-tuning. Raises on a mismatch."""
@@ -110,17 +158,6 @@ class FitConfig(StrictTable):
             for key, value in table.items():
                 lines.append(f"{key if name == 'model' else json.dumps(key, ensure_ascii=False)} = {value}")
         return "\n".join([*lines, ""])
-
-    @staticmethod
-    def load(path: Path) -> "FitConfig":
-        return FitConfig.parse(read_toml(path), str(path))
-
-    @staticmethod
-    def parse(table: Mapping[str, Any], source: str) -> "FitConfig":
-        try:
-            return FitConfig.model_validate(table)
-        except ValidationError as error:
-            raise ForetypeError(f"{source}: {first_problem(error)}") from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:

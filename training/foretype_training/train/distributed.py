@@ -6,16 +6,20 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import torch
 from torch import Tensor, distributed
 from torch.nn.parallel import DistributedDataParallel
 
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.objective import Objective
 
 _LOOPBACK = "127.0.0.1"
 _LOOPBACK_INTERFACE = {"linux": "lo", "darwin": "lo0"}.get(sys.platform)
+
+
+class SharedObjective(Protocol):
+    reader: torch.nn.Module  # the module through which it calls the network
 
 
 class ProcessGroup:
@@ -38,8 +42,12 @@ class ProcessGroup:
             raise ForetypeError(f"{self.count} processes need a lane each, and the config has {rows}")
         return slice(rows * self._rank // self.count, rows * (self._rank + 1) // self.count)
 
+    def share_of(self, count: int) -> range:
+        """This process's part of so many independent jobs."""
+        return range(self._rank, count, self.count)
+
     @contextmanager
-    def joined(self, objective: Objective) -> Iterator[None]:
+    def joined(self, objective: SharedObjective) -> Iterator[None]:
         """Connects to the other processes. Inside, the objective's gradients are summed over all."""
         if self.count == 1:
             yield
@@ -50,12 +58,13 @@ class ProcessGroup:
             torch.cuda.set_device(self.device)
         backend = "nccl" if self.device.type == "cuda" else "gloo"
         distributed.init_process_group(backend, store=self._store(), rank=self._rank, world_size=self.count)
+        reader = objective.reader
         try:
-            objective.reader = _shared(objective.network)
+            objective.reader = _shared(reader)
             yield
         finally:
             # If the wrapper outlived the group, freeing it would join gloo's threads while holding the GIL.
-            objective.reader = objective.network
+            objective.reader = reader
             gc.collect()
             distributed.destroy_process_group()
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ import torch
 from torch.optim import Optimizer
 
 from foretype_models.errors import ForetypeError
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
+from foretype_models.networks.checkpoint import BaseCheckpoint
 from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.module import Network, RecurrentState
-from foretype_models.networks.vocabulary import Vocabulary
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig
+from foretype_training.train.config import FitConfig, RunConfig
+from foretype_training.train.task import TrainingTask
 
 RUN_FORMAT = TensorFormat("training run", 1)
 BEST, RESUME = "network.safetensors", "resume.safetensors"
@@ -29,7 +30,7 @@ class RunProgress:
 
 
 class RunFolder:
-    def __init__(self, path: Path, config: FitConfig, corpus: Corpus, start: Checkpoint | None) -> None:
+    def __init__(self, path: Path, config: RunConfig, corpus: Corpus, start: Checkpoint | None) -> None:
         """Writes nothing, and raises if the folder holds another run."""
         self.best, self.curves, self._resume = path / BEST, path / "curves", path / RESUME
         self._origin = origin_of(config, corpus, start)
@@ -37,35 +38,35 @@ class RunFolder:
         if self._saved and (part := differing_part(self._saved.header, self._origin)):
             raise ForetypeError(f"{path} holds a run with another {part}: choose a new folder")
         if self.best.exists():
-            if differing_part(Checkpoint.load(self.best).origin, self._origin):
+            kind = AttentiveCheckpoint if AttentiveCheckpoint.format.holds(self.best) else Checkpoint
+            if differing_part(kind.load(self.best).origin, self._origin):
                 raise ForetypeError(f"{path} holds the checkpoint of another run: choose a new folder")
         elif self._saved and self._saved.header["progress"]["best_loss"] < math.inf:
             raise ForetypeError(f"{self.best} has gone, so this run cannot resume: choose a new folder")
 
-    def keep_best(
-        self, network: Network, vocabulary: Vocabulary, step: int, scores: Mapping[str, float]
-    ) -> None:
-        origin = {**self._origin, "step": step, "validation": scores}
-        Checkpoint(network.shape, vocabulary, network.weights(), origin).save(self.best)
+    def keep_best(self, checkpoint: BaseCheckpoint[Any], step: int, scores: Mapping[str, float]) -> None:
+        replace(checkpoint, origin={**self._origin, "step": step, "validation": scores}).save(self.best)
 
     def save(
-        self, network: Network, optimizers: Sequence[Optimizer], progress: RunProgress, state: RecurrentState
+        self,
+        network: torch.nn.Module,
+        optimizers: Sequence[Optimizer],
+        progress: RunProgress,
+        carried: Mapping[str, torch.Tensor],
     ) -> None:
         tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-        tensors |= {f"carry/{name}": value for name, value in state._asdict().items()}
+        tensors |= {f"carry/{name}": value for name, value in carried.items()}
         for number, optimizer in enumerate(optimizers):
             for index, moments in optimizer.state_dict()["state"].items():
                 tensors |= {f"optimizer{number}/{index}/{name}": value for name, value in moments.items()}
         arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
         RUN_FORMAT.write(self._resume, {**self._origin, "progress": asdict(progress)}, arrays)
 
-    def restore(
-        self, network: Network, optimizers: Sequence[Optimizer]
-    ) -> tuple[RunProgress, RecurrentState] | None:
-        """Loads the last save, if there is one, into the network and the optimizers."""
-        saved, self._saved = self._saved, None
+    def restore(self, task: TrainingTask, optimizers: Sequence[Optimizer]) -> RunProgress:
+        """Loads the last save, if there is one, into the task and the optimizers."""
+        saved, self._saved, network = self._saved, None, task.network
         if saved is None:
-            return None
+            return RunProgress()
 
         def under(prefix: str) -> dict[str, torch.Tensor]:
             return {
@@ -81,10 +82,11 @@ class RunFolder:
                 index, name = path.split("/")
                 whole["state"].setdefault(int(index), {})[name] = tensor
             optimizer.load_state_dict(whole)
-        return RunProgress(**saved.header["progress"]), RecurrentState(**under("carry/"))
+        task.restore(under("carry/"))
+        return RunProgress(**saved.header["progress"])
 
 
-def origin_of(config: FitConfig, corpus: Corpus, start: Checkpoint | None) -> dict[str, Any]:
+def origin_of(config: RunConfig, corpus: Corpus, start: Checkpoint | None) -> dict[str, Any]:
     """What identifies a run: its config, its corpus and its starting checkpoint."""
     return {"config": config.model_dump(), "corpus": corpus.digest} | (
         {"start": start.digest} if start else {}
@@ -96,6 +98,7 @@ def differing_part(stored: Mapping[str, Any], origin: Mapping[str, Any]) -> str 
 
     A key that the stored config lacks was added since, and its default is what that run did.
     """
-    stored = {**stored, "config": FitConfig().model_dump() | stored.get("config", {})}
+    config = stored.get("config", {})
+    stored = {**stored, "config": config if "kind" in config else FitConfig().model_dump() | config}
     parts = dict.fromkeys(["start", "corpus", *origin])
     return next((part for part in parts if stored.get(part) != origin.get(part)), None)

@@ -13,27 +13,24 @@ from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.pieces import pieces_of
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig
+from foretype_training.train.config import FitConfig, RunConfig
 
 
-def choose_vocabulary(corpus: Corpus, config: FitConfig, start: Vocabulary | None = None) -> Vocabulary:
+def choose_vocabulary(corpus: Corpus, most_names: int, most_pieces: int) -> Vocabulary:
     """Chooses the names and pieces that get embeddings.
 
     It prefers names that many projects use, since only those are of use in the next one.
     """
-    if start and not config.new_vocabulary:
-        return start
     spread = _spread(corpus)
     names: list[str] = []
     pieces: Counter[str] = Counter()
     for index in np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]:
         name = corpus.words[index]
-        if len(names) < config.model.names:
+        if len(names) < most_names:
             names.append(name)
         for piece in pieces_of(name):
             pieces[piece] += spread[index]
-    commonest = [piece for piece, _ in pieces.most_common(config.model.pieces)]
-    return Vocabulary(names, start.pieces if start else commonest)  # new names are spelt in the old pieces
+    return Vocabulary(names, [piece for piece, _ in pieces.most_common(most_pieces)])
 
 
 def _spread(corpus: Corpus) -> Floats:
@@ -51,11 +48,17 @@ def _spread(corpus: Corpus) -> Floats:
     return spread
 
 
-def training_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
-    """Shuffled passes over the training files, each as often as its emphasis says, to fill every step."""
+def emphases(corpus: Corpus, config: RunConfig) -> Floats:
+    """How often each training file is read, relative to the others."""
     emphasis = np.fromiter((config.emphasis_of(file.project, file.path) for file in corpus.train), float)
     if not emphasis.any():
         raise ForetypeError("the config's emphasis leaves no file to train on")
+    return emphasis
+
+
+def training_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
+    """Shuffled passes over the training files, each as often as its emphasis says, to fill every step."""
+    emphasis = emphases(corpus, config)
     random = np.random.default_rng(config.seed)
     phase = random.random(len(emphasis))
     chunks_left = config.steps * config.lanes

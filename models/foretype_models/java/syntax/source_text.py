@@ -46,3 +46,8 @@ def encoding_problem(text: str) -> str | None:
     if "\ufffd" in text and any("\ufffd" in token for token in lex(without_doubtful_quoting(text))):
         return "has names in a legacy encoding, which cannot be offered: save it as UTF-8"
     return None
+
+
+def stem_of(key: str) -> str:
+    """The name of the class that a file at this path should declare."""
+    return key.rpartition("/")[2].removesuffix(".java")

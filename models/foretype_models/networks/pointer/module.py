@@ -4,7 +4,6 @@ It predicts a class (a fixed token, or "a name") and then which name. A name is 
 dot product with its composed vector, or copied from a recent use; one softmax spans both ways.
 """
 
-import os
 from typing import NamedTuple
 
 import torch
@@ -12,16 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from foretype_models.networks.pointer.checkpoint import MATCH_DEPTH, NetworkConfig
-from foretype_models.tensors.arrays import Floats
+from foretype_models.networks.torch_layers import NEVER, EmbeddingNetwork
 from foretype_models.text.lexer import NAME_CLASS
 
-NEVER = -1e4  # a logit for what cannot be chosen; finite, so that gradients are too
 ALL_ROWS = slice(None)
-
-# In bf16 torch keeps kernels for 1,024 shapes, a gigabyte in all, and our shapes change at every step.
-# It reads these two at its first such product.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
-os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 
 class RecurrentState(NamedTuple):
@@ -42,11 +35,10 @@ class NetworkOutput(NamedTuple):
     state: RecurrentState
 
 
-class Network(nn.Module):
+class Network(EmbeddingNetwork):
     def __init__(self, shape: NetworkConfig, rows: int, dropout: float = 0.0) -> None:
-        super().__init__()
+        super().__init__(rows, shape.embedding)
         self.shape = shape
-        self.table = nn.Parameter(0.1 * torch.randn(rows, shape.embedding))
         self.lstm = nn.LSTM(shape.embedding, shape.hidden, batch_first=True)
         # Checkpoints store these names. `summarise` is the hidden projection, and `ask` the query projection.
         self.summarise = nn.Linear(shape.hidden + shape.embedding, shape.summary)
@@ -56,12 +48,6 @@ class Network(nn.Module):
         self.key = nn.Linear(2 * shape.summary, shape.key)
         self.dropout = nn.Dropout(dropout)
 
-    def weights(self) -> dict[str, Floats]:
-        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
-
-    def load_weights(self, weights: dict[str, Floats]) -> None:
-        self.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
-
     def blank(self, batch_size: int) -> RecurrentState:
         shape, zeros = self.shape, self.table.new_zeros
         return RecurrentState(
@@ -70,13 +56,6 @@ class Network(nn.Module):
             zeros(batch_size, 1, shape.summary),
             zeros(batch_size, shape.window, MATCH_DEPTH + 1, dtype=torch.long),
             zeros(batch_size, shape.window, 2 * shape.summary),
-        )
-
-    def compose(self, rows: Tensor, weights: Tensor) -> Tensor:
-        used = weights > 0
-        sizes = used.sum(1)
-        return functional.embedding_bag(
-            rows[used], self.table, sizes.cumsum(0) - sizes, mode="sum", per_sample_weights=weights[used]
         )
 
     def forward(

@@ -9,8 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from foretype_models.networks.batches import HISTORY, Batch
-from foretype_models.networks.pointer.module import ALL_ROWS, NEVER, Network, NetworkOutput, RecurrentState
+from foretype_models.networks.pointer.module import ALL_ROWS, Network, NetworkOutput, RecurrentState
 from foretype_models.networks.spellings import Spellings
+from foretype_models.networks.torch_layers import NEVER, has_fast_bf16
 from foretype_models.networks.vocabulary import WHOLE, Vocabulary
 from foretype_models.tensors.arrays import Flags
 from foretype_models.text.lexer import NAME_CLASS
@@ -69,7 +70,7 @@ class Objective:
                 _NEGATIVE_SAMPLE
             )
             stands_for[local.flatten()] = 0
-        vectors = self.network.compose(rows.long(), weights)
+        vectors = self.network.compose(rows, weights)
         first_name = int((~is_name).sum())
         with torch.autocast(self._device.type, torch.bfloat16, self._bf16):
             inputs = functional.embedding(local[:, HISTORY - 1 : -1], vectors)
@@ -99,11 +100,7 @@ class Objective:
     ) -> Outcome:
         self.network.train()
         outcome = self.evaluate(batch, state, own)
-        self.network.zero_grad()
-        (outcome.loss / batch.loss_mask.size).backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), clip)
-        for optimizer in optimizers:
-            optimizer.step()
+        self.network.descend(outcome.loss / batch.loss_mask.size, optimizers, clip)
         return outcome
 
     def _negatives(self) -> Tensor:
@@ -119,9 +116,3 @@ def _restarted(state: RecurrentState, fresh: Flags) -> RecurrentState:
     return state._replace(
         hidden=state.hidden * going, cell=state.cell * going, grams=state.grams * going[..., None]
     )
-
-
-def has_fast_bf16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -5,9 +5,9 @@ from itertools import groupby
 
 import numpy as np
 
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.networks.lstm import State, anchor_of
 from foretype_models.networks.pointer.batched import BATCH_SIZE, run
-from foretype_models.networks.pointer.distribution import PointerDistribution
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.networks.pointer.session import StateCache
 from foretype_models.tensors.arrays import Floats

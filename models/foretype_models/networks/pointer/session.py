@@ -1,15 +1,14 @@
 """Runs the pointer network over one document, keeping its state after each token."""
 
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.networks.interface import Prompt
 from foretype_models.networks.lstm import ANCHOR_STRIDE, anchor_of
 from foretype_models.networks.pointer.checkpoint import MATCH_DEPTH
-from foretype_models.networks.pointer.distribution import PointerDistribution
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START
 from foretype_models.text.token_buffer import shared_prefix
@@ -96,17 +95,9 @@ class StateCache:
 
     def distribution(self) -> PointerDistribution:
         weights, projected = self.weights, self._projected[self._length]
-        query = weights.linear("generate", projected)
-        generated = weights.lexicon_vectors @ query
         slots, copies = self._copies(weights.linear("ask", projected))
-        top = max(generated.max(initial=-1e4), copies.max(initial=-1e4))
-        normaliser = float(top + np.log(np.exp(generated - top).sum() + np.exp(copies - top).sum()))
-        copied: dict[str, float] = {}
-        for slot, chance in zip(slots.tolist(), np.exp(copies - normaliser).tolist(), strict=True):
-            copied[self.tokens[slot]] = copied.get(self.tokens[slot], 0.0) + chance
-        copied = dict(sorted(copied.items(), key=itemgetter(1), reverse=True))
-        classes = self._classes[self._length].copy()
-        return PointerDistribution(weights, classes, query, normaliser, generated - normaliser, copied)
+        classes, names = self._classes[self._length].copy(), [self.tokens[slot] for slot in slots.tolist()]
+        return PointerDistribution.of(weights, classes, weights.linear("generate", projected), names, copies)
 
     def _copies(self, pointer_query: Floats) -> tuple[Integers, Floats]:
         """The positions of the latest names, and the logit of copying each."""

@@ -108,7 +108,7 @@ def load_papers_config(path: Path) -> PapersConfig | None:
     if "kind" not in table:
         return None
     if str(table["kind"]) not in _KINDS:
-        raise ForetypeError(f"{path}: kind: must be one of {', '.join(_KINDS)}")
+        raise ForetypeError(f"{path}: kind: must be one of attentive, {', '.join(_KINDS)}")
     try:
         return _KINDS[table["kind"]].model_validate(table)
     except ValidationError as error:

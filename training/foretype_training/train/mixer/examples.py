@@ -10,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from foretype_models.experts.context import Query
+from foretype_models.experts.networks import NetworkWeights
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
@@ -58,7 +59,9 @@ def project_examples(
             for key in random.sample(state.unseen, len(state.unseen)):
                 if len(examples) >= wanted:
                     break
-                ranker = MixerRanker(Mixer({}, _ANY_GAPS), weights)  # only its features are read
+                ranker = MixerRanker(
+                    Mixer({}, _ANY_GAPS), NetworkWeights(weights)
+                )  # only its features are read
                 examples += _type(ranker, key, texts[key], state, per_file, random)
     return examples
 

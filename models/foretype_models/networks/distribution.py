@@ -1,16 +1,14 @@
-"""The pointer network's prediction of the next token: first a class, then a generated or copied name."""
+"""A network's prediction of the next token: first a class, then a generated or copied name."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from operator import itemgetter
 
 import numpy as np
 
+from foretype_models.networks.embeddings import Embeddings
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, PLACEHOLDERS
 from foretype_models.text.word_list import WordList
-
-if TYPE_CHECKING:
-    from foretype_models.networks.pointer.inference import Weights
 
 _FIXED = WordList(FIXED_TOKENS[len(PLACEHOLDERS) :])
 _FIXED_ORDER = np.array([FIXED_INDEX[token] for token in _FIXED.words])
@@ -21,13 +19,32 @@ _SHARES = (10, 14, 12)  # of the top tokens: fixed ones, generated names, copied
 class PointerDistribution:
     """`generated` and `copied` are conditional on a name coming next, and together sum to one."""
 
-    weights: "Weights"
+    weights: Embeddings
     classes: Floats  # [classes] log-probabilities
     query: Floats  # [embedding]: its product with a name's vector is the logit of generating that name
     normaliser: float
     generated: Floats  # [lexicon] log-probabilities
     copied: dict[str, float]  # probabilities, the highest first
     unknown = 0.0  # any name can be generated
+
+    @staticmethod
+    def of(
+        weights: Embeddings, classes: Floats, query: Floats, names: list[str], copies: Floats
+    ) -> "PointerDistribution":
+        """Takes one softmax over generating each name of the lexicon and the logits of copying `names`."""
+        generated = weights.lexicon_vectors @ query
+        top = max(generated.max(initial=-1e4), copies.max(initial=-1e4))
+        normaliser = float(top + np.log(np.exp(generated - top).sum() + np.exp(copies - top).sum()))
+        copied: dict[str, float] = {}
+        for name, probability in zip(names, np.exp(copies - normaliser).tolist(), strict=True):
+            copied[name] = copied.get(name, 0.0) + probability
+        copied = dict(sorted(copied.items(), key=itemgetter(1), reverse=True))
+        return PointerDistribution(weights, classes, query, normaliser, generated - normaliser, copied)
+
+    def summary(self) -> list[float]:
+        """The probabilities that a name comes, that a literal does, and that a name is copied."""
+        classes = np.exp(self.classes)
+        return [classes[NAME_CLASS], classes[: len(PLACEHOLDERS)].sum(), sum(self.copied.values())]
 
     def top(self, typed: str, count: int) -> list[str]:
         fixed, generated, copied = (count * share // sum(_SHARES) for share in _SHARES)

@@ -1,18 +1,36 @@
-"""One document's sessions of the static network and of its dynamic copy, which several experts consult."""
+"""The networks that several experts consult: their weights, and one document's sessions of them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.networks.pointer.distribution import PointerDistribution
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
+from foretype_models.networks.attentive.inference import AttentiveWeights
+from foretype_models.networks.distribution import PointerDistribution
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.networks.pointer.session import PointerSession
 
 _SUSPECT_LOSS = 0.15  # nats a token by which the copy may trail the static network and still be used
 
 
-class NetworkPair:
-    def __init__(self, static: Weights) -> None:
-        self._static = static.open()
+class NetworkWeights:
+    """The static networks, which all documents share."""
+
+    def __init__(self, pointer: Weights, attentive: AttentiveCheckpoint | None = None) -> None:
+        self.pointer, self._attentive = pointer, attentive
+
+    @cached_property
+    def attentive(self) -> AttentiveWeights:
+        """By default the shipped ones, which are loaded only if the mixer was fitted on them."""
+        return AttentiveWeights(self._attentive or AttentiveCheckpoint.load())
+
+
+class DocumentNetworks:
+    """One document's sessions of the pointer network and of its dynamic copy."""
+
+    def __init__(self, weights: NetworkWeights) -> None:
+        self.weights = weights
+        self._static = weights.pointer.open()
         self._dynamic: PointerSession | None = None
 
     def static(self, context: CompletionContext) -> PointerDistribution:

@@ -1,0 +1,1 @@
+"""The attentive network: LSTMs read each token once, and attention over their names runs at the cursor."""

@@ -1,0 +1,113 @@
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+from foretype_models.java.syntax.declared_types import UNTYPED, TypedTokens
+from foretype_models.networks.attentive.inference import AttentiveWeights
+from foretype_models.networks.attentive.inputs import header_of
+from foretype_models.networks.attentive.memory import CHUNK, ChunkReader
+from foretype_models.networks.attentive.module import AttentiveModule
+from foretype_models.networks.attentive.session import AttentiveSession
+from foretype_models.networks.interface import Prompt
+from foretype_models.text.lexer import NAME_CLASS, START, is_name, lex
+from foretype_models.text.token_buffer import TokenBuffer
+from foretype_training.train.attentive import batches
+from support.samples import java_class, random_attentive_checkpoint
+
+CHECKPOINT = random_attentive_checkpoint()
+WEIGHTS = AttentiveWeights(CHECKPOINT)
+
+
+def prompt_at(above, below=(), generated=()):
+    buffer, text = TokenBuffer(), " ".join(above) + " "
+    buffer.update(f"{text} {' '.join(below)}")
+    return Prompt(buffer, buffer.cursor(len(text)), "src/Own.java", tuple(generated))
+
+
+def assert_same(one, other):
+    np.testing.assert_allclose(one.classes, other.classes, atol=1e-3)
+    np.testing.assert_allclose(one.generated, other.generated, atol=1e-3)
+    assert one.copied == pytest.approx(other.copied, abs=1e-4)
+
+
+@pytest.mark.parametrize("sees_the_project", [True, False])
+def test_serving_gives_what_training_does_though_it_cannot_see_the_hole(monkeypatch, sees_the_project):
+    """The files have the lengths at which training's LSTMs start just where serving's do."""
+    monkeypatch.setattr(batches, "_WITHOUT_PROJECT", 1 - sees_the_project)
+    header = header_of("Own", [])[0]
+    other = lex(java_class("Other"))[3:150]
+    other += [";"] * (batches.ROW - len(header) - len(other))
+    own = lex(java_class("Own"))[3:][: batches.ROW // 2 - 1 - len(header)]
+    files, random = [("Other", other), ("Own", own)], np.random.default_rng(0)
+    batch = batches.batch_of(files, random, torch.device("cpu"), torch.float32)
+    network = AttentiveModule(CHECKPOINT.shape, CHECKPOINT.vocabulary.rows)
+    network.load_weights(CHECKPOINT.weights)
+    with torch.no_grad():
+        outputs = network(torch.from_numpy(WEIGHTS.vectors(batch.words)), batch.inputs)
+
+    reader, text = ChunkReader(WEIGHTS, 0), TypedTokens([*header_of("Other", [])[0], *other])
+    reader.read(text, CHUNK)
+    first, names, holes = batches.ROW + len(header), batch.inputs.names.flatten().tolist(), set()
+    for at, token in enumerate(own):
+        resume = int(batch.inputs.resumes[first + at]) - first
+        holes.add(resume < len(own))
+        prompt = prompt_at(own[:at], own[resume:])
+        served = AttentiveSession(WEIGHTS).read(prompt, reader.slots if sees_the_project else None)
+        np.testing.assert_allclose(served.classes, outputs.classes[first + at].log_softmax(0), atol=1e-3)
+        if is_name(token) and served.classes[NAME_CLASS] > -7:
+            row = names.index(first + at)
+            generated = torch.from_numpy(WEIGHTS.lexicon_vectors) @ outputs.queries[row]
+            trained = torch.cat([generated, outputs.copies[row]]).softmax(0)
+            holds_it = batch.slots[row // batches.CHUNK] == batch.words.index(token)
+            np.testing.assert_allclose(np.exp(served.generated), trained[: len(generated)], atol=1e-4)
+            copied = float(trained[len(generated) :][holds_it].sum())
+            assert served.copied.get(token, 0) == pytest.approx(copied, abs=1e-4)
+            holes.add("name")
+    assert holes == {True, False, "name"}
+
+
+@pytest.mark.parametrize("methods", [6, 110])
+def test_after_any_edits_the_answer_is_that_of_a_fresh_start(methods):
+    random, session = Random(0), AttentiveSession(WEIGHTS)
+    tokens = lex("import java.util.List; import a.B;" + java_class("Own", methods).partition("\n")[2])
+    at = len(tokens) - 30
+    for _ in range(25):
+        at = random.choice([at + 1, at + 1, at - 3, at + CHUNK, random.randrange(len(tokens)), 3]) % len(
+            tokens
+        )
+        tokens[at : at + random.randrange(3)] = random.choices(["Crate", "crate", ";", "import"], k=2)
+        prompt = prompt_at(tokens[:at], tokens[at:], tokens[at : at + random.choice([0, 0, 2, 250])])
+        for _ in zip(range(random.randrange(40)), session.prepare(prompt), strict=False):
+            pass
+        assert_same(session.read(prompt), AttentiveSession(WEIGHTS).read(prompt))
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("StringBuilder x = null; x", ("StringBuilder", START)),
+        ("Map<String, List<Order>> x; this.x", ("Map", "Order")),
+        ("void f(int[] x) { x", ("int", "[")),
+        ("Order x; long x; x", ("long", START)),
+        ("Order x; other.x", UNTYPED),
+        ("if (a < B && c > x", UNTYPED),
+        ("@Inject x", UNTYPED),
+    ],
+)
+def test_a_name_has_the_type_of_its_latest_declaration(code, expected):
+    assert TypedTokens(lex("class A { " + code)).types[-1] == expected
+
+
+def test_a_declaration_that_is_taken_back_gives_no_type():
+    typed = TypedTokens(lex("class A { Order x; long x;"))
+    typed.truncate(6)
+    typed.extend(["x"])
+    assert typed.types[-1] == ("Order", START)
+
+
+def test_imports_shrink_to_their_simple_names():
+    tokens = lex("package a.b; import c.D; import e.*; import static f.G.h; class A {")
+    header, skipped = header_of("A", tokens)
+    assert (header, tokens[skipped:]) == ([START, "A", "D", "h", ";"], ["class", "A", "{"])

@@ -1,0 +1,59 @@
+from random import Random
+
+import pytest
+
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
+from foretype_training.data.corpus import Corpus, build_corpus
+from foretype_training.train.config import AttentiveFitConfig
+from foretype_training.train.fit import TrainingRun
+from support.runs import distance, interrupt_at
+from support.samples import TINY_ATTENTIVE, write_project
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("attentive")
+    projects = write_project(folder / "alpha"), write_project(folder / "beta", 3)
+    build_corpus(projects, folder / "corpus", ["beta"], 6000)
+    (folder / "tiny.toml").write_text("steps = 60\nvalidate_every = 30\nsave_every = 20\n" + TINY_ATTENTIVE)
+    return folder
+
+
+def run_in(folder, name, corpus="corpus"):
+    config = AttentiveFitConfig.load(folder / "tiny.toml")
+    return TrainingRun(Corpus.open(folder / corpus), config, folder / name)
+
+
+@pytest.fixture(scope="module")
+def fitted(folder):
+    return AttentiveCheckpoint.load(run_in(folder, "whole").fit())
+
+
+def test_it_learns_a_house_style(fitted):
+    assert fitted.origin["validation"]["names_mrr"] > 0.6
+
+
+def test_the_command_resumes_a_run_to_the_same_weights(folder, fitted, train):
+    with pytest.raises(KeyboardInterrupt):
+        run_in(folder, "resumed").fit(interrupt_at(60))
+    result = train("fit", folder / "corpus", "--config", folder / "tiny.toml", "--out", folder / "resumed")
+    assert result.returncode == 0 and "step 30:" not in result.stdout
+    assert distance(AttentiveCheckpoint.load(folder / "resumed" / "network.safetensors"), fitted) == 0
+
+
+def test_random_names_are_predicted_no_better_than_by_chance(folder):
+    random, names = Random(0), [f"name{letter}{other}" for letter in "ABCDEFGHIJ" for other in "ABCDEFGHIJ"]
+    for project in ("left", "right"):
+        (folder / project).mkdir()
+        for file in range(30):
+            statements = ("{}.{}({});".format(*random.choices(names, k=3)) for _ in range(25))
+            (folder / project / f"F{file}.java").write_text("\n".join(statements))
+    build_corpus([folder / "left", folder / "right"], folder / "random", ["right"], 6000)
+    checkpoint = AttentiveCheckpoint.load(run_in(folder, "chance", "random").fit())
+    assert checkpoint.origin["validation"]["names_mrr"] < 0.05  # chance is 0.03
+
+
+def test_it_does_not_start_from_a_checkpoint(folder, train):
+    arguments = "--config", folder / "tiny.toml", "--out", folder / "started", "--start", "shipped"
+    result = train("fit", folder / "corpus", *arguments)
+    assert result.returncode == 1 and "drop --start" in result.stderr and not (folder / "started").exists()

@@ -1,0 +1,1 @@
+"""Training the attentive network on groups of related files."""
