@@ -80,7 +80,7 @@ def needed_import(name: str, context: CompletionContext, semantics: SemanticCont
         return None
     if _is_being_declared(name, context, semantics):
         return None
-    return import_for(name, context.scope.outline, context.query.snapshot.types)
+    return import_for(name, context.scope.outline, context.query.types)
 
 
 def _is_being_declared(name: str, context: CompletionContext, semantics: SemanticContext) -> bool:
@@ -119,7 +119,7 @@ def _describe(word: str, used_as: Floats, context: CompletionContext) -> ListIte
         return ListItem(word, "keyword")
     if _is_being_declared(word, context, semantics):
         return ListItem(word)
-    index = context.query.snapshot.types
+    index = context.query.types
     visible, needed = semantics.names.get(word), needed_import(word, context, semantics)
     imports = (needed,) if needed else ()
     if needed and not needed.static:

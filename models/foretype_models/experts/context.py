@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from foretype_models.java.types.file_analyzer import CursorScope
+from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.java.types.source_set_view import seen_from
 from foretype_models.networks.interface import Prompt
 from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.project_counts import ProjectView
@@ -26,6 +28,11 @@ class Query:
     key: str = ""  # the file's path within its project; outside one its name, if it has any
     snapshot: ProjectSnapshot = field(default_factory=ProjectSnapshot)
     dynamic_weight: float | None = None  # a fixed weight instead of the learned mixer
+
+    @property
+    def types(self) -> TypeIndex:
+        """The types that this file can compile against."""
+        return seen_from(self.key, self.snapshot.types)
 
 
 @dataclass(frozen=True, eq=False)

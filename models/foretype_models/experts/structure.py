@@ -59,7 +59,7 @@ class Structure(Expert):
         called_for = fitting_typed(sorted(semantics.called_for))
         proposed = [*pool[:10], *fitting, *called_for[:12]]
         if len(typed) > 1 and typed[0].isupper() and not semantics.after_dot and not semantics.declaring:
-            proposed += context.query.snapshot.types.starting_with(typed, 10)
+            proposed += context.query.types.starting_with(typed, 10)
         if (
             semantics.declaring and semantics.place == "members"
         ):  # a member is often used before it is written
@@ -89,7 +89,7 @@ class Structure(Expert):
                 if word in semantics.fitting:
                     marks.append(_COLUMN["fits"])
                 cells += [row * width + mark for mark in marks]
-            elif word[0].isupper() and context.query.snapshot.types.named(word):
+            elif word[0].isupper() and context.query.types.named(word):
                 cells.append(row * width + _COLUMN["importable"])
         features = np.zeros((len(candidates), width), np.float32)
         features.flat[cells] = 1

@@ -1,10 +1,11 @@
 """A snapshot of what is known of one project. It never changes: a new one replaces it whole."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from foretype_models.java.syntax.declarations import Library
 from foretype_models.java.types.index import TypeIndex
+from foretype_models.java.types.source_set import SourceSet
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.project.project_counts import ProjectCounts
@@ -28,8 +29,8 @@ class ProjectSnapshot:
             self, records=records, counts=ProjectCounts(records), types=self.types.updated(outlines)
         )
 
-    def with_library(self, library: Library) -> "ProjectSnapshot":
-        return replace(self, types=self.types.with_library(library))
+    def with_library(self, library: Library, source_sets: Iterable[SourceSet] = ()) -> "ProjectSnapshot":
+        return replace(self, types=self.types.with_library(library, source_sets))
 
     def with_dynamic(self, checkpoint: Checkpoint | None) -> "ProjectSnapshot":
         return replace(self, dynamic=Weights(checkpoint) if checkpoint else None)

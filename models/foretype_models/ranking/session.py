@@ -65,7 +65,7 @@ class DocumentSession:
             self._numbering = Numbering()
         scope = CursorScope(Outline())
         if self._analyzer:
-            scope = self._analyzer.scope_at(without_word, cursor.start, query.snapshot.types, query.key)
+            scope = self._analyzer.scope_at(without_word, cursor.start, query.types, query.key)
         buffer, numbering = self.buffer, self._numbering
         first = max((cursor.above // _STRIDE - 1) * _STRIDE - REACH, 0)
         above, below = buffer.tokens[first : cursor.above], buffer.tokens[cursor.below : cursor.below + REACH]

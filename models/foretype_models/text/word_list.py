@@ -101,9 +101,12 @@ class WordList:
         return low, bisect_left(self.words, folded + "\U0010ffff", low, key=str.lower)
 
 
+def with_prefix(ordered: Sequence[str], prefix: str) -> Sequence[str]:
+    return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "\U0010ffff")]
+
+
 def shortest_with_prefix(ordered: Sequence[str], prefix: str, count: int) -> list[str]:
-    fitting = ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "\U0010ffff")]
-    return nsmallest(count, fitting, key=len)
+    return nsmallest(count, with_prefix(ordered, prefix), key=len)
 
 
 def highest(scores: Floats, count: int) -> Integers:

@@ -23,8 +23,14 @@ class ExternalLibrary:
             name for name in self._library.named(simple_name) if name.rpartition(".")[0] not in self._own
         )
 
-    def starting_with(self, prefix: str, count: int) -> list[str]:
-        return list(filter(self.named, self._library.starting_with(prefix, count)))
+    def starting_with(self, prefix: str, count: int, annotations: bool = False) -> list[str]:
+        return list(filter(self.named, self._library.starting_with(prefix, count, annotations)))
 
     def children(self, package: str) -> tuple[str, ...]:
         return () if package in self._own else self._library.children(package)
+
+    def modules(self) -> tuple[str, ...]:
+        return self._library.modules()
+
+    def exports(self, module: str) -> tuple[str, ...]:
+        return self._library.exports(module)

@@ -4,16 +4,20 @@ import logging
 import re
 import sys
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
+from foretype_models.java.libraries.class_file import is_identifier
 from foretype_models.java.libraries.container import READ_ERRORS, Container
 from foretype_models.java.libraries.jar import Jar
 from foretype_models.java.libraries.jimage import JImage
+from foretype_models.java.libraries.release_api import ReleaseApi
+
+Archive = Path | ReleaseApi
 
 _LOG = logging.getLogger(__name__)
-_PACKAGE = re.compile(r"[\w$]+(?:\.[\w$]+)*")
 _JDK_INTERNAL = re.compile(r"(?:sun|jdk\.internal|(?:com\.sun|jdk)\.(?:.*\.)?internal)(?:\.|$)")
 _NAMED_TYPE = re.compile(r"[^\W\d]\w*+(?:\$[^\W\d]\w*+)*+")  # not `Map$1` or `package-info`
 
@@ -27,7 +31,7 @@ class Entry(NamedTuple):
         return self.container.read(self.handle)
 
 
-class _PackageListing(NamedTuple):
+class PackageListing(NamedTuple):
     """One package of one archive. The names are one string, as an object each would triple the memory."""
 
     container: Container
@@ -35,57 +39,75 @@ class _PackageListing(NamedTuple):
     names: str  # `/List/Map/Map$Entry/`
     handles: "array[int]"
 
+    def entry(self, binary_name: str) -> Entry | None:
+        """The file that may declare this type."""
+        at = self.names.find(f"/{binary_name.partition('$')[0] if self.is_source else binary_name}/")
+        if at < 0:
+            return None
+        return Entry(self.container, self.handles[self.names.count("/", 0, at)], self.is_source)
 
-class Catalog:
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self._packages: dict[str, list[_PackageListing]] = {}
-        self._packages_with: dict[str, tuple[str, ...]] = {}
-        self._subpackages: dict[str, set[str]] = {}
-        for path in dict.fromkeys(paths):
-            try:
-                self._add_archive(path)
-            except READ_ERRORS as error:
-                _LOG.info("Skipped the archive %s: %s", path, error)
-        self.simple_names = sorted(self._packages_with)
+    def top_level_types(self) -> Iterator[str]:
+        return (name for name in self.names.split("/") if name and "$" not in name)
 
-    def entries(self, package: str, binary_name: str) -> Iterator[Entry]:
-        """The files that may declare this type, those of earlier archives first."""
-        for listed in self._packages.get(package, ()):
-            at = listed.names.find(f"/{binary_name.partition('$')[0] if listed.is_source else binary_name}/")
-            if at >= 0:
-                yield Entry(
-                    listed.container, listed.handles[listed.names.count("/", 0, at)], listed.is_source
-                )
 
-    def packages_with(self, simple_name: str) -> tuple[str, ...]:
-        return self._packages_with.get(simple_name, ())
+class ArchiveIndex:
+    """The packages and modules of one archive."""
 
-    def top_level_types(self, package: str) -> set[str]:
-        listings = self._packages.get(package, ())
-        return {name for listed in listings for name in listed.names.split("/") if name and "$" not in name}
-
-    def subpackages(self, package: str) -> frozenset[str]:
-        return frozenset(self._subpackages.get(package, ()))
-
-    def _add_archive(self, path: Path) -> None:
-        if not path.is_file():  # opening a pipe would wait for ever
-            raise FileNotFoundError("not a file")
-        container = JImage(path) if path.name == "modules" else Jar(path)
+    def __init__(self, container: Container) -> None:
         listing = container.listing()
+        self.container, self.modules = container, listing.modules
+        self.packages: list[tuple[str, PackageListing]] = []
         for is_source, packages in ((False, listing.classes), (True, listing.sources)):
             for package, handles in packages.items():
                 names = list(filter(_NAMED_TYPE.fullmatch, handles))
-                if names and _PACKAGE.fullmatch(package) and not _JDK_INTERNAL.match(package):
+                if names and all(map(is_identifier, package.split("."))) and not _JDK_INTERNAL.match(package):
                     packed_handles = array("Q", map(handles.__getitem__, names))
-                    listed = _PackageListing(container, is_source, f"/{'/'.join(names)}/", packed_handles)
-                    self._add_package(sys.intern(package), listed, names)
+                    listed = PackageListing(container, is_source, f"/{'/'.join(names)}/", packed_handles)
+                    self.packages.append((sys.intern(package), listed))
 
-    def _add_package(self, package: str, listed: _PackageListing, names: list[str]) -> None:
-        self._packages.setdefault(package, []).append(listed)
+
+_in_use: WeakValueDictionary[tuple[Archive, int, int, int], ArchiveIndex] = WeakValueDictionary()
+
+
+class Catalog:
+    """The archives of all of a project's class paths. Damaged ones are left out."""
+
+    def __init__(self, archives: Iterable[Archive]) -> None:
+        self.indexes: dict[Archive, ArchiveIndex] = {}
+        self.listings: dict[str, list[PackageListing]] = {}  # by package
+        self.packages_with: dict[str, tuple[str, ...]] = {}  # by a top-level type's simple name
+        for archive in dict.fromkeys(archives):
+            try:
+                self.indexes[archive] = _index_of(archive)
+            except READ_ERRORS as error:
+                _LOG.info("Skipped the archive %s: %s", archive, error)
+                continue
+            for package, listed in self.indexes[archive].packages:
+                self._add(package, listed)
+        self.simple_names = sorted(self.packages_with)
+        self.package_names = sorted(self.listings)
+
+    def _add(self, package: str, listed: PackageListing) -> None:
+        self.listings.setdefault(package, []).append(listed)
         alone = (package,)  # shared by every name that no other package has
-        for name in names:
-            if "$" not in name and package not in (known := self._packages_with.setdefault(name, alone)):
-                self._packages_with[name] = known + alone
-        while package:
-            package, _, child = package.rpartition(".")
-            self._subpackages.setdefault(package, set()).add(child)
+        for name in listed.top_level_types():
+            if package not in (known := self.packages_with.setdefault(name, alone)):
+                self.packages_with[name] = known + alone
+
+
+def _index_of(archive: Archive) -> ArchiveIndex:
+    """Lists an archive, unless another catalog has it and the file is unchanged."""
+    path = archive if isinstance(archive, Path) else archive.path
+    if not path.is_file():  # opening a pipe would wait for ever
+        raise FileNotFoundError("not a file")
+    status = path.stat()
+    key = archive, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    if (index := _in_use.get(key)) is None:
+        index = _in_use[key] = ArchiveIndex(_container(archive))
+    return index
+
+
+def _container(archive: Archive) -> Container:
+    if isinstance(archive, ReleaseApi):
+        return archive
+    return JImage(archive) if archive.name == "modules" else Jar(archive)

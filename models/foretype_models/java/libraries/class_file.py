@@ -4,9 +4,15 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-PUBLIC, PRIVATE, PROTECTED, STATIC = 0x1, 0x2, 0x4, 0x8
-BRIDGE, VARARGS, INTERFACE, SYNTHETIC, ANNOTATION, ENUM = 0x40, 0x80, 0x200, 0x1000, 0x2000, 0x4000
+from foretype_models.java.libraries.container import ModuleDescriptor
+from foretype_models.text.lexer import KEYWORDS
 
+PUBLIC, PRIVATE, PROTECTED, STATIC = 0x1, 0x2, 0x4, 0x8
+BRIDGE, VARARGS, INTERFACE, ABSTRACT = 0x40, 0x80, 0x200, 0x400
+SYNTHETIC, ANNOTATION, ENUM = 0x1000, 0x2000, 0x4000
+
+_TRANSITIVE = 0x20
+_RESERVED = frozenset((*KEYWORDS, "_"))
 _UTF8, _LONG, _DOUBLE = 1, 5, 6
 _CONSTANT_BYTES = {3: 5, 4: 5, 5: 9, 6: 9, 7: 3, 8: 3, 9: 5, 10: 5, 11: 5, 12: 5}
 _CONSTANT_BYTES |= {15: 4, 16: 3, 17: 5, 18: 5, 19: 3, 20: 3}
@@ -17,7 +23,7 @@ Attributes = dict[str, int]
 """Where each attribute's contents start, by name."""
 
 
-class Member(NamedTuple):
+class ClassMember(NamedTuple):
     flags: int
     name: str
     descriptor: str
@@ -47,8 +53,8 @@ class ClassFile:
         interfaces = self._table(self._header + 6, 2)
         return [name for at in (self._header + 4, *interfaces) if (name := self._name_at(at))]
 
-    def body(self) -> tuple[list[Member], list[Member], Attributes]:
-        """The fields, the methods and the class's own attributes."""
+    def body(self) -> tuple[list[ClassMember], list[ClassMember], Attributes]:
+        """The fields, the methods and the class's attributes. Of private members, only constructors."""
         fields, at = self._members(self._table(self._header + 6, 2).stop)
         methods, at = self._members(at)
         return fields, methods, self._attributes(at)[0]
@@ -61,13 +67,13 @@ class ClassFile:
             simple_name = self._text(self._number(at + 4))
             yield InnerClass(self._name_at(at), self._name_at(at + 2), simple_name, self._number(at + 6))
 
-    def parameter_names(self, method: Member) -> list[str]:
+    def parameter_names(self, method: ClassMember) -> list[str]:
         """What `javac -parameters` wrote, if anything."""
         if (start := method.attributes.get("MethodParameters")) is None:
             return []
         return [self._text(self._number(start + 1 + 4 * index)) for index in range(self._data[start])]
 
-    def initial_locals(self, method: Member) -> list[str]:
+    def initial_locals(self, method: ClassMember) -> list[str]:
         """What `javac -g` wrote of the variables that exist on entry: `this`, then the parameters."""
         if (code := method.attributes.get("Code")) is None:
             return []
@@ -79,24 +85,31 @@ class ClassFile:
         slots = sorted((slot, name) for start, name, slot in rows if start == 0)
         return [self._text(name) for _, name in slots]
 
-    def exported_packages(self) -> Iterator[str]:
-        """The folders that a `module-info.class` exports to everyone."""
-        exports = self._table(self.body()[2]["Module"] + 6, 6).stop
-        at = exports + 2
-        for _ in range(self._number(exports)):
+    def class_names(self, attributes: Attributes, name: str) -> list[str]:
+        """The classes that an attribute lists, as `Exceptions` and `PermittedSubclasses` do."""
+        return list(map(self._name_at, self._table(attributes[name], 2))) if name in attributes else []
+
+    def module(self) -> ModuleDescriptor:
+        """What a `module-info.class` declares."""
+        start = self.body()[2]["Module"]
+        requires = self._table(start + 6, 6)
+        transitive = tuple(self._name_at(at) for at in requires if self._number(at + 2) & _TRANSITIVE)
+        exports, at = [], requires.stop + 2
+        for _ in range(self._number(requires.stop)):
             only_to = self._table(at + 4, 2)
             if not only_to:
-                yield self._name_at(at)
+                exports.append(self._name_at(at).replace("/", "."))
             at = only_to.stop
+        return ModuleDescriptor(self._name_at(start), tuple(exports), transitive)
 
-    def _members(self, at: int) -> tuple[list[Member], int]:
+    def _members(self, at: int) -> tuple[list[ClassMember], int]:
         members = []
         count, at = self._number(at), at + 2
         for _ in range(count):
             flags, name, descriptor = _MEMBER.unpack_from(self._data, at)
             attributes, at = self._attributes(at + _MEMBER.size)
-            if not flags & (PRIVATE | SYNTHETIC):
-                members.append(Member(flags, self._text(name), self._text(descriptor), attributes))
+            if not flags & SYNTHETIC and (not flags & PRIVATE or self._text(name) == "<init>"):
+                members.append(ClassMember(flags, self._text(name), self._text(descriptor), attributes))
         return members, at
 
     def _attributes(self, at: int) -> tuple[Attributes, int]:
@@ -113,7 +126,7 @@ class ClassFile:
         return range(at + 2, at + 2 + row_bytes * self._number(at), row_bytes)
 
     def _name_at(self, at: int) -> str:
-        """The name of the class or package constant whose index is stored here."""
+        """The name of the class, module or package constant whose index is stored here."""
         index = self._number(at)
         return self._text(self._number(self._constants[index] + 1)) if index else ""
 
@@ -127,6 +140,11 @@ class ClassFile:
 
     def _number(self, at: int) -> int:
         return self._data[at] << 8 | self._data[at + 1]
+
+
+def is_identifier(name: str) -> bool:
+    """Whether Java source can write a name. Other JVM languages compile names such as `-deprecated_url`."""
+    return name not in _RESERVED and name.replace("$", "_").isidentifier()
 
 
 def _skip_constants(data: bytes) -> tuple[list[int], int]:

@@ -1,13 +1,26 @@
 """Turns a class file into a type declaration."""
 
 from foretype_models.java.libraries import class_file as flag
-from foretype_models.java.libraries.class_file import ClassFile, InnerClass, Member
+from foretype_models.java.libraries.class_file import (
+    Attributes,
+    ClassFile,
+    ClassMember,
+    InnerClass,
+    is_identifier,
+)
 from foretype_models.java.libraries.signatures import OBJECT, parse_signature, qualified_name
-from foretype_models.java.syntax.declarations import Access, Parameter, Symbol, TypeDeclaration, TypeKind
+from foretype_models.java.syntax.declarations import (
+    Access,
+    Parameter,
+    Symbol,
+    TypeDeclaration,
+    TypeKind,
+    TypeRef,
+)
 
 
 def declaration_of(data: bytes) -> TypeDeclaration:
-    """The type in a class file, less its private members and those that only the compiler calls."""
+    """The type in a class file, less the members that Java source cannot use from outside it."""
     file = ClassFile(data)
     name = file.name()
     fields, methods, attributes = file.body()
@@ -24,16 +37,18 @@ def declaration_of(data: bytes) -> TypeDeclaration:
         type_parameters=header.type_parameters,
         supertypes=tuple(supertype for supertype in header.types if supertype != OBJECT),
         members=(
-            *(_field(file, field) for field in fields),
+            *(_field(file, field) for field in fields if is_identifier(field.name)),
             *(
                 _method(file, it, it.name)
                 for it in methods
-                if it.name[0] != "<" and not it.flags & flag.BRIDGE
+                if is_identifier(it.name) and not it.flags & flag.BRIDGE
             ),
             *(
                 _nested_type(inner)
                 for inner in inner_classes
-                if inner.owner == name and not inner.flags & (flag.PRIVATE | flag.SYNTHETIC)
+                if inner.owner == name
+                and is_identifier(inner.simple_name)
+                and not inner.flags & (flag.PRIVATE | flag.SYNTHETIC)
             ),
         ),
         constructors=tuple(
@@ -42,20 +57,24 @@ def declaration_of(data: bytes) -> TypeDeclaration:
             if method.name == "<init>"
         ),
         access=_access(flags),
+        deprecated="Deprecated" in attributes,
+        abstract=_kind(flags) == "class" and bool(flags & flag.ABSTRACT),
+        permits=() if flags & flag.ENUM else _types_listed(file, attributes, "PermittedSubclasses"),
     )
 
 
-def _field(file: ClassFile, field: Member) -> Symbol:
+def _field(file: ClassFile, field: ClassMember) -> Symbol:
     return Symbol(
         field.name,
         "enum_constant" if field.flags & flag.ENUM else "field",
         parse_signature(file.signature(field.attributes) or field.descriptor).types[0],
         access=_access(field.flags),
         static=bool(field.flags & flag.STATIC),
+        deprecated="Deprecated" in field.attributes,
     )
 
 
-def _method(file: ClassFile, method: Member, name: str, has_outer_instance: bool = False) -> Symbol:
+def _method(file: ClassFile, method: ClassMember, name: str, has_outer_instance: bool = False) -> Symbol:
     generic = file.signature(method.attributes)
     signature = parse_signature(generic or method.descriptor)
     # The outer instance is a first parameter in the descriptor, but not in the generic signature.
@@ -67,7 +86,9 @@ def _method(file: ClassFile, method: Member, name: str, has_outer_instance: bool
         if not any(names):
             names = file.initial_locals(method)[not static :]
             names = names[has_outer_instance and len(names) > len(types) :]
-        parameters = tuple(map(Parameter, names if len(names) >= len(types) else [""] * len(types), types))
+        if len(names) < len(types) or not all(map(is_identifier, names)):
+            names = [""] * len(types)
+        parameters = tuple(map(Parameter, names, types))
     return Symbol(
         name,
         "method",
@@ -77,7 +98,14 @@ def _method(file: ClassFile, method: Member, name: str, has_outer_instance: bool
         _access(method.flags),
         static,
         bool(method.flags & flag.VARARGS),
+        deprecated="Deprecated" in method.attributes,
+        abstract=bool(method.flags & flag.ABSTRACT),
+        throws=signature.throws or _types_listed(file, method.attributes, "Exceptions"),
     )
+
+
+def _types_listed(file: ClassFile, attributes: Attributes, name: str) -> tuple[TypeRef, ...]:
+    return tuple(TypeRef(qualified_name(it)) for it in file.class_names(attributes, name))
 
 
 def _nested_type(inner: InnerClass) -> Symbol:

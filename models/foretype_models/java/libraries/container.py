@@ -4,7 +4,7 @@ import struct
 import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 MAX_ENTRY_BYTES = 4_000_000
 MAX_DIRECTORY_BYTES = 64_000_000
@@ -13,18 +13,25 @@ READ_ERRORS = (OSError, ValueError, LookupError, OverflowError, RecursionError, 
 """What reading a missing or damaged archive can raise."""
 
 
+class ModuleDescriptor(NamedTuple):
+    name: str
+    exports: tuple[str, ...]  # the packages that every module may read
+    requires_transitive: tuple[str, ...] = ()
+
+
 @dataclass(slots=True)
-class Listing:
+class ArchiveListing:
     """For each package, the binary names of its types (`Map$Entry`) and the handles to read them by."""
 
     classes: dict[str, dict[str, int]] = field(default_factory=dict)
     sources: dict[str, dict[str, int]] = field(default_factory=dict)
+    modules: list[ModuleDescriptor] = field(default_factory=list)
 
 
 class Container(Hashable, Protocol):
     """An archive's reader. It holds no file open between calls, and fails with one of `READ_ERRORS`."""
 
-    def listing(self) -> Listing: ...
+    def listing(self) -> ArchiveListing: ...
 
     def read(self, handle: int) -> bytes: ...
 

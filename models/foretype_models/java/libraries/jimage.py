@@ -8,13 +8,19 @@ import struct
 from pathlib import Path
 
 from foretype_models.java.libraries.class_file import ClassFile
-from foretype_models.java.libraries.container import MAX_DIRECTORY_BYTES, MAX_ENTRY_BYTES, Listing, inflate
+from foretype_models.java.libraries.container import (
+    MAX_DIRECTORY_BYTES,
+    MAX_ENTRY_BYTES,
+    ArchiveListing,
+    inflate,
+)
 
 _HEADER = struct.Struct("=I12xIII")  # magic; entries; sizes of the attributes and of the strings
 _MAGIC = 0xCAFEDADA
 _COMPRESSION_HEADER_BYTES = 29
 _MODULE, _FOLDER, _NAME, _EXTENSION, _OFFSET, _PACKED_SIZE, _SIZE = range(1, 8)
-_LONGEST_ATTRIBUTES = 64
+_KINDS = 32  # all that five bits can name, since newer JDKs add kinds
+_LONGEST_ATTRIBUTES = 9 * _KINDS
 
 
 class JImage:
@@ -28,7 +34,7 @@ class JImage:
         if magic != _MAGIC or self._contents_start > MAX_DIRECTORY_BYTES:
             raise ValueError("not a JDK image")
 
-    def listing(self) -> Listing:
+    def listing(self) -> ArchiveListing:
         with self._path.open("rb") as file:
             index = file.read(self._contents_start)
 
@@ -55,12 +61,13 @@ class JImage:
         for leading_bytes, handles in folders.items():
             folder = _attributes(leading_bytes + b"\0", 0)
             packages[string(folder[_MODULE]), string(folder[_FOLDER])] = handles
-        listing = Listing()
+        listing = ArchiveListing()
         for (module, folder_name), handles in packages.items():
             if not folder_name and (descriptor := classes(handles).get("module-info")):
-                for exported in ClassFile(self.read(descriptor)).exported_packages():
-                    listing.classes[exported.replace("/", ".")] = classes(
-                        packages.get((module, exported), [])
+                listing.modules.append(ClassFile(self.read(descriptor)).module())
+                for exported in listing.modules[-1].exports:
+                    listing.classes[exported] = classes(
+                        packages.get((module, exported.replace(".", "/")), [])
                     )
         return listing
 
@@ -75,7 +82,7 @@ class JImage:
 
 def _attributes(data: bytes, at: int) -> list[int]:
     """Values by kind. Each is stored as a byte of kind and length, then a big-endian number."""
-    values = [0] * (_SIZE + 1)
+    values = [0] * _KINDS
     while kind := data[at] >> 3:
         end = at + 2 + (data[at] & 7)
         values[kind] = int.from_bytes(data[at + 1 : end])

@@ -18,6 +18,7 @@ class Signature(NamedTuple):
     type_parameters: tuple[TypeParameter, ...]
     parameters: tuple[TypeRef, ...]
     types: tuple[TypeRef, ...]  # a field's type, a method's result, or a class's supertypes
+    throws: tuple[TypeRef, ...]  # stated only where one of them is a type variable
 
 
 def qualified_name(binary_name: str) -> str:
@@ -26,10 +27,11 @@ def qualified_name(binary_name: str) -> str:
 
 @lru_cache(maxsize=2048)
 def parse_signature(text: str) -> Signature:
-    reader = _Reader(text.partition("^")[0] + "^")  # what a method throws is of no use here
+    declared, _, thrown = text.partition("^")
+    reader = _Reader(f"{declared}^{thrown.replace('^', '')}^")
     type_parameters = reader.type_parameters() if reader.take("<") else ()
     parameters = reader.types_until(")") if reader.take("(") else ()
-    return Signature(type_parameters, parameters, reader.types_until("^"))
+    return Signature(type_parameters, parameters, reader.types_until("^"), reader.types_until("^"))
 
 
 class _Reader:

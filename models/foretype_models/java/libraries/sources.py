@@ -21,10 +21,9 @@ def declarations_in(data: bytes) -> tuple[TypeDeclaration, ...]:
     return outline(_without_bodies(_code(data))).types
 
 
-def declares_public(data: bytes, simple_name: str) -> bool:
-    header = re.search(
-        rf"\b(?:class|interface|enum|record)\s+{re.escape(simple_name)}\b", code := _code(data)
-    )
+def declares_public(data: bytes, simple_name: str, annotation: bool = False) -> bool:
+    keyword = "@interface" if annotation else r"\b(?:class|interface|enum|record)"
+    header = re.search(rf"{keyword}\s+{re.escape(simple_name)}\b", code := _code(data))
     return bool(
         header and re.search(r"\bpublic\b", code[code.rfind(";", 0, header.start()) + 1 : header.start()])
     )
@@ -50,7 +49,8 @@ def with_parameter_names(compiled: TypeDeclaration, source: TypeDeclaration) -> 
 
 
 def _is_unnamed(method: Symbol) -> bool:
-    return bool(method.parameters) and not method.parameters[0].name and method.access != "package"
+    is_offered = method.access in ("public", "protected")
+    return is_offered and bool(method.parameters) and not method.parameters[0].name
 
 
 def _overload(method: Symbol) -> tuple[object, ...]:

@@ -91,8 +91,14 @@ class Library(Protocol):
     def named(self, simple_name: str) -> tuple[str, ...]:
         """Qualified names of the top-level types with this name that a project may import."""
 
-    def starting_with(self, prefix: str, count: int) -> list[str]:
-        """Up to `count` simple names of such types, the shortest first."""
+    def starting_with(self, prefix: str, count: int, annotations: bool = False) -> list[str]:
+        """Up to `count` simple names of such types, or of the annotations among them, the shortest first."""
 
     def children(self, package: str) -> tuple[str, ...]:
         """Simple names of a package's top-level types and subpackages. The root package is ""."""
+
+    def modules(self) -> tuple[str, ...]:
+        """The names of the Java modules."""
+
+    def exports(self, module: str) -> tuple[str, ...]:
+        """The packages that `import module` brings, also through `requires transitive`. Empty if unknown."""

@@ -1,54 +1,33 @@
 """Every type that a project declares or can use."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
-from typing import Generic, TypeVar
+from itertools import islice
 
 from foretype_models.java.syntax.declarations import UNNAMED_CLASS, Import, Library, Outline, TypeDeclaration
-from foretype_models.text.word_list import shortest_with_prefix
+from foretype_models.java.types.grouped_counter import GroupedCounter
+from foretype_models.java.types.source_set import SourceSet, source_folder
+from foretype_models.text.word_list import with_prefix
 
-Item = TypeVar("Item", bound=Hashable)
-
-
-class _GroupedCounter(Generic[Item]):
-    """Counted items in named groups. A successor shares the groups that it does not change."""
-
-    def __init__(self, earlier: "_GroupedCounter[Item] | None" = None) -> None:
-        self._groups: dict[str, dict[Item, int]] = dict(earlier._groups) if earlier else {}
-        self._copied: set[str] = set()
-
-    @cached_property
-    def names(self) -> list[str]:
-        return sorted(self._groups)
-
-    def group(self, name: str) -> Mapping[Item, int]:
-        return self._groups.get(name, {})
-
-    def add(self, entries: Iterable[tuple[str, Item]], change: int) -> None:
-        for name, item in entries:
-            if name not in self._copied:
-                self._groups[name] = dict(self.group(name))
-                self._copied.add(name)
-            group = self._groups.setdefault(name, {})
-            group[item] = group.get(item, 0) + change
-            if not group[item]:
-                del group[item]
-            if not group:
-                del self._groups[name]
+Folder = str | None
+"""A file's source folder, or None if the build does not say. Every source set sees such files."""
 
 
 class TypeIndex:
     """An immutable index of types by name. Its answers do not depend on the order of files."""
 
     def __init__(self, library: Library | None = None) -> None:
+        self.lombok_configs: Mapping[str, str] = {}
         self._library = library
+        self._source_sets: Mapping[str, SourceSet] = {}  # by folder
         self._outlines: dict[str, Outline] = {}
         self._declared: dict[str, dict[str, TypeDeclaration]] = {}  # by qualified name, then by file
-        self._named: _GroupedCounter[str] = _GroupedCounter()
-        self._children: _GroupedCounter[str] = _GroupedCounter()
-        self._imports: _GroupedCounter[Import] = _GroupedCounter()
+        self._named: GroupedCounter[str] = GroupedCounter()
+        self._children: GroupedCounter[tuple[str, Folder]] = GroupedCounter()
+        self._imports: GroupedCounter[tuple[Import, Folder]] = GroupedCounter()
+        self._imported: GroupedCounter[Folder] = GroupedCounter()  # by imported type and package
 
     def updated(self, changes: Mapping[str, Outline | None]) -> "TypeIndex":
         """A snapshot with these files replaced, or removed where the outline is None."""
@@ -57,8 +36,8 @@ class TypeIndex:
             return self
         index = copy(self)
         index._outlines, index._declared = dict(self._outlines), dict(self._declared)
-        index._named, index._children = _GroupedCounter(self._named), _GroupedCounter(self._children)
-        index._imports = _GroupedCounter(self._imports)
+        index._named, index._children = GroupedCounter(self._named), GroupedCounter(self._children)
+        index._imports, index._imported = GroupedCounter(self._imports), GroupedCounter(self._imported)
         for key, new in changes.items():
             if old := index._outlines.pop(key, None):
                 index._count(key, old, -1)
@@ -67,10 +46,31 @@ class TypeIndex:
                 index._count(key, new, 1)
         return index
 
-    def with_library(self, library: Library | None) -> "TypeIndex":
+    def with_library(self, library: Library | None, source_sets: Iterable[SourceSet] = ()) -> "TypeIndex":
+        """`library` serves the files that are in none of the source sets."""
+        by_folder = {folder: it for it in source_sets for folder in it.folders}
+        is_regrouped = by_folder.keys() != self._source_sets.keys()
+        index = TypeIndex() if is_regrouped else copy(self)
+        index._library, index._source_sets, index.lombok_configs = library, by_folder, self.lombok_configs
+        return index.updated(self._outlines) if is_regrouped else index
+
+    def with_lombok_configs(self, configs: Mapping[str, str]) -> "TypeIndex":
+        """`configs` holds the text of each `lombok.config` by its folder: `""` or `app/src/`."""
         index = copy(self)
-        index._library = library
+        index.lombok_configs = configs
         return index
+
+    def source_set_of(self, key: str) -> SourceSet | None:
+        folder = source_folder(key, self._source_sets)
+        return None if folder is None else self._source_sets[folder]
+
+    @property
+    def outlines(self) -> Mapping[str, Outline]:
+        return self._outlines
+
+    def is_hidden(self, simple_name: str) -> bool:
+        """Whether a type or static import of this name exists, but only out of this source set's sight."""
+        return False
 
     def find(self, qualified: str, without: str | None = None) -> TypeDeclaration | None:
         """The project's declaration, leaving out the file `without`, else the library's."""
@@ -78,8 +78,8 @@ class TypeIndex:
         return found or (self._library.find(qualified) if self._library else None)
 
     def find_in_project(self, qualified: str, without: str | None = None) -> TypeDeclaration | None:
-        files = self._declared.get(qualified, {})
-        found = [files[key] for key in sorted(files) if key != without]
+        files = self._declared.get(qualified)
+        found = [files[key] for key in self._visible(files) if key != without] if files else []
         if len(found) < 2 or all(other == found[0] for other in found):
             return found[0] if found else None
         # Two modules declare it, and nothing says which is meant.
@@ -89,26 +89,54 @@ class TypeIndex:
     def named(self, simple: str) -> tuple[str, ...]:
         """Qualified names of the types that go by a name, the project's first, nested ones included."""
         outside = self._library.named(simple) if self._library else ()
-        return tuple(dict.fromkeys((*sorted(self._named.group(simple)), *outside)))
+        return tuple(dict.fromkeys((*self._named_in_project(simple), *outside)))
 
-    def starting_with(self, prefix: str, count: int) -> list[str]:
-        """Simple names of types: up to `count` of the project's, then as many of the library's."""
-        outside = self._library.starting_with(prefix, count) if self._library else []
-        return [*shortest_with_prefix(self._named.names, prefix, count), *outside]
+    def starting_with(self, prefix: str, count: int, annotations: bool = False) -> list[str]:
+        """Simple names of types, or of annotations: up to `count` of the project's, then the library's."""
+
+        def fits(simple: str) -> bool:
+            declared = (it for name in self._named_in_project(simple) for it in self._declared[name].values())
+            return any(not annotations or it.kind == "annotation" for it in declared)
+
+        inside = filter(fits, sorted(with_prefix(self._named.names, prefix), key=len))
+        outside = self._library.starting_with(prefix, count, annotations) if self._library else []
+        return [*islice(inside, count), *outside]
 
     def children(self, package: str, without: str | None = None) -> tuple[str, ...]:
         """Simple names of a package's top-level types and subpackages, the project's first."""
-        left_out = self._outlines.get(without) if without is not None else None
-        own = {child for parent, child in _package_entries(left_out) if parent == package} if left_out else ()
-        inside = sorted(
-            name for name, files in self._children.group(package).items() if files > (name in own)
-        )
+        files = Counter(self._children.group(package))
+        if without is not None and (left_out := self._outlines.get(without)):
+            folder = source_folder(without, self._source_sets)
+            files.subtract({(name, folder) for of, name in _package_entries(left_out) if of == package})
+        inside = sorted({name for (name, folder), count in files.items() if count > 0 and self._sees(folder)})
         return tuple(dict.fromkeys((*inside, *(self._library.children(package) if self._library else ()))))
 
     def imports_of(self, simple_name: str) -> list[tuple[Import, int]]:
         """Imports of a type or static member, each with the number of files that have it, commonest first."""
-        counts = self._imports.group(simple_name).items()
-        return sorted(counts, key=lambda counted: (-counted[1], counted[0].name, counted[0].static))
+        counts: dict[Import, int] = {}
+        for (imported, _), files in self._usable_imports(simple_name).items():
+            counts[imported] = counts.get(imported, 0) + files
+        return sorted(counts.items(), key=lambda counted: (-counted[1], counted[0].name, counted[0].static))
+
+    def modules(self) -> tuple[str, ...]:
+        """The names of the Java modules of the JDK and the libraries."""
+        return self._library.modules() if self._library else ()
+
+    def exports(self, module: str) -> tuple[str, ...]:
+        """The packages that `import module` brings. Empty if the module is unknown."""
+        return self._library.exports(module) if self._library else ()
+
+    def _sees(self, folder: Folder) -> bool:
+        return True
+
+    def _visible(self, keys: Iterable[str]) -> list[str]:
+        return sorted(keys)
+
+    def _usable_imports(self, simple_name: str) -> Mapping[tuple[Import, Folder], int]:
+        return self._imports.group(simple_name)
+
+    def _named_in_project(self, simple: str) -> list[str]:
+        return [name for name in sorted(self._named.group(simple)) if self._visible(self._declared[name])]
 
     def _count(self, key: str, outline: Outline, change: int) -> None:
         types = [each for each in outline.types if each.qualified_name != UNNAMED_CLASS]
@@ -121,9 +149,13 @@ class TypeIndex:
                 self._declared[name] = files
         importable = (each.qualified_name for each in types if each.access != "private")
         self._named.add(((name.rpartition(".")[2], name) for name in importable), change)
-        self._children.add(set(_package_entries(outline)), change)
+        folder = source_folder(key, self._source_sets)
+        self._children.add({(package, (name, folder)) for package, name in _package_entries(outline)}, change)
         single = {each for each in outline.imports if not each.wildcard}
-        self._imports.add(((each.name.rpartition(".")[2], each) for each in single), change)
+        self._imports.add(((each.name.rpartition(".")[2], (each, folder)) for each in single), change)
+        if folder is not None:
+            names = {name for it in outline.imports for name in (it.name, it.name.rpartition(".")[0])}
+            self._imported.add(((name, folder) for name in names), change)
 
 
 def _package_entries(outline: Outline) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 import os
 import random
+import struct
 import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,8 @@ import psutil
 import pytest
 
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.java.libraries.catalog import Catalog
+from foretype_models.java.libraries.release_api import ReleaseApi
 from foretype_models.java.syntax.declarations import TypeParameter, TypeRef
 
 SOURCES = {
@@ -34,6 +37,20 @@ SOURCES = {
     "shop/Audited.java": "package shop; public @interface Audited {}",
     "shop/Ledger.java": "package shop; class Ledger { public int size; }",
     "shop/tax/Rate.java": "package shop.tax; public class Rate {}",
+    "shop/Pay.java": """
+        package shop;
+        public sealed interface Pay {
+            record Cash() implements Pay {}
+            @Deprecated abstract non-sealed class Cheque implements Pay {
+                /** @deprecated */ public int number;
+                private Cheque() {}
+                @Deprecated public abstract void post() throws java.io.IOException;
+                public <X extends Exception> void bounce() throws X, InterruptedException {}
+                public void xdeprecated_url() {}
+                public void name(int xnew) {}
+                public int xnew;
+            }
+        }""",
     "shop/package-info.java": "@Audited package shop;",
 }
 
@@ -69,12 +86,16 @@ def source_jar(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def jdk():
+def jdk_home():
     settings = subprocess.run(
         ["java", "-XshowSettings:properties", "-version"], capture_output=True, text=True
     )
-    home = settings.stderr.partition("java.home = ")[2].splitlines()[0]
-    return ArchiveLibrary([Path(home) / "lib" / "modules"])
+    return Path(settings.stderr.partition("java.home = ")[2].splitlines()[0])
+
+
+@pytest.fixture(scope="module")
+def jdk(jdk_home):
+    return ArchiveLibrary([jdk_home / "lib" / "modules"])
 
 
 def members(library, name):
@@ -123,7 +144,7 @@ def test_classes_and_sources_tell_the_same(archive, request):
 def test_lists_public_types_and_subpackages(jar):
     library = ArchiveLibrary([jar])
     assert library.children("") == ("shop",)
-    assert library.children("shop") == ("Audited", "Cart", "Price", "Till", "tax")
+    assert library.children("shop") == ("Audited", "Cart", "Pay", "Price", "Till", "tax")
     assert library.children("nowhere") == ()
 
 
@@ -177,6 +198,106 @@ def test_reads_the_jdk_without_sources(jdk):
     assert "JumboEnumSet" not in jdk.children("java.util")
     assert jdk.named("Unsafe") == jdk.named("AbstractStringBuilder") == jdk.named("JavacTool") == ()
     assert "sun" not in jdk.children("")
+
+
+def test_reads_what_is_deprecated_abstract_thrown_and_permitted(jar):
+    library = ArchiveLibrary([jar])
+    pay, cheque = library.find("shop.Pay"), library.find("shop.Pay.Cheque")
+    found = members(library, "shop.Pay.Cheque")
+    assert set(pay.permits) == {TypeRef("shop.Pay.Cash"), TypeRef("shop.Pay.Cheque")}
+    assert library.find("shop.Cart.State").permits == ()
+    assert (cheque.deprecated, cheque.abstract, pay.deprecated, pay.abstract) == (True, True, False, False)
+    assert [name for name, it in found.items() if it.deprecated] == ["number", "post"]
+    assert [name for name, it in found.items() if it.abstract] == ["post"]
+    assert found["post"].throws == (TypeRef("java.io.IOException"),)
+    assert found["bounce"].throws == (TypeRef("X"), TypeRef("java.lang.InterruptedException"))
+    assert members(library, "shop.Cart")["of"].throws == (TypeRef("java.lang.Exception"),)
+    assert [it.access for it in cheque.constructors] == ["private"]
+
+
+def test_leaves_out_names_that_java_cannot_write(tmp_path, classes):
+    cheque = classes["shop/Pay$Cheque.class"].replace(b"xdeprecated", b"-deprecated")
+    entries = {"shop/Pay$Cheque.class": cheque.replace(b"\0\4xnew", b"\0\3new")}
+    entries |= {f"{folder}/Rate.class": classes["shop/tax/Rate.class"] for folder in ("old/enum", "v/2x")}
+    library = ArchiveLibrary([write_zip(tmp_path / "kotlin.jar", entries)])
+    found = members(library, "shop.Pay.Cheque")
+    assert list(found) == ["number", "post", "bounce", "name"]
+    assert (names(found["name"]), library.named("Rate")) == ([""], ())
+
+
+@pytest.mark.parametrize("archive", ["jar", "source_jar"])
+def test_lists_annotations_alone(archive, request):
+    assert ArchiveLibrary([request.getfixturevalue(archive)]).starting_with("", 9, True) == ["Audited"]
+
+
+def test_finds_the_jdks_annotations_among_its_types(jdk):
+    assert {"Deprecated", "Documented"} <= set(jdk.starting_with("D", 10, annotations=True))
+    assert "Override" in jdk.starting_with("", 100, annotations=True)
+
+
+def test_a_module_brings_its_exports_and_those_it_requires_transitively(jdk):
+    assert {"java.base", "java.sql"} <= set(jdk.modules())
+    assert {"java.sql", "java.util.logging", "org.w3c.dom"} <= set(jdk.exports("java.sql"))
+    assert "java.util" not in jdk.exports("java.sql")
+    assert "jdk.internal.misc" not in jdk.exports("java.base")
+    assert jdk.exports("nowhere") == ()
+
+
+def test_reads_the_modules_of_jars(tmp_path, classes, jdk_home):
+    with zipfile.ZipFile(jdk_home / "lib/ct.sym") as symbols:
+        descriptor = symbols.read("9/java.sql/module-info.sig")
+    manifest = "Manifest-Version: 1.0\r\nAutomatic-Module-Name: com.sh\r\n op\r\n"
+    explicit = write_zip(tmp_path / "a.jar", {"META-INF/versions/9/module-info.class": descriptor})
+    automatic = write_zip(tmp_path / "b.jar", {**classes, "META-INF/MANIFEST.MF": manifest})
+    library = ArchiveLibrary([explicit, automatic])
+    assert library.modules() == ("com.shop", "java.sql")
+    assert set(library.exports("com.shop")) == {"shop", "shop.tax"}
+
+
+def test_an_earlier_release_has_the_api_of_its_time(jdk_home, jdk):
+    image = [jdk_home / "lib/modules"]
+    eight, eleven = (ArchiveLibrary([ReleaseApi(jdk_home / "lib/ct.sym", it)], image) for it in (8, 11))
+    assert "isBlank" in members(eleven, "java.lang.String").keys() - members(eight, "java.lang.String").keys()
+    assert (eight.named("Flow"), eleven.named("Flow")) == ((), ("java.util.concurrent.Flow",))
+    assert eleven.find("java.lang.Record") is None
+    assert "http" not in eight.children("java.net")
+    assert members(eight, "java.lang.Thread")["suspend"].deprecated
+    assert members(eight, "java.lang.String")["charAt"] == members(jdk, "java.lang.String")["charAt"]
+
+
+def test_an_image_may_have_attribute_kinds_that_are_new(tmp_path, jdk_home):
+    with zipfile.ZipFile(jdk_home / "lib/ct.sym") as symbols:
+        driver = next(it for it in symbols.namelist() if it.endswith("java/sql/Driver.sig"))
+        contents = symbols.read("9/java.sql/module-info.sig"), symbols.read(driver)
+    strings = b"\0java.sql\0java/sql\0module-info\0Driver\0class\0"
+    attributes, offsets = b"\0", []
+    for folder, name, start, content in zip(
+        (b"\0", b"java/sql"), (b"module-info", b"Driver"), (0, len(contents[0])), contents, strict=True
+    ):
+        values = [*map(strings.index, (b"java.sql", folder, name, b"class")), start, 0, len(content), 1, 7]
+        offsets.append(len(attributes))
+        attributes += b"".join(struct.pack(">BI", kind << 3 | 3, it) for kind, it in enumerate(values, 1))
+        attributes += b"\0"
+    header = struct.pack("=7I", 0xCAFEDADA, 0x10001, 0, 2, 2, len(attributes), len(strings))
+    tables = struct.pack("=4I", 0, 0, *offsets)
+    (tmp_path / "modules").write_bytes(b"".join((header, tables, attributes, strings, *contents)))
+    assert "connect" in members(ArchiveLibrary([tmp_path / "modules"]), "java.sql.Driver")
+
+
+def test_class_paths_that_share_a_catalog_keep_apart(tmp_path, jar):
+    other = {"shop/Cart.java": "package shop; public enum Cart {}", "mail/Box.java": "public class Box {}"}
+    other = write_zip(tmp_path / "other.jar", other)
+    catalog = Catalog([jar, other])
+    alone, both = ArchiveLibrary([jar], catalog=catalog), ArchiveLibrary([other, jar], catalog=catalog)
+    assert (alone.find("shop.Cart").kind, both.find("shop.Cart").kind) == ("class", "enum")
+    assert (alone.children(""), both.children("")) == (("shop",), ("mail", "shop"))
+    assert (alone.starting_with("", 1), both.starting_with("", 1)) == (["Pay"], ["Box"])
+
+
+def test_a_replaced_archive_is_listed_again(jar):
+    before = ArchiveLibrary([jar])
+    write_zip(jar, {"shop/New.java": "package shop; public class New {}"})
+    assert (before.named("New"), ArchiveLibrary([jar]).named("New")) == ((), ("shop.New",))
 
 
 def test_threads_share_a_library(jdk):
