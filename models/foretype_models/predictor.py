@@ -11,7 +11,8 @@ Take a cursor at the end of `return order.getT`, in a method with a parameter `O
    in the project, whether its type is the one expected, and so on. `FeatureExtractor` joins the rows.
 5. The mixer turns the rows into a `Ranking`: say 0.8 for `getTotal`, 0.15 for `getTax`, 0.05 for neither.
 
-`completion/items.py` makes the list from that ranking, adding brackets and imports. For ghost text,
+`completion/items.py` makes the list from that ranking. `java/rules/` says of each word whether it can stand
+here and which declaration it means, and so which brackets and import it needs. For ghost text,
 `completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`.
 """
 
@@ -21,6 +22,7 @@ from pathlib import Path
 
 import numpy as np
 
+from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.line import continue_line
 from foretype_models.completion.items import Completion, ListItem, suggest
 from foretype_models.completion.suggestion import Suggestion
@@ -76,10 +78,8 @@ class Predictor:
         """The list of words at the cursor."""
         context = session.locate(query)
         if context is None:
-            return Completion(query.offset, query.offset, [])
-        ranking = session.ranker.rank_for_list(context)
-        suggestions = suggest(context, ranking, count) if ranking else []
-        return Completion(context.cursor.start, context.cursor.end, suggestions)
+            return complete_doc_comment(session, query, count)
+        return suggest(context, session.ranker.rank_for_list(context), count)
 
     def continue_line(
         self, session: DocumentSession, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""
@@ -102,7 +102,8 @@ class Predictor:
         whole = np.maximum(self.mixer.probabilities(features), 1e-20)
         shares = dict(zip(features.words, expert_parts(self.mixer, features) / whole[:, None], strict=True))
         return [
-            (it, it.confidence * shares[it.word]) for it in self.complete(session, query, count).suggestions
+            (it, it.confidence * shares.get(it.word, 0 * shares[features.words[0]]))
+            for it in self.complete(session, query, count).suggestions
         ]
 
 

@@ -44,6 +44,12 @@ def test_released_state_opens_whole_under_a_network_with_another_vocabulary(rele
     assert continued.copy and not continued.inherited and len(continued.seen_spans.hashes)
 
 
+def test_released_records_serve_until_their_files_are_read_again(released):
+    entries = RecordTable(released.state.records_file).load()
+    assert all(entry.record.outline.types and entry.record.is_outdated for entry in entries.values())
+    assert {(entry.stamp.size, entry.digest) for entry in entries.values()} == {(-1, "")}
+
+
 def test_the_shipped_network_has_the_shape_that_released_state_takes_for_granted():
     assert Checkpoint.load().shape == NetworkConfig(
         embedding=160, hidden=288, summary=192, key=64, window=256

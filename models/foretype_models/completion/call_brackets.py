@@ -3,30 +3,26 @@
 import re
 from typing import Literal
 
+from foretype_models.completion.legality import following_token
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.syntax.declarations import Symbol
-from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.project import roles
-from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 
 Call = Literal["no", "empty", "with_arguments"]
 
-_BRACKET_ON_THE_LINE = re.compile(r"[ \t]*+(?:/\*[^\r\n]*?\*/[ \t]*+)*+\(")
 _VERB = re.compile(r"(?:get|set|is|has|to|as|add|remove|put|create|find|with|assert)[A-Z]")
 _DEREFERENCED = roles.CALLED + 1  # the column that counts uses followed by `.`
 _CALLS_READ = 5
 
 
-def bracket_follows(context: CompletionContext) -> bool:
-    """One on a later line starts another statement."""
-    return bool(_BRACKET_ON_THE_LINE.match(context.query.text, context.cursor.end))
-
-
-def seems_a_method(word: str, used_as: Floats, semantics: SemanticContext, imported: bool) -> bool:
-    """For a word with no known declaration. `used_as` counts its roles; `imported` means statically."""
+def seems_a_method(word: str, context: CompletionContext, imported: bool) -> bool:
+    """Judges a word with no known declaration by how it is used. `imported` means statically."""
     if not word[0].islower():
         return False
+    semantics, used_as = context.semantics, context.file_counts.roles_of([word])[1][0]
+    if context.project and (number := context.project.counts.ids([word])[0]) > 0:
+        used_as = used_as + context.project.roles[number]
     if imported:  # the imports count as uses, and are no calls
         return bool(used_as[roles.CALLED] >= used_as[_DEREFERENCED])
     if uses := roles.uses_of(used_as[None])[0]:
@@ -34,15 +30,14 @@ def seems_a_method(word: str, used_as: Floats, semantics: SemanticContext, impor
     return semantics.after_dot and semantics.place == "code" and bool(_VERB.match(word))
 
 
-def call_of(
-    method: str, overloads: tuple[Symbol, ...], context: CompletionContext, semantics: SemanticContext
-) -> Call:
-    """`overloads` is empty if no declaration is known."""
+def call_of(method: str, overloads: tuple[Symbol, ...], context: CompletionContext) -> Call:
+    """The brackets for a method. `overloads` is empty if no declaration is known."""
+    semantics = context.semantics
     if (
         semantics.place not in ("code", "members")
         or context.above[-1:] in (["::"], ["new"], ["@"])
         or method in semantics.called_for
-        or bracket_follows(context)
+        or following_token(context) == "("
     ):
         return "no"
     if overloads:
@@ -58,7 +53,9 @@ def certain_brackets(token: str, context: CompletionContext) -> list[str]:
         return []
     if context.above[-1:] in (["::"], ["@"]) or any(symbol.kind != "method" for symbol in visible.symbols):
         return []
-    takes_nothing = semantics.exhaustive and not any(symbol.parameters for symbol in visible.symbols)
+    takes_nothing = semantics.exhaustive and all(
+        symbol.type and not symbol.parameters for symbol in visible.symbols
+    )
     return ["(", ")"] if takes_nothing else ["("]
 
 

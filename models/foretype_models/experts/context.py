@@ -91,7 +91,7 @@ class CompletionContext:
 
 
 def _semantics(context: CompletionContext) -> SemanticContext:
-    return context.scope.semantics(context.above[-300:])
+    return context.scope.semantics(context.above, context.below)
 
 
 def _file_counts(context: CompletionContext) -> FileCounts:

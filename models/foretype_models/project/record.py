@@ -10,6 +10,7 @@ import numpy as np
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.declarations import Outline
+from foretype_models.java.syntax.member_uses import member_uses
 from foretype_models.java.syntax.outline import outline
 from foretype_models.java.syntax.outline_json import from_json, to_json
 from foretype_models.tensors.arrays import Integers
@@ -17,7 +18,7 @@ from foretype_models.text.lexer import scan
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_models.text.spacing import gaps_before
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2  # 1 lacks what is deprecated, abstract, thrown or sealed, and the members in use
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class FileRecord:
     numbers: Integers  # the file's tokens, as indexes into `words`
     gaps: Integers
     outline: Outline
+    is_outdated: bool = False  # stored in an earlier format: usable, until the file is read again
 
     @staticmethod
     def of(text: str, declarations_only: bool = False) -> "FileRecord":
@@ -35,10 +37,11 @@ class FileRecord:
         tokens = scan("" if declarations_only else sound)
         rows = ((index.setdefault(token, len(index)), start, end) for token, start, end in tokens)
         numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
-        declared = outline(sound)
+        words = tuple(index)
+        declared = replace(outline(sound), uses=member_uses([words[it] for it in numbers.tolist()]))
         if sound != text:  # members may have been cut out
             declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
-        return FileRecord(tuple(index), numbers.copy(), gaps_before(sound, starts, ends), declared)
+        return FileRecord(words, numbers.copy(), gaps_before(sound, starts, ends), declared)
 
     def tokens(self) -> list[str]:
         return [self.words[number] for number in self.numbers.tolist()]
@@ -53,10 +56,11 @@ class FileRecord:
         try:
             header, _, body = zlib.decompress(data).partition(b"\n")
             version, words, declared = json.loads(header)
-            if version != RECORD_VERSION:
+            if version not in (1, RECORD_VERSION):
                 raise ForetypeError(f"a stored file has format version {version}, not {RECORD_VERSION}")
             packed = np.frombuffer(body, "<i4")
             gaps = (packed % 4).astype(np.int8)
-            return FileRecord(tuple(map(sys.intern, words)), packed // 4, gaps, from_json(declared))
+            words = tuple(map(sys.intern, words))
+            return FileRecord(words, packed // 4, gaps, from_json(declared), version < RECORD_VERSION)
         except (zlib.error, ValueError, TypeError, LookupError) as error:
             raise ForetypeError(f"a stored file is damaged ({error})") from error

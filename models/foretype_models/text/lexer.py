@@ -29,7 +29,7 @@ _KEYWORDS = frozenset(KEYWORDS)
 NAME_PART = r"[^\x00-#%-/:-@\[-^`{-\x7f\s\ufeff]"
 # A literal or comment that is never closed runs as far as javac would read it.
 QUOTED = re.compile(
-    r"(?P<comment>//[^\r\n]*|/\*.*?(?:(?P<comment_end>\*/)|\Z))"
+    r"(?P<comment>(?://|\A#!)[^\r\n]*|/\*.*?(?:(?P<comment_end>\*/)|\Z))"
     r'|(?P<block>"""(?:[^"\\]++|\\.?|"(?!""))*+(?P<block_end>""")?)'
     r'|(?P<string>"(?:[^"\\\r\n]++|\\[^\r\n]?)*+(?P<string_end>")?)'
     r"|(?P<char>'(?:[^'\\\r\n]++|\\[^\r\n]?)*+(?P<char_end>')?)",

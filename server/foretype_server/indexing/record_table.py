@@ -48,6 +48,8 @@ class RecordTable:
         for key, size, changed, digest, packed in rows:
             try:
                 record = FileRecord.from_bytes(packed)
+                if record.is_outdated:  # no file has this size or digest, so it is read again
+                    size, digest = -1, ""
                 entries[os.fsdecode(key)] = IndexEntry(Stamp(size, changed), digest, packed, record)
             except (ForetypeError, TypeError, ValueError):
                 self._damaged = True

@@ -30,6 +30,7 @@ class ClientCapabilities:
     snippets: bool
     insert_replace: bool
     label_details: bool
+    deprecated_tag: bool
     watches_files: bool
     shows_progress: bool
     applies_edits: bool
@@ -49,6 +50,7 @@ class ClientCapabilities:
             snippets=bool(offered(f"{item}.snippetSupport")),
             insert_replace=bool(offered(f"{item}.insertReplaceSupport")),
             label_details=bool(offered(f"{item}.labelDetailsSupport")),
+            deprecated_tag=bool(offered(f"{item}.tagSupport")),
             watches_files=bool(offered("workspace.didChangeWatchedFiles.dynamicRegistration")),
             applies_edits=bool(offered("workspace.applyEdit")),
             shows_progress=bool(offered("window.workDoneProgress")),
@@ -61,7 +63,7 @@ def server_capabilities(capabilities: ClientCapabilities, commands: list[str]) -
         "textDocumentSync": {"openClose": True, "change": TextDocumentSyncKind.Incremental, "save": True},
         # Never a space: an open list would take the Enter that ends a line.
         "completionProvider": {
-            "triggerCharacters": [".", "@", ":"],
+            "triggerCharacters": [".", "@", ":", "#"],
             "completionItem": {"labelDetailsSupport": True},
         },
         "inlineCompletionProvider": {},

@@ -1,6 +1,6 @@
 """A suggestion as a completion item, within what the editor supports."""
 
-from lsprotocol.types import CompletionItemKind, InsertTextFormat
+from lsprotocol.types import CompletionItemKind, CompletionItemTag, InsertTextFormat
 
 from foretype_models.completion.items import ListItem
 from foretype_server.lsp.capabilities import ClientCapabilities
@@ -42,6 +42,10 @@ def completion_item(
         item["labelDetails"] = {"description": MARK}
         if detail:
             item["labelDetails"]["detail"] = detail if detail.startswith("(") else f" {detail}"
+    if suggestion.deprecated:
+        item |= (
+            {"tags": [CompletionItemTag.Deprecated]} if capabilities.deprecated_tag else {"deprecated": True}
+        )
     text = suggestion.edits[0].text
     if suggestion.call == "with_arguments":
         text = text.removesuffix("()")  # unless a snippet can put the cursor between them

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from foretype_models.completion.items import needed_import, suggest
+from foretype_models.completion.items import suggest
+from foretype_models.completion.legality import sure_meaning
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.declarations import Import
 from foretype_models.predictor import Predictor
@@ -16,6 +17,7 @@ PROJECT = (
         public Box<E> all(E... more) {}
     }""",
     "package a; public class Line { private static class Secret {} public static class Open {} }",
+    "package a; public @interface Marked {} public interface Face {} public class Fault extends Error {}",
     """package a; public class Util {
         public static int max(int a, int b) {} public static long now() {} public static int limit;
     }""",
@@ -45,7 +47,7 @@ def offer(locate):
 
     def offer(word, marked):
         ranking = Ranking([word], np.ones(1), np.zeros(1, int), np.zeros(1))
-        return next(iter(suggest(locate(marked), ranking, 1)), None)
+        return next(iter(suggest(locate(marked), ranking, 1).suggestions), None)
 
     return offer
 
@@ -122,8 +124,7 @@ def test_a_static_member_comes_with_its_import(offer):
     ],
 )
 def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, word, marked):
-    context = locate(marked)
-    assert needed_import(word, context, context.semantics) is None
+    assert sure_meaning(locate(marked), word).needs_import is None
     suggestion = offer(word, marked)
     assert (suggestion.imports, suggestion.call) == ((), "no")
 
@@ -134,13 +135,13 @@ def test_a_name_being_declared_is_neither_imported_nor_called(locate, offer, wor
         ("Line", "enum M { A; ¦ }"),
         ("Line", "enum M { A; void f() {} ¦ }"),
         ("Line", "enum M { A(¦) }"),
-        ("Line", "enum M { A, @¦ B }"),
+        ("Marked", "enum M { A, @¦ B }"),
         ("Line", in_method("enum M { A; ¦ }")),
         ("Line", "class M<T extends ¦> {}"),
         ("Line", "class M extends Box<¦> {}"),
-        ("Line", "class M implements B, ¦ {}"),
+        ("Face", "class M implements B, ¦ {}"),
         ("Line", "class M { Box<¦> box; }"),
-        ("Line", "class M { void f() throws B, ¦ {} }"),
+        ("Fault", "class M { void f() throws B, ¦ {} }"),
         ("Line", in_method("Object o = new DTO<A, ¦")),
         ("Line", in_method("run((¦) -> 1);")),
         ("limit", in_method("switch (n) { case 1, ¦ -> g(); }")),

@@ -142,7 +142,7 @@ def test_the_buffer_replaces_the_saved_file(semantics_at):
         ("import app.¦", {"Animal", "Dog", "Pair", "Size"}),
         ("import app.Dog.¦", {"Collar"}),
         ("import static app.Dog.¦", {"Collar", "any"}),
-        ("import ¦", {"app", "java"}),
+        ("import ¦", {"app", "java", "module"}),
     ],
 )
 def test_imports(semantics_at, line, names):

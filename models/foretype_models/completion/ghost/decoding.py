@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from foretype_models.completion.call_brackets import certain_brackets
-from foretype_models.completion.items import needed_import
+from foretype_models.completion.legality import sure_meaning
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.syntax.declarations import Import
@@ -70,9 +70,11 @@ def decode(
             confidence *= _calibrated(float(chances.max()))
             if confidence < bar or confidence == 0 or _is_guessed_package(token, context):
                 break
+            if not sure_meaning(context, token):
+                break
         else:
             break
-        needed = needed_import(token, context, context.semantics) if is_name(token) else None
+        needed = meaning.needs_import if (meaning := sure_meaning(context, token)) else None
         steps.append(
             DecodedToken(token, layout.between(previous, token) if steps else "", confidence, needed)
         )

@@ -11,6 +11,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[ \t]*[\r\n]")
 _REST_OF_LINE = re.compile(r"(?:[ \t;]|/\*(?:(?!\*/)[^\r\n])*\*/)*+(?://[^\r\n]*)?(?=[\r\n]|\Z)")
 _LICENCE = re.compile("copyright|licen[cs]e", re.IGNORECASE)
+_NOTICE = re.compile(r"[\s/*]*+(?:copyright|licen[cs]ed|spdx-|\(c\)|©)", re.IGNORECASE)
+_LAUNCHER_LINE = re.compile(
+    r"#!|//+ ?/?usr/bin/|//+/bin/|//[A-Z][A-Z_0-9]+(?::\w+)?(?<!TODO)(?<!FIXME)(?:\s|$)"
+)
 _JDK_ROOTS = ("java", "javax")
 
 
@@ -91,13 +95,16 @@ def _head(text: str) -> Iterator[_Statement]:
 
 def _end_of_header(text: str) -> int:
     """The end of the leading comments, without the one that documents the first type."""
-    end = 0
+    end, in_notice = 0, False
     for match in TOKEN.finditer(text):
         if match.lastgroup != "comment":
             break
         is_licence = match["comment_end"] and _LICENCE.search(match[0]) and not match[0].startswith("/**")
-        if is_licence or _BLANK_LINE.match(text, _end_of_line(text, match.end())):
+        in_notice = bool(_NOTICE.match(match[0])) or (in_notice and match[0].startswith("//"))
+        is_set_off = _BLANK_LINE.match(text, _end_of_line(text, match.end()))
+        if is_licence or in_notice or is_set_off or _LAUNCHER_LINE.match(match[0]):
             end = match.end()
+        in_notice &= match[0].startswith("//") and not is_set_off
     return end
 
 

@@ -7,7 +7,8 @@ from foretype_models.java.syntax.limits import MAX_NESTING, TooDeepError
 from foretype_models.text.lexer import NAME_PART
 
 NAME = rf"{NAME_PART}++"
-_COMMENT = r"//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_SHEBANG = r"\A#![^\r\n]*+"
+_COMMENT = rf"{_SHEBANG}|//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _LITERAL = (
     r'"""(?:[^"\\]++|\\.?|"(?!""))*+(?:""")?'
     r'|"(?:[^"\\\r\n]++|\\[^\r\n]?)*+"?'
@@ -20,7 +21,9 @@ _NOISE = re.compile(rf"{_COMMENT}|\ufeff|({_LITERAL})", re.DOTALL)
 
 def up_to(marks: str) -> re.Pattern[str]:
     """Matches up to the next mark outside comments and literals. Its group is the mark, if there is one."""
-    return re.compile(rf"(?:[^{marks}\"'/]++|{_COMMENT}|{_LITERAL}|/)*+([{marks}]?)", re.DOTALL)
+    return re.compile(
+        rf"(?:{_SHEBANG})?+(?:[^{marks}\"'/]++|{_COMMENT}|{_LITERAL}|/)*+([{marks}]?)", re.DOTALL
+    )
 
 
 _TO_BRACE = up_to("{}")
@@ -36,6 +39,12 @@ _CONSTANT = re.compile(
 )
 # The lookahead tells `int a = 1, b, c;` from `new Table<A, B, C>()`.
 _DECLARATOR = re.compile(rf"\s*+({NAME}(?:\s*\[\])*+)\s*+(?=[=;]|,(?![\w\s,.?\[\]<]{{0,200}}+>))")
+_DEPRECATED_TAG = re.compile(r"(?:\A/\*\*|\A///|[\r\n])[ \t*]*+@deprecated\b")
+_DEPRECATED = re.compile(r"@(?:java\.lang\.)?Deprecated\b")
+# Lombok's annotations take parts of names as strings.
+_NAMING_ANNOTATION = re.compile(
+    r"@(?:lombok[\w.]*\.)?(?:Accessors|Singular|(?:Super)?Builder)\s*\([^()]{0,500}+\)"
+)
 _MEMBER_WORD = r"(?:(?:public|private|protected|static|void)\s|@\w)"
 _MEMBER_ON_NEXT_LINE = re.compile(rf"[ \t]*+[\r\n]\s*?(?<=[\r\n])([ \t]++)(?:{_MEMBER_WORD}|/\*\*)")
 _MEMBER_LINE = re.compile(rf"[\r\n][ \t]*+{_MEMBER_WORD}")
@@ -45,7 +54,7 @@ class OutlineEvent(NamedTuple):
     """What one declaration adds to the outline."""
 
     header: str = ""  # without comments, literals, initialisers and body
-    constant: bool = False  # the header is an enum constant's name
+    constant: bool = False  # the header ends with an enum constant's name
     opens: str | None = None  # a type's body starts: the name if it is an enum, else ""
     closes: bool = False  # the enclosing type's body ends
     damaged: bool = False  # half written, so members may have been missed
@@ -63,7 +72,8 @@ class Chunk(NamedTuple):
 def read_chunk(text: str, start: int, limit: int, enum: str) -> Chunk:
     """The declaration from `start` on. `enum` names the enclosing type if that is an enum."""
     if enum and (constant := _CONSTANT.match(text, start, limit)) and constant[1] != enum:
-        return _read_value(text, start, constant.end(), limit, constant[1] or "", constant=True)
+        mark = "@Deprecated " if _DEPRECATED.search(_without_noise(constant[0])) else ""
+        return _read_value(text, start, constant.end(), limit, mark + (constant[1] or ""), True)
     position, parentheses = start, 0
     while True:
         mark, position = next_mark(_TO_HEADER_MARK, text, position, limit)
@@ -161,7 +171,15 @@ def indentation_at(text: str, position: int, earliest: int = 0) -> str | None:
 
 
 def _without_noise(header: str) -> str:
-    return _NOISE.sub(lambda noise: "0" if noise[1] else " ", header).strip()
+    """Drops comments and literals. A `@deprecated` tag becomes the annotation, and Lombok's "m" `$m$`."""
+
+    def replacement(noise: re.Match[str]) -> str:
+        is_tagged = "@deprecated" in noise[0] and _DEPRECATED_TAG.search(noise[0])
+        return "0" if noise[1] else " @Deprecated " if is_tagged and noise[0][:3] in ("/**", "///") else " "
+
+    if '"' in header:
+        header = _NAMING_ANNOTATION.sub(lambda found: re.sub(r'"(\w*)"', r"$\1$", found[0]), header)
+    return _NOISE.sub(replacement, header).strip()
 
 
 class ChunkReader:

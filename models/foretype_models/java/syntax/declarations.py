@@ -1,6 +1,7 @@
 """Declarations as plain data, whether they come from source or from a class file."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 TypeKind = Literal["class", "interface", "enum", "record", "annotation"]
@@ -36,6 +37,18 @@ class TypeParameter:
 
 
 @dataclass(frozen=True, slots=True)
+class Accessor:
+    """Where a member that Lombok generates comes from. None leaves a choice to lombok.config."""
+
+    role: Literal["get", "set", "with", "build", "add", "clear", "log"]  # build, add and clear: a builder's
+    field: str = ""
+    stem: str | None = None  # the field's name less its prefix; for `add`, in the singular
+    fluent: bool | None = None
+    chain: bool | None = None
+    verb: str = ""  # what a builder's method starts with
+
+
+@dataclass(frozen=True, slots=True)
 class Symbol:
     name: str
     kind: Kind
@@ -48,6 +61,7 @@ class Symbol:
     deprecated: bool = False
     abstract: bool = False  # a method without a body
     throws: tuple[TypeRef, ...] = ()
+    accessor: Accessor | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +69,7 @@ class Import:
     name: str  # without a trailing `.*`
     static: bool = False
     wildcard: bool = False
+    module: bool = False  # `import module`: a wildcard over all that the module exports
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +90,21 @@ class TypeDeclaration:
 
 
 @dataclass(frozen=True, slots=True)
+class Module:
+    name: str
+    exports: tuple[str, ...] = ()  # packages, to everyone
+    transitive: tuple[str, ...] = ()  # modules that its users read too
+
+
+@dataclass(frozen=True, slots=True)
 class Outline:
     """What a file declares for others to use."""
 
     package: str = ""
     imports: tuple[Import, ...] = ()
     types: tuple[TypeDeclaration, ...] = ()  # nested ones too, each after its owner
+    module: Module | None = None
+    uses: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # see `member_uses`
 
 
 class Library(Protocol):

@@ -44,6 +44,8 @@ class Header:
     modifiers: frozenset[str] = frozenset()
     annotations: Mapping[str, str] = field(default_factory=dict)  # the name as written, to its arguments
     supertypes: tuple[TypeRef, ...] = ()
+    permits: tuple[TypeRef, ...] = ()
+    parameter_annotations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by parameter
 
 
 def read_headers(source: str) -> tuple[tuple[Header, ...], bool]:
@@ -79,6 +81,7 @@ def _declared_by(node: Node, arguments: Mapping[str, str]) -> Iterator[Header]:
     modifiers, annotations = _modifiers(node, arguments)
     access: Access = next((access for access in _ACCESSES if access in modifiers), "package")
     static = "static" in modifiers
+    deprecated = "Deprecated" in annotations or "java.lang.Deprecated" in annotations
     child = node.child_by_field_name
     if node.type == "field_declaration":
         declared = _type(child("type"))
@@ -87,17 +90,28 @@ def _declared_by(node: Node, arguments: Mapping[str, str]) -> Iterator[Header]:
                 _text(declarator.child_by_field_name("name")),
                 _with_brackets(declared, declarator),
             )
-            yield Header(
-                Symbol(name, "field", own_type, access=access, static=static), modifiers, annotations
-            )
+            symbol = Symbol(name, "field", own_type, access=access, static=static, deprecated=deprecated)
+            yield Header(symbol, modifiers, annotations)
     elif node.type in ("method_declaration", "constructor_declaration") or node.type in _TYPE_KIND_OF:
         parameters, varargs = _parameters(child("parameters"))
         result = _with_brackets(_type(child("type")), node) if node.type == "method_declaration" else None
         variables = _type_parameters(child("type_parameters"))
         kind = _TYPE_KIND_OF.get(node.type)
         name = _text(child("name"))
-        symbol = Symbol(name, kind or "method", result, parameters, variables, access, static, varargs)
-        yield Header(symbol, modifiers, annotations, _supertypes(node) if kind else ())
+        symbol = Symbol(
+            *(name, kind or "method", result, parameters, variables, access, static, varargs),
+            deprecated=deprecated,
+            abstract="abstract" in modifiers,
+            throws=_listed_types(node, "throws"),
+        )
+        supertypes = _listed_types(node, "superclass", "super_interfaces", "extends_interfaces")
+        listed = child("parameters")
+        annotated = {
+            _text(each.child_by_field_name("name")): _modifiers(each, arguments)[1]
+            for each in (listed.named_children if listed else ())
+            if each.child_count > 2
+        }
+        yield Header(symbol, modifiers, annotations, supertypes, _listed_types(node, "permits"), annotated)
 
 
 def _modifiers(node: Node, arguments: Mapping[str, str]) -> tuple[frozenset[str], dict[str, str]]:
@@ -135,14 +149,11 @@ def _type_parameters(node: Node | None) -> tuple[TypeParameter, ...]:
     return tuple(variables)
 
 
-def _supertypes(node: Node) -> tuple[TypeRef, ...]:
-    found: list[Node] = []
-    for clause in node.named_children:
-        if clause.type == "superclass":
-            found += _parts(clause)
-        elif clause.type in ("super_interfaces", "extends_interfaces"):
-            found += [part for listed in _parts(clause) for part in _parts(listed)]
-    return tuple(map(_type, found))
+def _listed_types(node: Node, *clauses: str) -> tuple[TypeRef, ...]:
+    parts = [part for clause in node.named_children if clause.type in clauses for part in _parts(clause)]
+    return tuple(
+        [_type(it) for part in parts for it in (_parts(part) if part.type == "type_list" else [part])]
+    )
 
 
 def _type(node: Node | None, depth: int = 0) -> TypeRef:

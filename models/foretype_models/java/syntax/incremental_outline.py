@@ -80,7 +80,7 @@ class IncrementalOutliner:
             )
             below = self._read_below(text, end, still_open)
             if below.balanced and (types or not event.closes):
-                return [event, *below.events]
+                return [event._replace(damaged=False), *below.events]
             readings.append([event._replace(damaged=True), *below.events])
         return readings[-1]
 

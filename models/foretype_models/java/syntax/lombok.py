@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from foretype_models.java.syntax.declarations import Access, Import, Parameter, Symbol, TypeRef
+from foretype_models.java.syntax.declarations import Access, Accessor, Import, Parameter, Symbol, TypeRef
 from foretype_models.java.syntax.headers import Header
-from foretype_models.text.pieces import capitalised
+from foretype_models.java.syntax.lombok_names import LombokConfig, named, singular, without_prefix
 
 _LOGGER_OF = {
     "Slf4j": "org.slf4j.Logger",
@@ -22,12 +22,18 @@ _LOGGER_OF = {
 _UNDERSTOOD = frozenset(_LOGGER_OF).union(
     ("Getter", "Setter", "Data", "Value", "Builder", "Default", "With", "Singular", "ToString", "NonNull"),
     ("EqualsAndHashCode", "Include", "Exclude", "SneakyThrows", "Synchronized", "Generated", "NonFinal"),
-    ("NoArgsConstructor", "AllArgsConstructor", "RequiredArgsConstructor", "Jacksonized"),
+    ("NoArgsConstructor", "AllArgsConstructor", "RequiredArgsConstructor", "Jacksonized", "Accessors"),
 )
 _PARTLY_UNDERSTOOD = frozenset(
-    ("SuperBuilder", "Accessors", "Delegate", "FieldNameConstants", "FieldDefaults", "UtilityClass", "WithBy")
+    ("SuperBuilder", "Delegate", "FieldNameConstants", "FieldDefaults", "UtilityClass", "WithBy")
 )
-_RENAMING = re.compile(r"Name\b|staticConstructor|[pP]refix")
+_STRING = re.compile(r"\$(\w*)\$")  # as `chunks` hands it on
+_SETTER_PREFIX = re.compile(r"setterPrefix\s*=\s*\$(set|with|add)\$")
+_RENAMING = re.compile(
+    rf"Name\b|staticConstructor|(?!{_SETTER_PREFIX.pattern})setterPrefix|prefix\s*+=\s*+[^{{$]"
+)
+_DEFAULTS = LombokConfig()
+_Field = tuple[Parameter, Mapping[str, str]]  # with the annotations that apply to it
 _LEVELS: dict[str, Access] = {"PRIVATE": "private", "PROTECTED": "protected", "PACKAGE": "package"}
 
 
@@ -42,41 +48,52 @@ class Generated:
 
 def generated_by_lombok(owner: Header, body: Sequence[Header], imports: Sequence[Import]) -> Generated:
     generated = Generated()
-    on_type = _lombok_annotations(owner, imports)
-    annotated = [(header, _lombok_annotations(header, imports)) for header in body]
+    on_type = _lombok_annotations(owner.annotations, imports)
+    annotated = [(header, _lombok_annotations(header.annotations, imports)) for header in body]
     every = [pair for found in (on_type, *(own for _, own in annotated)) for pair in found.items()]
     if not every:
         return generated
-    # What a string argument names is out of reach, as strings are never read.
+    # A name that only a string argument spells is unknown, as strings are never kept.
     generated.complete = all(name in _UNDERSTOOD and not _RENAMING.search(given) for name, given in every)
-    generated.builder_complete = generated.complete and all(name != "Singular" for name, _ in every)
+    generated.builder_complete = generated.complete
     this = TypeRef(owner.symbol.name, tuple(TypeRef(each.name) for each in owner.symbol.type_parameters))
-    fields = list(owner.symbol.parameters)
+    fields = _parameters_of(owner, imports)
     for header, own in annotated:
         symbol = header.symbol
         if symbol.kind == "field" and symbol.type:
             parameter = Parameter(symbol.name, symbol.type)
-            effective = own if symbol.static else {**on_type, **own}
+            effective = dict(own) if symbol.static else {**on_type, **own}
+            effective["Accessors"] = f"{own.get('Accessors', '')} {on_type.get('Accessors', '')}"
             generated.members += _accessors(header, parameter, effective, this)
-            fields += [] if symbol.static else [parameter]
+            fields += [] if symbol.static else [(parameter, effective)]
         elif symbol.kind == "method" and "Builder" in own:
-            _add_builder(generated, symbol.type or this, symbol.parameters, own["Builder"])
+            _add_builder(generated, symbol.type or this, _parameters_of(header, imports), own["Builder"])
     if "With" in on_type:
-        generated.members += [_wither(component, this) for component in owner.symbol.parameters]
+        for component in owner.symbol.parameters:
+            wither = Symbol("", "method", this, (component,))
+            generated.members.append(named(wither, Accessor("with", component.name), this, _DEFAULTS))
     for name, given in on_type.items():
         if name in ("Builder", "SuperBuilder"):
             _add_builder(generated, this, fields, given)
         elif name in _LOGGER_OF:
-            logger = TypeRef(_LOGGER_OF[name])
-            generated.members.append(Symbol("log", "field", logger, access="private", static=True))
+            logger = Symbol("", "field", TypeRef(_LOGGER_OF[name]), access="private", static=True)
+            generated.members.append(named(logger, Accessor("log"), this, _DEFAULTS))
         elif name in ("AllArgsConstructor", "Value"):
-            generated.constructors.append(Symbol(this.name, "method", parameters=tuple(fields)))
+            generated.constructors.append(
+                Symbol(this.name, "method", parameters=tuple(it for it, _ in fields))
+            )
     return generated
 
 
-def _lombok_annotations(header: Header, imports: Sequence[Import]) -> dict[str, str]:
+def _parameters_of(header: Header, imports: Sequence[Import]) -> list[_Field]:
+    """A record's components or a method's parameters, which a builder treats as fields."""
+    written = header.parameter_annotations
+    return [(it, _lombok_annotations(written.get(it.name, {}), imports)) for it in header.symbol.parameters]
+
+
+def _lombok_annotations(annotations: Mapping[str, str], imports: Sequence[Import]) -> dict[str, str]:
     found = {}
-    for written, arguments in header.annotations.items():
+    for written, arguments in annotations.items():
         first, simple = written.partition(".")[0], written.rpartition(".")[2]
         source = next((each.name for each in imports if each.name.endswith("." + first)), "")
         if not source and (simple in _UNDERSTOOD or simple in _PARTLY_UNDERSTOOD):
@@ -86,34 +103,36 @@ def _lombok_annotations(header: Header, imports: Sequence[Import]) -> dict[str, 
     return found
 
 
+def _style(name: str, annotations: Mapping[str, str]) -> Accessor:
+    """What `@Accessors` says about a field. Its strings are compared with the field's name, never kept."""
+    given = annotations.get("Accessors", "")
+    fluent, chain = (re.search(rf"\b{key}\s*=\s*(true|false)", given) for key in ("fluent", "chain"))
+    prefixes = re.search(r"prefix\s*=\s*(\{[^}]*\}|\S*)", given)
+    stem = without_prefix(name, _STRING.findall(prefixes[1])) if prefixes else None
+    return Accessor("get", name, stem, fluent and fluent[1] == "true", chain and chain[1] == "true")
+
+
 def _accessors(
     header: Header, own: Parameter, annotations: Mapping[str, str], this: TypeRef
 ) -> Iterator[Symbol]:
-    flag = own.type == TypeRef("boolean")
-    stem = own.name[2:] if flag and re.match("is[A-Z]", own.name) else capitalised(own.name)
-    getter, setter = ("is" if flag else "get") + stem, "set" + stem
-    style = annotations.get("Accessors", "")
-    fluent = bool(re.search(r"fluent\s*=\s*true", style))
-    result = this if fluent or re.search(r"chain\s*=\s*true", style) else TypeRef("void")
-    wanted = []
+    style, wanted = _style(own.name, annotations), []
     if annotations.keys() & {"Getter", "Data", "Value"}:
-        wanted.append(("Getter", Symbol(own.name if fluent else getter, "method", own.type)))
+        wanted.append(("Getter", style, Symbol("", "method", own.type)))
     if annotations.keys() & {"Setter", "Data"} and "final" not in header.modifiers:
-        wanted.append(("Setter", Symbol(own.name if fluent else setter, "method", result, (own,))))
+        wanted.append(("Setter", replace(style, role="set"), Symbol("", "method", None, (own,))))
     if "With" in annotations:
-        wanted.append(("With", replace(_wither(own, this), name="with" + stem)))
-    for annotation, symbol in wanted:
+        wanted.append(("With", replace(style, role="with"), Symbol("", "method", this, (own,))))
+    for annotation, accessor, symbol in wanted:
         level = annotations.get(annotation, "")
-        if "NONE" not in level:
-            access: Access = next((access for word, access in _LEVELS.items() if word in level), "public")
-            yield replace(symbol, access=access, static=header.symbol.static)
+        access: Access = next((access for word, access in _LEVELS.items() if word in level), "public")
+        symbol = replace(
+            symbol, access=access, static=header.symbol.static, deprecated=header.symbol.deprecated
+        )
+        if "NONE" not in level and (symbol := named(symbol, accessor, this, _DEFAULTS)).name:
+            yield symbol
 
 
-def _wither(own: Parameter, this: TypeRef) -> Symbol:
-    return Symbol("with" + capitalised(own.name), "method", this, (own,))
-
-
-def _add_builder(generated: Generated, built: TypeRef, fields: Sequence[Parameter], arguments: str) -> None:
+def _add_builder(generated: Generated, built: TypeRef, fields: Sequence[_Field], arguments: str) -> None:
     if generated.builder_members:
         generated.complete = generated.builder_complete = False
         return
@@ -122,5 +141,29 @@ def _add_builder(generated: Generated, built: TypeRef, fields: Sequence[Paramete
     generated.members.append(Symbol(builder.name, "class", builder, static=True))
     if re.search(r"toBuilder\s*=\s*true", arguments):
         generated.members.append(Symbol("toBuilder", "method", builder))
-    generated.builder_members += [Symbol(each.name, "method", builder, (each,)) for each in fields]
+    verb = found[1] if (found := _SETTER_PREFIX.search(arguments)) else ""
+    for own, annotations in fields:
+        for accessor, parameters in _builder_methods(own, annotations, verb):
+            method = named(Symbol("", "method", builder, parameters), accessor, builder, _DEFAULTS)
+            generated.builder_members += [method] if method.name else []
+            generated.builder_complete &= bool(method.name)
     generated.builder_members.append(Symbol("build", "method", built))
+
+
+def _builder_methods(
+    own: Parameter, annotations: Mapping[str, str], verb: str
+) -> Iterator[tuple[Accessor, tuple[Parameter, ...]]]:
+    """A field's methods in a builder, each with its parameters."""
+    setter = replace(_style(own.name, annotations), role="build", verb=verb)
+    yield setter, (own,)
+    if "Singular" not in annotations:
+        return
+    yield replace(setter, role="clear", verb="clear"), ()
+    plural = setter.stem or own.name
+    one = singular(plural)
+    if given := _STRING.search(annotations["Singular"]):
+        # A string's contents are never kept, so only a name that the field itself spells is known.
+        one = given[1] if given[1] == one or plural.startswith(given[1]) else ""
+    names = ("key", "value") if len(own.type.arguments) == 2 else (one, one, one)
+    parameters = tuple(map(Parameter, names, own.type.arguments or (TypeRef("Object"),)))
+    yield replace(setter, role="add", stem=one if given or setter.stem else None), parameters

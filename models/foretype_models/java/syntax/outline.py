@@ -8,9 +8,11 @@ from itertools import islice
 from typing import cast
 
 from foretype_models.java.syntax.chunks import NAME, ChunkReader, OutlineEvent
+from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import (
     TYPE_KINDS,
     UNNAMED_CLASS,
+    Access,
     Import,
     Outline,
     Parameter,
@@ -22,19 +24,14 @@ from foretype_models.java.syntax.declarations import (
 from foretype_models.java.syntax.headers import Header, read_headers
 from foretype_models.java.syntax.limits import MAX_DECLARATIONS, MAX_IMPORTS, MAX_NAME_LENGTH, TooDeepError
 from foretype_models.java.syntax.lombok import Generated, generated_by_lombok
+from foretype_models.java.syntax.modules import read_module
+from foretype_models.text.lexer import lex
 
 _DIRECTIVE = re.compile(
     rf"(?<![\w$.])(?P<keyword>package|import)\s+(?:(?P<modifier>static|module)\s+(?!\.))?"
     rf"(?P<name>{NAME}(?:\s*\.\s*(?!import\b){NAME})*+)(?P<wildcard>\s*\.\s*\*)?+(?!\s*\.)"
 )
-# A module's import stands for its packages: these for java.base, and the one of its own name for others.
-_JAVA_BASE = tuple(
-    Import(f"java.{package}", wildcard=True)
-    for package in (
-        *("util", "util.function", "util.stream", "util.regex", "util.concurrent", "util.concurrent.atomic"),
-        *("io", "nio", "nio.file", "nio.charset", "math", "net", "text", "time", "time.format"),
-    )
-)
+_JAVA_BASE = Import("java.base", wildcard=True, module=True)  # a compact source file imports it
 
 
 @dataclass
@@ -49,12 +46,15 @@ def outline(text: str) -> Outline:
     """What a text declares. Empty if it nests deeper than `limits.MAX_NESTING`."""
     try:
         events, _, rest = ChunkReader().read(text, 0, len(text), [])
-        return assemble([*events, rest.event])[0]
+        declared = assemble([*events, rest.event])[0]
     except TooDeepError:
         return Outline()
+    may_be_module = "module" in text and all(event.opens is None for event in events)
+    module = read_module(lex(text)) if may_be_module else None
+    return Outline(imports=declared.imports, module=module) if module else declared
 
 
-def assemble(events: Iterable[OutlineEvent], cursor: int = 0) -> tuple[Outline, str]:
+def assemble(events: Iterable[OutlineEvent], cursor: int = -1) -> tuple[Outline, str]:
     """The outline, and the qualified name of the type that is open before the event numbered `cursor`."""
     package = enclosing = ""
     imports: list[Import] = []
@@ -75,11 +75,12 @@ def assemble(events: Iterable[OutlineEvent], cursor: int = 0) -> tuple[Outline, 
                 if directive["keyword"] == "package":
                     package = name
                 else:
-                    imports += _imports(name, directive["modifier"], bool(directive["wildcard"]))
+                    static, module = (directive["modifier"] == word for word in ("static", "module"))
+                    imports.append(Import(name, static, module or bool(directive["wildcard"]), module))
                 rest = directive.end()
             source = source[rest:].strip()
         headers, sound = _read(source, event.constant, owner)
-        owner.complete &= sound and not event.damaged
+        owner.complete &= (sound or number == cursor) and not event.damaged
         if event.opens is not None:
             stack.append(_opened(headers, owner.qualified_name if owner is not unnamed else package, sound))
             drafts.append(stack[-1])
@@ -92,25 +93,19 @@ def assemble(events: Iterable[OutlineEvent], cursor: int = 0) -> tuple[Outline, 
     for unclosed in stack:
         unclosed.complete = False
     if unnamed.body:
-        imports += [] if package else _JAVA_BASE
+        imports += [] if package else [_JAVA_BASE]
         drafts.append(unnamed)
     shared = tuple(dict.fromkeys(imports))[:MAX_IMPORTS]
     return Outline(package, shared, tuple(_declarations(drafts, package, shared))), enclosing
-
-
-def _imports(name: str, modifier: str | None, wildcard: bool) -> tuple[Import, ...]:
-    if modifier == "module":
-        return _JAVA_BASE if name in ("java.base", "java.se") else (Import(name, wildcard=True),)
-    return (Import(name, modifier == "static", wildcard),)
 
 
 def _read(source: str, constant: bool, owner: _TypeBuilder) -> tuple[tuple[Header, ...], bool]:
     if source in ("", ";"):
         return (), True
     if constant:
-        return (
-            Header(Symbol(source, "enum_constant", TypeRef(owner.header.symbol.name), static=True)),
-        ), True
+        mark, _, name = source.rpartition(" ")
+        own = TypeRef(owner.header.symbol.name)
+        return (Header(Symbol(name, "enum_constant", own, static=True, deprecated=bool(mark))),), True
     headers, sound = read_headers(source)
     if owner.header.symbol.kind in ("interface", "annotation"):
         headers = tuple(map(_in_interface, headers))
@@ -120,8 +115,9 @@ def _read(source: str, constant: bool, owner: _TypeBuilder) -> tuple[tuple[Heade
 def _in_interface(header: Header) -> Header:
     symbol = header.symbol
     static = symbol.static or symbol.kind != "method"
-    symbol = replace(symbol, access="private" if symbol.access == "private" else "public", static=static)
-    return replace(header, symbol=symbol)
+    access: Access = "private" if symbol.access == "private" else "public"
+    abstract = symbol.abstract or not (static or header.modifiers & {"default", "private"})
+    return replace(header, symbol=replace(symbol, access=access, static=static, abstract=abstract))
 
 
 def _opened(headers: tuple[Header, ...], prefix: str, sound: bool) -> _TypeBuilder:
@@ -140,6 +136,8 @@ def _declarations(
     builders: dict[str, Generated] = {}
     for draft in drafts:
         declared = _declaration(draft, package, imports)
+        if "sealed" in draft.header.modifiers:
+            declared = replace(declared, permits=draft.header.permits or _subtypes_in_file(draft, drafts))
         lombok = generated_by_lombok(draft.header, draft.body, imports)
         declared = _extended(declared, lombok.members, lombok.complete)
         if builder := builders.get(draft.qualified_name):
@@ -153,6 +151,16 @@ def _declarations(
                 yield _extended(empty, lombok.builder_members, lombok.builder_complete and draft.complete)
 
 
+def _subtypes_in_file(sealed: _TypeBuilder, drafts: list[_TypeBuilder]) -> tuple[TypeRef, ...]:
+    """What a sealed type permits if it does not say."""
+    name = sealed.header.symbol.name
+    return tuple(
+        TypeRef(draft.qualified_name)
+        for draft in drafts
+        if any(simple_name(each.name) == name for each in draft.header.supertypes)
+    )
+
+
 def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...]) -> TypeDeclaration:
     own = draft.header.symbol
     members, constructors = [], []
@@ -160,7 +168,7 @@ def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...])
         symbol = header.symbol
         if symbol.kind in TYPE_KINDS:
             static = symbol.static or symbol.kind != "class"
-            members.append(Symbol(symbol.name, symbol.kind, access=symbol.access, static=static))
+            members.append(replace(symbol, parameters=(), type_parameters=(), static=static, varargs=False))
         elif symbol.type is None:
             constructors.append(symbol)
         else:
@@ -178,6 +186,8 @@ def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...])
         tuple(members),
         tuple(constructors),
         own.access,
+        deprecated=own.deprecated,
+        abstract=own.abstract,
     )
     return _extended(declared, implied, draft.complete)
 

@@ -1,11 +1,14 @@
 """Outlines as nested JSON lists, for the state folder and for other processes."""
 
+from dataclasses import astuple
 from functools import lru_cache
 from sys import intern
 from typing import Any
 
 from foretype_models.java.syntax.declarations import (
+    Accessor,
     Import,
+    Module,
     Outline,
     Parameter,
     Symbol,
@@ -20,18 +23,25 @@ _import = lru_cache(maxsize=8192)(Import)
 
 
 def to_json(outline: Outline) -> list[Any]:
-    imports = [[each.name, each.static + 2 * each.wildcard] for each in outline.imports]
-    return [outline.package, imports, [_write_declaration(each) for each in outline.types]]
+    imports = [[each.name, each.static + 2 * each.wildcard + 4 * each.module] for each in outline.imports]
+    types = [_write_declaration(each) for each in outline.types]
+    return [outline.package, imports, types, outline.module and astuple(outline.module), outline.uses]
 
 
 def from_json(data: Any) -> Outline:
-    """Raises ValueError for data of another shape than `to_json` writes."""
+    """Reads what `to_json` writes. Lists may lack their last items, as the first format's do."""
     try:
-        package, listed, types = data
-        imports = tuple(_import(intern(name), bool(flags & 1), bool(flags & 2)) for name, flags in listed)
+        package, listed, types, module, uses = _padded(data, 3, None, {})
+        imports = tuple(_import(intern(name), *_bits(flags, 3)) for name, flags in listed)
         package = intern(package)
-        return Outline(package, imports, tuple(_read_declaration(each, package, imports) for each in types))
-    except (TypeError, RecursionError) as error:
+        return Outline(
+            package,
+            imports,
+            tuple(_read_declaration(each, package, imports) for each in types),
+            module and Module(module[0], *map(tuple, module[1:])),
+            {intern(receiver): tuple(map(intern, members)) for receiver, members in uses.items()},
+        )
+    except (TypeError, AttributeError, RecursionError) as error:
         raise ValueError("not an outline") from error
 
 
@@ -44,12 +54,14 @@ def _write_declaration(declared: TypeDeclaration) -> list[Any]:
         [_write_symbol(each) for each in declared.members],
         [_write_symbol(each) for each in declared.constructors],
         declared.access,
-        declared.complete,
+        declared.complete + 2 * declared.deprecated + 4 * declared.abstract,
+        [_write_type(each) for each in declared.permits],
     ]
 
 
 def _read_declaration(data: Any, package: str, imports: tuple[Import, ...]) -> TypeDeclaration:
-    name, kind, variables, supertypes, members, constructors, access, complete = data
+    name, kind, variables, supertypes, members, constructors, access, flags, permits = _padded(data, 8, ())
+    complete, deprecated, abstract = _bits(flags, 3)
     return TypeDeclaration(
         intern(name),
         _word(kind),
@@ -60,7 +72,10 @@ def _read_declaration(data: Any, package: str, imports: tuple[Import, ...]) -> T
         tuple(map(_read_symbol, members)),
         tuple(map(_read_symbol, constructors)),
         _word(access),
-        bool(complete),
+        complete,
+        deprecated,
+        abstract,
+        tuple(map(_read_type, permits)),
     )
 
 
@@ -72,12 +87,15 @@ def _write_symbol(symbol: Symbol) -> list[Any]:
         [[each.name, _write_type(each.type)] for each in symbol.parameters],
         _write_variables(symbol.type_parameters),
         symbol.access,
-        symbol.static + 2 * symbol.varargs,
+        symbol.static + 2 * symbol.varargs + 4 * symbol.deprecated + 8 * symbol.abstract,
+        [_write_type(each) for each in symbol.throws],
+        symbol.accessor and astuple(symbol.accessor),
     ]
 
 
 def _read_symbol(data: Any) -> Symbol:
-    name, kind, result, parameters, variables, access, flags = data
+    name, kind, result, parameters, variables, access, flags, throws, accessor = _padded(data, 7, (), None)
+    static, varargs, deprecated, abstract = _bits(flags, 4)
     return Symbol(
         intern(name),
         _word(kind),
@@ -85,8 +103,12 @@ def _read_symbol(data: Any) -> Symbol:
         tuple([Parameter(intern(own_name), _read_type(own_type)) for own_name, own_type in parameters]),
         _read_variables(variables) if variables else (),
         _word(access),
-        bool(flags & 1),
-        bool(flags & 2),
+        static,
+        varargs,
+        deprecated,
+        abstract,
+        tuple(map(_read_type, throws)) if throws else (),
+        accessor and Accessor(*accessor),
     )
 
 
@@ -111,6 +133,15 @@ def _read_type(data: Any) -> TypeRef:
         return _plain_type(intern(data))
     name, dimensions, *arguments = data
     return TypeRef(intern(name), tuple(map(_read_type, arguments)), int(dimensions))
+
+
+def _padded(data: Any, required: int, *defaults: Any) -> Any:
+    return [*data, *defaults] if len(data) == required else data
+
+
+@lru_cache(maxsize=64)
+def _bits(flags: int, count: int) -> tuple[bool, ...]:
+    return tuple(bool(flags >> bit & 1) for bit in range(count))
 
 
 def _word(literal: str) -> Any:

@@ -22,6 +22,7 @@ from foretype_models.text.lexer import is_name, is_word, lex
 _LOCAL_TYPE = re.compile(r"(?<![\w$.])(?:class|interface|enum|record)\s+[\w$][^;]{0,500}+\Z")
 _TO_MARK = up_to("{};")
 _TAIL_LENGTH = 30
+_MOST_TRIED_STATEMENTS = 150
 _LONGEST_REMEMBERED = 1000
 
 
@@ -48,7 +49,8 @@ def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
     if offset - start > MAX_DECLARATION_LENGTH:
         raise TooDeepError
     pieces = _pieces(text, start, offset)
-    kept = _without_closed_blocks(pieces)
+    tried = _try_statement_start(pieces)
+    kept = _without_closed_blocks(pieces[:tried])
     if len(kept) > MAX_STATEMENTS:
         raise TooDeepError
     tokens: list[str] = []
@@ -57,6 +59,8 @@ def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
         read = _read(piece)
         tokens += read.tokens if mark != ";" or read.matters or opens_enum or not tokens else ()
         opens_enum = mark == "{" and "enum" in read.tokens
+    for piece, _ in pieces[tried:]:
+        tokens += _read(piece).tokens
     if len(tokens) > MAX_DECLARATION_TOKENS:
         raise TooDeepError
     tail = _tail(pieces)
@@ -73,6 +77,19 @@ def _pieces(text: str, start: int, limit: int) -> list[tuple[str, str]]:
         pieces.append((text[start:end], mark))
         start = end
     return pieces
+
+
+def _try_statement_start(pieces: list[tuple[str, str]]) -> int:
+    """The first piece to keep whole. In a `catch` that is the `try`, whose calls say what is thrown."""
+    last = _read(pieces[-1][0]).tokens if pieces and "catch" in pieces[-1][0] else []
+    depth = 0
+    if last[:1] == ["catch"] and ")" not in last:
+        for at in reversed(range(max(len(pieces) - _MOST_TRIED_STATEMENTS, 0), len(pieces))):
+            piece, mark = pieces[at]
+            depth += (mark == "}") - (mark == "{")
+            if not depth and "try" in _read(piece).tokens:
+                return at
+    return len(pieces)
 
 
 def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN
+from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN, simple_name
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.types.members import Members
 from foretype_models.java.types.resolver import OBJECT, Resolver, substitute
@@ -43,6 +43,12 @@ def assignable(resolver: Resolver, actual: TypeRef, wanted: TypeRef, follow_supe
         widens = _WIDTHS.get(ours, 9) < _WIDTHS.get(wanted.name, 0) and theirs != "char"
         return widens and not actual.dimensions
     return follow_supertypes and wanted.name in resolver.hierarchy(boxed(actual).name).types
+
+
+def mentions(actual: TypeRef, name: str, simple: bool = False) -> bool:
+    """Whether a type or one of its type arguments has a qualified name, or else a simple one."""
+    own = simple_name(actual.name) if simple else actual.name
+    return own == name or any(mentions(each, name, simple) for each in actual.arguments)
 
 
 def unify(

@@ -67,11 +67,10 @@ class TypeInference(Calls):
         if role == "array":
             whole = self.before(opener) if code.tokens[opener - 1] == "]" else None
             arrays = (whole.type,) if whole else self.expected_at(opener, depth + 1).types
+            if self.blocks.role(code.parent[opener]) == "annotation":  # `_element` gives the type of one
+                return Expectation(arrays)
             return Expectation(tuple(filter(None, (element_of(self.resolver, each) for each in arrays))))
         return Expectation((BOOLEAN,) if role == "condition" else (INT,) if role == "index" else ())
-
-    def switched_on(self, brace: int) -> Value | None:
-        return self.between(self.code.opener.get(brace - 1, brace) + 1, brace - 1)
 
     def lambda_parameter(self, variable: Variable, arrow: int) -> Value | None:
         code = self.code

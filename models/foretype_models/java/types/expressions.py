@@ -9,7 +9,7 @@ from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN, looks_like_typ
 from foretype_models.java.syntax.declarations import TYPE_KINDS, TypeRef
 from foretype_models.java.syntax.limits import MAX_CHAIN
 from foretype_models.java.syntax.variables import Variable
-from foretype_models.java.types.conversions import boxed, element_of, is_numeric
+from foretype_models.java.types.conversions import boxed, element_of, is_numeric, unify
 from foretype_models.java.types.environment import Environment
 from foretype_models.java.types.members import AccessPath
 from foretype_models.java.types.resolver import OBJECT, STRING
@@ -78,12 +78,50 @@ class Expressions(ABC):
     def _inferred(self, variable: Variable) -> Value | None:
         if variable.arrow is not None:
             return self.lambda_parameter(variable, variable.arrow)
+        if variable.is_pattern:
+            return self._record_component(variable.at)
         mark = self.code.tokens[variable.at + 1]
         value = self.between(variable.at + 2, variable.since) if mark in ("=", ":") else None
         if value and mark == ":":
             element = element_of(self.resolver, value.type)
             return Value(element, exact=value.exact) if element else None
         return value if value and value.form == "value" else None
+
+    def _record_component(self, at: int) -> Value | None:
+        """The type of the record's component that the pattern at a position matches."""
+        code = self.code
+        opener = code.parent[at]
+        written = code.type_before(opener) if code.tokens[opener] == "(" else None
+        record = self.environment.qualify(written[0], at) if written else UNKNOWN
+        declared = self.resolver.find(record.name)
+        if not written or not declared or declared.kind != "record":
+            return None
+        if declared.type_parameters and not record.arguments and (matched := self._matched(written[1])):
+            free, found = [each.name for each in declared.type_parameters], dict[str, TypeRef]()
+            as_matched = self.resolver.as_ancestor(self.environment.this(declared), matched.type.name)
+            unify(self.resolver, as_matched or UNKNOWN, matched.type, free, found)
+            record = TypeRef(record.name, tuple(found.get(name, UNKNOWN) for name in free))
+        items, accessors = code.items(opener), self.members.table(record.name)
+        for constructor in declared.constructors:  # the canonical one's parameters are the components
+            names = [each.name for each in constructor.parameters]
+            if len(names) == len(items) and all(name in accessors for name in names):
+                named = accessors[names[sum(end <= at for _, end in items)]]
+                actual = self.members.type_in(
+                    next((it for it in named if not it.symbol.parameters), named[0]), record
+                )
+                return Value(actual) if actual.name != UNKNOWN.name else None
+        return None
+
+    def _matched(self, start: int) -> Value | None:
+        """The value that the pattern at a position is tested against."""
+        code = self.code
+        if code.tokens[start - 1] == "instanceof":
+            return self.before(start - 1)
+        opener = code.parent[start]
+        return self.switched_on(opener) if code.tokens[opener] == "{" else self._record_component(start)
+
+    def switched_on(self, brace: int) -> Value | None:
+        return self.between(self.code.opener.get(brace - 1, brace) + 1, brace - 1)
 
     def _expression(self, start: int, end: int) -> Value | None:
         code = self.code

@@ -21,15 +21,14 @@ class CursorScope:
     _skeleton: Skeleton | None = None
     _analyzer: ScopeAnalyzer | None = None
 
-    def semantics(self, tokens: list[str]) -> SemanticContext:
+    def semantics(self, tokens: list[str], below: list[str] | None = None) -> SemanticContext:
         """Describes the word after `tokens`, which may go on past the cursor, as ghost text does."""
         if self._analyzer and self._skeleton:
             resolver = self._analyzer.resolver
             outer = resolver.find(self._enclosing or UNNAMED_CLASS) or resolver.file
             declaration = self._skeleton.continued(tokens)
-            previous = tokens[-len(declaration) - 1] if len(tokens) > len(declaration) else ""
             try:
-                return self._analyzer.analyze(outer, declaration, previous)
+                return self._analyzer.analyze(outer, declaration, tokens, below or [])
             except (TooDeepError, RecursionError):  # each limit fits the stack, but not all of them at once
                 pass
         return SemanticContext(after_dot=tokens[-1:] in (["."], ["::"]))

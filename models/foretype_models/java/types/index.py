@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from foretype_models.java.syntax.declarations import UNNAMED_CLASS, Import, Library, Outline, TypeDeclaration
+from foretype_models.java.syntax.lombok_names import config_for, configured
 from foretype_models.java.types.grouped_counter import GroupedCounter
 from foretype_models.java.types.source_set import SourceSet, source_folder
 from foretype_models.text.word_list import with_prefix
@@ -79,12 +80,21 @@ class TypeIndex:
 
     def find_in_project(self, qualified: str, without: str | None = None) -> TypeDeclaration | None:
         files = self._declared.get(qualified)
-        found = [files[key] for key in self._visible(files) if key != without] if files else []
+        found = (
+            [self.configured(key, files[key]) for key in self._visible(files) if key != without]
+            if files
+            else []
+        )
         if len(found) < 2 or all(other == found[0] for other in found):
             return found[0] if found else None
         # Two modules declare it, and nothing says which is meant.
         members = dict.fromkeys(member for each in found for member in each.members)
         return replace(found[0], members=tuple(members), complete=False)
+
+    def configured(self, key: str, declared: TypeDeclaration) -> TypeDeclaration:
+        """A file's type with the members that Lombok generates under that file's lombok.config."""
+        is_affected = self.lombok_configs and any(each.accessor for each in declared.members)
+        return configured(declared, config_for(key, self.lombok_configs)) if is_affected else declared
 
     def named(self, simple: str) -> tuple[str, ...]:
         """Qualified names of the types that go by a name, the project's first, nested ones included."""

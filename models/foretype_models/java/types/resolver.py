@@ -7,6 +7,7 @@ from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN, simple_name
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Outline, TypeDeclaration, TypeRef
 from foretype_models.java.syntax.limits import MAX_ANCESTORS, MAX_TYPE_DEPTH, TooDeepError
 from foretype_models.java.types.index import TypeIndex
+from foretype_models.java.types.project_scan import scan_of
 
 OBJECT, STRING = TypeRef("java.lang.Object"), TypeRef("java.lang.String")
 
@@ -22,8 +23,12 @@ class Resolver:
     def __init__(self, index: TypeIndex, key: str, outline: Outline) -> None:
         self.index, self.key, self.outline = index, key, outline
         self.file = TypeDeclaration("<file>", "class", outline.package, outline.imports)
-        self._found: dict[str, TypeDeclaration | None] = {each.qualified_name: each for each in outline.types}
+        self._found: dict[str, TypeDeclaration | None] = {
+            each.qualified_name: index.configured(key, each) for each in outline.types
+        }
         self._own = set(self._found)
+        self._local: set[str] = set()
+        self._exports: dict[str, tuple[str, ...]] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._nested: dict[str, frozenset[str]] = {}
         self._hierarchies: dict[str, Hierarchy] = {}
@@ -36,6 +41,40 @@ class Resolver:
     def add_local(self, declared: TypeDeclaration) -> None:
         """Makes a local or anonymous class findable. Its qualified name must stand for no other."""
         self._found[declared.qualified_name] = declared
+        self._local.add(declared.qualified_name)
+
+    def is_own(self, qualified: str) -> bool:
+        """Whether the open file declares a type."""
+        return qualified in self._own or qualified in self._local
+
+    def is_local(self, declared: TypeDeclaration) -> bool:
+        return declared.qualified_name in self._local
+
+    def is_known(self, package_or_type: str) -> bool:
+        """Whether a type, or a package with types in it, is on the disk."""
+        names = self.index.children(package_or_type, self.key)
+        return any(name[:1].isupper() for name in names) or self.find(package_or_type) is not None
+
+    def exports(self, module: str) -> tuple[str, ...]:
+        """The packages that `import module` brings."""
+        if module not in self._exports:
+            self._exports[module] = ()  # modules may require each other in a circle
+            own = scan_of(self.index).modules.get(module)
+            passed_on = [it for each in own.transitive for it in self.exports(each)] if own else ()
+            self._exports[module] = (*own.exports, *passed_on) if own else self.index.exports(module)
+        return self._exports[module]
+
+    def wildcard_packages(self, owner: TypeDeclaration, simple: str) -> list[str]:
+        """The wildcard imports that supply a type's name. Those of modules count only if no other does."""
+        wildcards = [each.name for each in owner.imports if each.wildcard and not each.module]
+        exported = (it for each in owner.imports if each.module for it in self.exports(each.name))
+        for packages in ([*wildcards, "java.lang"], exported):
+            types = ((package, self.find(f"{package}.{simple}")) for package in dict.fromkeys(packages))
+            if found := [
+                name for name, it in types if it and (it.access == "public" or it.package == owner.package)
+            ]:
+                return found
+        return []
 
     def find(self, qualified: str) -> TypeDeclaration | None:
         if qualified not in self._found:
@@ -153,9 +192,10 @@ class Resolver:
             matches = not single.wildcard and single.name.endswith("." + simple)
             if matches and (not single.static or self.find(single.name)):
                 return single.name
-        packages = [owner.package, *(each.name for each in owner.imports if each.wildcard), "java.lang"]
-        candidates = (f"{package}.{simple}" if package else simple for package in packages)
-        return next(filter(self.find, candidates), STRING.name if simple == "String" else None)
+        if self.find(neighbour := f"{owner.package}.{simple}".lstrip(".")):
+            return neighbour
+        supplied = (f"{package}.{simple}" for package in self.wildcard_packages(owner, simple))
+        return next(supplied, STRING.name if simple == "String" else None)
 
 
 def substitute(written: TypeRef, bindings: Mapping[str, TypeRef], depth: int = 0) -> TypeRef:

@@ -1,24 +1,27 @@
 """Works out the `SemanticContext` at the end of a declaration's tokens."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
-from foretype_models.java.syntax.code import ROOT, UNKNOWN, simple_name
+from foretype_models.java.syntax.code import PRIMITIVES, ROOT, UNKNOWN, simple_name
 from foretype_models.java.syntax.declarations import UNNAMED_CLASS, Symbol, TypeDeclaration, TypeRef
 from foretype_models.java.syntax.limits import MAX_NEARBY
+from foretype_models.java.syntax.member_uses import padded
+from foretype_models.java.syntax.modules import module_start
 from foretype_models.java.syntax.naming import is_naming
 from foretype_models.java.syntax.variables import type_declared_at
 from foretype_models.java.types.conversions import assignable
+from foretype_models.java.types.directives import in_directive, package_names
 from foretype_models.java.types.environment import ANONYMOUS, Environment
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.expressions import INT, Value, access_through
 from foretype_models.java.types.members import AccessPath, Members
 from foretype_models.java.types.required_names import required_names
 from foretype_models.java.types.resolver import OBJECT, Resolver
-from foretype_models.java.types.semantic_context import Place, SemanticContext, Visible
-from foretype_models.java.types.type_scope import LazyNames, TypeScope, fits, package_names
+from foretype_models.java.types.semantic_context import CursorAnalysis, Place, SemanticContext, Visible
+from foretype_models.java.types.type_scope import LazyNames, TypeScope, fits
+from foretype_models.java.types.used_members import used_members
 
 _ARRAY_MEMBERS = {
     "length": Visible((Symbol("length", "field", INT),), "own"),
@@ -33,20 +36,25 @@ class ScopeAnalyzer:
         self.resolver = resolver
         self._members = Members(resolver)
         self._scopes: dict[tuple[str, int | None], TypeScope] = {}
-        self._packages: dict[str, Mapping[str, Visible]] = {}
         self._fitting: dict[tuple[TypeRef, str, AccessPath, tuple[TypeRef, ...]], frozenset[str]] = {}
 
-    def analyze(self, outer: TypeDeclaration, tokens: list[str], previous: str = "") -> SemanticContext:
-        """Describes the word after `tokens`, which start in `outer`'s body after the token `previous`."""
+    def analyze(
+        self, outer: TypeDeclaration, tokens: list[str], above: list[str], below: list[str]
+    ) -> SemanticContext:
+        """Describes the word after `tokens`, which start in `outer`'s body, between `above` and `below`."""
+        if outer.qualified_name[0] == "<" and (brace := module_start(tokens)) is not None:
+            statement = " ".join(tokens[brace + 1 :]).rpartition(";")[2].split()
+            return in_directive(self._members, statement, in_module=True)
+        previous = above[-len(tokens) - 1] if len(above) > len(tokens) else ""
         inference = TypeInference(Environment(self._members, outer, tokens))
         code, blocks = inference.code, inference.blocks
         arguments = code.opener.get(code.end - 1, 0)
         if tokens[-1:] == [">"] and code.tokens[arguments - 1] in (".", "::"):  # `List.<String>`
-            return self.analyze(outer, tokens[:arguments])
+            return self.analyze(outer, tokens[:arguments], above, below)
         place = _place(inference, outer is self.resolver.file or outer.qualified_name == UNNAMED_CLASS)
         after_dot = code.tokens[code.end - 1] in (".", "::")
         if place == "import":
-            return self._in_import(inference, after_dot)
+            return in_directive(self._members, tokens[code.statement_start(code.end) :], in_module=False)
         expectation = inference.expected_at(code.chain_start(code.end - 1) if after_dot else code.end)
         known = [each for each in expectation.types if each.name not in (UNKNOWN.name, "void")]
         wanted = tuple(each for each in known if each != OBJECT)
@@ -68,50 +76,40 @@ class ScopeAnalyzer:
             naming=is_naming(blocks, outer.kind == "enum" and previous in ("{", ",")),
             labelling=blocks.is_case_label(code.end),
         )
-        return (self._with_members if after_dot else self._with_scope)(semantics, inference, wanted)
-
-    def _in_import(self, inference: TypeInference, after_dot: bool) -> SemanticContext:
-        words = inference.code.tokens[inference.code.statement_start(inference.code.end) : inference.code.end]
-        static = words[1:2] == ["static"]
-        path = words[1 + static :]
-        if path and not after_dot:
-            return SemanticContext("import")
-        name = "".join(path[:-1])
-        if not self.resolver.find(name):
-            return SemanticContext(
-                "import", after_dot, self._package(name), nearby=() if path else self._roots()
-            )
-        view = self._members.view(name, self.resolver.file, "static" if static else "types")
-        return SemanticContext("import", True, view.visible, self.resolver.hierarchy(name).complete)
-
-    def _package(self, name: str) -> Mapping[str, Visible]:
-        if name not in self._packages:
-            self._packages[name] = package_names(self.resolver, name)
-        return self._packages[name]
-
-    def _roots(self) -> tuple[str, ...]:
-        return tuple(islice(self._package(""), MAX_NEARBY))
+        if after_dot:
+            return self._with_members(semantics, inference, wanted, padded(above, below))
+        return self._with_scope(semantics, inference, wanted)
 
     def _with_members(
-        self, semantics: SemanticContext, inference: TypeInference, wanted: tuple[TypeRef, ...]
+        self,
+        semantics: SemanticContext,
+        inference: TypeInference,
+        wanted: tuple[TypeRef, ...],
+        file: list[str],
     ) -> SemanticContext:
         code = inference.code
         receiver = inference.before(code.end - 1)
+        receiver = receiver and inference.as_receiver(receiver, code.end)
+        semantics = replace(semantics, analysis=CursorAnalysis(inference, wanted, receiver=receiver))
         if not receiver:
             return semantics
+        name, viewer = receiver.type.name, inference.environment.owner(code.end)
         if receiver.form == "package":
-            return replace(semantics, names=self._package(receiver.type.name))
-        receiver, viewer = inference.as_receiver(receiver, code.end), inference.environment.owner(code.end)
+            # Elsewhere than in the JDK, a variable whose declaration is unknown looks like a package.
+            names = package_names(self.resolver, name)
+            return replace(semantics, names=names, exhaustive=bool(names) and name.startswith("java."))
         if receiver.type.dimensions:
             inherited = self._members.view(OBJECT.name, viewer, "instance").visible
             if receiver.form == "type":
-                return semantics
+                return replace(semantics, exhaustive=code.tokens[code.end - 1] == ".")
             fitting = frozenset(["length"] if INT in wanted else [])
             exhaustive = receiver.exact and bool(inherited)
             return replace(
                 semantics, names=_ARRAY_MEMBERS | inherited, exhaustive=exhaustive, fitting=fitting
             )
-        name, access = receiver.type.name, _access_path(inference, receiver)
+        if name in PRIMITIVES:
+            return replace(semantics, exhaustive=receiver.exact)
+        access = _access_path(inference, receiver)
         view = self._members.view(name, viewer, access)
         key = (receiver.type, viewer.qualified_name, access, wanted)
         if key not in self._fitting:
@@ -121,9 +119,10 @@ class ScopeAnalyzer:
                 if any(fits(self._members, each, receiver.type, wanted) for each in named)
             )
         exhaustive = receiver.exact and self.resolver.hierarchy(name).complete
+        used = used_members(inference, receiver, file) if exhaustive and access != "types" else {}
         return replace(
             semantics,
-            names=view.visible,
+            names=view.visible | used if used else view.visible,
             exhaustive=exhaustive,
             fitting=self._fitting[key],
             specialised=partial(self._members.specialised, view, receiver.type),
@@ -167,21 +166,44 @@ class ScopeAnalyzer:
         names = LazyNames(look_up, lambda: chain(cases, symbols, scope.listed()))
         nearby = tuple(dict.fromkeys((*cases, *symbols, *scope.nearby)))[:MAX_NEARBY]
         return replace(
-            semantics, names=names, fitting=frozenset(fitting), nearby=nearby, specialised=scope.specialised
+            semantics,
+            names=names,
+            fitting=frozenset(fitting),
+            nearby=nearby,
+            specialised=scope.specialised,
+            analysis=CursorAnalysis(inference, wanted, scope),
         )
 
     def _scope(self, inference: TypeInference) -> TypeScope:
-        code, owner = inference.code, inference.environment.owner(inference.code.end)
-        static_from = None
-        for depth, at in enumerate(inference.blocks.member_positions(code.end)):
-            start = code.statement_start(at)
-            if at < code.end and "static" in code.tokens[start : code.past_modifiers(start)]:
-                static_from = depth
-                break
+        owner = inference.environment.owner(inference.code.end)
+        members = enumerate(inference.blocks.member_positions(inference.code.end))
+        static_from = next((depth for depth, at in members if _is_static(inference, at)), None)
+        if len(list(self.resolver.nesting(owner))) == 1 and _is_in_constructor_call(inference):
+            static_from = 0
         key = (owner.qualified_name, static_from)
         if key not in self._scopes:
             self._scopes[key] = TypeScope(self._members, owner, static_from)
         return self._scopes[key]
+
+
+def _is_static(inference: TypeInference, at: int) -> bool:
+    """Whether the member that holds a position in a type's body has no instance."""
+    code, blocks = inference.code, inference.blocks
+    start = code.statement_start(at)
+    if blocks.in_initialiser(at):
+        if inference.environment.owner(at).kind in ("interface", "annotation"):
+            return True
+    elif at == code.end:
+        return False
+    is_constant = code.tokens[at] == "(" and blocks.is_enum_constant(at - 1)
+    return is_constant or "static" in code.tokens[start : code.past_modifiers(start)]
+
+
+def _is_in_constructor_call(inference: TypeInference) -> bool:
+    """Whether the cursor is in the arguments of `this(…)` or `super(…)`, where there is no instance yet."""
+    code = inference.code
+    brackets = inference.blocks.around(code.end)
+    return any(code.tokens[at] == "(" and code.tokens[at - 1] in ("this", "super") for at in brackets)
 
 
 def _access_path(inference: TypeInference, receiver: Value) -> AccessPath:

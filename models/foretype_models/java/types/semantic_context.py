@@ -2,9 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from foretype_models.java.syntax.declarations import Symbol, TypeRef
+
+if TYPE_CHECKING:
+    from foretype_models.java.types.expectations import TypeInference
+    from foretype_models.java.types.expressions import Value
+    from foretype_models.java.types.type_scope import TypeScope
 
 Origin = Literal["local", "own", "inherited", "object", "outer", "file", "import", "package", "java.lang"]
 """`own`, `inherited` and `object` (from java.lang.Object) are members of the enclosing type or receiver."""
@@ -18,9 +23,18 @@ class Visible:
     origin: Origin
 
 
+class CursorAnalysis(NamedTuple):
+    """The analysis behind a `SemanticContext`, which the rules ask further questions."""
+
+    inference: "TypeInference"
+    wanted: tuple[TypeRef, ...]  # the expected types but Object, one for each overload
+    scope: "TypeScope | None" = None  # outside a dot
+    receiver: "Value | None" = None  # after one
+
+
 @dataclass(frozen=True, slots=True)
 class SemanticContext:
-    place: Place = "top"  # `import` covers the package line too; `members` is directly in a type's body
+    place: Place = "top"  # `import` covers the package line and module-info.java too
     after_dot: bool = False  # or after `::`
     names: Mapping[str, Visible] = field(default_factory=dict)
     """After a dot the receiver's accessible members, none if its type is unknown. Else all in scope."""
@@ -40,3 +54,4 @@ class SemanticContext:
     labelling: bool = False  # between `case` and its arrow or colon
     specialised: Callable[[Symbol], Symbol] | None = field(default=None, compare=False)
     """Gives a symbol of `names` the receiver's type arguments: `add(E)` becomes `add(Dog)`."""
+    analysis: CursorAnalysis | None = field(default=None, compare=False)

@@ -9,7 +9,6 @@ from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol, TypeDec
 from foretype_models.java.syntax.limits import MAX_NEARBY, TooDeepError
 from foretype_models.java.types.conversions import assignable
 from foretype_models.java.types.members import Members, MemberView, OwnedMember
-from foretype_models.java.types.resolver import Resolver
 from foretype_models.java.types.semantic_context import Origin, Visible
 
 _MOST_OWN, _MOST_INHERITED = 70, 30  # among the nearby names, so that imported ones have room
@@ -40,14 +39,6 @@ class LazyNames(Mapping[str, Visible]):
         return any(self._listed())
 
 
-def package_names(resolver: Resolver, package: str) -> Mapping[str, Visible]:
-    """A package's types and subpackages. Kinds are guessed, as reading each class would take too long."""
-    return {
-        name: Visible((Symbol(name, "class" if name[:1].isupper() else "package"),), "package")
-        for name in resolver.index.children(package, resolver.key)
-    }
-
-
 def fits(members: Members, member: OwnedMember, receiver: TypeRef, wanted: Iterable[TypeRef]) -> bool:
     """Whether a member has a wanted type. Supertypes are followed only where that reads few classes."""
     if member.symbol.kind in TYPE_KINDS:
@@ -67,6 +58,7 @@ class TypeScope:
     def __init__(self, members: Members, owner: TypeDeclaration, static_from: int | None) -> None:
         """`static_from` counts enclosing types from the innermost: from that one on there is no instance."""
         self._members, self._resolver, self._owner = members, members.resolver, owner
+        self.is_static = static_from == 0
         self._known: dict[str, Visible | None] = {}
         self._fitting: dict[tuple[tuple[TypeRef, ...], bool], frozenset[str]] = {}
         self._views: list[tuple[TypeRef, MemberView]] = []
@@ -77,7 +69,7 @@ class TypeScope:
             self._views.append((this, members.view(this.name, owner, "static" if static else "inside")))
             inner = simple_name(this.name)
         self._imported = {simple_name(each.name): each for each in owner.imports if not each.wildcard}
-        self._wildcards = [each for each in owner.imports if each.wildcard]
+        self._wildcards = [each for each in owner.imports if each.wildcard and not each.module]
         self._in_file = {
             simple_name(each.qualified_name): each
             for each in self._resolver.outline.types
@@ -88,6 +80,13 @@ class TypeScope:
         if name not in self._known:
             self._known[name] = self._member(name) or self._type(name)
         return self._known[name]
+
+    def needs_instance(self, name: str) -> bool:
+        """Whether a name is a member of an enclosing type, of which this code has no instance."""
+        return any(
+            name not in view.visible and name in self._members.view(this.name, self._owner, "inside").visible
+            for this, view in self._views
+        )
 
     def listed(self) -> Iterator[str]:
         index, key = self._resolver.index, self._resolver.key

@@ -1,0 +1,49 @@
+"""Chooses and orders the list: the ranking's best words that Java allows, and those that it asks for."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from foretype_models.completion.legality import rules_at
+from foretype_models.experts.context import CompletionContext
+from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.preferences import LAST, ORDINARY
+from foretype_models.ranking.ranker import Ranking
+from foretype_models.text.word_list import EXACT, HUMPS, NO_MATCH, match_score
+
+_ASKED_FOR = 0.02  # a word that the place asks for ranks as if it were at least this likely
+_MOST_ASKED_FOR = 40
+
+
+class Selected(NamedTuple):
+    word: str
+    meaning: Meaning
+    probability: float
+
+
+def select(context: CompletionContext, ranking: Ranking | None, count: int) -> list[Selected]:
+    """Words that start with what is typed come first, then by tier, then by probability."""
+    rules, typed = rules_at(context), context.typed
+    probabilities = dict(ranking.best_words()) if ranking else {}
+
+    def is_usable(word: str) -> bool:
+        fit = match_score(typed, word) if typed else EXACT
+        # A new name is the user's own: only a word that continues it may take its place.
+        return (fit == EXACT if rules.is_new_name(word) else fit > NO_MATCH) and bool(rules.choices(word))
+
+    def candidates() -> Iterator[str]:
+        yield from probabilities
+        yield from (word for word in dict.fromkeys(rules.further_types(typed)) if word not in probabilities)
+
+    asked_for = list(islice(filter(is_usable, rules.asked_for(typed)), _MOST_ASKED_FOR))
+    entries = []
+    for word in dict.fromkeys((*islice(filter(is_usable, candidates()), count), *asked_for)):
+        probability, fit = probabilities.get(word, 0.0), match_score(typed, word) if typed else EXACT
+        weight = max(probability, _ASKED_FOR * (fit == EXACT and word in asked_for))
+        for meaning, tier in rules.choices(word):
+            tier = tier if fit == EXACT else max(tier, ORDINARY)
+            key = (fit <= HUMPS, tier, -weight * meaning.share)
+            entries.append((key, Selected(word, meaning, probability * meaning.share)))
+    # A word in the last tier is moved down, not out: the user may be looking for it.
+    kept = sorted(entries, key=lambda it: (it[0][0], min(it[0][1], LAST - 1), it[0][2]))[:count]
+    return [selected for _, selected in sorted(kept, key=lambda it: it[0])]

@@ -1,0 +1,209 @@
+"""The way into the rules: one object that judges every candidate at one cursor."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from foretype_models.java.imports.importable import members_named
+from foretype_models.java.rules import preferences
+from foretype_models.java.rules.constructors import usable_constructors
+from foretype_models.java.rules.doc_names import doc_meanings
+from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.place import CursorPlace, ProjectWords
+from foretype_models.java.rules.preferences import LAST, ORDINARY, Preference
+from foretype_models.java.rules.simple_names import expected_constants, simple_name_meanings
+from foretype_models.java.rules.slots import TYPE_SLOTS
+from foretype_models.java.rules.type_names import in_scope, suits
+from foretype_models.java.syntax.code import PRIMITIVES, simple_name
+from foretype_models.java.syntax.declarations import TYPE_KINDS
+from foretype_models.java.syntax.doc_comments import DocCursor
+from foretype_models.java.syntax.limits import TooDeepError
+from foretype_models.java.syntax.naming import is_lambda_parameter
+from foretype_models.java.types.resolver import OBJECT
+from foretype_models.java.types.semantic_context import SemanticContext
+from foretype_models.text.lexer import is_name
+
+_Result = TypeVar("_Result")
+_KEYWORDS_OF = {
+    "annotation": ("interface",),
+    "new": tuple(PRIMITIVES - {"void"}),
+    "interface": (),
+    "exception": ("final",),
+    "constant": ("null", "default"),
+}
+_MOST_FURTHER_TYPES = 20
+
+
+class Choice(NamedTuple):
+    meaning: Meaning
+    tier: int  # a lower one comes earlier, whatever the probabilities
+
+
+class ConstructorCall(NamedTuple):
+    is_generic: bool
+    has_parameters: bool
+
+
+class CursorRules:
+    """Judges words one by one, so that only those that rank high cost any time."""
+
+    def __init__(
+        self,
+        semantics: SemanticContext,
+        above: list[str],
+        below: list[str],
+        following: str,
+        project: ProjectWords | None,
+    ) -> None:
+        """`following` is the token after the word under the cursor, if it is on the same line."""
+        self._semantics, self._below = semantics, below
+        self._choices: dict[str, list[Choice]] = {}
+        self._place: CursorPlace | None = None
+        if semantics.analysis:
+            with suppress(TooDeepError, RecursionError):
+                self._place = CursorPlace(semantics, semantics.analysis, above, below, following, project)
+
+    def is_new_name(self, word: str = "x") -> bool:
+        """Whether a word at the cursor is being declared."""
+        semantics = self._semantics
+        if semantics.declaring or semantics.naming:
+            return True
+        return not semantics.after_dot and not semantics.labelling and is_lambda_parameter(word, self._below)
+
+    def choices(self, word: str) -> list[Choice]:
+        """What a word can mean here, the likeliest first. Empty if it cannot stand here."""
+        if word not in self._choices:
+            found = self._ask(lambda place: self._judge(word, place), None)
+            if found is None:
+                visible, semantics = self._semantics.names.get(word), self._semantics
+                is_static = word == "static" and not semantics.after_dot
+                is_invented = semantics.exhaustive and not visible and not is_static
+                found = (
+                    []
+                    if is_invented
+                    else [Choice(Meaning(word, visible.symbols if visible else ()), ORDINARY)]
+                )
+            self._choices[word] = found
+        return self._choices[word]
+
+    def asked_for(self, typed: str) -> list[str]:
+        """Words that belong in the list even if no expert proposes them."""
+        if not self._place or self._semantics.after_dot or self.is_new_name():
+            return []
+        if typed or self._ask(preferences.in_annotation, False):
+            return [*self._preferred, *self._ask(expected_constants, {})]
+        return list(self._preferred)
+
+    def further_types(self, typed: str) -> Iterator[str]:
+        """Names of types that start with what is typed, to fill a list that the rules have left short."""
+        place = self._place
+        if place and not self._semantics.after_dot and not self.is_new_name():
+            prefix, index = typed[:1].upper() + typed[1:], place.resolver.index
+            if place.slot == "annotation":
+                yield from index.starting_with(prefix, _MOST_FURTHER_TYPES, annotations=True) if typed else ()
+            elif typed[:1].isupper() or (typed and place.slot in TYPE_SLOTS):
+                yield from index.starting_with(prefix, _MOST_FURTHER_TYPES)
+
+    def constructor_call(self, meaning: Meaning) -> ConstructorCall | None:
+        """How a type is constructed, if the cursor follows `new` and brackets are to be added."""
+        place, declared = self._place, meaning.declared
+        if not place or not declared or place.slot != "new" or place.following in ("<", "."):
+            return None
+        constructors = [] if preferences.creates_array(place) else usable_constructors(declared, place)
+        has_parameters = any(each.parameters for each in constructors)
+        return ConstructorCall(bool(declared.type_parameters), has_parameters) if constructors else None
+
+    def in_doc_comment(self, cursor: DocCursor, typed: str, count: int) -> list[tuple[str, Meaning]]:
+        """The first words for a place in the doc comment that starts at this cursor."""
+        return self._ask(lambda place: list(islice(doc_meanings(cursor, typed, place), count)), [])
+
+    def _ask(self, question: Callable[[CursorPlace], _Result], unknown: _Result) -> _Result:
+        """Code past the limits is unknown code."""
+        with suppress(TooDeepError, RecursionError):
+            return question(self._place) if self._place else unknown
+        return unknown
+
+    @cached_property
+    def _preferred(self) -> dict[str, Preference]:
+        preferred: dict[str, Preference] = {}
+        if not self._semantics.after_dot:
+            for each in self._ask(lambda place: list(preferences.preferred_types(place)), list[Preference]()):
+                preferred.setdefault(simple_name(each.qualified), each)
+        return preferred
+
+    def _judge(self, word: str, place: CursorPlace) -> list[Choice]:
+        if not is_name(word):
+            return [Choice(Meaning(word), ORDINARY)] if _is_keyword_allowed(word, place) else []
+        if self.is_new_name(word):
+            return [Choice(Meaning(word), ORDINARY)] if _may_declare(word, place) else []
+        preferred = self._preferred.get(word)
+        if self._semantics.after_dot:
+            meanings = _selected(word, place)
+        else:
+            meanings = simple_name_meanings(word, place, preferred.qualified if preferred else "")
+        choices: list[Choice] = []
+        for meaning in meanings:
+            tier = preferences.tier_of(word, meaning, place)
+            if preferred and not choices:
+                tier = min(tier, preferred.tier)
+            elif choices:  # a namesake never passes the first meaning
+                tier = max(tier, choices[0].tier, ORDINARY)
+            choices.append(Choice(meaning, LAST if meaning.is_deprecated else tier))
+        return choices
+
+
+def _selected(word: str, place: CursorPlace) -> list[Meaning]:
+    """What a name means after a dot."""
+    visible, receiver = place.semantics.names.get(word), place.receiver
+    if not visible:
+        if place.semantics.exhaustive or (
+            place.slot in TYPE_SLOTS and receiver and receiver.form == "type" and word[0].islower()
+        ):
+            return []
+        if receiver and word in place.inference.members.table(receiver.type.name):  # known, and out of reach
+            return [] if receiver.exact else [Meaning(word)]
+        return [Meaning(word, members_named(f"{OBJECT.name}.{word}", place.resolver.index))]
+    if not receiver or all(each.kind not in TYPE_KINDS for each in visible.symbols):
+        is_out = place.slot in TYPE_SLOTS and visible.symbols[0].kind != "package" and visible.symbols[0].type
+        is_abstract = receiver and receiver.form == "super" and all(each.abstract for each in visible.symbols)
+        return [] if is_out or is_abstract else [Meaning(word, visible.symbols)]
+    name = f"{receiver.type.name}.{word}"
+    if receiver.form != "package":
+        name = place.resolver.member_type(receiver.type.name, word) or name
+    declared = place.resolver.find(name)
+    is_usable = suits(name, place) and (not declared or place.can_access(declared))
+    return [Meaning(word, visible.symbols, declared)] if is_usable else []
+
+
+def _is_keyword_allowed(word: str, place: CursorPlace) -> bool:
+    if place.semantics.after_dot:
+        receiver = place.receiver
+        is_primitive = receiver and receiver.type.name in PRIMITIVES and not receiver.type.dimensions
+        return (
+            not is_primitive
+            and place.slot not in TYPE_SLOTS
+            and not (receiver and receiver.form == "package")
+        )
+    if place.slot in _KEYWORDS_OF:
+        return word in _KEYWORDS_OF[place.slot]
+    is_static = place.scope and place.scope.is_static and place.slot == "expression"
+    return not (is_static and word in ("this", "super"))
+
+
+def _may_declare(word: str, place: CursorPlace) -> bool:
+    """A variable takes neither the name of another, nor that of a type or of an annotation's element."""
+    if place.semantics.place not in ("code", "parameters") or not place.semantics.declaring:
+        return True
+    code, blocks = place.code, place.inference.blocks
+    body = next((it for it in blocks.around(code.end) if blocks.role(it) == "type"), -1)
+    other = place.environment.variable(word, code.end)
+    if other and other.at > body and not other.is_pattern:
+        return False
+    is_type = (
+        word[0].isupper()
+        and not word.isupper()
+        and (in_scope(word, place) or place.resolver.index.named(word))
+    )
+    return not is_type and not place.is_only_an_element(word)

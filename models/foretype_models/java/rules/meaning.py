@@ -1,0 +1,21 @@
+"""What a word stands for at the cursor, and how it has to be written there."""
+
+from dataclasses import dataclass
+
+from foretype_models.java.syntax.declarations import Import, Symbol, TypeDeclaration
+
+
+@dataclass(frozen=True)
+class Meaning:
+    text: str  # the word, qualified if it must be: `Level.HIGH`
+    symbols: tuple[Symbol, ...] = ()  # the variable, overloads or type; empty if no declaration is known
+    declared: TypeDeclaration | None = None  # if it is a type that is on the disk
+    needs_import: Import | None = None
+    source: str = ""  # the package or type that it comes from, where that needs saying
+    share: float = 1.0  # of the word's probability, for a meaning other than the first
+
+    @property
+    def is_deprecated(self) -> bool:
+        if self.declared:
+            return self.declared.deprecated
+        return bool(self.symbols) and all(each.deprecated for each in self.symbols)

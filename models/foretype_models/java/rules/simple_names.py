@@ -1,0 +1,153 @@
+"""Decides what a name with no dot before it can mean at the cursor. No meaning: it cannot stand there."""
+
+from dataclasses import replace
+
+from foretype_models.java.imports.importable import members_named
+from foretype_models.java.imports.needed import ranked_imports
+from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.place import CursorPlace
+from foretype_models.java.rules.slots import TYPE_SLOTS
+from foretype_models.java.rules.type_names import LESSER_SHARE, TIED_SHARE, in_scope, type_meanings, written
+from foretype_models.java.syntax.code import MODIFIERS
+from foretype_models.java.syntax.declarations import TYPE_KINDS, Import, Symbol
+from foretype_models.java.types.conversions import function_type
+from foretype_models.java.types.project_scan import scan_of
+from foretype_models.text.lexer import START
+
+_STATEMENT_STARTS = (START, ";", "{", "}", ":", ")", *MODIFIERS)
+
+
+def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
+    semantics, slot = place.semantics, place.slot
+    visible = semantics.names.get(word)
+    if word in semantics.called_for and slot in ("element", "constant"):
+        return [Meaning(word, visible.symbols if visible and slot == "constant" else ())]
+    if slot == "constant":
+        return [written(it.name, place) for it in place.wanted if in_scope(word, place) == it.name]
+    if slot == "element" and (elements := _elements(place)) is not None:
+        if "value" not in elements or place.code.tokens[place.code.end - 1] == ",":
+            return []
+    elif slot == "element" and word[0].islower():
+        return [Meaning(word)]
+    if visible and visible.symbols[0].kind == "type_parameter":
+        return [] if slot in ("annotation", "new", "interface") else [Meaning(word, visible.symbols)]
+    if slot not in TYPE_SLOTS:
+        if visible and visible.symbols[0].kind not in TYPE_KINDS:
+            return [Meaning(word, visible.symbols)]
+        if place.scope and place.scope.needs_instance(word):
+            return []
+        if constant := _expected_constant(word, place):
+            return [constant]
+    if meanings := type_meanings(word, place, asked_for) if word[0].isupper() or visible else []:
+        return meanings
+    if slot not in TYPE_SLOTS and (meanings := _static_imports(word, place)):
+        return meanings
+    if place.is_package_root(word):
+        return [Meaning(word, (Symbol(word, "package"),) if slot in TYPE_SLOTS else ())]
+    is_possible = _is_contextual_keyword(word, place) or (not visible and _may_exist(word, place))
+    return [Meaning(word)] if is_possible else []
+
+
+def expected_constants(place: CursorPlace) -> dict[str, tuple[str, Symbol]]:
+    """The constants of the enums that are expected, each with its enum."""
+    return {
+        each.name: (declared.qualified_name, each)
+        for wanted in reversed(place.wanted)
+        if (declared := place.resolver.find(wanted.name)) and declared.kind == "enum"
+        for each in declared.members
+        if each.kind == "enum_constant"
+    }
+
+
+def _expected_constant(word: str, place: CursorPlace) -> Meaning | None:
+    """An expected enum's constant, qualified, or imported if that is the project's habit."""
+    if not (found := expected_constants(place).get(word)) or place.following in (".", "("):
+        return None
+    enum, symbol = found
+    habit = Import(f"{enum}.{word}", static=True)
+    if any(each == habit for each, _ in place.resolver.index.imports_of(word)):
+        return Meaning(word, (symbol,), None, habit, enum)
+    owner = written(enum, place)
+    return Meaning(f"{owner.text}.{word}", (symbol,), None, owner.needs_import, enum)
+
+
+def _elements(place: CursorPlace) -> set[str] | None:
+    """The elements of the annotation around the cursor, if it is known."""
+    annotation = place.inference.before(place.code.parent[place.code.end])
+    declared = place.resolver.find(annotation.type.name) if annotation else None
+    return {each.name for each in declared.members} if declared and declared.complete else None
+
+
+def _static_imports(word: str, place: CursorPlace) -> list[Meaning]:
+    resolver, meanings = place.resolver, list[Meaning]()
+    ranked = [pair for pair in ranked_imports(word, resolver.outline, resolver.index) if pair[0].static]
+    for order, (each, rank) in enumerate(ranked):
+        symbols = tuple(it for it in members_named(each.name, resolver.index) if it.static)
+        if Import(each.name.rpartition(".")[0], static=True, wildcard=True) in place.owner.imports:
+            return [Meaning(word, symbols)]
+        share = (TIED_SHARE if rank == ranked[0][1] else LESSER_SHARE) / order if order else 1.0
+        meanings.append(Meaning(word, symbols, None, each, each.name, share))
+    if meanings and (
+        place.has_unknown_static_wildcard or (not place.knows_inherited and place.is_used(word))
+    ):
+        return [Meaning(word), *(replace(it, share=it.share * LESSER_SHARE) for it in meanings)]
+    return meanings
+
+
+def _is_contextual_keyword(word: str, place: CursorPlace) -> bool:
+    code, blocks = place.code, place.inference.blocks
+    before = code.tokens[code.end - 1]
+    if word == "var":
+        return place.semantics.place == "code" and before in (*_STATEMENT_STARTS, "(", ",")
+    if word == "yield":
+        return before in _STATEMENT_STARTS and any(
+            blocks.role(it) == "switch" for it in blocks.around(code.end)
+        )
+    if word == "when":
+        return place.semantics.labelling
+    in_header = place.semantics.place in ("top", "members") and place.slot in ("any", "type")
+    return (word in ("record", "sealed", "non") and in_header) or (
+        word == "record" and before in (";", "{", "}")
+    )
+
+
+def _may_exist(word: str, place: CursorPlace) -> bool:
+    """Whether a name with no known meaning here may have an unknown one."""
+    index, slot = place.resolver.index, place.slot
+    if place.is_used_undeclared(word) and not in_scope(word, place):
+        is_type_variable = len(word) == 1 and word.isupper()
+        if (slot not in TYPE_SLOTS or not word[0].islower()) and not (
+            is_type_variable and place.knows_inherited
+        ):
+            return True
+    if index.is_hidden(word) and (word[0].isupper() or place.knows_inherited):
+        return False
+    if not word[0].isupper():
+        is_open = slot == "any" or not place.knows_inherited or place.has_unknown_static_wildcard
+        return slot not in TYPE_SLOTS and (is_open or _may_be_lambda_parameter(word, place))
+    is_constant = word.isupper() and len(word) > 1
+    if is_constant and slot in TYPE_SLOTS and ("_" in word or place.knows_inherited):
+        return place.has_unknown_wildcard and "_" not in word
+    if place.has_unknown_wildcard or (is_constant and place.has_unknown_static_wildcard):
+        return True
+    if index.named(word) or word in scan_of(index).private_types:  # out of reach, or of the wrong kind
+        return not place.knows_inherited and slot in ("any", "type", "expression") and bool(index.named(word))
+    if slot == "any" or not place.knows_inherited:
+        return True
+    # A type that the project uses and no source declares is generated, or written in another language.
+    return not word.isupper() and bool(place.project and place.project.has(word))
+
+
+def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
+    """Whether a lambda can start here, and the name has been a lambda's parameter before."""
+    code, inference = place.code, place.inference
+    if place.following not in ("", ")", ";") or code.tokens[code.end - 1] not in ("(", ",", "=", "return"):
+        return False
+    opener = code.parent[code.end]
+    start = opener if inference.blocks.role(opener) == "group" else code.end
+    call = code.parent[start]
+    if inference.blocks.role(call) == "call" and not inference.callee(call, 0):
+        return place.is_preceded(word, "->")
+    return any(function_type(inference.members, it) for it in inference.expected_at(start).types) and (
+        start == opener or place.is_preceded(word, "->")
+    )

@@ -1,0 +1,183 @@
+"""Decides which types a simple name can mean at the cursor, best first, and how each is written."""
+
+from dataclasses import replace
+
+from foretype_models.java.imports.importable import is_accessible
+from foretype_models.java.imports.needed import is_everyday, is_internal, ranked_imports
+from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.place import CursorPlace
+from foretype_models.java.syntax.code import simple_name
+from foretype_models.java.syntax.declarations import TYPE_KINDS, Import, Symbol, TypeDeclaration, TypeRef
+from foretype_models.java.types.conversions import mentions
+from foretype_models.java.types.resolver import OBJECT
+
+TIED_SHARE, LESSER_SHARE = 0.5, 0.05
+THROWABLE = "java.lang.Throwable"
+
+
+def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
+    """The known types of a name that can stand here. `asked_for` is one that the place prefers."""
+    resolver, current = place.resolver, in_scope(word, place)
+    scores: dict[str, tuple[object, ...]] = {}
+    if current and suits(current, place):
+        scores[current] = (_fit(current, place, asked_for), 2)
+    is_settled = current in scores and (_is_bound(word, current, place) or current.startswith("java.lang."))
+    if not is_settled or _fit(current, place, asked_for) < _best_fit(word, place, asked_for):
+        in_file = [
+            it.qualified_name for it in resolver.outline.types if it.qualified_name.endswith(f".{word}")
+        ]
+        ranks = dict.fromkeys((*in_file, *filter(None, [asked_for])), (1, ()))
+        for each, rank in ranked_imports(word, resolver.outline, resolver.index):
+            if not each.static and (rank[0] or resolver.find(each.name)):  # else the open file has dropped it
+                ranks.setdefault(each.name, (0, rank))  # type: ignore[arg-type]
+        scores |= {
+            name: (_fit(name, place, asked_for), *rank)
+            for name, rank in ranks.items()
+            if name != current and suits(name, place)
+        }
+    ordered = sorted(scores, key=scores.__getitem__, reverse=True)
+    if asked_for in ordered[:1]:
+        del ordered[1:]
+    elif is_settled:
+        del ordered[ordered.index(current) + 1 :]
+    ordered[1:] = [name for name in ordered[1:] if not is_internal(name)]
+    meanings = [written(name, place) for name in ordered]
+    for order, name in enumerate(ordered[1:], 1):
+        share = TIED_SHARE if scores[name] == scores[ordered[0]] else LESSER_SHARE
+        meanings[order] = replace(meanings[order], share=share / order)
+    if not current and meanings and _may_be_supplied(word, ordered[0], asked_for, place):
+        return [Meaning(word), *(replace(it, share=it.share * LESSER_SHARE) for it in meanings)]
+    return meanings
+
+
+def in_scope(word: str, place: CursorPlace) -> str:
+    """The type that a simple name means without a new import. Empty if none, or if two wildcards clash."""
+    resolver = place.resolver
+    name = place.environment.type_named(word, place.code.end)
+    if not name:
+        return ""
+    if name.rpartition(".")[0] in (packages := resolver.wildcard_packages(place.owner, word)):
+        imported = any(it.name == name and not it.wildcard for it in place.owner.imports)
+        if len(packages) > 1 and not imported and not name.startswith(f"{place.owner.package}."):
+            return ""
+    declared = resolver.find(name)
+    return name if not declared or place.can_access(declared) else ""
+
+
+def written(qualified: str, place: CursorPlace) -> Meaning:
+    """A type as it is best written here: by its simple name, imported if need be, or else qualified."""
+    resolver, (outer, _, word) = place.resolver, qualified.rpartition(".")
+    declared, current = resolver.find(qualified), in_scope(word, place)
+    meaning = Meaning(word, (Symbol(word, declared.kind if declared else "class"),), declared)
+    if current == qualified or (not current and not declared and _is_covered(outer, place)):
+        return meaning
+    meaning = replace(meaning, source=outer)
+    is_free = not current or not (_is_bound(word, current, place) or place.is_used(word))
+    is_own = resolver.is_own(qualified)
+    if is_free and not is_own and is_accessible(Import(qualified), place.owner.package, resolver.index):
+        return replace(meaning, needs_import=Import(qualified))
+    if resolver.find(outer):
+        around = written(outer, place)
+        return replace(meaning, text=f"{around.text}.{word}", needs_import=around.needs_import)
+    return replace(meaning, text=qualified)
+
+
+def suits(qualified: str, place: CursorPlace) -> bool:
+    """Whether a type can be of the kind that the slot asks for, or can lead to a nested one that is."""
+    resolver = place.resolver
+    declared = resolver.find(qualified)
+    if not declared or not (place.slot in ("annotation", "interface", "exception") or _sealed_type(place)):
+        return True
+    nested = (resolver.find(f"{qualified}.{it.name}") for it in declared.members if it.kind in TYPE_KINDS)
+    return _is_of_kind(declared, place) or any(it and _is_of_kind(it, place) for it in nested)
+
+
+def _sealed_type(place: CursorPlace) -> str:
+    """The sealed type that is switched on, if the cursor follows `case`."""
+    is_label = place.slot == "type" and place.code.tokens[place.code.end - 1] in ("case", ",")
+    declared = place.resolver.find(place.wanted[0].name) if is_label and place.wanted else None
+    return declared.qualified_name if declared and declared.permits and place.semantics.labelling else ""
+
+
+def _is_of_kind(declared: TypeDeclaration, place: CursorPlace) -> bool:
+    if sealed := _sealed_type(place):
+        own = place.resolver.hierarchy(declared.qualified_name)
+        is_above = declared.qualified_name in place.resolver.hierarchy(sealed).types
+        return is_above or sealed in own.types or not own.complete
+    if place.slot != "exception":
+        return declared.kind == place.slot
+    types = place.resolver.hierarchy(declared.qualified_name).types
+    return declared.kind == "class" and (THROWABLE in types or not all(map(place.resolver.find, types)))
+
+
+def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
+    """How well a type agrees with the expected type and with the code after the cursor."""
+    resolver = place.resolver
+    declared, fit = resolver.find(qualified), 0
+    if declared and place.following == "<" and not declared.type_parameters:
+        fit -= 8
+    if declared and place.following == "." and place.below[1:] and place.below[1].isidentifier():
+        has_it = place.below[1] in place.inference.members.table(qualified) or place.below[1] == "class"
+        fit -= 8 * (not has_it and resolver.hierarchy(qualified).complete)
+    if qualified == asked_for:
+        return fit + 4
+    if any(mentions(each, qualified) for each in _expected(place)):
+        return fit + 2
+    is_subtype = place.wanted and any(it.name in resolver.hierarchy(qualified).types for it in place.wanted)
+    return fit + (2 if qualified == in_scope(simple_name(qualified), place) else 1) * bool(is_subtype)
+
+
+def _best_fit(word: str, place: CursorPlace, asked_for: str) -> int:
+    """The fit that another type of this name could have. Namesakes are looked up only to beat a worse one."""
+    return 4 if asked_for else 2 * any(mentions(each, word, simple=True) for each in _expected(place))
+
+
+def _expected(place: CursorPlace) -> tuple[TypeRef, ...]:
+    """The expected types. In the type arguments of `new ArrayList<`, those of the whole expression."""
+    code = place.code
+    opener = code.parent[code.end]
+    created = code.created_before(opener) if code.tokens[opener] == "<" else None
+    return place.inference.expected_at(created[1]).types if created else place.wanted
+
+
+def _is_bound(word: str, current: str, place: CursorPlace) -> bool:
+    """Whether a name keeps its meaning under a new import, or already has an import of its own."""
+    outer = current.rpartition(".")[0]
+    is_loose = outer in (
+        "java.lang",
+        place.owner.package,
+        *place.resolver.wildcard_packages(place.owner, word),
+    )
+    return (
+        not is_loose
+        or any(it.name == current and not it.wildcard for it in place.owner.imports)
+        or place.resolver.is_own(current)
+    )
+
+
+def _is_covered(outer: str, place: CursorPlace) -> bool:
+    """Whether the types of a package or class that is not on the disk are in scope."""
+    if outer == place.owner.package or any(it.wildcard and it.name == outer for it in place.owner.imports):
+        return True
+    return any(simple_name(outer) == simple_name(name) for name in _ancestors(place))
+
+
+def _ancestors(place: CursorPlace) -> list[str]:
+    """The supertypes of all the enclosing types."""
+    resolver = place.resolver
+    around = (each.qualified_name for each in resolver.nesting(place.owner) if each is not resolver.file)
+    return [name for each in around for name in resolver.hierarchy(each).types if name != OBJECT.name]
+
+
+def _may_be_supplied(word: str, best: str, asked_for: str, place: CursorPlace) -> bool:
+    """Whether something unknown may supply the name, so that an import would change its meaning."""
+    if _is_covered(best.rpartition(".")[0], place):
+        return False
+    if not place.has_unknown_wildcard:  # a nested type may be inherited from a class that is not on the disk
+        return (
+            place.is_used(word)
+            and not is_everyday(best)
+            and not all(map(place.resolver.find, _ancestors(place)))
+        )
+    is_certain = is_everyday(best) or place.resolver.in_project(best) or _fit(best, place, asked_for) > 0
+    return place.is_used(word) or not is_certain

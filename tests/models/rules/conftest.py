@@ -1,0 +1,61 @@
+"""Java's rules are tested on the real JDK and a fixed ranking, so that no test depends on the weights."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from foretype_models.completion.items import suggest
+from foretype_models.experts.context import Query
+from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.project.record import FileRecord
+from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.ranking.ranker import Ranking
+from support.fixed_expert import reciting
+
+
+class Editor:
+    """Completes at the `¦` of a file in the package `shop`, in a project of the other files."""
+
+    def __init__(self):
+        self.predictor = reciting("none")
+        self._library = ArchiveLibrary(jdk_archives())
+        self._snapshot = cache(self._new_snapshot)
+
+    def _new_snapshot(self, others):
+        records = {f"Other{number}.java": FileRecord.of(text) for number, text in enumerate(others)}
+        return ProjectSnapshot().updated(records).with_library(self._library)
+
+    def query(self, marked, *others):
+        if "class" not in marked and "enum " not in marked and "module " not in marked:
+            marked = f"class Work {{\n void run() {{\n {marked}\n }}\n}}"
+        if "package " not in marked and "module " not in marked:
+            marked = f"package shop;\n{marked}"
+        return Query(marked.replace("¦", ""), marked.index("¦"), "Work.java", self._snapshot(others))
+
+    def items(self, marked, ranked, *others):
+        """The list, where the models rank the words of `ranked` in that order."""
+        words = ranked.split()
+        zeros = np.zeros(len(words), int)
+        ranking = Ranking(words, 0.4 / (1 + np.arange(len(words))), zeros, zeros)
+        context = self.predictor.open().locate(self.query(marked, *others))
+        return suggest(context, ranking, 10).suggestions
+
+    def words(self, marked, ranked, *others):
+        return " ".join(item.word for item in self.items(marked, ranked, *others))
+
+    def insertions(self, marked, word, *others):
+        """For each item of a word, its text and what it imports."""
+        items = (item for item in self.items(marked, word, *others) if item.word == word)
+        return [" ".join([item.edits[0].text, *(each.name for each in item.imports)]) for item in items]
+
+    def ghost(self, marked, recited, *others):
+        predictor = reciting(recited)
+        ghost = predictor.continue_line(predictor.open(), self.query(marked, *others))
+        return ghost and " ".join([ghost.edits[0].text, *(each.name for each in ghost.imports)])
+
+
+@pytest.fixture(scope="session")
+def editor():
+    return Editor()

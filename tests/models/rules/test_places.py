@@ -1,0 +1,200 @@
+"""What cannot stand at the cursor is left out, unless something is unknown."""
+
+import pytest
+
+PROJECT = (
+    "package shop; public class Parcel { public void send() {} public static int LIMIT; }",
+    "package meta; public @interface Audited { Level level(); String note(); }",
+    "package meta; public enum Level { LOW, HIGH }",
+    "package far.off; class Local { private static class Secret {} Generated made; }",
+    "package shop; class User { void f() { g(item -> 1); } }",
+)
+
+
+@pytest.mark.parametrize(
+    ("marked", "ranked", "listed"),
+    [
+        (
+            "class Work { @¦ void f() {} }",
+            "Parcel Audited String f Override int interface",
+            "Audited Override interface",
+        ),
+        ("class Work { void f(@¦ int a) {} }", "Parcel Deprecated", "Deprecated"),
+        ("@¦\nclass Work {}", "Parcel Deprecated", "Deprecated"),
+        ("class Work { @Aud¦\n}", "AudioFormat", "Audited"),
+        ("class Work { @java.lang.¦ void f() {} }", "String Override", "Override"),
+        ("import meta.*; class Work { int n; @Audited(¦) int m; }", "n level value note", "level note"),
+        ("class Work implements ¦ {}", "String Runnable", "Runnable"),
+        ("class Work { void f() throws ¦ {} }", "String f Exception", "Exception"),
+        ("class Work { int n; ¦ }", "n String Lists void", "String void"),
+        ("class Work { int n; void f(¦) {} }", "n f String final", "String final"),
+        ("class Work<T> { int n; java.util.List<¦> all; }", "n T U String", "T String"),
+        ("int n = 0; Object o = new ¦", "n run String return int", "String int"),
+        ("int n = 0; if (this instanceof ¦)", "n String", "String"),
+    ],
+)
+def test_only_types_of_the_right_kind(editor, marked, ranked, listed):
+    assert editor.words(marked, ranked, *PROJECT) == listed
+
+
+@pytest.mark.parametrize(
+    ("member", "listed"),
+    [
+        ("void f() { ¦ }", "own get shared this"),
+        ("static void f() { ¦ }", "shared"),
+        ("static void f() { Runnable r = () -> { ¦ }; }", "shared"),
+        ("static void f(int own) { ¦ }", "own shared"),
+        ("static int other = ¦;", "shared"),
+        ("static { ¦ }", "shared"),
+        ("static class Nested { void f() { ¦ } }", "shared this"),
+        ("class Inner { void f() { ¦ } }", "own get shared this"),
+        ("interface Nested { int A = ¦; }", "shared"),
+        ("enum Nested { A(¦) }", "shared"),
+        ("Work(int n) { this(¦); }", "shared"),
+    ],
+)
+@pytest.mark.parametrize("header", ["class Work", "class Work extends Unknown"])
+def test_no_instance_member_in_static_code(editor, header, member, listed):
+    marked = f"{header} {{ int own; int get() {{}} static int shared; {member} }}"
+    assert editor.words(marked, "own get shared this") == listed
+
+
+@pytest.mark.parametrize(
+    ("marked", "listed"),
+    [
+        ("class Work { void f(int here) { ¦ } void g(int there) {} }", "here"),
+        ("class Work { void f() { { int there; } int here; ¦ } }", "here"),
+        ("class Work { void f(int here) { later(); ¦ } }", "here later"),
+        ("class Work extends Unknown { void f(int here) { ¦ } }", "here there later Lists LIMIT"),
+        ("class Work { void f(int here) { ¦", "here there later Lists LIMIT"),
+        ("import static gone.Away.*; class Work { void f(int here) { ¦ } }", "here there later LIMIT"),
+        ("import gone.*; class Work { void f(int here) { ¦ } }", "here Lists LIMIT"),
+    ],
+)
+def test_a_name_out_of_scope_is_offered_only_if_the_scope_is_partly_unknown(editor, marked, listed):
+    assert editor.words(marked, "here there later Lists LIMIT", *PROJECT) == listed
+
+
+def test_types_out_of_reach_are_left_out_but_generated_ones_stay(editor):
+    assert editor.words("¦", "Local Secret Generated Parcel", *PROJECT) == "Generated Parcel"
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [("java.util.List.of().forEach(¦)", "item"), ("gone().each(¦)", "item"), ("Math.abs(¦)", "")],
+)
+def test_a_lambdas_parameter_may_be_a_new_name(editor, code, listed):
+    assert editor.words(code, "item other", *PROJECT) == listed
+
+
+@pytest.mark.parametrize(
+    "code", ["int n = 0; n.¦", '"".length().¦', "run().¦", "new Parcel().send().¦", "int[] a = {}; a[0].¦"]
+)
+def test_nothing_follows_a_primitive_or_void(editor, code):
+    assert editor.words(code, "toString send class new", *PROJECT) == ""
+
+
+def test_a_primitive_type_has_a_class_literal(editor):
+    assert editor.words("Object o = int.¦", "class") == "class"
+
+
+@pytest.mark.parametrize(
+    ("line", "ranked", "listed"),
+    [
+        ("import java.util.¦", "StreamSupport stream List class", "stream List"),
+        ("import java.awt.¦", "LinkedList List", "List"),
+        ("import java.util.Map.¦", "of Entry", "Entry"),
+        ("import static java.util.Map.¦", "of get", "of"),
+        ("import ¦", "static java List class", "static java"),
+        ("import org.¦", "junit w3c invented", "junit w3c"),
+        ("import gone.away.¦", "Anything", "Anything"),
+        ("import module java.¦", "util sql", "sql"),
+        ("package shop.¦", "fresh", "fresh"),
+    ],
+)
+def test_an_import_names_what_exists(editor, line, ranked, listed):
+    assert editor.words(f"{line};\nclass Work {{}}", ranked, "import org.junit.Test;", *PROJECT) == listed
+
+
+@pytest.mark.parametrize(
+    ("directive", "ranked", "listed"),
+    [
+        ("¦", "public requires exports String", "requires exports"),
+        ("requires java.sql; ¦", "public requires", "requires"),
+        ("requires ¦", "meta java transitive static", "java transitive static"),
+        ("requires transitive java.¦", "util sql", "sql"),
+        ("exports ¦", "java meta", "meta"),
+        ("exports meta ¦", "with to", "to"),
+        ("uses java.sql.¦", "Driver List", "Driver"),
+        ("provides java.sql.Driver with shop.¦", "Parcel Driver", "Parcel"),
+    ],
+)
+def test_module_directives(editor, directive, ranked, listed):
+    assert editor.words(f"open module shop.app {{\n {directive}\n}}", ranked, *PROJECT) == listed
+
+
+USES = """package a; import java.util.*;
+class Uses {
+    void f(List<String> names, Set<String> set) { names.newer(); Math.newest(); set.stream().gather(); }
+    void g(java.awt.Point names) { names.other(); names.each(set -> set.wrong()); field.fromField(); }
+    private List<String> field;
+}"""
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("List<String> all; all.¦", "newer fromField"),
+        ("ArrayList<String> all; all.¦", "newer fromField"),
+        ("java.awt.List all; all.¦", ""),
+        ("Set<String> all; all.¦", ""),
+        ("Set<String> all; all.here(); all.¦", "here"),
+        ("Set<String> all; all.stream().¦", "gather"),
+        ("Math.¦", "newest"),
+    ],
+)
+def test_a_member_that_the_project_calls_on_the_type_is_never_hidden(editor, code, listed):
+    marked = f"import java.util.*; class Work {{ void f() {{ {code} }} }}"
+    assert editor.words(marked, "newer newest other wrong fromField here gather", USES) == listed
+
+
+@pytest.mark.parametrize(
+    ("marked", "ranked", "listed"),
+    [
+        ("enum Work { OPEN, PAID¦ }", "pathOwnerId PackageIdentifier paid PAID_LATE", "PAID_LATE"),
+        ("int gun¦", "getUserName gunner", "gunner"),
+        (
+            "class Work { @A(attempts = 3) void f(int n) { for (Parcel ¦ } }",
+            "attempts n String parcel",
+            "parcel",
+        ),
+        ("int n; new Object() { void f(int ¦", "n", "n"),
+    ],
+)
+def test_a_new_name(editor, marked, ranked, listed):
+    assert editor.words(marked, ranked, *PROJECT) == listed
+
+
+@pytest.mark.parametrize(
+    ("marked", "declaring"),
+    [("enum Work { ZZ¦ }", True), ("int zz¦", True), ("g(zz¦ -> 1);", True), ("g(zz¦);", False)],
+)
+def test_the_list_says_when_a_name_is_being_declared(editor, marked, declaring):
+    predictor = editor.predictor
+    assert predictor.complete(predictor.open(), editor.query(marked), 10).declaring == declaring
+
+
+@pytest.mark.parametrize(
+    ("test", "listed"),
+    [
+        ("pay instanceof Voucher(var it, var gift)", "trim"),
+        ("pay instanceof Voucher(var code, var it)", "send"),
+        ("pay instanceof Box<Parcel>(var it)", "send"),
+        ("box instanceof Box(var it)", "trim"),
+        ("pay instanceof Box<Voucher>(Voucher(var code, var it))", "send"),
+    ],
+)
+def test_var_in_a_record_pattern_has_the_components_type(editor, test, listed):
+    records = "package shop; record Voucher(String code, Parcel gift) {} record Box<T>(T content) {}"
+    code = f"Object pay; Box<String> box; if ({test}) it.¦"
+    assert editor.words(code, "trim send", records, *PROJECT) == listed
