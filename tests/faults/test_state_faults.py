@@ -6,7 +6,7 @@ import pytest
 
 from foretype_models.adaptation.state import FORMAT, Adaptation
 from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
-from foretype_server.engine import stored_state
+from foretype_server.engine import state_commands, stored_state
 from foretype_server.indexing.record_table import RecordTable
 from support.client import eventually
 from support.samples import java_class, random_checkpoint
@@ -109,7 +109,7 @@ def test_state_that_is_damaged_in_every_file_is_rebuilt(released, serve):
     state.records_file.write_bytes(
         state.records_file.read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE")
     )
-    assert "unknown" in stored_state.describe(released.root)
+    assert "unknown" in state_commands.describe(released.root)
     client = serve(released)
     client.wait_until_idle()
     assert (client.status()["files"], released.adaptation().tokens_learned) == (len(NAMES), TOKENS)

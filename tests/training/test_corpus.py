@@ -129,3 +129,13 @@ def test_a_file_that_only_shares_a_name_with_a_part_is_kept(tmp_path):
     with pytest.raises(ForetypeError, match="no part of a corpus"):
         build_corpus([write_project(tmp_path / "shop", files=12)], tmp_path, [], 6000)
     assert (tmp_path / "train.lines").read_text() == "mine"
+
+
+def test_the_names_of_an_ignored_file_reach_no_corpus(tmp_path, train):
+    project = write_project(tmp_path / "shop")
+    (project / ".gitignore").write_text("Secret*\n")
+    for name in ("Secret", "Public"):
+        (project / f"{name}.java").write_text(java_class(name).replace("dispatcher", f"zq{name}"))
+    assert train("corpus", project, "--out", tmp_path / "corpus").returncode == 0
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "corpus").iterdir())
+    assert b"zqPublic" in stored and b"zqSecret" not in stored

@@ -56,8 +56,7 @@ class Learner:
                     self.adaptation,
                     copy=self._checked(trainer.checkpoint(), trainer.anchor),
                     seen_spans=self.adaptation.seen_spans.after(batch).bounded(records),
-                    tokens_learned=self.adaptation.tokens_learned + (0 if least else size),
-                )
+                ).counting(0 if least else size)
                 done = min(done + size, total)
                 yield Progress(done, total, self.adaptation)
 

@@ -1,8 +1,8 @@
 """Stores what fine-tuning has made of a project: the dynamic copy, and the spans that it has seen."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from foretype_models.adaptation.seen_spans import PASSES, SeenSpans
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.networks.vocabulary import Vocabulary
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.tensor_file import Contents, TensorFormat
 
@@ -27,9 +28,8 @@ class Adaptation:
     copy: Checkpoint | None = None
     seen_spans: SeenSpans = field(default_factory=SeenSpans)
     tokens_learned: int = 0  # each token counts once, however many passes it had
-    inherited: Checkpoint | None = (
-        None  # a copy of other static weights, until `copy` has been trained in full
-    )
+    inherited: Checkpoint | None = None  # a copy of other static weights, until `copy` is fully trained
+    tokens_to_relearn: int = 0  # of those learned under other static weights, which must not count again
 
     @property
     def serving(self) -> Checkpoint | None:
@@ -39,8 +39,29 @@ class Adaptation:
         """The work that a learner would find, over all passes. Records come most important first."""
         return sum((one.end - one.start) * (PASSES - one.passes) for one in self.seen_spans.spans(records))
 
+    def counting(self, tokens: int) -> "Adaptation":
+        """Adds tokens that the copy has had its first pass over to the tally."""
+        relearned = min(tokens, self.tokens_to_relearn)
+        return replace(
+            self,
+            tokens_learned=self.tokens_learned + tokens - relearned,
+            tokens_to_relearn=self.tokens_to_relearn - relearned,
+        )
+
+    def without_lost_names(self, static: Checkpoint, records: Iterable[FileRecord]) -> "Adaptation":
+        """Drops the project's names that its files no longer use. Returns itself if there are none."""
+        copies = (self.copy, self.inherited)
+        lost = {name for it in copies if it for name in it.vocabulary.names} - set(static.vocabulary.names)
+        for record in records:
+            lost.difference_update(record.words)
+        if not lost:
+            return self
+        copy, inherited = (it and _without(it, lost) for it in copies)
+        return replace(self, copy=copy, inherited=inherited)
+
     def save(self, path: Path) -> None:
         header: dict[str, Any] = {"base": self.base, "tokens_learned": self.tokens_learned}
+        header["tokens_to_relearn"] = self.tokens_to_relearn
         tensors: dict[str, Any] = {"hashes": self.seen_spans.hashes, "times": self.seen_spans.times}
         for role, network in (("copy", self.copy), ("inherited", self.inherited)):
             header[role] = network.header() if network else None
@@ -57,13 +78,14 @@ class Adaptation:
             copy, inherited = (_network(path, contents, role, header[role]) for role in ("copy", "inherited"))
             seen_spans = SeenSpans(contents.tensors["hashes"], contents.tensors["times"])
             base, tally = header["base"], header["tokens_learned"]
+            to_relearn = header.get("tokens_to_relearn", 0)
         except (KeyError, TypeError) as error:
             raise ForetypeError(f"{path} is damaged: it is incomplete ({error})") from error
-        if type(tally) is not int or tally < 0 or not seen_spans.is_sound():
+        if any(type(it) is not int or it < 0 for it in (tally, to_relearn)) or not seen_spans.is_sound():
             raise ForetypeError(f"{path} is damaged: its record of what was trained on makes no sense")
         if base != static.digest:
-            return Adaptation(static.digest, tokens_learned=tally, inherited=inherited or copy)
-        return Adaptation(base, copy, seen_spans, tally, inherited)
+            return Adaptation(static.digest, None, SeenSpans(), tally, inherited or copy, tally)
+        return Adaptation(base, copy, seen_spans, tally, inherited, to_relearn)
 
 
 @dataclass(frozen=True)
@@ -71,6 +93,11 @@ class Progress:
     done: int  # tokens, over all passes
     total: int
     snapshot: Adaptation | None = None  # at the end of each round
+
+
+def _without(copy: Checkpoint, names: set[str]) -> Checkpoint:
+    kept = [name for name in copy.vocabulary.names if name not in names]
+    return copy.with_vocabulary(Vocabulary(kept, copy.vocabulary.pieces))
 
 
 def _network(path: Path, contents: Contents, role: str, header: Any) -> Checkpoint | None:

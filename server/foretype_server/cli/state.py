@@ -12,18 +12,22 @@ from foretype_server.cli.arguments import Commands
 def register(commands: Commands) -> None:
     for name, summary in (("status", "show"), ("forget", "erase")):
         command = commands.add_parser(name, help=f"{summary} what is kept of a project")
-        command.add_argument(
-            "path", type=Path, nargs="?", default=Path(), metavar="PATH", help="in the project (default .)"
-        )
+        which = command.add_mutually_exclusive_group()
+        which.add_argument("path", type=Path, nargs="?", metavar="PATH", help="in the project (default .)")
+        which.add_argument("--all", action="store_true", help="every project, also those that have moved")
         command.set_defaults(run=partial(_run, name))
 
 
 def _run(command: str, arguments: argparse.Namespace) -> None:
-    from foretype_server.engine.stored_state import describe, find_root, forget
+    from foretype_server.engine.state_commands import describe, describe_all, forget, forget_all
+    from foretype_server.engine.stored_state import find_root
 
-    path = arguments.path
+    if arguments.all:
+        print(describe_all() if command == "status" else forget_all())
+        return
+    path = arguments.path or Path()
     root = find_root(path)
     # A deleted project can still be forgotten, but a typo must not stand for the project around it.
     if root != Path(real := os.path.realpath(path)) and not os.path.lexists(real):
         raise ForetypeError(f"{path}: no such file or folder")
-    print(describe(root) if command == "status" else forget(root, path))
+    print(describe(root) if command == "status" else forget(root))

@@ -46,7 +46,8 @@ class Project:
         self._publishing = threading.Lock()
         self._opened = False
         self._progress: float | None = None
-        self._problem: str | None = None
+        self._problem: str | None = None  # why the folder is not read
+        self._link_problem: str | None = None
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="indexer", daemon=True).start()
@@ -58,7 +59,13 @@ class Project:
         indexing = indexing or self._progress is not None or (unread and not fine_tuning.active)
         learning = (fine_tuning.active and (unread or waiting)) or fine_tuning.busy
         progress = self._progress if indexing else fine_tuning.progress if learning else None
-        problem = self._problem or self._index.problem or fine_tuning.problem or self._storage.problem
+        problem = (
+            self._problem
+            or self._index.problem
+            or self._link_problem
+            or fine_tuning.problem
+            or self._storage.problem
+        )
         files = len(self.snapshot.records)
         return Status(indexing, learning, files, self._copy.tokens_learned, progress, problem)
 
@@ -100,9 +107,9 @@ class Project:
         if not self._problem:
             self._index.read_buffers(work.buffers, work.started)
         self._apply(self._index.take_changes())
-        if self.scheduler.closed:
+        if self.scheduler.closed or self._problem:
             return
-        if work.must_scan and not self._problem:
+        if work.must_scan:
             self._store()
         training_set = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
         self.fine_tuning.submit(self._index.newest_first(training_set))
@@ -115,6 +122,7 @@ class Project:
             found, self._problem = Scan(), str(error)
         self.scheduler.scanned(time.thread_time() - started)
         self._index.retain(found.sources)
+        self._index.link_targets, self._link_problem = found.link_targets, found.problem
         unread = self._index.outdated(found.sources) | (touched & found.sources.keys())
         if not self.snapshot.records:
             self._apply(self._index.take_changes(leaving_out=unread))
@@ -143,9 +151,9 @@ class Project:
                 self._resources.announce()
 
     def _store(self) -> None:
-        files = self._index.files
-        if files != self._stored and self._storage.save_entries(files):
-            self._stored = dict(files)
+        if self._index.files != self._stored:
+            self._stored = dict(self._index.files)
+            self._storage.save_entries(self._stored)
 
     def _apply(self, changes: Mapping[str, FileRecord | None]) -> None:
         if changes:

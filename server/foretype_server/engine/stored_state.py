@@ -1,11 +1,10 @@
-"""Finds, describes and erases a project's stored state for the command line, without a server."""
+"""Finds a file's project and loads what is stored of it, for the commands that run without a server."""
 
 import os
 from contextlib import suppress
-from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
-from foretype_models.adaptation.state import FORMAT as NETWORK_FORMAT
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.networks.pointer.checkpoint import Checkpoint
@@ -14,7 +13,7 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.builds.discover import find_archives
 from foretype_server.indexing.paths import nearest_files, real, repository_of
 from foretype_server.indexing.reading import ReadRequest, digest_of, read_now, read_source
-from foretype_server.indexing.record_table import IndexEntry, RecordTable
+from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import MODULE_FILES, Scan, Stamp, scan
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.storage import Storage
@@ -23,18 +22,17 @@ _MOST_UNREAD_BYTES = 3_000_000  # a second or two of indexing
 
 
 def find_root(path: Path) -> Path:
-    """The nearest folder with stored state; else the outermost build within the repository, or that."""
+    """Returns the project around a path, which never reaches beyond the nearest repository.
+
+    It is the nearest folder with stored state, or else the outermost build, or else the repository.
+    """
     path = real(path)
-    folders = [path, *path.parents]
-    if stored := next((it for it in folders if StateFolder.of(it).exists()), None):
-        return stored
-    build = None
-    for folder in folders:
-        if any(os.path.lexists(folder / name) for name in (*MODULE_FILES, "build.xml")):
-            build = folder
-        if os.path.lexists(folder / ".git"):
-            return build or folder
-    return build or (path if path.is_dir() else path.parent)
+    repository = repository_of(path)
+    folders = [it for it in (path, *path.parents) if repository is None or it.is_relative_to(repository)]
+    stored = (it for it in folders if StateFolder.of(it).exists())
+    marks = (*MODULE_FILES, "build.xml")
+    builds = (it for it in reversed(folders) if any(os.path.lexists(it / name) for name in marks))
+    return next(chain(stored, builds), repository or (path if path.is_dir() else path.parent))
 
 
 def stored_snapshot(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapshot]:
@@ -63,56 +61,8 @@ def stored_snapshot(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapsho
     return own_key, snapshot.with_dynamic(adaptation.serving if adaptation else None)
 
 
-def describe(root: Path) -> str:
-    folder = StateFolder.of(root)
-    if not folder.exists():
-        return f"Nothing is stored for {root}."
-    facts = {"project": str(root), "state": str(folder.path), "size": _megabytes(folder.size())}
-    manifest = folder.manifest()
-    if manifest and manifest.is_newer:
-        facts["note"] = "a newer Foretype wrote this state"
-    else:
-        facts["files"] = f"{RecordTable(folder.records_file).count():,}"
-        facts["tokens learned"] = _tokens_learned(folder)
-    with suppress(OSError):
-        facts["last used"] = f"{datetime.fromtimestamp(folder.path.stat().st_mtime):%Y-%m-%d %H:%M}"
-    return "\n".join(f"{name + ':':<16}{value}" for name, value in facts.items())
-
-
-def forget(root: Path, asked: Path) -> str:
-    """`asked` is the path that the user gave. A repository does not stand for a folder around it."""
-    if (inner := repository_of(real(asked))) and root in inner.parents:
-        raise ForetypeError(f"{inner} is stored only as a part of {root}: name that folder to erase it all")
-    folder = StateFolder.of(root)
-    if not folder.exists():
-        return f"Nothing is stored for {root}."
-    size = folder.size()
-    try:
-        with folder.locked():
-            folder.erase()
-    except OSError as error:
-        raise ForetypeError(f"{folder.path} cannot be erased: {error}") from error
-    return (
-        f"Erased what was learned of {root} ({_megabytes(size)}). "
-        "An editor that has it open learns nothing more until its server restarts."
-    )
-
-
 def _is_current(entry: IndexEntry, path: Path, stamp: Stamp) -> bool:
     if entry.stamp == stamp:
         return True
     text = read_source(path)
     return text is not None and digest_of(text) == entry.digest
-
-
-def _tokens_learned(folder: StateFolder) -> str:
-    if not os.path.lexists(folder.network_file):
-        return "0"
-    try:
-        return f"{NETWORK_FORMAT.read(folder.network_file).header['tokens_learned']:,}"
-    except (ForetypeError, KeyError, TypeError, ValueError) as error:
-        return f"unknown: {error}"
-
-
-def _megabytes(size: int) -> str:
-    return f"{size / 1e6:.1f} MB"

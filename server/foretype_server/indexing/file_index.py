@@ -18,6 +18,7 @@ _UNSAVED = Stamp(0, 2**63 - 1)  # newer than any file
 class FileIndex:
     def __init__(self, root: Path, child: Child) -> None:
         self.files: dict[str, IndexEntry] = {}
+        self.link_targets: set[str] = set()
         self._root, self._child = root, child
         self._skipped: dict[str, Stamp] = {}
         self._problems: dict[str, str] = {}
@@ -73,7 +74,7 @@ class FileIndex:
             self._buffers_read[key] = buffers[key]
             self._drafts.pop(key, None)
             if len(text) <= MAX_SOURCE_BYTES and digest_of(text) != self._digest_on_disk(key):
-                origin = origin_of(self._root, key)
+                origin = origin_of(self._root, key, self.link_targets)
                 if origin is not Origin.EXCLUDED:
                     requests.append(ReadRequest(key, text, origin is Origin.GENERATED))
         for key, result in read_all(self._child, requests):

@@ -55,11 +55,12 @@ class RecordTable:
                 self._damaged = True
         return entries
 
-    def count(self) -> int:
+    def count(self, prefix: str = "") -> int:
         try:
             with closing(self._open_to_read()) as connection:
-                return int(connection.execute("SELECT count(*) FROM studies").fetchone()[0])
-        except _ERRORS:
+                keys = connection.execute("SELECT key FROM studies").fetchall()
+            return sum(os.fsdecode(key).startswith(prefix) for (key,) in keys)
+        except (*_ERRORS, TypeError):
             return 0
 
     def save(self, entries: Mapping[str, IndexEntry]) -> None:

@@ -1,9 +1,10 @@
-"""Which files of a folder belong to the project. It follows no link, so it neither leaves nor loops."""
+"""Finds the files of a folder that belong to the project. It reads nothing outside the folder."""
 
 import os
 import stat
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
@@ -11,12 +12,14 @@ from typing import NamedTuple
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.project.ignore_rules import IgnoreRules
 from foretype_server.indexing.builds.discover import is_build_file
-from foretype_server.indexing.ignore_rules import IgnoreRules
+from foretype_server.indexing.paths import real
 
 MOST_ENTRIES = 200_000
 MOST_FOLDERS = 25_000
 MOST_JAVA_BYTES = 400_000_000
+_MOST_LINKED_FOLDERS = 500  # searched for Java behind a link that is not followed
 
 MODULE_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 _BESIDE_OUTPUT = (*MODULE_FILES, "build.xml", ".classpath", "src")
@@ -46,57 +49,82 @@ class Scan:
 
     sources: dict[str, Source] = field(default_factory=dict)
     build_files: dict[str, Stamp] = field(default_factory=dict)
+    link_targets: set[str] = field(default_factory=set)  # folders that are read because a link leads there
+    problem: str | None = None
 
 
 @dataclass(frozen=True)
 class _Folder:
-    path: Path
     prefix: str
     rules: IgnoreRules
     origin: Origin
 
     @staticmethod
     def at(root: Path) -> "_Folder":
-        return _Folder(root, "", IgnoreRules.above(root).with_those_of(root), Origin.WRITTEN)
+        return _Folder("", IgnoreRules.at(root), Origin.WRITTEN)
+
+    @property
+    def path(self) -> Path:
+        return self.rules.folder
 
     def enter(self, name: str) -> "_Folder | None":
-        path = self.path / name
-        if name.startswith(".") or name == "node_modules" or _is_link(path):
+        origin = self.origin_of(name)
+        if origin is None or _is_link(self.path / name):
+            return None
+        return _Folder(f"{self.prefix}{name}/", self.rules.within(name), origin)
+
+    def origin_of(self, name: str) -> Origin | None:
+        """Returns how an inner folder is taken, or None if it is not even looked at."""
+        if name.startswith(".") or name == "node_modules":
             return None
         if self.origin is Origin.GENERATED or name in _GENERATED:
-            return _Folder(path, f"{self.prefix}{name}/", IgnoreRules(), Origin.GENERATED)
+            return Origin.GENERATED
         if self.origin is Origin.EXCLUDED:
             return None
-        if self.rules.ignores(f"{name}/") or self._is_output(name):
-            return _Folder(path, f"{self.prefix}{name}/", IgnoreRules(), Origin.EXCLUDED)
-        rules = self.rules.within(name).with_those_of(path)
-        return _Folder(path, f"{self.prefix}{name}/", rules, Origin.WRITTEN)
+        is_excluded = self.rules.ignores(name, is_folder=True) or self._is_output(name)
+        return Origin.EXCLUDED if is_excluded else Origin.WRITTEN
+
+    def linked(self, key: str) -> "_Folder | None":
+        """Enters a link's target, hidden or not, unless git ignores it."""
+        rules = self.rules
+        for name in key.split("/"):
+            if rules.ignores(name, is_folder=True):
+                return None
+            rules = rules.within(name)
+        return replace(self, prefix=f"{key}/", rules=rules)
 
     def admits(self, name: str) -> bool:
-        return self.origin is not Origin.EXCLUDED and not self.rules.ignores(name)
+        return self.origin is Origin.GENERATED or (
+            self.origin is Origin.WRITTEN and not self.rules.ignores(name)
+        )
 
     def _is_output(self, name: str) -> bool:
         """A package or a module may be called `build` too."""
         return (
             name in _OUTPUT
+            and not self.rules.tracks(name)
             and any(os.path.lexists(self.path / it) for it in _BESIDE_OUTPUT)
             and not any(os.path.lexists(self.path / name / it) for it in MODULE_FILES)
         )
 
 
 def scan(root: Path) -> Scan:
-    """Raises ForetypeError for a folder that cannot be read or is too large to be one project."""
+    """Walks a project. Raises ForetypeError if it cannot be read or is too large to be one project."""
     found, entries_left, folders_left = Scan(), MOST_ENTRIES, MOST_FOLDERS
     try:
         os.scandir(root).close()
-        pending = [_Folder.at(root)]
+        pending = [top := _Folder.at(root)]
     except OSError as error:
         raise ForetypeError(f"{root} cannot be read: {error.strerror}") from error
-    while pending:
-        folder = pending.pop()
+    links: list[Path] = []
+    visited: set[Path] = set()
+    while pending or links:
+        if not (folder := pending.pop() if pending else _follow(links.pop(), top, visited, found)):
+            continue
         if folder.origin is Origin.EXCLUDED:
             inner = [name for name in _GENERATED if os.path.lexists(folder.path / name)]
         else:
+            visited.add(folder.path)
             entries = _entries(folder.path, entries_left + 1)
             entries_left -= len(entries)
             inner = _note_files(folder, entries, found)
@@ -105,22 +133,54 @@ def scan(root: Path) -> Scan:
             raise _too_large(root, f"{MOST_ENTRIES:,} files")
         if folders_left < 0:
             raise _too_large(root, f"{MOST_FOLDERS:,} folders")
-        pending += filter(None, map(folder.enter, inner))
+        for name in inner:
+            if entered := folder.enter(name):
+                pending.append(entered)
+            elif folder.origin_of(name) is Origin.WRITTEN:
+                links.append(folder.path / name)
     if sum(source.stamp.size for source in found.sources.values()) > MOST_JAVA_BYTES:
         raise _too_large(root, f"{MOST_JAVA_BYTES // 1_000_000} MB of Java")
     return found
 
 
-def origin_of(root: Path, key: str) -> Origin:
-    """How a scan would take a Java file, which need not exist yet."""
-    *names, file_name = key.split("/")
+def origin_of(root: Path, key: str, link_targets: Collection[str] = ()) -> Origin:
+    """Returns how a scan would take a Java file, which need not exist yet."""
+    target = max((it for it in link_targets if key.startswith(f"{it}/")), key=len, default="")
+    *names, file_name = key.removeprefix(f"{target}/").split("/")
     with suppress(OSError):
-        folder: _Folder | None = _Folder.at(root)
+        top = _Folder.at(root)
+        folder = top.linked(target) if target else top
         for name in names:
             folder = folder and folder.enter(name)
         if folder and folder.admits(file_name):
             return folder.origin
     return Origin.EXCLUDED
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """Returns None for what is not a plain file of a size that is read."""
+    with suppress(OSError):
+        status = path.lstat()
+        if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_SOURCE_BYTES:
+            # Tools that restore a file's time of modification cannot restore its time of change.
+            return Stamp(status.st_size, max(status.st_mtime_ns, status.st_ctime_ns))
+    return None
+
+
+def _follow(link: Path, top: _Folder, visited: set[Path], found: Scan) -> _Folder | None:
+    """Returns a link's target if it is still to be read. Its files get the keys of their real place."""
+    target, reason = real(link), "leads outside the workspace. Open that folder too, to have it read"
+    if target in visited:
+        return None
+    if target.is_relative_to(top.path):
+        if folder := top.linked(key := target.relative_to(top.path).as_posix()):
+            found.link_targets.add(key)
+            return folder
+        reason = "leads to a folder that git ignores"
+    names = (name for _, _, names in islice(os.walk(target), _MOST_LINKED_FOLDERS) for name in names)
+    if not found.problem and any(name.endswith(".java") for name in names):
+        found.problem = f"{link} is not read, because it {reason}."
+    return None
 
 
 def _entries(path: Path, most: int) -> list[os.DirEntry[str]]:
@@ -135,17 +195,13 @@ def _note_files(folder: _Folder, entries: list[os.DirEntry[str]], found: Scan) -
     for entry in entries:
         name, is_java = entry.name, entry.name.endswith(".java")
         with suppress(OSError):
-            if entry.is_dir(follow_symlinks=False):
-                inner.append(name)
+            if entry.is_dir():
+                if not (entry.is_symlink() and folder.rules.ignores(name)):  # to git a link is a file
+                    inner.append(name)
             elif (is_java or is_build_file(name)) and folder.admits(name):
-                status = entry.stat(follow_symlinks=False)
-                if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_SOURCE_BYTES:
-                    continue
-                # Tools that restore a file's time of modification cannot restore its time of change.
-                stamp = Stamp(status.st_size, max(status.st_mtime_ns, status.st_ctime_ns))
-                if is_java:
+                if (stamp := stamp_of(Path(entry))) and is_java:
                     found.sources[folder.prefix + name] = Source(stamp, folder.origin is Origin.GENERATED)
-                elif folder.origin is Origin.WRITTEN:
+                elif stamp and folder.origin is Origin.WRITTEN:
                     found.build_files[folder.prefix + name] = stamp
     return inner
 

@@ -28,6 +28,7 @@ _LOCK_SECONDS = 20
 class Manifest:
     identity: str  # drawn anew after each erasure, which is how a running server notices one
     formats: dict[str, int]
+    root: Path | None
 
     @property
     def is_newer(self) -> bool:
@@ -43,6 +44,11 @@ class StateFolder:
         label = re.sub(r"[^A-Za-z0-9_]", "_", root.name)[:40]
         digest = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
         return StateFolder(state_home() / "projects" / f"{label}-{digest}")
+
+    @staticmethod
+    def all() -> list["StateFolder"]:
+        paths = sorted((state_home() / "projects").glob("*"))
+        return [StateFolder(it) for it in paths if _FOLDER_NAME.fullmatch(it.name) and it.is_dir()]
 
     @property
     def manifest_file(self) -> Path:
@@ -69,7 +75,9 @@ class StateFolder:
         ):
             data = json.loads(self.manifest_file.read_bytes())
             formats = {name: int(version) for name, version in data["formats"].items()}
-            return Manifest(str(data.get("identity")), formats)
+            return Manifest(
+                str(data.get("identity")), formats, Path(data["root"]) if "root" in data else None
+            )
         return None
 
     def size(self) -> int:
@@ -100,13 +108,17 @@ class StateFolder:
             file.unlink(missing_ok=True)
         shutil.rmtree(self.path, ignore_errors=True)  # Windows keeps a lock file that is in use
 
+    def erase_learned(self) -> None:
+        """Erases all but the manifest, the records and the lock."""
+        for file in self.path.glob("*.safetensors"):
+            file.unlink()
+
     def make_room(self) -> None:
         """Marks this project as used, and erases those that were used longest ago."""
         os.utime(self.path)
-        paths = [it for it in self.path.parent.iterdir() if _FOLDER_NAME.fullmatch(it.name) and it.is_dir()]
-        paths.sort(key=lambda path: (path != self.path, -path.stat().st_mtime_ns))
+        folders = sorted(self.all(), key=lambda it: (it != self, -it.path.stat().st_mtime_ns))
         total = 0
-        for rank, folder in enumerate(map(StateFolder, paths)):
+        for rank, folder in enumerate(folders):
             total += folder.size()
             if rank and (total > MOST_BYTES or rank >= MOST_PROJECTS):
                 manifest = folder.manifest()

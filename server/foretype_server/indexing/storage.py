@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -17,6 +19,8 @@ from foretype_server.indexing.record_table import IndexEntry, RecordTable
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.state_home import STATE_VARIABLE
 
+_RETRY_SECONDS = 5.0
+
 
 class Storage:
     def __init__(self, root: Path, writable: bool) -> None:
@@ -27,6 +31,8 @@ class Storage:
         self._identity: str | None = None
         self._established = self._must_erase = False
         self._network_seen: tuple[int, ...] | None = None
+        self._unwritten: dict[str, Callable[[], None]] = {}
+        self._retry_at, self._saving = 0.0, threading.Lock()
         self._refusal: str | None = None
         self._failures: dict[str, str] = {}
         if self._folder.path.is_relative_to(root) and not os.environ.get(STATE_VARIABLE):
@@ -64,15 +70,21 @@ class Storage:
 
     def start_afresh(self) -> None:
         self._identity, self._established, self._network_seen = None, False, None
+        self._unwritten.clear()
         self.erased = False
 
     def load_entries(self) -> dict[str, IndexEntry]:
         return {} if self._refusal else self._table.load()
 
-    def save_entries(self, entries: Mapping[str, IndexEntry]) -> bool:
-        if not entries and not self._folder.exists():
-            return True  # a folder without Java leaves no trace
-        return self._write("records", lambda: self._table.save(entries))
+    def save_entries(self, entries: Mapping[str, IndexEntry]) -> None:
+        if entries or self._folder.exists():  # a folder without Java leaves no trace
+            self._save("records", lambda: self._table.save(entries))
+
+    def retry_writes(self, at_once: bool = False) -> None:
+        """Tries again to write what a full disk refused: now, or if the last try was a while ago."""
+        if at_once or time.monotonic() > self._retry_at:
+            for part in list(self._unwritten):
+                self._save(part, None)
 
     def changed_adaptation(self, static: Checkpoint) -> Adaptation | None:
         """Returns the stored copy, unless it is damaged or this process has already read or written it."""
@@ -93,7 +105,7 @@ class Storage:
             adaptation.save(self._folder.network_file)
             self._network_seen = self._network_stamp()
 
-        self._write("network", save)
+        self._save("network", save)
 
     @contextmanager
     def learner_lock(self) -> Iterator[bool]:
@@ -113,6 +125,13 @@ class Storage:
         finally:
             with suppress(OSError):
                 lock.release()
+
+    def _save(self, part: str, action: Callable[[], None] | None) -> None:
+        """Runs a write, and keeps it until it has succeeded. None repeats the kept one."""
+        with self._saving:
+            kept = self._unwritten.pop(part, None)
+            if (action := action or kept) and not self._write(part, action) and self._may_write():
+                self._unwritten[part], self._retry_at = action, time.monotonic() + _RETRY_SECONDS
 
     def _write(self, part: str, action: Callable[[], None]) -> bool:
         if not self._may_write():

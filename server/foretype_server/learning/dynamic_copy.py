@@ -1,10 +1,11 @@
 """A project's dynamic copy: what has been learned, kept the same in memory, on disk and in service."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from foretype_models.adaptation.state import Adaptation
 from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.project.record import FileRecord
 from foretype_server.indexing.memory import release_free_memory
 from foretype_server.indexing.storage import Storage
 
@@ -21,9 +22,12 @@ class DynamicCopy:
     def tokens_learned(self) -> int:
         return 0 if self._storage.erased else self.adaptation.tokens_learned
 
-    def update(self, adaptation: Adaptation) -> None:
-        self._storage.save_adaptation(adaptation)
-        self._adopt(adaptation)
+    def update(self, adaptation: Adaptation, records: Sequence[FileRecord]) -> None:
+        """Stores and serves an adaptation, less the names that the project's records no longer hold."""
+        adaptation = adaptation.without_lost_names(self._static, records)
+        if adaptation is not self.adaptation:
+            self._storage.save_adaptation(adaptation)
+            self._adopt(adaptation)
 
     def follow_storage(self) -> None:
         """Takes over what another editor has stored, and drops the copy if the state was erased."""

@@ -45,7 +45,7 @@ class FineTuneScheduler:
         self.problem: str | None = None
         self._runner, self._storage, self._copy, self._announce = runner, storage, copy, announce
         self._state = State.IDLE if storage.writable else State.PAUSED
-        self._training_set: Sequence[FileRecord] = ()
+        self._training_set: Sequence[FileRecord] | None = None  # until the files are indexed
         self._learned: set[FileRecord] = set()
         self._failures = 0
         self._moving, self._wake = threading.Lock(), threading.Event()
@@ -65,7 +65,7 @@ class FineTuneScheduler:
 
     def submit(self, training_set: Sequence[FileRecord]) -> None:
         """Replaces the files to learn, which come most important first."""
-        if set(training_set) != set(self._training_set):
+        if self._training_set is None or set(training_set) != set(self._training_set):
             self._training_set = training_set
             self._move(State.RUNNING, State.PENDING)
             self._wake.set()
@@ -86,7 +86,8 @@ class FineTuneScheduler:
     def close(self) -> None:
         self._move(~State.CLOSED, State.CLOSED)
         self._wake.set()
-        self._storage.finish_erasure()  # the server may exit before the thread gets to it
+        self._storage.finish_erasure()  # the server may exit before the thread gets to these
+        self._storage.retry_writes(at_once=True)
 
     def _move(self, origin: State, target: State) -> bool:
         """Changes the state if it is one of `origin`, and says whether it did."""
@@ -110,6 +111,7 @@ class FineTuneScheduler:
         self._storage.finish_erasure()
         self._notice_erasure()
         self._copy.follow_storage()
+        self._storage.retry_writes()
         if self._state is State.RESUMING:
             if self._storage.erased:
                 self._storage.start_afresh()
@@ -126,7 +128,9 @@ class FineTuneScheduler:
         was_blocked = self._state is State.BLOCKED
         if not self._move(State.PENDING | State.BLOCKED, State.TRAINING):
             return
-        training_set = self._training_set
+        training_set = self._training_set or ()
+        if self._training_set is not None and not was_blocked:
+            self._copy.update(self._copy.adaptation, self._training_set)
         if was_blocked or self._has_unseen(training_set) or self._may_drop_inherited(training_set):
             with self._runner.child.turn(), self._storage.learner_lock() as has_lock:
                 if not has_lock:
@@ -136,7 +140,8 @@ class FineTuneScheduler:
                 if self._has_unseen(training_set) and not self._train(training_set):
                     return
                 if self._may_drop_inherited(training_set) and self.active:
-                    self._copy.update(replace(self._copy.adaptation, inherited=None))
+                    own = replace(self._copy.adaptation, inherited=None, tokens_to_relearn=0)
+                    self._copy.update(own, training_set)
         self._learned, self._failures, self.progress = set(training_set), 0, None
         self._move(State.TRAINING, State.IDLE)
 
@@ -155,7 +160,7 @@ class FineTuneScheduler:
             return False
         for step in self._runner.run(self._copy.adaptation, training_set):
             if step.snapshot and self._state in State.RUNNING:
-                self._copy.update(step.snapshot)
+                self._copy.update(step.snapshot, self._training_set or ())
                 published = step.done
             self.progress = step.done / max(step.total, 1)
             self._announce()

@@ -23,6 +23,7 @@ from pygls.server import JsonRPCServer
 from foretype_models.errors import ForetypeError
 from foretype_server.lsp.scheduler import Job, JobQueue, RequestScheduler
 from foretype_server.lsp.staleness import EMPTY_ANSWERS, is_outdated
+from foretype_server.lsp.uris import UriSpellings
 from foretype_server.lsp.validation import check_params, envelope_problem, id_of, is_response
 
 Json = dict[str, Any]
@@ -41,6 +42,7 @@ class Connection(JsonRPCProtocol):
         self._handlers: Mapping[str, Handler] = {}
         self._refusal: type[exceptions.JsonRpcException] = exceptions.JsonRpcMethodNotFound
         self._scheduler, self._queue = RequestScheduler(), JobQueue()
+        self._spellings = UriSpellings()
         self._is_stopped = False
         self._inbox: deque[Json] = deque()  # requests and notifications that wait their turn
         self._wanted: set[int | str] = set()  # the ids of those that are not cancelled
@@ -120,6 +122,7 @@ class Connection(JsonRPCProtocol):
         else:
             if "id" in message:
                 self._wanted.add(message["id"])
+            self._spellings.unify(message)
             self._inbox.append(message)
             self._enqueue(partial(self._dispatch, time.perf_counter()))
 

@@ -60,7 +60,7 @@ def test_finds_generated_sources_even_when_ignored(folder, taken):
     assert taken(*keys, "target/classes/D.java") == dict.fromkeys(keys, True)
 
 
-def test_follows_no_link(folder, new_folder):
+def test_reads_nothing_outside_through_a_link(folder, new_folder):
     outside = new_folder("outside")
     outside.write("generated/Secret.java", "class Secret {}")
     folder.write("pom.xml", "")

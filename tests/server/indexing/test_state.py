@@ -12,11 +12,10 @@ import psutil
 import pytest
 
 from foretype_models.adaptation.state import FORMAT
-from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.tensor_file import TensorFormat
-from foretype_server.engine import stored_state
+from foretype_server.engine import state_commands, stored_state
 from foretype_server.indexing import record_table, state_folder
 from foretype_server.indexing.record_table import RecordTable
 from support.client import FORETYPE, eventually
@@ -149,7 +148,8 @@ def test_of_two_editors_one_learns_and_the_other_follows_and_takes_over(folder, 
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on another process's files")
-def test_a_full_disk_spoils_nothing_and_learning_goes_on_in_memory(learned, serve):
+@pytest.mark.parametrize("then", ["wait", "exit"])
+def test_a_full_disk_spoils_nothing_and_what_was_learned_meanwhile_is_stored_later(learned, serve, then):
     client = serve(learned)
     client.wait_until_idle()
     stored = learned.stored_bytes()
@@ -164,8 +164,10 @@ def test_a_full_disk_spoils_nothing_and_learning_goes_on_in_memory(learned, serv
     assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
     psutil.Process(client.process.pid).rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
-    client.save(uri)
-    client.wait_until_idle()
+    tally = client.status()["tokensLearned"]
+    if then == "exit":
+        client.close()
+    eventually(lambda: learned.adaptation().tokens_learned == tally)
     assert "Dock.java" in RecordTable(learned.state.records_file).load()
 
 
@@ -181,7 +183,7 @@ def test_an_unwritable_state_folder_is_reported(folder, serve, state_folder):
 def test_damaged_state_is_rebuilt(learned, open_editor):
     for name, data in learned.stored_bytes().items():
         (learned.state.path / name).write_bytes(data[: len(data) // 2][::-1])
-    assert "unknown" in stored_state.describe(learned.root)
+    assert "unknown" in state_commands.describe(learned.root)
     assert open_editor(learned, learn=True).idle().status().problem is None
     assert learned.adaptation().tokens_learned == TOKENS and learned.state.manifest()
     assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
@@ -213,8 +215,11 @@ def test_new_weights_keep_the_records_and_the_tally_and_relearn(learned, serve, 
     records = learned.state.records_file.read_bytes()
     client = serve(learned, checkpoint=str(learned.weights))
     client.wait_until_idle()
-    assert client.status()["tokensLearned"] == 2 * TOKENS and learned.has_learned(VAULT)
+    assert client.status()["tokensLearned"] == TOKENS and learned.has_learned(VAULT)
     assert learned.state.records_file.read_bytes() == records
+    client.open(uri := learned.write("Dock.java", "class Dock {}").as_uri(), "class Dock {}")
+    client.save(uri)
+    eventually(lambda: client.status()["tokensLearned"] == TOKENS + 4)
 
 
 def test_without_learning_stored_state_serves_and_nothing_is_written(learned, open_editor, state_folder):
@@ -245,14 +250,7 @@ def test_status_shows_and_forget_erases_while_a_server_runs(learned, serve):
     assert client.status()["tokensLearned"] == 0 and offers_the_project(client, learned)
     client.close()
     assert not learned.state.exists()
-    assert "Nothing is stored" in stored_state.describe(learned.root)
-
-
-def test_forgetting_an_inner_repository_spares_the_project_around_it(learned):
-    learned.write("inner/.git/HEAD", "")
-    with pytest.raises(ForetypeError, match="only as a part of"):
-        stored_state.forget(stored_state.find_root(learned / "inner"), learned / "inner")
-    assert learned.state.exists()
+    assert "Nothing is stored" in state_commands.describe(learned.root)
 
 
 def test_forgetting_in_the_midst_of_learning_drops_the_copy_for_good(learned, open_editor, child_of):

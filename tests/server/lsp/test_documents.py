@@ -87,3 +87,20 @@ def test_hints_of_the_cursor_change_no_answer(server):
         server.notify("foretype/cursor", textDocument={"uri": uri}, position={"line": line, "character": 9})
     server.notify("foretype/cursor", position="nowhere")
     assert server.items_at("untitled:Hinted", cursor) == expected
+
+
+@pytest.mark.parametrize(
+    ("opened", "other"),
+    [
+        ("file:///my%20shop/Caf%C3%A9.java", "file://localhost/my shop/Caf%c3%a9.java"),
+        ("file:/shop/A@b.java", "FILE:///shop/A%40b.java"),
+        ("file:///c%3A/shop/A.java", "file:///C:/shop/A.java"),
+    ],
+)
+def test_two_spellings_of_one_uri_are_one_document(server, opened, other):
+    cursor = server.open(opened, "class A {\n\n  int f() { return zq¦ } }")
+    server.change(other, "int zqEdited;", {"line": 1, "character": 0})
+    for uri in (opened, other):
+        assert "zqEdited" in [item["label"] for item in server.items_at(uri, cursor)]
+    server.close_document(other)
+    assert server.items_at(opened, cursor) == []

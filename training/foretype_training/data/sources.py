@@ -10,6 +10,7 @@ from pathlib import Path
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode
+from foretype_models.project.ignore_rules import IgnoreRules
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,9 @@ def _opened(place: Path) -> Iterator[_Source]:
         raise ForetypeError(f"{place}: no such file or folder")
     try:
         if place.is_dir():
-            modules = _modules(place, _walk(place), lambda path: (place / path).is_file())
-            yield _Source(lambda: _walk(place), lambda path: (place / path).read_bytes(), modules)
+            rules = IgnoreRules.at(place.resolve())
+            modules = _modules(place, _walk(rules), lambda path: (place / path).is_file())
+            yield _Source(lambda: _walk(rules), lambda path: (place / path).read_bytes(), modules)
             return
         with zipfile.ZipFile(place) as archive:
             entries = (entry for entry in archive.infolist() if entry.file_size <= MAX_SOURCE_BYTES)
@@ -78,21 +80,22 @@ def _opened(place: Path) -> Iterator[_Source]:
         raise ForetypeError(f"{place} is not a folder or a readable zip or jar ({error})") from error
 
 
-def _walk(folder: Path, prefix: str = "") -> Iterator[str]:
-    """Yields the paths of a folder's Java files, sorted.
+def _walk(rules: IgnoreRules, prefix: str = "") -> Iterator[str]:
+    """Yields the paths of a folder's Java files that git does not ignore, sorted.
 
     It follows no link to a folder, and skips a folder that it may not read.
     """
     try:
-        with os.scandir(folder) as entries:
+        with os.scandir(rules.folder) as entries:
             names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
     except PermissionError:
         return
     for name in names:
         if name.endswith("/"):
-            yield from _walk(folder / name, prefix + name)
-        elif name.endswith(".java"):
-            file = folder / name
+            if not rules.ignores(name[:-1], is_folder=True):
+                yield from _walk(rules.within(name[:-1]), prefix + name)
+        elif name.endswith(".java") and not rules.ignores(name):
+            file = rules.folder / name
             if file.is_file() and file.stat().st_size <= MAX_SOURCE_BYTES:
                 yield prefix + name
 

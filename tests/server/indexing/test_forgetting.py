@@ -1,0 +1,103 @@
+"""What is ignored, deleted or forgotten leaves the stored state."""
+
+import sqlite3
+import subprocess
+import zlib
+from contextlib import closing
+
+import pytest
+
+from support.client import FORETYPE, eventually
+
+CLASS = "class %s { int %s; int f() { return %s + 1; } }"
+
+
+def foretype(*arguments):
+    done = subprocess.run([*FORETYPE, *map(str, arguments)], capture_output=True, text=True, check=True)
+    return done.stdout
+
+
+def write_twice(folder, prefix, name):
+    """A name gets a row of the network once two files use it."""
+    return [folder.write(f"{prefix}{it}.java", CLASS % (it, name, name)) for it in "AB"]
+
+
+def stored_text(state_folder):
+    parts = [path.read_bytes() for path in state_folder.rglob("*") if path.is_file()]
+    for path in state_folder.rglob("*.sqlite"):
+        with closing(sqlite3.connect(path)) as connection:
+            parts += [zlib.decompress(row[0]) for row in connection.execute("SELECT study FROM studies")]
+    return b"".join(parts).decode("latin-1")
+
+
+def report(client, path):
+    client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": path.as_uri(), "type": 2}])
+    client.wait_until_idle()
+
+
+def test_ignored_and_deleted_files_take_their_names_out_of_the_stored_network(folder, serve, state_folder):
+    names = ("zqIgnored", "zqDeleted", "zqLast")
+    _, deleted, last = (write_twice(folder, f"{name}/", name) for name in names)
+    client = serve(folder)
+    client.wait_until_idle()
+    assert set(names) <= set(folder.adaptation().copy.vocabulary.names)
+    report(client, folder.write(".gitignore", "zqIgnored/"))
+    assert [name for name in names if name in stored_text(state_folder)] == ["zqDeleted", "zqLast"]
+    for path in deleted:
+        path.unlink()
+    report(client, deleted[0])
+    assert [name for name in names if name in stored_text(state_folder)] == ["zqLast"]
+
+    client.close()
+    for path in last:
+        path.unlink()
+    serve(folder).wait_until_idle()
+    assert "zqLast" not in stored_text(state_folder) and folder.adaptation().tokens_learned
+
+
+@pytest.fixture
+def parent(folder, serve):
+    """A folder of two repositories, which a server has learned and still has open."""
+    for name in ("north", "south"):
+        folder.write(f"{name}/.git/HEAD", "")
+        write_twice(folder, f"{name}/", f"zq{name.title()}")
+    client = serve(folder)
+    client.wait_until_idle()
+    return client
+
+
+def test_a_repository_stands_alone_under_a_parent_and_is_forgotten_there_too(folder, parent, state_folder):
+    file = folder.write("north/C.java", "class C { int n = zq }")
+    offered = foretype("complete", file, "--at", "1:21")
+    assert "zqNorth" in offered and "zqSouth" not in offered
+    assert "south" not in foretype("similar", folder / "north/A.java", "--at", "1:30", "--json")
+    assert f"The state of {folder.root} holds 2 files" in foretype("status", folder / "north")
+
+    assert f"from the state of {folder.root}" in foretype("forget", folder / "north")
+    report(parent, file)
+    eventually(lambda: parent.status()["tokensLearned"] == 0)
+    parent.close()
+    assert "zqNorth" not in stored_text(state_folder) and "zqSouth" in stored_text(state_folder)
+    assert "Nothing is stored" in foretype("status", folder / "north")
+
+
+def test_forgetting_a_repository_takes_its_inner_folders_but_no_inner_repository(folder, start_server):
+    for key in (".git/HEAD", "vendor/.git/HEAD", "vendor/generated/A.java", "module/generated/A.java"):
+        folder.write(key, "class A {}")
+    start_server([folder / "module", folder / "vendor"]).wait_until_idle()
+    assert str(folder / "module") in foretype("forget", folder.root)
+    left = foretype("status", "--all")
+    assert str(folder / "vendor") in left and str(folder / "module") not in left
+
+
+def test_the_state_of_a_renamed_folder_is_listed_and_erased(folder, serve, state_folder):
+    folder.write("generated/A.java", "class ZqMoved {}")
+    client = serve(folder)
+    client.wait_until_idle()
+    client.close()
+    folder.root.rename(folder.root.with_name("renamed"))
+    assert f"{folder.root} (no longer there)" in foretype("status", "--all")
+    assert f"Erased what was learned of {folder.root}" in foretype("forget", "--all")
+    assert (
+        "ZqMoved" not in stored_text(state_folder) and foretype("status", "--all") == "Nothing is stored.\n"
+    )
