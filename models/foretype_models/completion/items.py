@@ -1,5 +1,6 @@
 """Makes the list from a ranking: for each word, what an editor shows and what accepting it inserts."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,11 +9,13 @@ from foretype_models.completion.legality import following_token, rules_at
 from foretype_models.completion.selection import Selected, select
 from foretype_models.completion.suggestion import Suggestion, TextEdit, with_import_edits
 from foretype_models.experts.context import CompletionContext
-from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.meaning import Meaning, MethodStub
 from foretype_models.java.syntax.declarations import Kind
 from foretype_models.java.types.display import detail_of
 from foretype_models.ranking.ranker import Ranking
-from foretype_models.text.lexer import is_name
+from foretype_models.text.lexer import is_name, newline_of
+
+_FIRST_INDENT = re.compile(r"\{[ \t]*+[\r\n]++(?P<unit>[ \t]+)")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class ListItem(Suggestion):
     detail: str = ""  # a variable's type, a method's signature, a type's package
     call: Call = "no"  # whether it ends with `()`, and whether the cursor belongs inside
     deprecated: bool = False
+    caret: int | None = None  # for an override, where in the text its body's statement starts
 
     def without_call(self) -> "ListItem":
         first, *others = self.edits
@@ -50,6 +54,8 @@ def suggest(context: CompletionContext, ranking: Ranking | None, count: int) -> 
 
 def _item(selected: Selected, context: CompletionContext) -> ListItem:
     word, meaning, probability = selected
+    if meaning.stub:
+        return _override(selected, meaning.stub, context)
     described, key = context.cached(_described), (word, meaning.text, meaning.source)
     if key not in described:
         described[key] = _describe(word, meaning, context)
@@ -58,6 +64,23 @@ def _item(selected: Selected, context: CompletionContext) -> ListItem:
     edit = TextEdit(context.cursor.start, context.cursor.offset, text + "()" * (item.call != "no"))
     edits = with_import_edits(edit, imports, context.buffer)
     return replace(item, edits=edits, imports=imports, confidence=probability)
+
+
+def _override(selected: Selected, stub: MethodStub, context: CompletionContext) -> ListItem:
+    """An overriding method's signature and body, laid out as the file is."""
+    text, (word, meaning, probability) = context.query.text, selected
+    start, newline = context.cursor.start, newline_of(text)
+    line = text[max(text.rfind("\n", 0, start), text.rfind("\r", 0, start)) + 1 : start]
+    indent = newline + line[: len(line) - len(line.lstrip())]
+    unit = found["unit"] if (found := _FIRST_INDENT.search(text)) else "    "
+    head = f"{indent.join(stub.header)} {{{indent}{unit}"
+    edit = TextEdit(start, context.cursor.offset, f"{head}{stub.body}{indent}}}")
+    return ListItem(
+        *(word, "method", detail_of(meaning.symbols[0]), "no", meaning.is_deprecated, len(head)),
+        edits=with_import_edits(edit, stub.imports, context.buffer),
+        imports=stub.imports,
+        confidence=probability,
+    )
 
 
 def _described(context: CompletionContext) -> dict[tuple[str, str, str], tuple[ListItem, str]]:

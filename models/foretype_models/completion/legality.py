@@ -35,6 +35,8 @@ def sure_meaning(context: CompletionContext, token: str) -> Meaning | None:
     ):
         return None
     meaning, tier = choices[0]
+    if meaning.stub and not context.semantics.declaring:  # it stands for a whole method
+        return None
     return meaning if tier <= ORDINARY or (meaning.is_deprecated and token in context.above) else None
 
 

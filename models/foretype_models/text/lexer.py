@@ -67,6 +67,12 @@ def end_of_line(text: str, offset: int) -> int:
     return found.start() if found else len(text)
 
 
+def newline_of(text: str) -> str:
+    """The line ending that a text uses first."""
+    at = end_of_line(text, 0)
+    return "\r\n" if text.startswith("\r\n", at) else text[at : at + 1] or "\n"
+
+
 def is_name(token: str) -> bool:
     return token not in _FIXED
 

@@ -1,6 +1,8 @@
 """A suggestion as a completion item, within what the editor supports."""
 
-from lsprotocol.types import CompletionItemKind, CompletionItemTag, InsertTextFormat
+import re
+
+from lsprotocol.types import CompletionItemKind, CompletionItemTag, InsertTextFormat, InsertTextMode
 
 from foretype_models.completion.items import ListItem
 from foretype_server.lsp.capabilities import ClientCapabilities
@@ -51,6 +53,18 @@ def completion_item(
         text = text.removesuffix("()")  # unless a snippet can put the cursor between them
         if capabilities.snippets:
             item["insertTextFormat"] = InsertTextFormat.Snippet
-            text = text.replace("\\", "\\\\").replace("$", "\\$") + "($0)"
+            text = _escaped(text) + "($0)"
+    elif suggestion.caret is not None and capabilities.snippets:
+        item["insertTextFormat"] = InsertTextFormat.Snippet
+        indent = text.splitlines()[-1].removesuffix("}")  # editors add it to each line of a snippet
+        text = f"{_escaped(text[: suggestion.caret])}$0{_escaped(text[suggestion.caret :])}"
+        text = re.sub(rf"(?:\r\n?|\n){indent}", "\n", text)
+    elif suggestion.caret is not None:
+        item["insertTextMode"] = InsertTextMode.AsIs
     item["textEdit"] = {**span, "newText": text}
     return item
+
+
+def _escaped(text: str) -> str:
+    """Text as it is written in a snippet."""
+    return text.replace("\\", "\\\\").replace("$", "\\$")

@@ -123,3 +123,16 @@ def test_only_a_double_colon_and_a_single_dot_open_the_list(server):
     assert triggered("void f() { this.")
     assert not triggered("void f(int n) { switch (n) { case 1:")
     assert not triggered("void f(String...")
+
+
+def test_an_override_is_a_snippet_only_where_the_editor_has_them(editor, server):
+    text = "interface Job { void run$(); }\nclass A implements Job {\n  ru¦\n}"
+    snippet, plain = (item_for("run$", client, text) for client in (editor, server))
+    assert snippet["textEdit"]["newText"] == "@Override\npublic void run\\$() {\n  $0\n}"
+    assert plain["textEdit"]["newText"] == "@Override\n  public void run$() {\n    \n  }"
+    assert (snippet["insertTextFormat"], plain["insertTextMode"]) == (2, 1)
+
+
+def test_a_deprecated_member_is_marked(server):
+    item = item_for("resize", server, "class A { @Deprecated void resize() {} void f() { this.res¦ } }")
+    assert item["deprecated"]

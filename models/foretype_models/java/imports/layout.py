@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from foretype_models.java.syntax.declarations import Import
-from foretype_models.text.lexer import TOKEN, is_name, scan
+from foretype_models.text.lexer import TOKEN, is_name, newline_of, scan
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[ \t]*[\r\n]")
 _REST_OF_LINE = re.compile(r"(?:[ \t;]|/\*(?:(?!\*/)[^\r\n])*\*/)*+(?://[^\r\n]*)?(?=[\r\n]|\Z)")
 _LICENCE = re.compile("copyright|licen[cs]e", re.IGNORECASE)
@@ -27,7 +26,7 @@ class _Statement(NamedTuple):
 
 def import_insertion(text: str, new: Import) -> tuple[int, str]:
     """The character offset at which to add the import, and the text to put there."""
-    newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+    newline = newline_of(text)
     kind, name = "import static" if new.static else "import", new.name + ".*" * new.wildcard
     line = f"{kind} {name};"
     head = list(_head(text))

@@ -8,7 +8,7 @@ from foretype_models.java.libraries.container import ModuleDescriptor
 from foretype_models.text.lexer import KEYWORDS
 
 PUBLIC, PRIVATE, PROTECTED, STATIC = 0x1, 0x2, 0x4, 0x8
-BRIDGE, VARARGS, INTERFACE, ABSTRACT = 0x40, 0x80, 0x200, 0x400
+FINAL, BRIDGE, VARARGS, INTERFACE, ABSTRACT = 0x10, 0x40, 0x80, 0x200, 0x400
 SYNTHETIC, ANNOTATION, ENUM = 0x1000, 0x2000, 0x4000
 
 _TRANSITIVE = 0x20

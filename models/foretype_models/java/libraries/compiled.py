@@ -100,6 +100,7 @@ def _method(file: ClassFile, method: ClassMember, name: str, has_outer_instance:
         bool(method.flags & flag.VARARGS),
         deprecated="Deprecated" in method.attributes,
         abstract=bool(method.flags & flag.ABSTRACT),
+        final=bool(method.flags & flag.FINAL),
         throws=signature.throws or _types_listed(file, method.attributes, "Exceptions"),
     )
 

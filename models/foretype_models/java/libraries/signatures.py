@@ -1,6 +1,7 @@
 """Parses the descriptors and generic signatures of class files (JVM specification, 4.3 and 4.7.9.1)."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,7 +69,7 @@ class _Reader:
         if letter in "LT":
             return self._named_type()
         if letter in "+-":
-            return self._type()
+            return replace(self._type(), wildcard="extends" if letter == "+" else "super")
         if letter == "[":
             element = self._type()
             return TypeRef(element.name, element.arguments, element.dimensions + 1)

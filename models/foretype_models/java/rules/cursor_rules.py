@@ -11,6 +11,7 @@ from foretype_models.java.rules import preferences
 from foretype_models.java.rules.constructors import usable_constructors
 from foretype_models.java.rules.doc_names import doc_meanings
 from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.overrides import overridable, override_meanings
 from foretype_models.java.rules.place import CursorPlace, ProjectWords
 from foretype_models.java.rules.preferences import LAST, ORDINARY, Preference
 from foretype_models.java.rules.simple_names import expected_constants, simple_name_meanings
@@ -21,6 +22,7 @@ from foretype_models.java.syntax.declarations import TYPE_KINDS
 from foretype_models.java.syntax.doc_comments import DocCursor
 from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.syntax.naming import is_lambda_parameter
+from foretype_models.java.types.members import OwnedMember
 from foretype_models.java.types.resolver import OBJECT
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
@@ -92,6 +94,13 @@ class CursorRules:
         """Words that belong in the list even if no expert proposes them."""
         if not self._place or self._semantics.after_dot or self.is_new_name():
             return []
+        if self._overridable:
+            is_announced = (
+                "Override"
+                in self._place.code.tokens[self._place.code.statement_start(self._place.code.end) :]
+            )
+            due = (name for name, its in self._overridable.items() if is_announced and its[0].symbol.abstract)
+            return list(self._overridable if typed else due)
         if typed or self._ask(preferences.in_annotation, False):
             return [*self._preferred, *self._ask(expected_constants, {})]
         return list(self._preferred)
@@ -133,9 +142,16 @@ class CursorRules:
                 preferred.setdefault(simple_name(each.qualified), each)
         return preferred
 
+    @cached_property
+    def _overridable(self) -> dict[str, list[OwnedMember]]:
+        return self._ask(overridable, {})
+
     def _judge(self, word: str, place: CursorPlace) -> list[Choice]:
         if not is_name(word):
             return [Choice(Meaning(word), ORDINARY)] if _is_keyword_allowed(word, place) else []
+        if word in self._overridable:
+            meanings = override_meanings(self._overridable[word], place)
+            return [Choice(it, LAST if it.is_deprecated else ORDINARY) for it in meanings]
         if self.is_new_name(word):
             return [Choice(Meaning(word), ORDINARY)] if _may_declare(word, place) else []
         preferred = self._preferred.get(word)

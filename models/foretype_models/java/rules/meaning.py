@@ -1,8 +1,17 @@
 """What a word stands for at the cursor, and how it has to be written there."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from foretype_models.java.syntax.declarations import Import, Symbol, TypeDeclaration
+
+
+class MethodStub(NamedTuple):
+    """What is left to write of an overriding method."""
+
+    header: tuple[str, ...]  # its lines
+    body: str  # one statement, or none
+    imports: tuple[Import, ...]
 
 
 @dataclass(frozen=True)
@@ -13,6 +22,7 @@ class Meaning:
     needs_import: Import | None = None
     source: str = ""  # the package or type that it comes from, where that needs saying
     share: float = 1.0  # of the word's probability, for a meaning other than the first
+    stub: MethodStub | None = None  # if it is a method to override
 
     @property
     def is_deprecated(self) -> bool:

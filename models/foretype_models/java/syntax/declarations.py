@@ -22,6 +22,7 @@ class TypeRef:
     name: str
     arguments: tuple["TypeRef", ...] = ()
     dimensions: int = 0
+    wildcard: str = field(default="", compare=False)  # "extends" or "super", kept only to write the type out
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,7 @@ class Symbol:
     abstract: bool = False  # a method without a body
     throws: tuple[TypeRef, ...] = ()
     accessor: Accessor | None = None
+    final: bool = False  # a method that cannot be overridden
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,6 +102,7 @@ def _declared_by(node: Node, arguments: Mapping[str, str]) -> Iterator[Header]:
             *(name, kind or "method", result, parameters, variables, access, static, varargs),
             deprecated=deprecated,
             abstract="abstract" in modifiers,
+            final="final" in modifiers and not kind,
             throws=_listed_types(node, "throws"),
         )
         supertypes = _listed_types(node, "superclass", "super_interfaces", "extends_interfaces")
@@ -163,7 +164,9 @@ def _type(node: Node | None, depth: int = 0) -> TypeRef:
         return _with_brackets(_type(node.child_by_field_name("element"), depth), node)
     if node.type in ("annotated_type", "wildcard"):
         parts = _parts(node)
-        return _type(parts[-1] if parts else None, depth + 1)
+        bound = _type(parts[-1] if parts else None, depth + 1)
+        keyword = next((it.type for it in node.children if it.type in ("extends", "super")), "")
+        return replace(bound, wildcard=keyword) if keyword else bound
     if node.type == "generic_type":
         parts = _parts(node)
         return TypeRef(_dotted(parts[0]), tuple(_type(part, depth + 1) for part in _parts(parts[-1])))

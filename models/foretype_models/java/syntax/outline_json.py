@@ -18,7 +18,6 @@ from foretype_models.java.syntax.declarations import (
 )
 
 # Most of a project's type references and imports are the same few, so they share their objects.
-_plain_type = lru_cache(maxsize=8192)(TypeRef)
 _import = lru_cache(maxsize=8192)(Import)
 
 
@@ -87,7 +86,7 @@ def _write_symbol(symbol: Symbol) -> list[Any]:
         [[each.name, _write_type(each.type)] for each in symbol.parameters],
         _write_variables(symbol.type_parameters),
         symbol.access,
-        symbol.static + 2 * symbol.varargs + 4 * symbol.deprecated + 8 * symbol.abstract,
+        symbol.static + 2 * symbol.varargs + 4 * symbol.deprecated + 8 * symbol.abstract + 16 * symbol.final,
         [_write_type(each) for each in symbol.throws],
         symbol.accessor and astuple(symbol.accessor),
     ]
@@ -95,7 +94,7 @@ def _write_symbol(symbol: Symbol) -> list[Any]:
 
 def _read_symbol(data: Any) -> Symbol:
     name, kind, result, parameters, variables, access, flags, throws, accessor = _padded(data, 7, (), None)
-    static, varargs, deprecated, abstract = _bits(flags, 4)
+    static, varargs, deprecated, abstract, final = _bits(flags, 5)
     return Symbol(
         intern(name),
         _word(kind),
@@ -109,6 +108,7 @@ def _read_symbol(data: Any) -> Symbol:
         abstract,
         tuple(map(_read_type, throws)) if throws else (),
         accessor and Accessor(*accessor),
+        final,
     )
 
 
@@ -123,16 +123,24 @@ def _read_variables(data: Any) -> tuple[TypeParameter, ...]:
 
 
 def _write_type(written: TypeRef) -> Any:
+    name = f"{written.wildcard} {written.name}" if written.wildcard else written.name
     if not written.arguments and not written.dimensions:
-        return written.name
-    return [written.name, written.dimensions, *map(_write_type, written.arguments)]
+        return name
+    return [name, written.dimensions, *map(_write_type, written.arguments)]
+
+
+@lru_cache(maxsize=8192)
+def _plain_type(written: str) -> TypeRef:
+    wildcard, _, name = written.rpartition(" ")
+    return TypeRef(intern(name), wildcard=wildcard)
 
 
 def _read_type(data: Any) -> TypeRef:
     if isinstance(data, str):
-        return _plain_type(intern(data))
+        return _plain_type(data)
     name, dimensions, *arguments = data
-    return TypeRef(intern(name), tuple(map(_read_type, arguments)), int(dimensions))
+    plain = _plain_type(name)
+    return TypeRef(plain.name, tuple(map(_read_type, arguments)), int(dimensions), plain.wildcard)
 
 
 def _padded(data: Any, required: int, *defaults: Any) -> Any:

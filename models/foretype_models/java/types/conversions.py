@@ -73,11 +73,7 @@ def element_of(resolver: Resolver, actual: TypeRef) -> TypeRef | None:
 
 
 def function_type(members: Members, target: TypeRef, arity: int | None = None) -> FunctionType | None:
-    """The method that a lambda implements.
-
-    Declarations do not say which method is abstract. It is taken to be the first that is not Object's and,
-    unlike `andThen` or `negate`, does not return a function.
-    """
+    """The type of the abstract method that a lambda implements."""
     declared = members.resolver.find(target.name)
     if not declared or declared.kind != "interface" or target.dimensions:
         return None
@@ -85,15 +81,11 @@ def function_type(members: Members, target: TypeRef, arity: int | None = None) -
         member
         for name, named in members.table(target.name).items()
         for member in named
-        if member.symbol.kind == "method"
-        and not member.symbol.static
+        if member.symbol.abstract
         and name not in members.table(OBJECT.name)
         and arity in (None, len(member.symbol.parameters))
     ]
-    plain = [each for each in methods if members.type_of(each).name != each.owner.qualified_name]
-    if target.name.startswith("java.util.function."):
-        plain = [each for each in plain if not members.type_of(each).name.startswith("java.util.function.")]
-    if not (methods := plain or methods):
+    if not methods:
         return None
     method, bindings = methods[0], members.bindings(methods[0], target)
     parameters = (substitute(members.qualify(it.type, method), bindings) for it in method.symbol.parameters)

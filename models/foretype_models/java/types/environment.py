@@ -101,7 +101,10 @@ class Environment:
             if name != written.name and len(written.name) < 3 and written.name in self.type_variables(at):
                 name = written.name
         return TypeRef(
-            name, tuple([self.qualify(each, at) for each in written.arguments]), written.dimensions
+            name,
+            tuple([self.qualify(each, at) for each in written.arguments]),
+            written.dimensions,
+            written.wildcard,
         )
 
     def unqualified(self, name: str, at: int, method: bool) -> Binding | None:

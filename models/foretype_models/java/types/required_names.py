@@ -3,7 +3,7 @@
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import Symbol, TypeRef
 from foretype_models.java.types.expectations import TypeInference
-from foretype_models.java.types.members import overrides
+from foretype_models.java.types.members import OwnedMember
 
 
 def required_names(inference: TypeInference, declaring: TypeRef | None) -> frozenset[str]:
@@ -11,7 +11,7 @@ def required_names(inference: TypeInference, declaring: TypeRef | None) -> froze
     opener, before = code.parent[code.end], code.tokens[code.end - 1]
     role = blocks.role(opener)
     if role == "type" and declaring and _is_overriding(inference, code.end):
-        left = _left_to_override(inference, code.end)
+        left = (each.symbol for each in left_to_override(inference))
         return frozenset(
             each.name for each in left if each.type and _may_narrow(inference, declaring, each.type)
         )
@@ -48,16 +48,17 @@ def _inherited_methods(inference: TypeInference, at: int) -> list[Symbol]:
     ]
 
 
-def _left_to_override(inference: TypeInference, at: int) -> list[Symbol]:
-    own: dict[str, list[Symbol]] = {}
-    for each in inference.environment.owner(at).members:
-        own.setdefault(each.name, []).append(each)
-    inherited = _inherited_methods(inference, at)
-    final = ("getClass", "notify", "notifyAll", "wait")
+def left_to_override(inference: TypeInference) -> list[OwnedMember]:
+    """The inherited methods that the type around the cursor can override and has not."""
+    owner = inference.environment.owner(inference.code.end)
+    view = inference.members.view(owner.qualified_name, owner, "inside")
     return [
-        each
-        for each in inherited
-        if each.name not in final and not any(overrides(it, each) for it in own.get(each.name, ()))
+        member
+        for named in view.members.values()
+        for member in named
+        if member.symbol.kind == "method"
+        and member.owner.qualified_name != owner.qualified_name
+        and not (member.symbol.static or member.symbol.final)
     ]
 
 

@@ -141,7 +141,9 @@ class Resolver:
             name, (first, *rest) = written.name, written.name.split(".")
             if name not in variables and name not in PRIMITIVES and not (rest and first[:1].islower()):
                 name = self.descend(self._look_up(first, declared, outer) or first, rest)
-            return TypeRef(name, tuple(map(qualified, written.arguments)), written.dimensions)
+            return TypeRef(
+                name, tuple(map(qualified, written.arguments)), written.dimensions, written.wildcard
+            )
 
         return [qualified(each) for each in declared.supertypes]
 
@@ -205,7 +207,7 @@ def substitute(written: TypeRef, bindings: Mapping[str, TypeRef], depth: int = 0
     if bound:
         return _pruned(TypeRef(bound.name, bound.arguments, bound.dimensions + written.dimensions), depth)
     arguments = tuple([substitute(each, bindings, depth + 1) for each in written.arguments])
-    return TypeRef(written.name, arguments, written.dimensions)
+    return TypeRef(written.name, arguments, written.dimensions, written.wildcard)
 
 
 def _pruned(actual: TypeRef, depth: int) -> TypeRef:
@@ -213,4 +215,4 @@ def _pruned(actual: TypeRef, depth: int) -> TypeRef:
     if not actual.arguments:
         return actual
     kept = tuple([_pruned(each, depth + 1) for each in actual.arguments]) if depth < MAX_TYPE_DEPTH else ()
-    return TypeRef(actual.name, kept, actual.dimensions)
+    return TypeRef(actual.name, kept, actual.dimensions, actual.wildcard)
