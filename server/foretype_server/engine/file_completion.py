@@ -11,6 +11,7 @@ from foretype_models.predictor import Predictor
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
 from foretype_server.engine.stored_state import stored_snapshot
+from foretype_server.indexing.builds.build import declared_encoding
 
 
 def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[ListItem] | None:
@@ -36,7 +37,7 @@ def read_file(file: Path) -> str:
         raise ForetypeError(f"{file}: {error.strerror}") from error
     if len(data) > MAX_SOURCE_BYTES:
         raise ForetypeError(f"{file} is over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB")
-    text = decode(data)
+    text = data.decode() if data.isascii() else decode(data, declared_encoding(file))
     if problem := encoding_problem(text):
         raise ForetypeError(f"{file} {problem}")
     return text

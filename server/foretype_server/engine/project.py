@@ -13,10 +13,11 @@ from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.resources import SharedResources
 from foretype_server.engine.status import Status
+from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.file_index import FileIndex
 from foretype_server.indexing.memory import release_free_memory
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import Scan, Source, Stamp, scan
+from foretype_server.indexing.scan import Scan, Source, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
 from foretype_server.indexing.storage import Storage
 from foretype_server.learning.dynamic_copy import DynamicCopy
@@ -42,7 +43,7 @@ class Project:
         self._index = FileIndex(root, resources.indexer)
         self._training_set = TrainingSet()
         self._stored: dict[str, IndexEntry] | None = None
-        self._build_files: dict[str, Stamp] = {}
+        self._build: Build | None = None
         self._publishing = threading.Lock()
         self._opened = False
         self._progress: float | None = None
@@ -120,19 +121,20 @@ class Project:
             found, self._problem = scan(self.root), None
         except ForetypeError as error:
             found, self._problem = Scan(), str(error)
+        build = self._build if self._build and not self._build.is_outdated(found.build_files) else None
         self.scheduler.scanned(time.thread_time() - started)
+        build = build or Build(self.root, found.build_files)
+        found.follow_encodings(build)
         self._index.retain(found.sources)
         self._index.link_targets, self._link_problem = found.link_targets, found.problem
         unread = self._index.outdated(found.sources) | (touched & found.sources.keys())
         if not self.snapshot.records:
             self._apply(self._index.take_changes(leaving_out=unread))
         self._read_files({key: found.sources[key] for key in unread})
-        if found.build_files != self._build_files:
+        if build is not self._build:
             self._apply(self._index.take_changes())
-            self._build_files = found.build_files
-            self._publish(
-                self.snapshot.with_library(self._resources.library_of(self.root, found.build_files))
-            )
+            self._publish(build.applied_to(self.snapshot))
+            self._build = build
 
     def _read_files(self, sources: Mapping[str, Source]) -> None:
         """Reads files, and publishes what it has at intervals that triple, which keeps the time linear."""

@@ -2,14 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.java.libraries.jdk import jdk_archives
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status
-from foretype_server.indexing.builds.discover import find_archives
 from foretype_server.indexing.reading import indexing_child
 from foretype_server.learning.job import JobRunner
 
@@ -29,12 +29,8 @@ class SharedResources:
 
     def jdk(self) -> ArchiveLibrary:
         with self._reading_jdk:
-            self._jdk = self._jdk or ArchiveLibrary(find_archives(None, ()))
+            self._jdk = self._jdk or ArchiveLibrary(jdk_archives())
             return self._jdk
-
-    def library_of(self, root: Path, build_files: Iterable[str]) -> ArchiveLibrary:
-        archives = find_archives(root, list(map(Path, build_files)))
-        return self.jdk() if archives == find_archives(None, ()) else ArchiveLibrary(archives)
 
     def close(self) -> None:
         self.indexer.close()

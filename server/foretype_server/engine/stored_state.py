@@ -6,15 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_server.indexing.builds.discover import find_archives
+from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.paths import nearest_files, real, repository_of
 from foretype_server.indexing.reading import ReadRequest, digest_of, read_now, read_source
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import MODULE_FILES, Scan, Stamp, scan
+from foretype_server.indexing.scan import MODULE_FILES, Scan, Source, scan
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.storage import Storage
 
@@ -42,27 +41,29 @@ def stored_snapshot(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapsho
     found = Scan()
     with suppress(ForetypeError):
         found = scan(root)
+    build = Build(root, found.build_files)
+    found.follow_encodings(build)
     storage = Storage(root, writable=False)
     storage.check()
     adaptation = storage.changed_adaptation(static)
     records = {
         key: entry.record
         for key, entry in storage.load_entries().items()
-        if key in found.sources and _is_current(entry, root / key, found.sources[key].stamp)
+        if key in found.sources and _is_current(entry, root / key, found.sources[key])
     }
     own_key = file.relative_to(root).as_posix()
     unread = {Path(key): it for key, it in found.sources.items() if key not in records and key != own_key}
     sizes = {path: source.stamp.size for path, source in unread.items()}
     for path in nearest_files(Path(own_key), sizes, _MOST_UNREAD_BYTES):
-        if packed := read_now(ReadRequest(path.as_posix(), root / path, unread[path].generated)).packed:
+        _, generated, encoding = unread[path]
+        if packed := read_now(ReadRequest(path.as_posix(), root / path, generated, encoding=encoding)).packed:
             records[path.as_posix()] = FileRecord.from_bytes(packed)
-    library = ArchiveLibrary(find_archives(root, list(map(Path, found.build_files))))
-    snapshot = ProjectSnapshot().updated(records).with_library(library)
+    snapshot = build.applied_to(ProjectSnapshot()).updated(records)
     return own_key, snapshot.with_dynamic(adaptation.serving if adaptation else None)
 
 
-def _is_current(entry: IndexEntry, path: Path, stamp: Stamp) -> bool:
-    if entry.stamp == stamp:
+def _is_current(entry: IndexEntry, path: Path, source: Source) -> bool:
+    if entry.stamp == source.stamp:
         return True
-    text = read_source(path)
+    text = read_source(path, source.encoding)
     return text is not None and digest_of(text) == entry.digest

@@ -46,8 +46,8 @@ class FileIndex:
     def read_files(self, sources: Mapping[str, Source]) -> Iterator[str]:
         """Yields each key once it is read, the most recently changed first."""
         requests = [
-            ReadRequest(key, self._root / key, sources[key].generated, self._digest_on_disk(key))
-            for key in sorted(sources, key=lambda key: -sources[key].stamp.changed)
+            ReadRequest(key, self._root / key, it.generated, self._digest_on_disk(key), it.encoding)
+            for key, it in sorted(sources.items(), key=lambda item: -item[1].stamp.changed)
         ]
         for key, result in read_all(self._child, requests):
             stamp, earlier = sources[key].stamp, self.files.pop(key, None)

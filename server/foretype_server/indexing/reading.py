@@ -22,6 +22,7 @@ class ReadRequest:
     source: Path | str  # a file, or a text
     generated: bool
     known_digest: str = ""  # a text with this digest need not be parsed again
+    encoding: str = "utf-8"
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,14 @@ def read_all(child: Child, requests: Iterable[ReadRequest]) -> Iterator[tuple[st
     yield from ((it.key, ReadResult(problem=failure)) for batch in batches for it in batch)
 
 
-def read_source(path: Path) -> str | None:
+def read_source(path: Path, encoding: str = "utf-8") -> str | None:
     """Returns a file's text, or None if it is unreadable or too large."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_SOURCE_BYTES + 1)
     except OSError:
         return None
-    return decode(data) if len(data) <= MAX_SOURCE_BYTES else None
+    return decode(data, encoding) if len(data) <= MAX_SOURCE_BYTES else None
 
 
 def digest_of(text: str) -> str:
@@ -83,7 +84,7 @@ def _read_batch(batch: list[ReadRequest]) -> list[ReadResult]:
 
 def read_now(request: ReadRequest) -> ReadResult:
     source = request.source
-    text = read_source(source) if isinstance(source, Path) else source
+    text = read_source(source, request.encoding) if isinstance(source, Path) else source
     if text is None:
         return ReadResult()
     if "\0" in text:

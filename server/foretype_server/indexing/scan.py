@@ -2,6 +2,7 @@
 
 import os
 import stat
+import zlib
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.project.ignore_rules import IgnoreRules
-from foretype_server.indexing.builds.discover import is_build_file
+from foretype_server.indexing.builds.build import Build, is_build_file
 from foretype_server.indexing.paths import real
 
 MOST_ENTRIES = 200_000
@@ -41,6 +42,7 @@ class Stamp(NamedTuple):
 class Source(NamedTuple):
     stamp: Stamp
     generated: bool
+    encoding: str = "utf-8"
 
 
 @dataclass
@@ -51,6 +53,13 @@ class Scan:
     build_files: dict[str, Stamp] = field(default_factory=dict)
     link_targets: set[str] = field(default_factory=set)  # folders that are read because a link leads there
     problem: str | None = None
+
+    def follow_encodings(self, build: Build) -> None:
+        """Gives each source its declared encoding. That enters its stamp, so a change has it read again."""
+        for key, (stamp, generated, _) in self.sources.items():
+            if (encoding := build.encoding_of(key)) != "utf-8":
+                changed = stamp.changed + 1 + zlib.crc32(encoding.encode()) % 1_000_000
+                self.sources[key] = Source(Stamp(stamp.size, changed), generated, encoding)
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,8 @@ def jdk_folders() -> list[Path]:
     """The folders into which installers put JDKs."""
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 - unlike `Path.home`, it never raises
     folders = [*map(Path, SYSTEM_FOLDERS), *(home / folder for folder in _USER_FOLDERS)]
+    if gradle_home := os.environ.get("GRADLE_USER_HOME"):
+        folders.append(Path(gradle_home, "jdks"))
     if program_files := os.environ.get("ProgramFiles"):  # noqa: SIM112 - as Windows spells it
         folders += [Path(program_files, vendor) for vendor in _WINDOWS_VENDORS]
     return folders
@@ -72,7 +74,9 @@ def _candidates() -> Iterator[Jdk]:
 def _usual_homes() -> Iterator[Path]:
     for folder in jdk_folders():
         for child in _children(folder):
-            yield from (child, child / "Contents/Home")
+            # Some versions of Gradle unpack a JDK one folder deeper.
+            for home in (child, *(_children(child) if folder.name == "jdks" else ())):
+                yield from (home, home / "Contents/Home")
     for folder in map(Path, HOMEBREW_FOLDERS):
         formulas = (it for it in _children(folder) if it.name.startswith("openjdk"))
         yield from (formula / "libexec/openjdk.jdk/Contents/Home" for formula in formulas)

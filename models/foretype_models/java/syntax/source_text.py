@@ -1,6 +1,7 @@
 """Java files as they are stored: their bytes as text, and whether a tool wrote them."""
 
 import re
+from codecs import BOM_UTF8
 
 from foretype_models.text.lexer import lex
 from foretype_models.text.quoting import without_doubtful_quoting
@@ -25,9 +26,9 @@ _PLAIN_NOTICE = re.compile(
 _HEADER_CHARACTERS = 4000
 
 
-def decode(data: bytes) -> str:
-    """Bytes of a legacy encoding become U+FFFD, which matters only in a name."""
-    return data.decode("utf-8-sig", "replace")
+def decode(data: bytes, encoding: str = "utf-8") -> str:
+    """A file's text. Bytes that the encoding lacks become U+FFFD, which matters only in a name."""
+    return data.decode("utf-8-sig" if data.startswith(BOM_UTF8) else encoding, "replace")
 
 
 def is_generated(text: str) -> bool:
@@ -44,7 +45,9 @@ def encoding_problem(text: str) -> str | None:
     if "\0" in text:
         return "is binary or UTF-16: Java source must be UTF-8"
     if "\ufffd" in text and any("\ufffd" in token for token in lex(without_doubtful_quoting(text))):
-        return "has names in a legacy encoding, which cannot be offered: save it as UTF-8"
+        return (
+            "has names in a legacy encoding, which cannot be offered: declare it in the build, or use UTF-8"
+        )
     return None
 
 

@@ -7,6 +7,7 @@ from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import is_generated
 from foretype_server.engine.document import Document
 from foretype_server.engine.file_completion import offset_in, read_file
+from foretype_server.indexing.builds.build import declared_encoding
 from foretype_server.indexing.paths import nearest_files, real
 from foretype_server.indexing.reading import read_source
 from foretype_server.indexing.scan import scan
@@ -46,5 +47,7 @@ def written_files(folder: Path) -> dict[Path, int]:
 def _written_texts(files: list[Path]) -> Iterator[tuple[Path, str]]:
     for file in files:
         text = read_source(file)
+        if text and not text.isascii():
+            text = read_source(file, declared_encoding(file))
         if text and "\0" not in text and not is_generated(text):
             yield file, text

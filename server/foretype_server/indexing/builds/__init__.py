@@ -1,1 +1,1 @@
-"""Finds the JDK and the dependencies that are already on the disk, running no program."""
+"""Reads Maven and Gradle builds to learn what each file is compiled against. Nothing is run or fetched."""

@@ -1,38 +1,28 @@
 """Finds the platform classes that an Android build compiles against."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from foretype_server.indexing.builds.coordinates import version_order
-from foretype_server.indexing.builds.files import (
-    children,
-    folder_from_environment,
-    home,
-    is_file,
-    read_text,
-)
+from foretype_server.indexing.builds.disk import Disk, folder_from_environment, home, local_path
+from foretype_server.indexing.builds.versions import version_order
 
-_USER_ANDROID_FOLDERS = ("Android/Sdk", "Library/Android/sdk", "AppData/Local/Android/Sdk")
-_ANDROID_BUILD = re.compile(r"\bandroid\s*\{|com\.android\.(?:application|library)\b")
-_COMPILE_SDK = re.compile(r"\bcompileSdk(?:Version)?[\s=(]*(\d+)")
+_USER_FOLDERS = ("Android/Sdk", "Library/Android/sdk", "AppData/Local/Android/Sdk")
 
 
-def android_archives(gradle_scripts: str, root: Path) -> list[Path]:
-    """For an Android build, the `android.jar` that it compiles against, or else the newest."""
-    if not _ANDROID_BUILD.search(gradle_scripts):
-        return []
-    wanted = {f"android-{level}" for level in _COMPILE_SDK.findall(gradle_scripts)}
-    for sdk in _android_sdks(root):
-        if jars := list(filter(is_file, (it / "android.jar" for it in children(sdk / "platforms")))):
-            return [max(jars, key=lambda jar: (jar.parent.name in wanted, version_order(jar.parent.name)))]
-    return []
+def android_jar(compile_sdk: str, build_root: Path, disk: Disk) -> Path | None:
+    """The `android.jar` of an API level, or else the newest."""
+    wanted = f"android-{compile_sdk.removeprefix('android-')}"
+    for sdk in _sdks(build_root, disk):
+        if jars := list(
+            filter(disk.is_file, (it / "android.jar" for it in disk.children(sdk / "platforms")))
+        ):
+            return max(jars, key=lambda jar: (jar.parent.name == wanted, version_order(jar.parent.name)))
+    return None
 
 
-def _android_sdks(root: Path) -> Iterator[Path]:
-    if stated := re.search(r"^sdk\.dir\s*=(.+)", read_text(root / "local.properties"), re.MULTILINE):
-        sdk = re.sub(r"\\(.)", r"\1", stated[1].strip())
-        if not re.match(r"[/\\]{2}", sdk):  # on Windows, such a path names another machine
-            yield root / sdk
+def _sdks(build_root: Path, disk: Disk) -> Iterator[Path]:
+    stated = disk.properties(build_root / "local.properties").get("sdk.dir")
+    if stated and (sdk := local_path(build_root, stated)):
+        yield sdk
     yield from filter(None, map(folder_from_environment, ("ANDROID_HOME", "ANDROID_SDK_ROOT")))
-    yield from (home() / folder for folder in _USER_ANDROID_FOLDERS)
+    yield from (home() / folder for folder in _USER_FOLDERS)

@@ -1,12 +1,11 @@
-"""How build files name a library, and which of two versions is newer."""
+"""How build files name a library."""
 
-import re
 from typing import NamedTuple
+
+MAX_DEPENDENCIES = 1000  # of one source set
 
 Module = tuple[str, str]
 """A group and an artifact."""
-
-_PRE_RELEASES = frozenset(("a", "alpha", "b", "beta", "m", "milestone", "rc", "cr", "ea", "dev", "snapshot"))
 
 
 class Dependency(NamedTuple):
@@ -14,19 +13,29 @@ class Dependency(NamedTuple):
     artifact: str
     version: str = ""  # may be a range or hold an unknown variable
     classifier: str = ""
-    scope: str = ""
+    type: str = "jar"
+    scope: str = ""  # Maven's scope, or for Gradle one of the roles below
     optional: bool = False
     exclusions: frozenset[Module] = frozenset()
+    system_path: str = ""
+    is_strict: bool = False  # its version overrides all other requests
 
     @property
     def module(self) -> Module:
         return self.group, self.artifact
 
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        """What tells one dependency from another, whatever their versions."""
+        return self.group, self.artifact, self.type, self.classifier
 
-def version_order(version: str) -> list[tuple[int, int, str]]:
-    """A key by which `1.9 < 1.10-rc1 < 1.10 < 1.10.1`."""
-    parts = [
-        (3, int(part), "") if part.isdigit() else (0 if part in _PRE_RELEASES else 2, 0, part)
-        for part in re.findall(r"[0-9]{1,18}|[a-z]+", version.lower())
-    ]
-    return [*parts, (1, 0, "")]
+    def is_excluded_by(self, exclusions: frozenset[Module]) -> bool:
+        return not exclusions.isdisjoint((self.module, (self.group, "*"), ("*", self.artifact), ("*", "*")))
+
+
+PLATFORM = "platform"
+"""A BOM, whose versions compete with the others."""
+MANAGEMENT = "management"
+"""A BOM under Spring's plugin, whose versions override all but those that the script states."""
+CONSTRAINT = "constraint"
+"""A version for a module, in case something depends on it."""

@@ -1,0 +1,1 @@
+"""Reads Gradle builds. Scripts are programs and are never run, so only their usual forms are known."""
