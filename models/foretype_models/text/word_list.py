@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from heapq import nsmallest
 
 import numpy as np
 
@@ -103,10 +102,6 @@ class WordList:
 
 def with_prefix(ordered: Sequence[str], prefix: str) -> Sequence[str]:
     return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "\U0010ffff")]
-
-
-def shortest_with_prefix(ordered: Sequence[str], prefix: str, count: int) -> list[str]:
-    return nsmallest(count, with_prefix(ordered, prefix), key=len)
 
 
 def highest(scores: Floats, count: int) -> Integers:

@@ -250,6 +250,14 @@ def test_a_project_sees_the_api_of_what_it_depends_on(libraries, class_paths):
     assert (found["app/main"], found["test"]) == ({"my-web/main"}, {"main"})
 
 
+@pytest.mark.parametrize(
+    "block", ["testing { suites { test { %s } } }", "kotlin { sourceSets { jvmTest { %s } } }"]
+)
+def test_a_test_suite_keeps_its_dependencies_from_main_code(libraries, class_paths, block):
+    found = class_paths({"build.gradle": block % "dependencies { implementation 'g:junit:1' }"})
+    assert (found["main"], found["test"]) == (set(), {"main", "junit-1.jar"})
+
+
 def test_other_scripts_may_configure_a_project(libraries, class_paths):
     found = class_paths({
         "settings.gradle": "include 'a', 'b', 'c'",

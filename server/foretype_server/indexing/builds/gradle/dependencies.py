@@ -13,8 +13,11 @@ from foretype_server.indexing.builds.gradle.variables import UNKNOWN, Variables
 _CONFIGURATION = re.compile(r"(?:|\w*[a-z\d](?=[A-Z]))(?i:api|implementation|compileOnly(?:Api)?|compile)")
 _NOT_COMPILED_AGAINST = re.compile(
     r"(?i)classpath|runtime|annotationProcessor|kapt|ksp|developmentOnly|desugaring|plugin|lint|detekt|dokka"
-    r"|checkstyle|pmd|spotbugs|errorprone|jacoco|kover|rewrite|signature|^(?:if|else|for|def|va[lr]|print.*)$"
+    r"|checkstyle|pmd|spotbugs|errorprone|jacoco|kover|rewrite|signature|^(?:if|else|for|def|va[lr]|final|String|print.*)$"
 )
+_TEST_BLOCK = re.compile(
+    r"^(?:testing\.)?suites\b|^(?:val )?\w+Test\b"
+)  # where `implementation` is for tests
 _FOR_THE_BUILD = ("buildscript", "pluginManagement", "publishing")
 _FOR_ALL_CONFIGURATIONS = re.compile(r"configurations.{0,40}\b(?:all|configureEach|implementation)\b")
 
@@ -51,6 +54,8 @@ def declarations(statements: Iterable[Statement], reader: NotationReader) -> Ite
             continue
         elif "constraints" in outer:
             role = CONSTRAINT
+        if "dependencies" in outer and any(map(_TEST_BLOCK.search, outer)):
+            function = f"test{function.title()}"
         for target in reader.targets(arguments):
             if isinstance(target, Dependency):
                 target = target._replace(scope=role or target.scope, is_strict=is_forced or target.is_strict)
