@@ -37,7 +37,7 @@ def sure_meaning(context: CompletionContext, token: str) -> Meaning | None:
     meaning, tier = choices[0]
     if meaning.stub and not context.semantics.declaring:  # it stands for a whole method
         return None
-    return meaning if tier <= ORDINARY or (meaning.is_deprecated and token in context.above) else None
+    return meaning if tier <= ORDINARY else None
 
 
 def _rules(context: CompletionContext) -> CursorRules:
@@ -52,7 +52,7 @@ class _OtherFiles:
     def has(self, word: str) -> bool:
         return self._view.has(word)
 
-    def has_pair(self, first: str, second: str) -> bool:
+    def has_sequence(self, tokens: list[str]) -> bool:
         counts = self._view.counts
-        _, depths, _, owners = counts.all_tokens.matches(counts.ids([first, second]))
-        return bool(self._view.others[owners[depths > 1]].any())
+        _, depths, _, owners = counts.all_tokens.matches(counts.ids(tokens))
+        return bool(self._view.others[owners[depths >= len(tokens)]].any())

@@ -81,7 +81,13 @@ def test_types_out_of_reach_are_left_out_but_generated_ones_stay(editor):
 
 @pytest.mark.parametrize(
     ("code", "listed"),
-    [("java.util.List.of().forEach(¦)", "item"), ("gone().each(¦)", "item"), ("Math.abs(¦)", "")],
+    [
+        ("java.util.List.of().forEach(¦)", "item"),
+        ("gone().each(¦)", "item"),
+        ("Math.abs(¦)", ""),
+        ("Object o = (Runnable) ¦", "item"),
+        ("Math.abs((a, ¦))", "item other"),
+    ],
 )
 def test_a_lambdas_parameter_may_be_a_new_name(editor, code, listed):
     assert editor.words(code, "item other", *PROJECT) == listed

@@ -35,7 +35,8 @@ def file(code):
         ("Carrier c = new ¦", "Carrier Van Object", "Bike Object Carrier Van"),
         ("Path p = new ¦", "Path Till Pay File", "File Path Till Pay"),
         ("Path[] all = new ¦", "Path File", "Path File"),
-        ("new Runnable() {}; Runnable r = new ¦", "Object Runnable", "Runnable Object"),
+        ("new Runnable() {}; Runnable r = new ¦", "Runnable Object", "Runnable Object"),
+        ("g(new Path[1]); Path p = new ¦", "Path File", "File Path"),
     ],
 )
 def test_constructible_types_come_first_after_new(editor, code, ranked, listed):
@@ -138,6 +139,7 @@ def test_ghost_text_has_no_bare_constant(editor):
     ("code", "ranked", "listed"),
     [
         ("new Parcel().¦", "send size post track", "post track ~send ~size"),
+        ("new Date().getYear(); new Date().¦", "getYear getTime", "~getYear getTime"),
         ("new Date().¦", "getYear getTime", "getTime ~getYear"),
         ("¦", "Observable String", "String ~Observable"),
     ],

@@ -163,10 +163,11 @@ class CursorRules:
         for meaning in meanings:
             tier = preferences.tier_of(word, meaning, place)
             if preferred and not choices:
-                tier = min(tier, preferred.tier)
+                tier = min(tier, preferred.tier) if preferred.tier < ORDINARY else tier
             elif choices:  # a namesake never passes the first meaning
                 tier = max(tier, choices[0].tier, ORDINARY)
-            choices.append(Choice(meaning, LAST if meaning.is_deprecated else tier))
+            is_discouraged = meaning.is_deprecated and not place.file_has(word, before=".")
+            choices.append(Choice(meaning, LAST if is_discouraged else tier))
         return choices
 
 

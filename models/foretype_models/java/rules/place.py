@@ -16,7 +16,7 @@ class ProjectWords(Protocol):
 
     def has(self, word: str) -> bool: ...
 
-    def has_pair(self, first: str, second: str) -> bool: ...
+    def has_sequence(self, tokens: list[str]) -> bool: ...
 
 
 class CursorPlace:
@@ -79,12 +79,20 @@ class CursorPlace:
             return self.resolver.is_own(declared.qualified_name)
         return declared.access != "package" or declared.package == self.owner.package
 
-    def is_preceded(self, first: str, second: str) -> bool:
-        """Whether two tokens stand side by side anywhere in the file or the project."""
-        name, step = (first, 1) if second == "->" else (second, -1)
-        other = second if step > 0 else first
-        in_file = any(self._file[at + step] == other for at in positions_of(name, self._file))
-        return in_file or bool(self.project and self.project.has_pair(first, second))
+    def file_has(self, word: str, before: str = "", after: str = "") -> bool:
+        """Whether the file has a word between these tokens. An empty one stands for any."""
+        tokens = self._file
+        return any(
+            before in ("", tokens[at - 1]) and after in ("", tokens[at + 1])
+            for at in positions_of(word, tokens)
+        )
+
+    def has_precedent(self, word: str, before: str = "", after: str = "") -> bool:
+        """The same, for the file or the project."""
+        sequence = list(filter(None, (before, word, after)))
+        return self.file_has(word, before, after) or bool(
+            self.project and self.project.has_sequence(sequence)
+        )
 
     def is_used(self, word: str) -> bool:
         """Whether the file has a word as a simple name."""

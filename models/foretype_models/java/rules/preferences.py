@@ -38,12 +38,7 @@ def preferred_types(place: CursorPlace) -> Iterator[Preference]:
     elif not expected:
         return
     elif place.slot == "new":
-        if wants_implementation(place):
-            name = expected.qualified_name
-            usual = usual_implementation(name)
-            yield from [Preference(usual, FIRST)] if usual and resolver.find(usual) else ()
-            if not name.startswith("java."):
-                yield from (Preference(it, SECOND) for it in project_implementations(name, place))
+        yield from _implementations(expected, place)
     elif place.slot == "type" and place.semantics.labelling:
         yield from (Preference(it, FIRST) for it in _uncovered(expected, _case_types(place), place))
     elif expected.kind == "enum" and place.slot != "constant":
@@ -67,33 +62,43 @@ def in_annotation(place: CursorPlace) -> bool:
     return any(blocks.role(each) == "annotation" for each in blocks.around(place.code.end))
 
 
-def wants_implementation(place: CursorPlace) -> bool:
-    """Whether the expected type is an interface or an abstract class, and not an array of one."""
-    declared = place.resolver.find(place.wanted[0].name) if place.wanted else None
-    is_abstract = bool(declared and (declared.abstract or declared.kind == "interface"))
-    return is_abstract and not creates_array(place)
-
-
 def creates_array(place: CursorPlace) -> bool:
     return place.following == "[" or (bool(place.wanted) and all(each.dimensions for each in place.wanted))
+
+
+def _implementations(expected: TypeDeclaration, place: CursorPlace) -> Iterator[Preference]:
+    """Classes to construct for an expected interface or abstract class."""
+    name = expected.qualified_name
+    if not (expected.abstract or expected.kind == "interface") or creates_array(place):
+        return
+    # Where an overload takes something else, or the project writes anonymous classes, they are only options.
+    is_due = _is_only_expected(place) and not _is_constructed(simple_name(name), place)
+    if usual := usual_implementation(name):
+        yield Preference(usual, FIRST if _is_only_expected(place) else ORDINARY)
+    elif not name.startswith("java."):
+        yield from (
+            Preference(it, FIRST if is_due else ORDINARY) for it in project_implementations(name, place)
+        )
+
+
+def _is_only_expected(place: CursorPlace) -> bool:
+    return len({each.name for each in place.inference.expected_at(place.code.end).types}) == 1
+
+
+def _is_constructed(word: str, place: CursorPlace) -> bool:
+    """Whether the project writes `new` before a type, for an object, an anonymous class or a nested one."""
+    return any(place.has_precedent(word, "new", after) for after in "(<.")
 
 
 def _tier_after_new(word: str, declared: TypeDeclaration | None, place: CursorPlace) -> int:
     if not declared or creates_array(place) or place.following == ".":
         return ORDINARY
-    # An anonymous class or `new Outer.Inner()` counts where the project has written one.
-    is_habit = place.is_preceded("new", word)
-    if not is_habit and not usable_constructors(declared, place):
-        return LAST
-    if (
-        wants_implementation(place)
-        and place.wanted[0].name in place.resolver.hierarchy(declared.qualified_name).types
-    ):
-        if is_habit and (
-            usable_constructors(declared, place) or not usual_implementation(place.wanted[0].name)
-        ):
-            return FIRST
-        return SECOND
+    if not usable_constructors(declared, place):
+        return ORDINARY if _is_constructed(word, place) else LAST
+    expected = place.wanted[0].name if place.wanted else ""
+    if usual_implementation(expected) and expected in place.resolver.hierarchy(declared.qualified_name).types:
+        # An implementation that the project has chosen before is as good as the usual one.
+        return ORDINARY if not _is_only_expected(place) else FIRST if _is_constructed(word, place) else SECOND
     return ORDINARY
 
 

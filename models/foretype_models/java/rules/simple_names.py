@@ -139,15 +139,19 @@ def _may_exist(word: str, place: CursorPlace) -> bool:
 
 
 def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
-    """Whether a lambda can start here, and the name has been a lambda's parameter before."""
+    """Whether a lambda can start here, and the name is short or has been a lambda's parameter before."""
     code, inference = place.code, place.inference
-    if place.following not in ("", ")", ";") or code.tokens[code.end - 1] not in ("(", ",", "=", "return"):
+    before, opener = code.tokens[code.end - 1], code.parent[code.end]
+    if place.following not in ("", ")", ";") or before not in ("(", ",", "=", "return", ")"):
         return False
-    opener = code.parent[code.end]
-    start = opener if inference.blocks.role(opener) == "group" else code.end
+    in_group = before in ("(", ",") and inference.blocks.role(opener) == "group"
+    if in_group and before == ",":  # only a lambda's parameters are listed in brackets of their own
+        return True
+    start = opener if in_group else code.end
+    cast = code.type_before(start - 1) if code.tokens[start - 1] == ")" else None
+    expected = [place.environment.qualify(cast[0], start)] if cast else inference.expected_at(start).types
+    if any(function_type(inference.members, each) for each in expected):
+        return in_group or len(word) == 1 or place.has_precedent(word, after="->")
     call = code.parent[start]
-    if inference.blocks.role(call) == "call" and not inference.callee(call, 0):
-        return place.is_preceded(word, "->")
-    return any(function_type(inference.members, it) for it in inference.expected_at(start).types) and (
-        start == opener or place.is_preceded(word, "->")
-    )
+    is_unknown = not cast and inference.blocks.role(call) == "call" and not inference.callee(call, 0)
+    return is_unknown and place.has_precedent(word, after="->")
