@@ -128,3 +128,9 @@ def test_a_module_import_follows_the_exports(editor, module, word, inserted):
 def test_a_visible_name_needs_no_import(editor, marked, word):
     neighbour = "package shop; class Timer { static void assertEquals() {} }"
     assert editor.insertions(marked, word, neighbour, OLD_TEST)[0] == word
+
+
+def test_the_number_of_type_arguments_chooses(editor):
+    pairs = ("package a; public class Pair<T> {}", "package b; public class Pair<K, V> {}")
+    assert editor.insertions("Pai¦<Map<A, B>> pair;", "Pair", *pairs)[0] == "Pair a.Pair"
+    assert editor.insertions("Pai¦<A, B> pair;", "Pair", *pairs)[0] == "Pair b.Pair"

@@ -29,7 +29,7 @@ def test_notices_outside_changes_that_the_editor_never_reports(folder, serve):
     client.wait_until_indexed()
 
     def offered():
-        return client.complete("class A { int n = zeb¦ }", (folder / "A.java").as_uri())
+        return client.complete("class A { int n = unknown.zeb¦ }", (folder / "A.java").as_uri())
 
     assert "zebraStripes" in offered()
     old.unlink()

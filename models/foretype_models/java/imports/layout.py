@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from foretype_models.java.syntax.declarations import Import
@@ -29,7 +30,7 @@ def import_insertion(text: str, new: Import) -> tuple[int, str]:
     newline = newline_of(text)
     kind, name = "import static" if new.static else "import", new.name + ".*" * new.wildcard
     line = f"{kind} {name};"
-    head = list(_head(text))
+    head = _statements(text)
     imports = [it for it in head if it.kind != "package"]
     if alike := [it for it in imports if it.kind == kind]:
         neighbours = _neighbours(text, alike, name)
@@ -67,6 +68,11 @@ def _kinship(name: str, other: str) -> tuple[int, bool]:
     while shared < min(len(parts), len(other_parts)) and parts[shared] == other_parts[shared]:
         shared += 1
     return shared, (parts[0] in _JDK_ROOTS) == (other_parts[0] in _JDK_ROOTS)
+
+
+@lru_cache(maxsize=2)  # each item of a list asks about the same text
+def _statements(text: str) -> list[_Statement]:
+    return list(_head(text))
 
 
 def _head(text: str) -> Iterator[_Statement]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from foretype_models.java.syntax.code import PRIMITIVES, ROOT
+from foretype_models.java.syntax.code import PRIMITIVES
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
@@ -87,8 +87,9 @@ def _starts_declaration(inference: TypeInference, at: int) -> bool:
     code = inference.code
     if code.tokens[at - 1] == "default" and code.tokens[at - 2] == ")":  # an annotation element's value
         return False
-    if code.parent[at] != ROOT and inference.environment.owner(at).qualified_name.startswith("<"):
-        return False  # outside any class, `f(` may as well be a call
+    owner = inference.environment.owner(at)
+    if owner is inference.resolver.file or not (owner.complete or inference.resolver.is_local(owner)):
+        return False  # among unbalanced braces, what looks like a member may be a statement
     first = code.past_modifiers(code.after_last((";", "}", ","), at))
     if code.tokens[first] == "<" and first in code.closer:
         first = code.past_modifiers(code.closer[first] + 1)

@@ -13,28 +13,21 @@ from foretype_models.java.types.resolver import OBJECT
 
 TIED_SHARE, LESSER_SHARE = 0.5, 0.05
 THROWABLE = "java.lang.Throwable"
+_LONGEST_ARGUMENTS = 60  # tokens
 
 
 def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
     """The known types of a name that can stand here. `asked_for` is one that the place prefers."""
-    resolver, current = place.resolver, in_scope(word, place)
-    scores: dict[str, tuple[object, ...]] = {}
+    current = in_scope(word, place)
+    scores: dict[str, tuple[int, ...]] = {}
     if current and suits(current, place):
         scores[current] = (_fit(current, place, asked_for), 2)
-    is_settled = current in scores and (_is_bound(word, current, place) or current.startswith("java.lang."))
-    if not is_settled or _fit(current, place, asked_for) < _best_fit(word, place, asked_for):
-        in_file = [
-            it.qualified_name for it in resolver.outline.types if it.qualified_name.endswith(f".{word}")
-        ]
-        ranks = dict.fromkeys((*in_file, *filter(None, [asked_for])), (1, ()))
-        for each, rank in ranked_imports(word, resolver.outline, resolver.index):
-            if not each.static and (rank[0] or resolver.find(each.name)):  # else the open file has dropped it
-                ranks.setdefault(each.name, (0, rank))  # type: ignore[arg-type]
-        scores |= {
-            name: (_fit(name, place, asked_for), *rank)
-            for name, rank in ranks.items()
-            if name != current and suits(name, place)
-        }
+    is_settled = current in scores and (current.startswith("java.lang.") or _is_bound(word, current, place))
+    if is_settled and scores[current][0] >= _best_fit(word, place, asked_for):
+        return [_bare(current, place)]
+    for name, rank in _namesakes(word, place, asked_for).items():
+        if name != current and suits(name, place):
+            scores[name] = (_fit(name, place, asked_for), *rank)
     ordered = sorted(scores, key=scores.__getitem__, reverse=True)
     if asked_for in ordered[:1]:
         del ordered[1:]
@@ -48,6 +41,23 @@ def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Me
     if not current and meanings and _may_be_supplied(word, ordered[0], asked_for, place):
         return [Meaning(word), *(replace(it, share=it.share * LESSER_SHARE) for it in meanings)]
     return meanings
+
+
+def _namesakes(word: str, place: CursorPlace, asked_for: str) -> dict[str, tuple[int, ...]]:
+    """The types of a name that the file declares or can import, each with its rank."""
+    resolver = place.resolver
+    in_file = (it.qualified_name for it in resolver.outline.types if it.qualified_name.endswith(f".{word}"))
+    ranks: dict[str, tuple[int, ...]] = dict.fromkeys((*in_file, *filter(None, [asked_for])), (1,))
+    for each, rank in ranked_imports(word, resolver.outline, resolver.index):
+        is_imported_somewhere = rank[0]  # or else it must still exist: the open file may have dropped it
+        if not each.static and (is_imported_somewhere or resolver.find(each.name)):
+            ranks.setdefault(each.name, (0, *rank))
+    return ranks
+
+
+def _bare(qualified: str, place: CursorPlace) -> Meaning:
+    word, declared = simple_name(qualified), place.resolver.find(qualified)
+    return Meaning(word, (Symbol(word, declared.kind if declared else "class"),), declared)
 
 
 def in_scope(word: str, place: CursorPlace) -> str:
@@ -67,9 +77,8 @@ def in_scope(word: str, place: CursorPlace) -> str:
 def written(qualified: str, place: CursorPlace) -> Meaning:
     """A type as it is best written here: by its simple name, imported if need be, or else qualified."""
     resolver, (outer, _, word) = place.resolver, qualified.rpartition(".")
-    declared, current = resolver.find(qualified), in_scope(word, place)
-    meaning = Meaning(word, (Symbol(word, declared.kind if declared else "class"),), declared)
-    if current == qualified or (not current and not declared and _is_covered(outer, place)):
+    meaning, current = _bare(qualified, place), in_scope(word, place)
+    if current == qualified or (not current and not meaning.declared and _is_covered(outer, place)):
         return meaning
     meaning = replace(meaning, source=outer)
     is_free = not current or not (_is_bound(word, current, place) or place.is_used(word))
@@ -114,8 +123,10 @@ def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
     """How well a type agrees with the expected type and with the code after the cursor."""
     resolver = place.resolver
     declared, fit = resolver.find(qualified), 0
-    if declared and place.following == "<" and not declared.type_parameters:
-        fit -= 8
+    if declared and place.following == "<" and place.below[1:2] != [">"]:
+        fit -= 8 * (len(declared.type_parameters) != _arity(place.below))
+    elif declared and place.following == "<":
+        fit -= 8 * (not declared.type_parameters)
     if declared and place.following == "." and place.below[1:] and place.below[1].isidentifier():
         has_it = place.below[1] in place.inference.members.table(qualified) or place.below[1] == "class"
         fit -= 8 * (not has_it and resolver.hierarchy(qualified).complete)
@@ -125,6 +136,17 @@ def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
         return fit + 2
     is_subtype = place.wanted and any(it.name in resolver.hierarchy(qualified).types for it in place.wanted)
     return fit + (2 if qualified == in_scope(simple_name(qualified), place) else 1) * bool(is_subtype)
+
+
+def _arity(tokens: list[str]) -> int:
+    """How many type arguments the `<` that starts these tokens holds."""
+    depth, count = 0, 1
+    for token in tokens[:_LONGEST_ARGUMENTS]:
+        depth += (token == "<") - (token == ">")
+        if not depth:
+            break
+        count += token == "," and depth == 1
+    return count
 
 
 def _best_fit(word: str, place: CursorPlace, asked_for: str) -> int:

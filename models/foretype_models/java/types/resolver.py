@@ -27,6 +27,7 @@ class Resolver:
             each.qualified_name: index.configured(key, each) for each in outline.types
         }
         self._own = set(self._found)
+        self._suppliers: dict[tuple[str, str], list[str]] = {}
         self._local: set[str] = set()
         self._exports: dict[str, tuple[str, ...]] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
@@ -66,6 +67,12 @@ class Resolver:
 
     def wildcard_packages(self, owner: TypeDeclaration, simple: str) -> list[str]:
         """The wildcard imports that supply a type's name. Those of modules count only if no other does."""
+        key = (owner.qualified_name, simple)
+        if key not in self._suppliers:
+            self._suppliers[key] = self._find_suppliers(owner, simple)
+        return self._suppliers[key]
+
+    def _find_suppliers(self, owner: TypeDeclaration, simple: str) -> list[str]:
         wildcards = [each.name for each in owner.imports if each.wildcard and not each.module]
         exported = (it for each in owner.imports if each.module for it in self.exports(each.name))
         for packages in ([*wildcards, "java.lang"], exported):
