@@ -100,8 +100,10 @@ class Project:
             self.fine_tuning.start()
             self._publish(self.snapshot.with_library(self._resources.jdk()))
             self._index.files = self._storage.load_entries()
-        if work.must_scan:
-            self._read_disk(work.touched)
+        if work.must_scan or (saved := self._index.known_sources(work.touched)) is None:
+            self._read_disk(work)
+        else:
+            self._read_files(saved, work)
         if first:  # what is on the disk at the start is stable, even if it is being edited already
             self._apply(self._index.take_changes())
             self._training_set.revise(self.snapshot.records, set(), set())
@@ -110,12 +112,12 @@ class Project:
         self._apply(self._index.take_changes())
         if self.scheduler.closed or self._problem:
             return
-        if work.must_scan:
+        if work.must_scan or work.touched:
             self._store()
         training_set = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
         self.fine_tuning.submit(self._index.newest_first(training_set))
 
-    def _read_disk(self, touched: set[str]) -> None:
+    def _read_disk(self, work: IndexingRound) -> None:
         started = time.thread_time()
         try:
             found, self._problem = scan(self.root), None
@@ -127,19 +129,19 @@ class Project:
         found.follow_encodings(build)
         self._index.retain(found.sources)
         self._index.link_targets, self._link_problem = found.link_targets, found.problem
-        unread = self._index.outdated(found.sources) | (touched & found.sources.keys())
+        unread = self._index.outdated(found.sources) | (work.touched & found.sources.keys())
         if not self.snapshot.records:
             self._apply(self._index.take_changes(leaving_out=unread))
-        self._read_files({key: found.sources[key] for key in unread})
+        self._read_files({key: found.sources[key] for key in unread}, work)
         if build is not self._build:
             self._apply(self._index.take_changes())
             self._publish(build.applied_to(self.snapshot))
             self._build = build
 
-    def _read_files(self, sources: Mapping[str, Source]) -> None:
+    def _read_files(self, sources: Mapping[str, Source], work: IndexingRound) -> None:
         """Reads files, and publishes what it has at intervals that triple, which keeps the time linear."""
         started, interval, unread = time.monotonic(), _FIRST_SNAPSHOT_SECONDS, set(sources)
-        for key in self._index.read_files(sources):
+        for key in self._index.read_files(sources, work.buffers):
             if self.scheduler.closed:
                 return
             unread.remove(key)

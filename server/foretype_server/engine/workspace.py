@@ -75,7 +75,7 @@ class Workspace:
             folders.setdefault(path.parent, []).append(path.name)
         for folder, names in folders.items():
             for project, key in self._holding(folder):
-                project.scheduler.files_changed(name if key == "." else f"{key}/{name}" for name in names)
+                project.scheduler.files_changed([it if key == "." else f"{key}/{it}" for it in names])
             resolved = real(folder)
             for root, project in self._client.projects.items():
                 if resolved in root.parents and root.relative_to(resolved).parts[0] in names:

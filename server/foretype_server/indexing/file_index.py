@@ -1,6 +1,6 @@
 """Holds a record of each file of a project: of its text on disk, or of unsaved edits that have settled."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +8,12 @@ from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.buffers import Buffer
 from foretype_server.indexing.child import Child
-from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all
+from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all, read_now
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import Origin, Source, Stamp, origin_of
+from foretype_server.indexing.scan import Origin, Source, Stamp, origin_of, stamp_of
 
 _UNSAVED = Stamp(0, 2**63 - 1)  # newer than any file
+_MOST_INLINE_BYTES = 200_000
 
 
 class FileIndex:
@@ -43,13 +44,24 @@ class FileIndex:
         stamps = self._skipped | {key: entry.stamp for key, entry in self.files.items()}
         return {key for key, source in sources.items() if stamps.get(key) != source.stamp}
 
-    def read_files(self, sources: Mapping[str, Source]) -> Iterator[str]:
+    def known_sources(self, keys: Collection[str]) -> dict[str, Source] | None:
+        """Looks at indexed files without a scan. Returns None if one is new, gone or no longer read."""
+        sources = {}
+        for key in keys:
+            stamp, origin = stamp_of(self._root / key), origin_of(self._root, key, self.link_targets)
+            if key not in self.files or stamp is None or origin is Origin.EXCLUDED:
+                return None
+            sources[key] = Source(stamp, origin is Origin.GENERATED)
+        return sources
+
+    def read_files(self, sources: Mapping[str, Source], edited: Collection[str]) -> Iterator[str]:
         """Yields each key once it is read, the most recently changed first."""
         requests = [
             ReadRequest(key, self._root / key, it.generated, self._digest_on_disk(key), it.encoding)
             for key, it in sorted(sources.items(), key=lambda item: -item[1].stamp.changed)
         ]
-        for key, result in read_all(self._child, requests):
+        small = {key for key in edited if key in sources and sources[key].stamp.size <= _MOST_INLINE_BYTES}
+        for key, result in self._read(requests, small):
             stamp, earlier = sources[key].stamp, self.files.pop(key, None)
             self._skipped.pop(key, None)
             self._problems.pop(key, None)
@@ -77,7 +89,8 @@ class FileIndex:
                 origin = origin_of(self._root, key, self.link_targets)
                 if origin is not Origin.EXCLUDED:
                     requests.append(ReadRequest(key, text, origin is Origin.GENERATED))
-        for key, result in read_all(self._child, requests):
+        small = {key for key, text in unsaved.items() if len(text) <= _MOST_INLINE_BYTES}
+        for key, result in self._read(requests, small):
             if result.packed:
                 self._drafts[key] = _entry(_UNSAVED, result)
 
@@ -94,6 +107,11 @@ class FileIndex:
     def newest_first(self, records: Mapping[str, FileRecord]) -> list[FileRecord]:
         changed = {key: entry.stamp.changed for key, entry in self._reported.items()}
         return [records[key] for key in sorted(records, key=lambda key: (-changed.get(key, 0), key))]
+
+    def _read(self, requests: list[ReadRequest], inline: set[str]) -> Iterator[tuple[str, ReadResult]]:
+        """Reads small edited files here: completing parses them anyway, and a process costs more to start."""
+        yield from ((it.key, read_now(it)) for it in requests if it.key in inline)
+        yield from read_all(self._child, [it for it in requests if it.key not in inline])
 
     def _digest_on_disk(self, key: str) -> str:
         return self.files[key].digest if key in self.files else ""

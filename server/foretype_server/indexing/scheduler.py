@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from foretype_server.indexing.buffers import Buffer, Buffers
@@ -17,7 +17,7 @@ _REST_PER_SCAN = 50  # times its duration, so that unasked scans take 2% of a co
 class IndexingRound:
     started: float
     must_scan: bool
-    touched: set[str]  # to be read even if their stamps are unchanged
+    touched: set[str]  # reported as changed, so they are read even if their stamps are the same
     buffers: dict[str, Buffer]
 
 
@@ -44,7 +44,8 @@ class IndexScheduler:
         with self._changed:
             self._buffers.saved(key, time.monotonic())
             self._touched.add(key)
-            self.save_unread, self._asked_scan_at = True, 0.0
+            self.save_unread = True
+            self._unasked_scan_at = min(self._unasked_scan_at, self._rested_at)
             self._wake()
 
     def buffer_closed(self, key: str) -> None:
@@ -52,10 +53,14 @@ class IndexScheduler:
             self._buffers.closed(key)
             self._wake()
 
-    def files_changed(self, keys: Iterable[str]) -> None:
+    def files_changed(self, keys: Collection[str]) -> None:
+        """Notes changes on disk. Those of files that are being edited are their saves, reported again."""
         with self._changed:
             self._touched.update(keys)
             self.indexing = True
+            if keys and all(key in self._buffers.by_key for key in keys):
+                self._wake()
+                return
             self._asked_scan_at = min(self._asked_scan_at, time.monotonic() + _GATHER_SECONDS)
             self._changed.notify()
 
@@ -81,7 +86,8 @@ class IndexScheduler:
                     self._changed.wait(None if due == math.inf else due - now)
                     continue
                 # A saved text replaces its buffer, so it must be read in the same round.
-                must_scan, touched = scan_at <= now or bool(self._touched), self._touched
+                touched = self._touched
+                must_scan = scan_at <= now or not touched <= self._buffers.by_key.keys()
                 if must_scan:
                     self._asked_scan_at = self._unasked_scan_at = math.inf
                 self._touched, self._woken, self._last_round = set(), False, now
@@ -106,7 +112,7 @@ class IndexScheduler:
             # A buffer that was closed meanwhile hands its saved text on only in the next round.
             handing_on = self._woken and (self.save_waiting or self.save_unread)
             self.save_waiting = handing_on or self._buffers.has_save_waiting(done.started)
-            if self._asked_scan_at == math.inf:
+            if self._asked_scan_at == math.inf and not self._touched:
                 self.indexing = self.save_unread = False
 
     def _wake(self) -> None:

@@ -10,6 +10,7 @@ from enum import Flag, auto
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import ChildError
 from foretype_server.indexing.storage import Storage
+from foretype_server.learning.budget import Budget
 from foretype_server.learning.dynamic_copy import DynamicCopy
 from foretype_server.learning.job import JobRunner
 
@@ -28,11 +29,12 @@ class State(Flag):
     IDLE = auto()  # the training set is learned
     PENDING = auto()  # the training set has changed
     TRAINING = auto()
+    DEFERRED = auto()  # the job is not worth its cost yet
     BLOCKED = auto()  # another editor is training this project
     STOPPED = auto()  # by an erasure or repeated failures, until learning is switched off and on
     CLOSED = auto()
 
-    RUNNING = IDLE | PENDING | TRAINING | BLOCKED
+    RUNNING = IDLE | PENDING | TRAINING | DEFERRED | BLOCKED
     ACTIVE = RUNNING | RESUMING
 
 
@@ -47,6 +49,7 @@ class FineTuneScheduler:
         self._state = State.IDLE if storage.writable else State.PAUSED
         self._training_set: Sequence[FileRecord] | None = None  # until the files are indexed
         self._learned: set[FileRecord] = set()
+        self._budget, self._owed = Budget(), 0  # tokens, over all passes
         self._failures = 0
         self._moving, self._wake = threading.Lock(), threading.Event()
 
@@ -56,7 +59,7 @@ class FineTuneScheduler:
 
     @property
     def busy(self) -> bool:
-        return self._state in State.ACTIVE & ~State.IDLE
+        return self._state in State.ACTIVE & ~(State.IDLE | State.DEFERRED)
 
     def start(self) -> None:
         """Publishes the stored copy, and then starts the thread."""
@@ -116,6 +119,7 @@ class FineTuneScheduler:
             if self._storage.erased:
                 self._storage.start_afresh()
             self._learned, self._failures, self.problem = set(), 0, None
+            self._budget = Budget()
             self._move(State.RESUMING, State.PENDING)
 
     def _notice_erasure(self) -> None:
@@ -125,19 +129,25 @@ class FineTuneScheduler:
 
     def _catch_up(self) -> None:
         """Trains on what is new in the training set, under the lock that keeps other editors from it."""
+        if self._state is State.DEFERRED and self._budget.allows(self._owed):
+            self._move(State.DEFERRED, State.PENDING)
         was_blocked = self._state is State.BLOCKED
         if not self._move(State.PENDING | State.BLOCKED, State.TRAINING):
             return
         training_set = self._training_set or ()
         if self._training_set is not None and not was_blocked:
             self._copy.update(self._copy.adaptation, self._training_set)
-        if was_blocked or self._has_unseen(training_set) or self._may_drop_inherited(training_set):
+            self._owed = self._tokens_owed(training_set)
+            if self._owed and not self._budget.allows(self._owed):
+                self._move(State.TRAINING, State.DEFERRED)
+                return
+        if self._owed or self._may_drop_inherited(training_set):
             with self._runner.child.turn(), self._storage.learner_lock() as has_lock:
                 if not has_lock:
                     self._move(State.TRAINING, State.BLOCKED)
                     return
                 self._follow_storage()  # another editor may have just finished
-                if self._has_unseen(training_set) and not self._train(training_set):
+                if self._tokens_owed(training_set) and not self._train(training_set):
                     return
                 if self._may_drop_inherited(training_set) and self.active:
                     own = replace(self._copy.adaptation, inherited=None, tokens_to_relearn=0)
@@ -145,9 +155,9 @@ class FineTuneScheduler:
         self._learned, self._failures, self.progress = set(training_set), 0, None
         self._move(State.TRAINING, State.IDLE)
 
-    def _has_unseen(self, training_set: Sequence[FileRecord]) -> bool:
+    def _tokens_owed(self, training_set: Sequence[FileRecord]) -> int:
         changed = [record for record in training_set if record not in self._learned]
-        return bool(self._copy.adaptation.tokens_owed(changed))
+        return self._copy.adaptation.tokens_owed(changed)
 
     def _may_drop_inherited(self, training_set: Sequence[FileRecord]) -> bool:
         adaptation = self._copy.adaptation
@@ -162,11 +172,14 @@ class FineTuneScheduler:
             if step.snapshot and self._state in State.RUNNING:
                 self._copy.update(step.snapshot, self._training_set or ())
                 published = step.done
+                if self._budget.waits_for_power(step.total - step.done):
+                    self._move(State.TRAINING, State.PENDING)
             self.progress = step.done / max(step.total, 1)
             self._announce()
             is_outdated = self._state is State.PENDING and step.done - published < _CHEAP_TO_REDO
             if is_outdated or not self._wait_for_quiet():
                 return False
+        self._budget.spend(self._owed)
         return True
 
     def _wait_for_quiet(self) -> bool:

@@ -150,3 +150,16 @@ def test_a_file_that_cannot_be_read_as_meant_is_named(folder, open_editor, encod
     (folder / "Maß.java").write_text("class Maß { int größe; }", encoding)
     problem = open_editor(folder, learn=False).indexed().status().problem
     assert problem.startswith("Maß.java ") and cause in problem
+
+
+def test_a_save_reads_its_file_alone_unless_that_is_new_or_ignored(folder, open_editor, monkeypatch):
+    monkeypatch.setattr("foretype_server.indexing.scheduler._LEAST_RESCAN_SECONDS", 1000)
+    path = folder.write("A.java", "class A {}")
+    editor = open_editor(folder)
+    folder.write("Unreported.java", "class Unreported {}")
+    editor.save(path, "class A { int saved; }")
+    editor.files_changed([path])
+    assert editor.idle().knows(folder, "saved") and not editor.knows(folder, "Unreported")
+    folder.write(".gitignore", "A.java")
+    editor.save(path, "class A { int saved, again; }")
+    assert editor.idle().knows(folder, "Unreported") and not editor.knows(folder, "saved")

@@ -7,7 +7,8 @@ import pytest
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing import buffers
 from foretype_server.indexing.buffers import Buffers
-from support.client import FULL_CAPABILITIES, eventually
+from foretype_server.learning import budget
+from support.client import FULL_CAPABILITIES, Client, eventually
 from support.samples import java_class
 
 
@@ -139,3 +140,58 @@ def test_a_child_that_keeps_dying_is_reported(folder, open_editor, child_of, rol
 
     assert words in eventually(kill_and_look)
     assert editor.idle().status().tokens_learned == 0
+
+
+def test_after_a_few_small_jobs_edits_are_gathered_and_a_save_starts_no_process(folder, serve, child_of):
+    def save(name):
+        text = adding(f"{name}()")
+        client.change(uri, text)
+        folder.write("Yard.java", text)
+        client.save(uri)
+        client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": uri, "type": 2}])
+        eventually(lambda: name in client.complete(f"class A {{ int n = {name[:-1]}¦", other))
+        client.close_document(uri)  # which ends the wait for further edits
+        client.wait_until_idle()
+        client.open(uri, text)
+        return folder.has_learned(text)
+
+    uri, other = folder.write("Yard.java", java_class("Yard")).as_uri(), (folder / "A.java").as_uri()
+    client = serve(folder)
+    client.wait_until_idle()
+    client.open(uri, java_class("Yard"))
+    assert all(save(f"zqEarly{number}") for number in range(budget.BURST - 1))
+    eventually(lambda: not psutil.Process(client.process.pid).children())
+    stored = folder.state.network_file.read_bytes()
+    assert not save("zqLate") and folder.state.network_file.read_bytes() == stored
+    assert not psutil.Process(client.process.pid).children()
+
+    client.close()
+    serve(folder).wait_until_idle()
+    assert folder.has_learned(adding("zqLate()"))
+
+
+def test_the_budget_for_small_jobs_refills(monkeypatch):
+    monkeypatch.setattr(budget.time, "monotonic", lambda: now)
+    jobs, allowance = [], budget.Budget()
+    for now in range(0, 4000, 60):
+        if allowance.allows(40):
+            allowance.spend(40)
+            jobs.append(now)
+    assert jobs == [0, 60, 120, 1800, 3600]
+
+
+def test_a_large_job_waits_while_on_battery(folder, weights, tmp_path, child_of):
+    for number in range(3):
+        folder.write(f"Yard{number}.java", java_class(f"Yard{number}", methods=80))
+    plug = tmp_path / "plug"
+    laptop = (
+        "import os, psutil, types; from foretype_server.cli import main;"
+        f"plug = {str(plug)!r};"
+        "psutil.sensors_battery = lambda: types.SimpleNamespace(power_plugged=os.path.exists(plug));"
+        "main()"
+    )
+    with Client(command=(sys.executable, "-c", laptop)) as client:
+        client.initialize([folder.root], {"checkpoint": str(weights)}).wait_until_idle()
+        assert client.status()["tokensLearned"] == 0 and not child_of("learner", client)
+        plug.touch()
+        eventually(lambda: client.status()["tokensLearned"])
