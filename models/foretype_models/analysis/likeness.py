@@ -1,7 +1,7 @@
 """How alike two methods, or two names, are. Every measure is a cosine."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
@@ -30,21 +30,23 @@ class Whitening:
 class Overlap:
     """Shared tokens, the rare ones counting for more (tf-idf)."""
 
-    def __init__(self, sequences: Sequence[Sequence[str]]) -> None:
+    def __init__(self, sequences: Sequence[Sequence[Hashable]]) -> None:
         bags = [Counter(tokens) for tokens in sequences]
         holders = Counter(token for bag in bags for token in bag)
         self._ids = {token: number for number, token in enumerate(holders)}
         self._rarity = np.log((len(bags) + 1) / np.array([*holders.values(), 1]))  # the last is for strangers
         self._owners = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
         self._tokens = np.array([self._ids[token] for bag in bags for token in bag])
-        self._weights = np.concatenate([self._weigh(bag) for bag in bags])
+        counts = np.array([count for bag in bags for count in bag.values()])
+        weights = (1 + np.log(counts)) * self._rarity[self._tokens]
+        self._weights = weights / (np.sqrt(np.bincount(self._owners, weights**2))[self._owners] + 1e-12)
 
-    def __call__(self, tokens: Sequence[str]) -> Floats:
+    def __call__(self, tokens: Sequence[Hashable]) -> Floats:
         bag, asked = Counter(tokens), np.zeros(len(self._rarity))
         asked[[self._ids.get(token, -1) for token in bag]] = self._weigh(bag)
         return np.bincount(self._owners, self._weights * asked[self._tokens]).astype(np.float32)
 
-    def _weigh(self, bag: Counter[str]) -> Floats:
+    def _weigh(self, bag: Counter[Hashable]) -> Floats:
         rarity = self._rarity[[self._ids.get(token, -1) for token in bag]]
         return unit((1 + np.log(list(bag.values()))) * rarity)
 
@@ -52,7 +54,7 @@ class Overlap:
 class MethodIndex:
     """Takes each method as its tokens and its mean state."""
 
-    def __init__(self, sequences: Sequence[Sequence[str]], states: Floats) -> None:
+    def __init__(self, sequences: Sequence[Sequence[Hashable]], states: Floats) -> None:
         self.by_tokens = Overlap(sequences)
         self._whiten = Whitening(states)
         self._states = self._whiten(states)
@@ -60,7 +62,7 @@ class MethodIndex:
     def by_state(self, state: Floats) -> Floats:
         return self._states @ self._whiten(state)
 
-    def by_both(self, tokens: Sequence[str], state: Floats) -> Floats:
+    def by_both(self, tokens: Sequence[Hashable], state: Floats) -> Floats:
         return (self.by_state(state) + self.by_tokens(tokens)) / 2
 
 

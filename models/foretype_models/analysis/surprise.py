@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import log
+from math import inf, log
 
 import numpy as np
 
@@ -34,6 +34,7 @@ _WORTH = np.array(list(WORTH.values()))
 _LEAST_LOG_CHANCE = -14.0
 _UNSEEN_COUNT = 0.3
 _FINALISTS = 3  # rivals whose sequel is read
+_SEQUEL_REACH = 5.0  # a sequel seldom adds more to a score
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,19 @@ class Verdict:
 
 
 def judge(
-    weights: Weights, habits: Habits, key: str, listing: Listing, lines: Container[int] | None = None
+    weights: Weights,
+    habits: Habits,
+    key: str,
+    listing: Listing,
+    lines: Container[int] | None = None,
+    floor: float = -inf,
 ) -> list[Verdict]:
-    """On each token of these lines that has a rival. The file replaces what `habits` has under `key`."""
-    heats, verdicts = list(contests(weights, habits, key, listing, lines)), []
+    """Judges each token of these lines that has a rival, unless it is far from scoring `floor`.
+
+    The file replaces what `habits` has under `key`.
+    """
+    held, verdicts = contests(weights, habits, key, listing, lines), []
+    heats = [it for it in held if (it.signs @ _WORTH).max() + _SEQUEL_REACH >= floor]
     finals = with_sequels(weights, listing.tokens, list(map(_finalists, heats)))
     for heat, final in zip(heats, finals, strict=True):
         at, odds = heat.at, final.signs @ _WORTH

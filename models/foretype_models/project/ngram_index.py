@@ -23,10 +23,15 @@ class NgramIndex:
         for older in (self.stream[1:-2], self.stream[:-3]):
             keys <<= _BITS
             keys |= older
-        order = np.argsort(keys)
-        self._keys = keys[order]
-        self._positions = (order + _PADDING).astype(np.int32)
-        self._owners = owners[order]
+        self._positions = np.argsort(keys).astype(np.int32)
+        keys.sort()
+        # Most contexts repeat, so each key is kept once, with the first of its rows.
+        is_first = np.concatenate([[True], keys[1:] != keys[:-1], [True]])
+        self._keys = keys[is_first[:-1]]
+        del keys
+        self._first_rows = np.flatnonzero(is_first).astype(np.int32)
+        self._owners = owners[self._positions]
+        self._positions += _PADDING
 
     def matches(self, context: Integers) -> tuple[Integers, Integers, Floats, Integers]:
         """For each match its follower, depth, weight and file. A context id of -1 is an unknown word.
@@ -40,7 +45,7 @@ class NgramIndex:
             shift = _BITS * (3 - depth)
             key |= token << shift
             bounds += [key, key + (1 << shift)]
-        edges = self._keys.searchsorted(bounds).tolist()
+        edges = self._first_rows[self._keys.searchsorted(bounds)].tolist()
         edges += edges[-1:] * (8 - len(edges)) if edges else [0] * 8
         rows, depths, weights = [], [], []
         for level, most in enumerate(_SAMPLES):

@@ -48,11 +48,12 @@ class ProjectCounts:
         for start, ids, record in zip(self.starts.tolist(), self.vocabularies, files, strict=False):
             self.stream[start : start + len(record.numbers)] = ids[record.numbers]
             gaps[start : start + len(record.numbers)] = record.gaps
-        owners = np.concatenate([[len(files)], np.repeat(np.arange(len(files)), sizes)]).astype(np.int32)
+        numbers = np.arange(len(files) + 1, dtype=np.min_scalar_type(len(files)))
+        owners = np.concatenate([numbers[-1:], np.repeat(numbers[:-1], sizes)])
         named = (self.kinds[self.stream] >= NAME_CLASS) | (self.stream == 0)
         self.all_tokens = NgramIndex(self.stream, owners)
-        self.names_only = NgramIndex(self.stream[named], owners[named])
         self.stream = self.all_tokens.stream[-len(self.stream) :]  # one copy is enough
+        self.names_only = NgramIndex(self.stream[named], owners[named])
 
         self.roles: Floats = np.zeros((len(self.kinds), roles.ROLES), np.float32)
         self.gap_counts = np.zeros((KINDS, KINDS, 3), np.float32)

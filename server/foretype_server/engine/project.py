@@ -4,18 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_server.engine.publisher import SnapshotPublisher
 from foretype_server.engine.resources import SharedResources
 from foretype_server.engine.status import Status
 from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.file_index import FileIndex
-from foretype_server.indexing.memory import release_free_memory
 from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import Scan, Source, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
@@ -32,11 +29,11 @@ _log = logging.getLogger(__name__)
 class Project:
     def __init__(self, root: Path, resources: SharedResources, learn: bool) -> None:
         self.root = root
-        self.snapshot = ProjectSnapshot()
+        self._publisher = SnapshotPublisher()
         self.scheduler = IndexScheduler()
         self._resources = resources
         self._storage = Storage(root, writable=learn)
-        self._copy = DynamicCopy(resources.static, self._storage, self._publish_dynamic)
+        self._copy = DynamicCopy(resources.static, self._storage, self._publisher.publish_dynamic)
         self.fine_tuning = FineTuneScheduler(
             resources.job_runner, self._storage, self._copy, resources.announce
         )
@@ -44,11 +41,14 @@ class Project:
         self._training_set = TrainingSet()
         self._stored: dict[str, IndexEntry] | None = None
         self._build: Build | None = None
-        self._publishing = threading.Lock()
         self._opened = False
         self._progress: float | None = None
         self._problem: str | None = None  # why the folder is not read
         self._link_problem: str | None = None
+
+    @property
+    def snapshot(self) -> ProjectSnapshot:
+        return self._publisher.snapshot
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="indexer", daemon=True).start()
@@ -98,23 +98,25 @@ class Project:
         first, self._opened = not self._opened, True
         if first:
             self.fine_tuning.start()
-            self._publish(self.snapshot.with_library(self._resources.jdk()))
+            self._publisher.publish(self.snapshot.with_library(self._resources.jdk()))
             self._index.files = self._storage.load_entries()
-        if work.must_scan or (saved := self._index.known_sources(work.touched)) is None:
+        build = None if work.must_scan else self._build
+        if not build or (saved := self._index.known_sources(work.touched, build)) is None:
             self._read_disk(work)
         else:
             self._read_files(saved, work)
         if first:  # what is on the disk at the start is stable, even if it is being edited already
-            self._apply(self._index.take_changes())
+            self._publisher.apply(self._index.take_changes())
             self._training_set.revise(self.snapshot.records, set(), set())
         if not self._problem:
             self._index.read_buffers(work.buffers, work.started)
-        self._apply(self._index.take_changes())
+        self._publisher.apply(self._index.take_changes(), work.buffers)
+        self.scheduler.wake_at(self._publisher.recount_at)
         if self.scheduler.closed or self._problem:
             return
         if work.must_scan or work.touched:
             self._store()
-        training_set = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
+        training_set = self._training_set.revise(self._publisher.records, *self.scheduler.fresh_edits(work))
         self.fine_tuning.submit(self._index.newest_first(training_set))
 
     def _read_disk(self, work: IndexingRound) -> None:
@@ -131,11 +133,11 @@ class Project:
         self._index.link_targets, self._link_problem = found.link_targets, found.problem
         unread = self._index.outdated(found.sources) | (work.touched & found.sources.keys())
         if not self.snapshot.records:
-            self._apply(self._index.take_changes(leaving_out=unread))
+            self._publisher.apply(self._index.take_changes(leaving_out=unread))
         self._read_files({key: found.sources[key] for key in unread}, work)
         if build is not self._build:
-            self._apply(self._index.take_changes())
-            self._publish(build.applied_to(self.snapshot))
+            self._publisher.apply(self._index.take_changes())
+            self._publisher.publish(build.applied_to(self.snapshot))
             self._build = build
 
     def _read_files(self, sources: Mapping[str, Source], work: IndexingRound) -> None:
@@ -145,9 +147,10 @@ class Project:
             if self.scheduler.closed:
                 return
             unread.remove(key)
-            if unread and time.monotonic() - started > interval:
+            # A late one would still be in memory while the whole is counted.
+            if len(unread) > len(sources) / 2 and time.monotonic() - started > interval:
                 self._progress = 1 - len(unread) / len(sources)
-                self._apply(self._index.take_changes(leaving_out=unread))
+                self._publisher.apply(self._index.take_changes(leaving_out=unread))
                 self._store()
                 interval = 3 * (time.monotonic() - started)
             elif self._progress is not None:
@@ -158,17 +161,3 @@ class Project:
         if self._index.files != self._stored:
             self._stored = dict(self._index.files)
             self._storage.save_entries(self._stored)
-
-    def _apply(self, changes: Mapping[str, FileRecord | None]) -> None:
-        if changes:
-            self._publish(self.snapshot.updated(changes))
-            release_free_memory()
-
-    def _publish(self, snapshot: ProjectSnapshot) -> None:
-        with self._publishing:  # fine-tuning may have published while this was built
-            self.snapshot = replace(snapshot, dynamic=self.snapshot.dynamic)
-
-    def _publish_dynamic(self, copy: Checkpoint | None) -> None:
-        dynamic = self.snapshot.with_dynamic(copy).dynamic
-        with self._publishing:
-            self.snapshot = replace(self.snapshot, dynamic=dynamic)

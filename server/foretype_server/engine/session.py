@@ -11,13 +11,14 @@ from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
-from foretype_server.engine import stored_state
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.settings import Settings, with_absolute_checkpoint
+from foretype_server.engine.state_commands import forget
 from foretype_server.engine.workspace import Workspace
+from foretype_server.indexing.paths import real
 
 _COMPANION_ITEMS = 3
 _COMPANION_PROBABILITY = 0.15
@@ -74,7 +75,7 @@ class Session:
             self.workspace.forget()
         else:  # no project is open, but other weights may have stored these folders
             for folder in self._folders:
-                stored_state.forget(folder, folder)
+                forget(real(folder))
 
     def open(self, name: str, document: Document) -> None:
         self.close(name)

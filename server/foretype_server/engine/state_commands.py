@@ -32,11 +32,15 @@ def describe_all() -> str:
 def forget(root: Path) -> str:
     """Erases a project's state, and whatever the state of other folders holds of its files."""
     lines = [_erase(it) for it in (StateFolder.of(root), *_within(root)) if it.exists()]
+    for folder in map(StateFolder.of, root.parents):
+        if folder.methods_file.exists():  # it does not say which files it holds
+            with _erasing(folder):
+                folder.methods_file.unlink(missing_ok=True)
     for outer, files in _around(root):
         folder = StateFolder.of(outer)
         with _erasing(folder):
             folder.establish(outer, uuid.uuid4().hex)  # or a running server would write it all back
-            folder.erase_learned()
+            folder.network_file.unlink(missing_ok=True)
             table, prefix = RecordTable(folder.records_file), _prefix(root, outer)
             table.save({key: it for key, it in table.load().items() if not key.startswith(prefix)})
         lines.append(

@@ -28,7 +28,7 @@ def find_root(path: Path) -> Path:
     path = real(path)
     repository = repository_of(path)
     folders = [it for it in (path, *path.parents) if repository is None or it.is_relative_to(repository)]
-    stored = (it for it in folders if StateFolder.of(it).exists())
+    stored = (it for it in folders if _was_opened(StateFolder.of(it)))
     marks = (*MODULE_FILES, "build.xml")
     builds = (it for it in reversed(folders) if any(os.path.lexists(it / name) for name in marks))
     return next(chain(stored, builds), repository or (path if path.is_dir() else path.parent))
@@ -60,6 +60,13 @@ def stored_snapshot(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapsho
             records[path.as_posix()] = FileRecord.from_bytes(packed)
     snapshot = build.applied_to(ProjectSnapshot()).updated(records)
     return own_key, snapshot.with_dynamic(adaptation.serving if adaptation else None)
+
+
+def _was_opened(folder: StateFolder) -> bool:
+    """Whether an editor made this state, and not only `foretype similar`."""
+    return os.path.lexists(folder.records_file) or (
+        folder.exists() and not os.path.lexists(folder.methods_file)
+    )
 
 
 def _is_current(entry: IndexEntry, path: Path, source: Source) -> bool:

@@ -7,10 +7,11 @@ from pathlib import Path
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.buffers import Buffer
+from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.child import Child
 from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all, read_now
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import Origin, Source, Stamp, origin_of, stamp_of
+from foretype_server.indexing.scan import Origin, Scan, Source, Stamp, origin_of, stamp_of
 
 _UNSAVED = Stamp(0, 2**63 - 1)  # newer than any file
 _MOST_INLINE_BYTES = 200_000
@@ -44,15 +45,16 @@ class FileIndex:
         stamps = self._skipped | {key: entry.stamp for key, entry in self.files.items()}
         return {key for key, source in sources.items() if stamps.get(key) != source.stamp}
 
-    def known_sources(self, keys: Collection[str]) -> dict[str, Source] | None:
+    def known_sources(self, keys: Collection[str], build: Build) -> dict[str, Source] | None:
         """Looks at indexed files without a scan. Returns None if one is new, gone or no longer read."""
-        sources = {}
+        found = Scan()
         for key in keys:
             stamp, origin = stamp_of(self._root / key), origin_of(self._root, key, self.link_targets)
             if key not in self.files or stamp is None or origin is Origin.EXCLUDED:
                 return None
-            sources[key] = Source(stamp, origin is Origin.GENERATED)
-        return sources
+            found.sources[key] = Source(stamp, origin is Origin.GENERATED)
+        found.follow_encodings(build)
+        return found.sources
 
     def read_files(self, sources: Mapping[str, Source], edited: Collection[str]) -> Iterator[str]:
         """Yields each key once it is read, the most recently changed first."""

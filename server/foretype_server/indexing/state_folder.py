@@ -63,6 +63,10 @@ class StateFolder:
         return self.path / "network.safetensors"
 
     @property
+    def methods_file(self) -> Path:
+        return self.path / "methods.safetensors"
+
+    @property
     def learner_lock_file(self) -> Path:
         return self.path / "learner.lock"
 
@@ -104,14 +108,9 @@ class StateFolder:
         write_atomically(self.manifest_file, json.dumps(manifest).encode())
 
     def erase(self) -> None:
-        for file in (self.network_file, self.records_file, self.manifest_file):
+        for file in (self.network_file, self.methods_file, self.records_file, self.manifest_file):
             file.unlink(missing_ok=True)
         shutil.rmtree(self.path, ignore_errors=True)  # Windows keeps a lock file that is in use
-
-    def erase_learned(self) -> None:
-        """Erases all but the manifest, the records and the lock."""
-        for file in self.path.glob("*.safetensors"):
-            file.unlink()
 
     def make_room(self) -> None:
         """Marks this project as used, and erases those that were used longest ago."""

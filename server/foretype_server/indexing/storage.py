@@ -26,8 +26,8 @@ class Storage:
     def __init__(self, root: Path, writable: bool) -> None:
         self.writable = writable
         self.erased = False  # by the user, so nothing may be written back
-        self._root, self._folder = root, StateFolder.of(root)
-        self._table = RecordTable(self._folder.records_file)
+        self._root, self.folder = root, StateFolder.of(root)
+        self._table = RecordTable(self.folder.records_file)
         self._identity: str | None = None
         self._established = self._must_erase = False
         self._network_seen: tuple[int, ...] | None = None
@@ -35,7 +35,7 @@ class Storage:
         self._retry_at, self._saving = 0.0, threading.Lock()
         self._refusal: str | None = None
         self._failures: dict[str, str] = {}
-        if self._folder.path.is_relative_to(root) and not os.environ.get(STATE_VARIABLE):
+        if self.folder.path.is_relative_to(root) and not os.environ.get(STATE_VARIABLE):
             self._refusal = f"{root} contains Foretype's state folder, so what is learned is not stored."
 
     @property
@@ -44,12 +44,12 @@ class Storage:
 
     def check(self) -> None:
         """Notices an erasure or a newer release's state."""
-        known, manifest = self._identity, self._folder.manifest()
+        known, manifest = self._identity, self.folder.manifest()
         if manifest and manifest.is_newer:
             self._yield_to_newer()
         if known is None:
             self._identity = self._identity or (manifest.identity if manifest else None)
-        elif manifest.identity != known if manifest else not os.path.lexists(self._folder.manifest_file):
+        elif manifest.identity != known if manifest else not os.path.lexists(self.folder.manifest_file):
             self.erased = True
 
     def request_erasure(self) -> None:
@@ -60,12 +60,12 @@ class Storage:
         if not self._must_erase:
             return
         try:
-            if self._folder.exists():
-                with self._folder.locked():
-                    self._folder.erase()
+            if self.folder.exists():
+                with self.folder.locked():
+                    self.folder.erase()
             self._failures.clear()
         except OSError as error:
-            self._failures["erase"] = f"{self._folder.path} cannot be erased: {error}"
+            self._failures["erase"] = f"{self.folder.path} cannot be erased: {error}"
         self._must_erase, self.erased = False, True
 
     def start_afresh(self) -> None:
@@ -77,7 +77,7 @@ class Storage:
         return {} if self._refusal else self._table.load()
 
     def save_entries(self, entries: Mapping[str, IndexEntry]) -> None:
-        if entries or self._folder.exists():  # a folder without Java leaves no trace
+        if entries or self.folder.exists():  # a folder without Java leaves no trace
             self._save("records", lambda: self._table.save(entries))
 
     def retry_writes(self, at_once: bool = False) -> None:
@@ -93,7 +93,7 @@ class Storage:
             return None
         self._network_seen = stamp
         try:
-            return Adaptation.load(self._folder.network_file, static)
+            return Adaptation.load(self.folder.network_file, static)
         except NewerFormatError:
             self._yield_to_newer()
         except ForetypeError:
@@ -102,7 +102,7 @@ class Storage:
 
     def save_adaptation(self, adaptation: Adaptation) -> None:
         def save() -> None:
-            adaptation.save(self._folder.network_file)
+            adaptation.save(self.folder.network_file)
             self._network_seen = self._network_stamp()
 
         self._save("network", save)
@@ -110,7 +110,7 @@ class Storage:
     @contextmanager
     def learner_lock(self) -> Iterator[bool]:
         """Takes the right to train this project, and yields False if another editor has it."""
-        lock, taken = FileLock(self._folder.learner_lock_file, mode=0o600), False
+        lock, taken = FileLock(self.folder.learner_lock_file, mode=0o600), False
 
         def acquire() -> None:
             nonlocal taken
@@ -119,7 +119,7 @@ class Storage:
             except Timeout:
                 taken = True
 
-        self._write("lock", acquire)
+        self.write("lock", acquire)
         try:
             yield not taken
         finally:
@@ -130,26 +130,27 @@ class Storage:
         """Runs a write, and keeps it until it has succeeded. None repeats the kept one."""
         with self._saving:
             kept = self._unwritten.pop(part, None)
-            if (action := action or kept) and not self._write(part, action) and self._may_write():
+            if (action := action or kept) and not self.write(part, action) and self._may_write():
                 self._unwritten[part], self._retry_at = action, time.monotonic() + _RETRY_SECONDS
 
-    def _write(self, part: str, action: Callable[[], None]) -> bool:
+    def write(self, part: str, action: Callable[[], None]) -> bool:
+        """Runs an action that writes in the state folder, if that is allowed, and says whether it did."""
         if not self._may_write():
             return False
         try:
-            with self._folder.locked():
+            with self.folder.locked():
                 self.check()  # under the lock, so that no erasure can slip in before the write
                 if not self._may_write():
                     return False
                 if not self._established:
                     identity = self._identity or uuid.uuid4().hex
-                    self._folder.establish(self._root, identity)
+                    self.folder.establish(self._root, identity)
                     self._identity, self._established = identity, True
                 action()
-                self._folder.make_room()
+                self.folder.make_room()
         except (OSError, sqlite3.Error) as error:
             reason = getattr(error, "strerror", None) or error
-            self._failures[part] = f"What is learned cannot be stored in {self._folder.path}: {reason}"
+            self._failures[part] = f"What is learned cannot be stored in {self.folder.path}: {reason}"
             return False
         self._failures.pop(part, None)
         return True
@@ -159,12 +160,12 @@ class Storage:
 
     def _network_stamp(self) -> tuple[int, ...] | None:
         with suppress(OSError):
-            status = self._folder.network_file.stat()
+            status = self.folder.network_file.stat()
             return status.st_ino, status.st_mtime_ns, status.st_size
         return None
 
     def _yield_to_newer(self) -> None:
         self._refusal = (
-            f"A newer Foretype wrote {self._folder.path}, so what is learned is not stored. "
+            f"A newer Foretype wrote {self.folder.path}, so what is learned is not stored. "
             "Upgrade, or run `foretype forget`."
         )

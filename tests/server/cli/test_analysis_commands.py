@@ -154,3 +154,28 @@ def test_sample_repeats_with_its_seed_and_unnatural_tokens_cost_more(project):
 def test_bad_input_gets_one_line(project, arguments, message):
     status, output, error = foretype(project, *arguments, stdin=BOX.encode())
     assert (status, output, error.count("\n")) == (1, "", 1) and message in error
+
+
+def test_similar_caches_a_large_project_without_its_names_and_follows_the_files(tmp_path, state_folder):
+    def similar():
+        return json.loads(foretype(root, "similar", "Box.java", "--at", "4", "--json", "--top", "3")[1])
+
+    root = write_project(tmp_path / "large", files=70)
+    for name in ("Box", "Copy"):
+        (root / f"{name}.java").write_text(BOX.replace("Box", name))
+    first = similar()
+    [cache] = state_folder.rglob("methods.safetensors")
+    written = cache.stat().st_mtime_ns
+    assert first[0]["file"] == "Copy.java" and b"product" not in cache.read_bytes()
+    assert similar() == first and cache.stat().st_mtime_ns == written
+    (root / ".gitignore").write_text("Copy.java")
+    assert "Copy.java" not in str(similar()) and cache.stat().st_mtime_ns != written
+    assert foretype(root, "forget")[0] == 0 and not cache.exists()
+
+
+def test_surprise_lists_the_same_worst_lines_however_many_are_asked_for(project):
+    few, many = (
+        json.loads(foretype(project, "surprise", ".", "--json", "--top", k)[1]) for k in ("2", "999")
+    )
+    assert [(it["file"], it["line"]) for it in few] == [(it["file"], it["line"]) for it in many[:2]]
+    assert len(few) == 2 < len(many)

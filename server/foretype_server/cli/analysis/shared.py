@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from foretype_models.networks.pointer.checkpoint import Checkpoint
     from foretype_models.networks.pointer.inference import Weights
 
 
@@ -16,11 +17,16 @@ def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JS
     command.add_argument("--checkpoint", type=Path, metavar="PATH", help="use these weights")
 
 
-def load_weights(arguments: argparse.Namespace) -> "Weights":
+def load_checkpoint(arguments: argparse.Namespace) -> "Checkpoint":
     from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+
+    return Checkpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT)
+
+
+def load_weights(arguments: argparse.Namespace) -> "Weights":
     from foretype_models.networks.pointer.inference import Weights
 
-    return Weights(Checkpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT))
+    return Weights(load_checkpoint(arguments))
 
 
 def shown(file: Path) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from foretype_models.errors import ForetypeError
 from foretype_server.cli.analysis.shared import (
     add_shared_options,
+    load_checkpoint,
     load_weights,
     print_lines,
     printable,
@@ -64,7 +65,7 @@ def _methods(arguments: argparse.Namespace, folder: Path) -> tuple[list[object],
     from foretype_server.engine.analysis.neighbours import similar_methods
 
     file = Path(arguments.subject)
-    found = similar_methods(load_weights(arguments), file, arguments.at, folder, arguments.top)
+    found = similar_methods(load_checkpoint(arguments), file, arguments.at, folder, arguments.top)
     return (
         [
             {

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from foretype_server.engine.analysis.review import SuspectLine
 
 _MOST_DIFF_BYTES = 50_000_000
-_MOST_FOLDER_BYTES = 2_000_000
 _SHOWN_AROUND = 80  # characters on each side of the token
 
 
@@ -53,9 +52,7 @@ def _surprise(arguments: argparse.Namespace) -> None:
 
     weights = load_weights(arguments)
     changes, problems = _changes(arguments.paths)
-    found = [it for it in review(weights, changes) if it.verdict.score >= arguments.min_score][
-        : arguments.top
-    ]
+    found = [it for it in review(weights, changes, arguments.top) if it.verdict.score >= arguments.min_score]
     print_lines([json.dumps(list(map(_as_row, found)), indent=2)] if arguments.json else map(_as_text, found))
     if problems:
         raise ForetypeError("\nforetype: ".join(f"not judged: {printable(it)}" for it in problems))
@@ -68,7 +65,7 @@ def _changes(paths: list[Path]) -> tuple[list["Change"], list[str]]:
     from foretype_server.engine.analysis.sources import texts_of
 
     sources = [path for path in paths if path.suffix == ".java" or (str(path) != "-" and path.is_dir())]
-    changes, problems = [Change(*source) for source in texts_of(sources, _MOST_FOLDER_BYTES)], []
+    changes, problems = [Change(*source) for source in texts_of(sources)], []
     for path in paths:
         if path not in sources:
             changed, unjudged = changes_in(_read_diff(path), Path.cwd())

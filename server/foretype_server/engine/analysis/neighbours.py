@@ -9,11 +9,13 @@ from foretype_models.analysis.likeness import MethodIndex, nearest_names
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import Method, methods_of
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.batched import mean_states
+from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.text.lexer import is_name
+from foretype_server.engine.analysis.method_vectors import method_vectors
 from foretype_server.engine.analysis.sources import text_before, texts_of
 from foretype_server.engine.file_completion import read_file
+from foretype_server.engine.stored_state import find_root
 from foretype_server.indexing.paths import real
 
 MOST_BYTES = 20_000_000
@@ -42,23 +44,30 @@ def similar_names(weights: Weights, name: str, folder: Path, count: int, own_onl
 
 
 def similar_methods(
-    weights: Weights, file: Path, at: tuple[int, int], folder: Path, count: int
+    checkpoint: Checkpoint, file: Path, at: tuple[int, int], folder: Path, count: int
 ) -> list[SimilarMethod]:
-    asked = _method_at(file, at)
-    found = [(path, it) for path, text in texts_of([folder], MOST_BYTES) for it in methods_of(Listing(text))]
-    own = real(file)
-    others = [(path, method) for path, method in found if method.start != asked.start or path != own]
-    sequences = [*(method.tokens for _, method in others), asked.tokens]
-    states = mean_states(weights, sequences)
-    likeness = MethodIndex(sequences, states).by_both(asked.tokens, states[-1])[:-1]
-    best = np.argsort(-likeness.round(4), kind="stable")[:count].tolist()
-    return [SimilarMethod(others[row][0], others[row][1], float(likeness[row])) for row in best]
+    """Returns the methods in a folder that are most like the one at a position, the best first."""
+    own, number = real(file), _number_of_method_at(file, at)
+    texts = dict(texts_of([folder], MOST_BYTES))
+    searched, texts[own] = set(texts), read_file(file)
+    vectors = method_vectors(checkpoint, find_root(folder), list(texts.values()))
+    places = [(path, row) for path, it in zip(texts, vectors, strict=True) for row in range(len(it.sizes))]
+    sequences = [tokens for it in vectors for tokens in it.sequences()]
+    states = np.concatenate([it.states for it in vectors], dtype=np.float32)
+    asked = places.index((own, number))
+    likeness = MethodIndex(sequences, states).by_both(sequences[asked], states[asked])
+    ranked = np.argsort(-likeness.round(4), kind="stable").tolist()
+    best = [row for row in ranked if row != asked and places[row][0] in searched][:count]
+    chosen = {places[row]: float(likeness[row]) for row in best}
+    methods = {path: methods_of(Listing(texts[path])) for path in {path for path, _ in chosen}}
+    return [SimilarMethod(path, methods[path][row], score) for (path, row), score in chosen.items()]
 
 
-def _method_at(file: Path, at: tuple[int, int]) -> Method:
-    """Returns the method at a position. The indentation before a method counts as a part of it."""
+def _number_of_method_at(file: Path, at: tuple[int, int]) -> int:
+    """Counts from 0 in the file. The indentation before a method counts as a part of it."""
     text_before(file, *at)  # refuses a place that the file lacks
-    on_line = [it for it in methods_of(Listing(read_file(file))) if it.start[0] <= at[0] <= it.end[0]]
+    methods = methods_of(Listing(read_file(file)))
+    on_line = [number for number, it in enumerate(methods) if it.start[0] <= at[0] <= it.end[0]]
     if not on_line:
         raise ForetypeError(f"{file} has no method with a body on line {at[0]}")
-    return next((method for method in on_line if at <= method.end), on_line[-1])
+    return next((number for number in on_line if at <= methods[number].end), on_line[-1])

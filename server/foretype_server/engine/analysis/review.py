@@ -1,9 +1,12 @@
 """The most suspect lines of some files, each judged by the habits of its project."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from tqdm import tqdm
 
 from foretype_models.analysis.cloze import Habits
 from foretype_models.analysis.listing import LINE_END, Listing
@@ -13,7 +16,7 @@ from foretype_models.networks.pointer.inference import Weights
 from foretype_models.text.lexer import lex
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.engine.analysis.changes import Change
-from foretype_server.engine.analysis.sources import nearby_texts
+from foretype_server.engine.analysis.sources import MOST_NEARBY_BYTES, nearby_texts
 from foretype_server.engine.stored_state import find_root
 
 
@@ -24,18 +27,24 @@ class SuspectLine:
     verdict: Verdict
 
 
-def review(weights: Weights, changes: Iterable[Change]) -> list[SuspectLine]:
-    """Returns the findings, worst first. The dynamic copy is not used: it may have learned the mistake."""
+def review(weights: Weights, changes: Sequence[Change], count: int) -> list[SuspectLine]:
+    """Returns the worst lines, worst first. The dynamic copy is not used: it may have learned the mistake."""
     habits: dict[Path, Habits] = {}
-    findings = []
-    for change in changes:
-        root = find_root(change.file.parent)
-        if root not in habits:
-            habits[root] = _habits(root, change.file)
-        verdicts = judge(weights, habits[root], str(change.file), Listing(change.text), change.lines)
-        lines = LINE_END.split(change.text)
-        findings += [SuspectLine(change.file, lines[it.line - 1], it) for it in worst_of_each_line(verdicts)]
-    return sorted(findings, key=lambda finding: -finding.verdict.score)
+    worst: list[SuspectLine] = []
+    size = sum(len(it.text) for it in changes)
+    with tqdm(total=size, unit="B", unit_scale=True, disable=None, delay=1, leave=False) as progress:
+        for change in changes:
+            root, key = find_root(change.file.parent), str(change.file)
+            # Habits cover only a part of a large project, so they move along with the files.
+            if root not in habits or (size > MOST_NEARBY_BYTES and key not in habits[root].files):
+                habits[root] = _habits(root, change.file)
+            floor = worst[-1].verdict.score if len(worst) == count else -math.inf
+            verdicts = judge(weights, habits[root], key, Listing(change.text), change.lines, floor)
+            lines = LINE_END.split(change.text)
+            worst += [SuspectLine(change.file, lines[it.line - 1], it) for it in worst_of_each_line(verdicts)]
+            worst = sorted(worst, key=lambda it: -it.verdict.score)[:count]
+            progress.update(len(change.text))
+    return worst
 
 
 def _habits(root: Path, file: Path) -> Habits:

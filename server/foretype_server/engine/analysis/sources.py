@@ -12,7 +12,7 @@ from foretype_server.indexing.paths import nearest_files, real
 from foretype_server.indexing.reading import read_source
 from foretype_server.indexing.scan import scan
 
-_MOST_NEARBY_BYTES = 6_000_000
+MOST_NEARBY_BYTES = 6_000_000
 
 
 def text_before(file: Path, line: int, column: int) -> str:
@@ -35,7 +35,7 @@ def texts_of(paths: Sequence[Path], most_bytes: int | None = None) -> Iterator[t
 
 def nearby_texts(root: Path, file: Path) -> Iterator[tuple[Path, str]]:
     """The project's files, or in a large one those nearest to `file`."""
-    return _written_texts(nearest_files(file, written_files(root), _MOST_NEARBY_BYTES))
+    return _written_texts(nearest_files(file, written_files(root), MOST_NEARBY_BYTES))
 
 
 def written_files(folder: Path) -> dict[Path, int]:

@@ -1,0 +1,93 @@
+"""Computes what `similar` compares of each method, and caches it with the project's state."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from foretype_models.analysis.listing import Listing
+from foretype_models.analysis.methods import Method, methods_of
+from foretype_models.errors import ForetypeError
+from foretype_models.networks.pointer.batched import mean_states
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.networks.pointer.inference import Weights
+from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.tensors.tensor_file import TensorFormat
+from foretype_server.indexing.reading import digest_of
+from foretype_server.indexing.storage import Storage
+
+FORMAT = TensorFormat("method cache", 1)
+_LEAST_CACHED_TOKENS = 20_000  # fewer are quick to read, and leave no trace
+_BATCH = 200  # files
+
+
+@dataclass(frozen=True)
+class MethodVectors:
+    """One file's methods, in order. They hold no name: a token is its hash."""
+
+    states: Floats  # [methods, hidden]
+    sizes: Integers  # [methods]
+    tokens: Integers  # method after method
+
+    def sequences(self) -> list[list[int]]:
+        tokens, ends = self.tokens.tolist(), np.cumsum(self.sizes).tolist()
+        return [tokens[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def method_vectors(checkpoint: Checkpoint, root: Path, texts: Sequence[str]) -> list[MethodVectors]:
+    """Returns those of each text. The cache is left with these texts alone, so it follows the files."""
+    storage, digests = Storage(root, writable=True), list(map(digest_of, texts))
+    weights, network = Weights(checkpoint), checkpoint.digest
+    cached = _load(storage.folder.methods_file, network)
+    found = {digest: cached[digest] for digest in digests if digest in cached}
+    missing = [(digest, text) for digest, text in zip(digests, texts, strict=True) if digest not in found]
+    with tqdm(total=len(missing), unit=" files", disable=None, delay=1, leave=False) as progress:
+        for first in range(0, len(missing), _BATCH):
+            batch = {digest: methods_of(Listing(text)) for digest, text in missing[first : first + _BATCH]}
+            found |= _compute(weights, batch)
+            progress.update(len(batch))
+    is_large = sum(len(it.tokens) for it in found.values()) >= _LEAST_CACHED_TOKENS
+    if found and found.keys() != cached.keys() and (is_large or cached):
+        storage.write("methods", lambda: _save(storage.folder.methods_file, network, found))
+    return [found[digest] for digest in digests]
+
+
+def _compute(weights: Weights, files: Mapping[str, list[Method]]) -> dict[str, MethodVectors]:
+    methods = [method for own in files.values() for method in own]
+    states = mean_states(weights, [it.tokens for it in methods]).astype(np.float16)
+    sizes = np.array([len(it.tokens) for it in methods], np.int32)
+    tokens = np.array(
+        [zlib.crc32(token.encode(errors="replace")) for it in methods for token in it.tokens], np.uint32
+    ).view(np.int32)
+    return _split({digest: len(own) for digest, own in files.items()}, states, sizes, tokens)
+
+
+def _split(
+    counts: Mapping[str, int], states: Floats, sizes: Integers, tokens: Integers
+) -> dict[str, MethodVectors]:
+    """Cuts the arrays of several files apart, given each one's number of methods."""
+    rows, starts = np.cumsum([0, *counts.values()]).tolist(), [0, *np.cumsum(sizes).tolist()]
+    return {
+        digest: MethodVectors(states[first:end], sizes[first:end], tokens[starts[first] : starts[end]])
+        for digest, first, end in zip(counts, rows, rows[1:], strict=False)
+    }
+
+
+def _load(path: Path, network: str) -> dict[str, MethodVectors]:
+    with suppress(ForetypeError, LookupError, TypeError, AttributeError):
+        contents = FORMAT.read(path)
+        if contents.header["network"] == network:
+            return _split(contents.header["methods"], **contents.tensors)
+    return {}
+
+
+def _save(path: Path, network: str, files: Mapping[str, MethodVectors]) -> None:
+    header = {"network": network, "methods": {digest: len(it.sizes) for digest, it in files.items()}}
+    names = ("states", "sizes", "tokens")
+    FORMAT.write(
+        path, header, {name: np.concatenate([getattr(it, name) for it in files.values()]) for name in names}
+    )
