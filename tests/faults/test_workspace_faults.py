@@ -68,7 +68,9 @@ def test_a_branch_switch_of_two_thousand_files_that_is_reversed_halfway(folder, 
             client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": path.as_uri(), "type": 2}])
 
     def offered():
-        return client.complete("class A { int onHand; int n = on¦ }", (folder / "A.java").as_uri())
+        return client.complete(
+            "class A extends Unknown { int onHand; int n = on¦ }", (folder / "A.java").as_uri()
+        )
 
     check_out("onMain", range(2000))
     client = serve(folder, learn=False)

@@ -67,8 +67,8 @@ def parent(folder, serve):
 
 
 def test_a_repository_stands_alone_under_a_parent_and_is_forgotten_there_too(folder, parent, state_folder):
-    file = folder.write("north/C.java", "class C { int n = zq }")
-    offered = foretype("complete", file, "--at", "1:21")
+    file = folder.write("north/C.java", "class C extends Unknown { int n = zq }")
+    offered = foretype("complete", file, "--at", "1:37")
     assert "zqNorth" in offered and "zqSouth" not in offered
     assert "south" not in foretype("similar", folder / "north/A.java", "--at", "1:30", "--json")
     assert f"The state of {folder.root} holds 2 files" in foretype("status", folder / "north")

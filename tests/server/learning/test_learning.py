@@ -149,7 +149,7 @@ def test_after_a_few_small_jobs_edits_are_gathered_and_a_save_starts_no_process(
         folder.write("Yard.java", text)
         client.save(uri)
         client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": uri, "type": 2}])
-        eventually(lambda: name in client.complete(f"class A {{ int n = {name[:-1]}¦", other))
+        eventually(lambda: name in client.complete(f"class A extends B {{ int n = {name[:-1]}¦", other))
         client.close_document(uri)  # which ends the wait for further edits
         client.wait_until_idle()
         client.open(uri, text)
