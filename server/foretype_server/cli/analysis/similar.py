@@ -69,13 +69,13 @@ def _methods(arguments: argparse.Namespace, folder: Path) -> tuple[list[object],
     return (
         [
             {
-                "name": it.method.name,
+                "name": it.name,
                 "file": shown(it.file),
-                "line": it.method.line,
-                "endLine": it.method.end[0],
+                "line": it.line,
+                "endLine": it.last_line,
                 "similarity": round(it.similarity, 4),
             }
             for it in found
         ],
-        [f"{it.similarity:5.2f}  {shown(it.file)}:{it.method.line}  {it.method.name}" for it in found],
+        [f"{it.similarity:5.2f}  {shown(it.file)}:{it.line}  {it.name}" for it in found],
     )

@@ -17,6 +17,8 @@ from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.tensors.tensor_file import TensorFormat
+from foretype_models.text.lexer import lex
+from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.indexing.reading import digest_of
 from foretype_server.indexing.storage import Storage
 
@@ -31,11 +33,21 @@ class MethodVectors:
 
     states: Floats  # [methods, hidden]
     sizes: Integers  # [methods]
+    labels: Integers  # [methods, 3]: the hash of its name, the line of that, and its last line
     tokens: Integers  # method after method
 
     def sequences(self) -> list[list[int]]:
         tokens, ends = self.tokens.tolist(), np.cumsum(self.sizes).tolist()
         return [tokens[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+    def label(self, row: int, text: str) -> tuple[str, int, int]:
+        """Returns a method's name, which is looked up in its file's text, its line and its last line."""
+        name, line, last_line = self.labels[row].tolist()
+        return (
+            next(it for it in set(lex(without_doubtful_quoting(text))) if _hash(it) == name),
+            line,
+            last_line,
+        )
 
 
 def method_vectors(checkpoint: Checkpoint, root: Path, texts: Sequence[str]) -> list[MethodVectors]:
@@ -60,19 +72,24 @@ def _compute(weights: Weights, files: Mapping[str, list[Method]]) -> dict[str, M
     methods = [method for own in files.values() for method in own]
     states = mean_states(weights, [it.tokens for it in methods]).astype(np.float16)
     sizes = np.array([len(it.tokens) for it in methods], np.int32)
-    tokens = np.array(
-        [zlib.crc32(token.encode(errors="replace")) for it in methods for token in it.tokens], np.uint32
-    ).view(np.int32)
-    return _split({digest: len(own) for digest, own in files.items()}, states, sizes, tokens)
+    labels = np.array([(_hash(it.name), it.line, it.end[0]) for it in methods], np.int32).reshape(-1, 3)
+    tokens = np.array([_hash(token) for it in methods for token in it.tokens], np.int32)
+    return _split({digest: len(own) for digest, own in files.items()}, states, sizes, labels, tokens)
+
+
+def _hash(token: str) -> int:
+    return zlib.crc32(token.encode(errors="replace")) >> 1
 
 
 def _split(
-    counts: Mapping[str, int], states: Floats, sizes: Integers, tokens: Integers
+    counts: Mapping[str, int], states: Floats, sizes: Integers, labels: Integers, tokens: Integers
 ) -> dict[str, MethodVectors]:
     """Cuts the arrays of several files apart, given each one's number of methods."""
     rows, starts = np.cumsum([0, *counts.values()]).tolist(), [0, *np.cumsum(sizes).tolist()]
     return {
-        digest: MethodVectors(states[first:end], sizes[first:end], tokens[starts[first] : starts[end]])
+        digest: MethodVectors(
+            states[first:end], sizes[first:end], labels[first:end], tokens[starts[first] : starts[end]]
+        )
         for digest, first, end in zip(counts, rows, rows[1:], strict=False)
     }
 
@@ -87,7 +104,7 @@ def _load(path: Path, network: str) -> dict[str, MethodVectors]:
 
 def _save(path: Path, network: str, files: Mapping[str, MethodVectors]) -> None:
     header = {"network": network, "methods": {digest: len(it.sizes) for digest, it in files.items()}}
-    names = ("states", "sizes", "tokens")
+    names = ("states", "sizes", "labels", "tokens")
     FORMAT.write(
         path, header, {name: np.concatenate([getattr(it, name) for it in files.values()]) for name in names}
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.analysis.likeness import MethodIndex, nearest_names
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.methods import Method, methods_of
+from foretype_models.analysis.methods import methods_of
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
@@ -31,7 +31,9 @@ class SimilarName:
 @dataclass(frozen=True)
 class SimilarMethod:
     file: Path
-    method: Method
+    name: str
+    line: int
+    last_line: int
     similarity: float
 
 
@@ -50,17 +52,18 @@ def similar_methods(
     own, number = real(file), _number_of_method_at(file, at)
     texts = dict(texts_of([folder], MOST_BYTES))
     searched, texts[own] = set(texts), read_file(file)
-    vectors = method_vectors(checkpoint, find_root(folder), list(texts.values()))
-    places = [(path, row) for path, it in zip(texts, vectors, strict=True) for row in range(len(it.sizes))]
-    sequences = [tokens for it in vectors for tokens in it.sequences()]
-    states = np.concatenate([it.states for it in vectors], dtype=np.float32)
+    vectors = dict(zip(texts, method_vectors(checkpoint, find_root(folder), [*texts.values()]), strict=True))
+    places = [(path, row) for path, it in vectors.items() for row in range(len(it.sizes))]
+    sequences = [tokens for it in vectors.values() for tokens in it.sequences()]
+    states = np.concatenate([it.states for it in vectors.values()], dtype=np.float32)
     asked = places.index((own, number))
     likeness = MethodIndex(sequences, states).by_both(sequences[asked], states[asked])
     ranked = np.argsort(-likeness.round(4), kind="stable").tolist()
     best = [row for row in ranked if row != asked and places[row][0] in searched][:count]
     chosen = {places[row]: float(likeness[row]) for row in best}
-    methods = {path: methods_of(Listing(texts[path])) for path in {path for path, _ in chosen}}
-    return [SimilarMethod(path, methods[path][row], score) for (path, row), score in chosen.items()]
+    return [
+        SimilarMethod(path, *vectors[path].label(row, texts[path]), it) for (path, row), it in chosen.items()
+    ]
 
 
 def _number_of_method_at(file: Path, at: tuple[int, int]) -> int:
