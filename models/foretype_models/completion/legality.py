@@ -49,8 +49,9 @@ class _OtherFiles:
     def __init__(self, view: ProjectView) -> None:
         self._view = view
 
-    def has(self, word: str) -> bool:
-        return self._view.has(word)
+    def has_nearby(self, word: str) -> bool:
+        number = self._view.counts.ids([word])[0]
+        return bool(number > 0 and self._view.neighbours_using[number])
 
     def has_sequence(self, tokens: list[str]) -> bool:
         counts = self._view.counts

@@ -7,7 +7,7 @@ PROJECT = (
     "package meta; public @interface Audited { Level level(); String note(); }",
     "package meta; public enum Level { LOW, HIGH }",
     "package far.off; class Local { private static class Secret {} Generated made; }",
-    "package shop; class User { void f() { g(item -> 1); } }",
+    "package shop; class User { void f() { each(item -> 1); class Inside {} } }",
 )
 
 
@@ -76,7 +76,7 @@ def test_a_name_out_of_scope_is_offered_only_if_the_scope_is_partly_unknown(edit
 
 
 def test_types_out_of_reach_are_left_out_but_generated_ones_stay(editor):
-    assert editor.words("¦", "Local Secret Generated Parcel", *PROJECT) == "Generated Parcel"
+    assert editor.words("¦", "Local Secret Inside T Generated Parcel", *PROJECT) == "Generated Parcel"
 
 
 @pytest.mark.parametrize(
@@ -204,3 +204,28 @@ def test_var_in_a_record_pattern_has_the_components_type(editor, test, listed):
     records = "package shop; record Voucher(String code, Parcel gift) {} record Box<T>(T content) {}"
     code = f"Object pay; Box<String> box; if ({test}) it.¦"
     assert editor.words(code, "trim send", records, *PROJECT) == listed
+
+
+@pytest.mark.parametrize(
+    ("member", "ranked", "listed"),
+    [
+        ("int a; int b = g(¦); int c; static int d;", "a b c d", "a d"),
+        ("static int a; static int b = ¦; static int c;", "a b c", "a"),
+        ("class In {} static class Out {} void f(Work w) { w.new ¦ }", "Out String In", "In"),
+        ("void f() { new Object() { void own() { g(); } }.¦ }", "own g f toString", "own toString"),
+        ("void f() { again: while (true) { ¦ } }", "again f", "f"),
+        ("void f() { again: while (true) { break ¦ } }", "again", "again"),
+        (
+            "Thread pick(Object o) {} <T extends Number> String pick(T t) {} void f() { pick(this).¦ }",
+            "trim start",
+            "start",
+        ),
+        (
+            "Thread pick(Number n) {} String pick(Object o) {} void f() { pick(1).¦ }",
+            "trim start",
+            "start",
+        ),
+    ],
+)
+def test_rarer_places(editor, member, ranked, listed):
+    assert editor.words(f"class Work {{ {member} }}", ranked) == listed

@@ -166,7 +166,7 @@ class CursorRules:
                 tier = min(tier, preferred.tier) if preferred.tier < ORDINARY else tier
             elif choices:  # a namesake never passes the first meaning
                 tier = max(tier, choices[0].tier, ORDINARY)
-            is_discouraged = meaning.is_deprecated and not place.file_has(word, before=".")
+            is_discouraged = meaning.is_deprecated and not place.file_has(".", word)
             choices.append(Choice(meaning, LAST if is_discouraged else tier))
         return choices
 
@@ -181,6 +181,8 @@ def _selected(word: str, place: CursorPlace) -> list[Meaning]:
             return []
         if receiver and word in place.inference.members.table(receiver.type.name):  # known, and out of reach
             return [] if receiver.exact else [Meaning(word)]
+        if receiver and (body := _anonymous_body(place)) is not None and word not in body:
+            return [] if place.resolver.hierarchy(receiver.type.name).complete else [Meaning(word)]
         return [Meaning(word, members_named(f"{OBJECT.name}.{word}", place.resolver.index))]
     if not receiver or all(each.kind not in TYPE_KINDS for each in visible.symbols):
         is_out = place.slot in TYPE_SLOTS and visible.symbols[0].kind != "package" and visible.symbols[0].type
@@ -192,6 +194,18 @@ def _selected(word: str, place: CursorPlace) -> list[Meaning]:
     declared = place.resolver.find(name)
     is_usable = suits(name, place) and (not declared or place.can_access(declared))
     return [Meaning(word, visible.symbols, declared)] if is_usable else []
+
+
+def _anonymous_body(place: CursorPlace) -> set[str] | None:
+    """The tokens directly in the body of the anonymous class left of the dot, if there is one."""
+    found, depth = set(), 0
+    for token in reversed(place.above[:-1] if place.above[-2:-1] == ["}"] else []):
+        depth += (token == "}") - (token == "{")
+        if not depth:
+            return found
+        if depth == 1:
+            found.add(token)
+    return None
 
 
 def _is_keyword_allowed(word: str, place: CursorPlace) -> bool:

@@ -1,6 +1,7 @@
 """Gathers what the rules ask about the cursor's place: its slot, what is unknown, and the file's words."""
 
 from functools import cached_property
+from itertools import dropwhile
 from typing import Protocol
 
 from foretype_models.java.rules.slots import Slot, slot_at
@@ -9,12 +10,16 @@ from foretype_models.java.syntax.member_uses import declared_type, padded, posit
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.java.types.resolver import OBJECT
 from foretype_models.java.types.semantic_context import CursorAnalysis, SemanticContext
+from foretype_models.text.lexer import is_name
+
+TYPE_KEYWORDS = ("class", "interface", "enum", "record")
 
 
 class ProjectWords(Protocol):
     """What the project's other files are known to hold."""
 
-    def has(self, word: str) -> bool: ...
+    def has_nearby(self, word: str) -> bool:
+        """Whether another file of the open file's folder has a word."""
 
     def has_sequence(self, tokens: list[str]) -> bool: ...
 
@@ -79,20 +84,19 @@ class CursorPlace:
             return self.resolver.is_own(declared.qualified_name)
         return declared.access != "package" or declared.package == self.owner.package
 
-    def file_has(self, word: str, before: str = "", after: str = "") -> bool:
-        """Whether the file has a word between these tokens. An empty one stands for any."""
-        tokens = self._file
-        return any(
-            before in ("", tokens[at - 1]) and after in ("", tokens[at + 1])
-            for at in positions_of(word, tokens)
-        )
+    def file_has(self, *sequence: str) -> bool:
+        """Whether the file has these tokens in a row. One of them must be a name."""
+        tokens, offset = self._file, next(at for at, token in enumerate(sequence) if is_name(token))
+        starts = (at - offset for at in positions_of(sequence[offset], tokens))
+        return any(tuple(tokens[at : at + len(sequence)]) == sequence for at in starts)
 
-    def has_precedent(self, word: str, before: str = "", after: str = "") -> bool:
-        """The same, for the file or the project."""
-        sequence = list(filter(None, (before, word, after)))
-        return self.file_has(word, before, after) or bool(
-            self.project and self.project.has_sequence(sequence)
-        )
+    def has_precedent(self, *sequence: str) -> bool:
+        """Whether the file or the project has these tokens in a row."""
+        return self.file_has(*sequence) or bool(self.project and self.project.has_sequence(list(sequence)))
+
+    def is_declared_later(self, name: str) -> bool:
+        """Whether a field cannot be read here, in the initialiser of itself or of an earlier one."""
+        return name in self._later_fields
 
     def is_used(self, word: str) -> bool:
         """Whether the file has a word as a simple name."""
@@ -102,7 +106,14 @@ class CursorPlace:
         """Whether the file uses a name that it does not declare: it is from elsewhere, or yet to come."""
         if word in self._declared_in_file or not self.is_used(word):
             return False
-        declared = [at for at in self._unqualified(word) if declared_type(self._file, at) is not None]
+        uses = self._unqualified(word)
+        if word[0].islower() and uses[0] > len(self.above) + 2 and self._file[uses[0] + 1] != "(":
+            return False  # a variable that only later lines use is the one being declared
+        declared = [
+            at
+            for at in uses
+            if declared_type(self._file, at) is not None or self._file[at - 1] in TYPE_KEYWORDS
+        ]
         if self.resolver.is_local(self.owner):  # the outline lacks its members below the cursor
             return all(at > len(self.above) and self._is_member(at) for at in declared)
         return not declared
@@ -115,6 +126,15 @@ class CursorPlace:
     @cached_property
     def _file(self) -> list[str]:
         return padded(self.above, self.below)
+
+    @cached_property
+    def _later_fields(self) -> set[str]:
+        code, blocks = self.code, self.inference.blocks
+        at = next(blocks.member_positions(code.end))
+        fields = [each for each in self.owner.members if each.kind == "field"]
+        name = code.tokens[code.after_last(("=",), at) - 2] if blocks.in_initialiser(at) else ""
+        later = list(dropwhile(lambda each: each.name != name, fields))
+        return {each.name for each in later if each.static == later[0].static}
 
     @cached_property
     def _package_roots(self) -> set[str]:
@@ -130,9 +150,10 @@ class CursorPlace:
         return [at for at in positions_of(word, self._file) if self._file[at - 1] not in (".", "::")]
 
     def _is_label(self, at: int) -> bool:
-        """Whether a name is a case's constant or an annotation's element, which no scope declares."""
+        """Whether a name is a case's constant, a statement's label or an annotation's element."""
         before, after = self._file[at - 1], self._file[at + 1]
-        return before in ("case", "break", "continue") or (before in ("(", ",") and after == "=")
+        is_defined = (before in ("(", ",") and after == "=") or (before in (";", "{", "}") and after == ":")
+        return is_defined or before in ("case", "break", "continue")
 
     def _is_member(self, at: int) -> bool:
         return self._file[at + 1] == "(" or "private" in self._file[max(at - 4, 0) : at]

@@ -87,7 +87,7 @@ def _is_only_expected(place: CursorPlace) -> bool:
 
 def _is_constructed(word: str, place: CursorPlace) -> bool:
     """Whether the project writes `new` before a type, for an object, an anonymous class or a nested one."""
-    return any(place.has_precedent(word, "new", after) for after in "(<.")
+    return any(place.has_precedent("new", word, after) for after in "(<.")
 
 
 def _tier_after_new(word: str, declared: TypeDeclaration | None, place: CursorPlace) -> int:

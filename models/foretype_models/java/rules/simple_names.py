@@ -5,7 +5,7 @@ from dataclasses import replace
 from foretype_models.java.imports.importable import members_named
 from foretype_models.java.imports.needed import ranked_imports
 from foretype_models.java.rules.meaning import Meaning
-from foretype_models.java.rules.place import CursorPlace
+from foretype_models.java.rules.place import TYPE_KEYWORDS, CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.type_names import LESSER_SHARE, TIED_SHARE, in_scope, type_meanings, written
 from foretype_models.java.syntax.code import MODIFIERS
@@ -22,6 +22,8 @@ def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> 
     visible = semantics.names.get(word)
     if word in semantics.called_for and slot in ("element", "constant"):
         return [Meaning(word, visible.symbols if visible and slot == "constant" else ())]
+    if slot == "inner":
+        return _inner_class(word, place)
     if slot == "constant":
         return [written(it.name, place) for it in place.wanted if in_scope(word, place) == it.name]
     if slot == "element" and (elements := _elements(place)) is not None:
@@ -33,7 +35,9 @@ def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> 
         return [] if slot in ("annotation", "new", "interface") else [Meaning(word, visible.symbols)]
     if slot not in TYPE_SLOTS:
         if visible and visible.symbols[0].kind not in TYPE_KINDS:
-            return [Meaning(word, visible.symbols)]
+            is_later = visible.origin == "own" and place.is_declared_later(word)
+            symbols = tuple(each for each in visible.symbols if not is_later or each.kind != "field")
+            return [Meaning(word, symbols)] if symbols else []
         if place.scope and place.scope.needs_instance(word):
             return []
         if constant := _expected_constant(word, place):
@@ -113,29 +117,47 @@ def _is_contextual_keyword(word: str, place: CursorPlace) -> bool:
 
 def _may_exist(word: str, place: CursorPlace) -> bool:
     """Whether a name with no known meaning here may have an unknown one."""
-    index, slot = place.resolver.index, place.slot
-    if place.is_used_undeclared(word) and not in_scope(word, place):
-        is_type_variable = len(word) == 1 and word.isupper()
-        if (slot not in TYPE_SLOTS or not word[0].islower()) and not (
-            is_type_variable and place.knows_inherited
-        ):
-            return True
-    if index.is_hidden(word) and (word[0].isupper() or place.knows_inherited):
+    if word[0].isupper():
+        return _may_be_unknown_type(word, place)
+    if place.slot in TYPE_SLOTS:
         return False
-    if not word[0].isupper():
-        is_open = slot == "any" or not place.knows_inherited or place.has_unknown_static_wildcard
-        return slot not in TYPE_SLOTS and (is_open or _may_be_lambda_parameter(word, place))
-    is_constant = word.isupper() and len(word) > 1
-    if is_constant and slot in TYPE_SLOTS and ("_" in word or place.knows_inherited):
-        return place.has_unknown_wildcard and "_" not in word
+    if place.is_used_undeclared(word) or not place.knows_inherited:
+        return True
+    is_open = place.slot == "any" or place.has_unknown_static_wildcard
+    return (is_open and not place.resolver.index.is_hidden(word)) or _may_be_lambda_parameter(word, place)
+
+
+def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
+    """Or an unknown constant, where a value may stand."""
+    index, slot, is_constant = place.resolver.index, place.slot, word.isupper()
+    if len(word) == 1 and slot in TYPE_SLOTS:  # a type variable is declared above its use
+        return False
+    if place.is_used_undeclared(word) and not in_scope(word, place) and len(word) > 1:
+        return slot != "annotation" or place.file_has("@", word)
+    if index.is_hidden(word) or (is_constant and slot in TYPE_SLOTS and "_" in word):
+        return False
     if place.has_unknown_wildcard or (is_constant and place.has_unknown_static_wildcard):
         return True
     if index.named(word) or word in scan_of(index).private_types:  # out of reach, or of the wrong kind
         return not place.knows_inherited and slot in ("any", "type", "expression") and bool(index.named(word))
     if slot == "any" or not place.knows_inherited:
-        return True
-    # A type that the project uses and no source declares is generated, or written in another language.
-    return not word.isupper() and bool(place.project and place.project.has(word))
+        return not any(place.file_has(keyword, word) for keyword in TYPE_KEYWORDS)
+    # A type that the package uses and no source declares is generated, or written in another language.
+    return (
+        not is_constant
+        and bool(place.project and place.project.has_nearby(word))
+        and (slot != "annotation" or place.has_precedent("@", word))
+        and not any(place.has_precedent(before, word) for before in (*TYPE_KEYWORDS, "."))
+    )
+
+
+def _inner_class(word: str, place: CursorPlace) -> list[Meaning]:
+    """What a name means after `outer.new`."""
+    outer = place.inference.before(place.code.end - 2)
+    if not outer or not place.resolver.hierarchy(outer.type.name).complete:
+        return [Meaning(word)] if word[0].isupper() else []
+    visible = place.inference.members.view(outer.type.name, place.owner, "types").visible.get(word)
+    return [Meaning(word, visible.symbols)] if visible and not visible.symbols[0].static else []
 
 
 def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
@@ -150,8 +172,9 @@ def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
     start = opener if in_group else code.end
     cast = code.type_before(start - 1) if code.tokens[start - 1] == ")" else None
     expected = [place.environment.qualify(cast[0], start)] if cast else inference.expected_at(start).types
-    if any(function_type(inference.members, each) for each in expected):
-        return in_group or len(word) == 1 or place.has_precedent(word, after="->")
+    functions = (function_type(inference.members, each) for each in expected)
+    if any(each and each.certain for each in functions):
+        return in_group or len(word) == 1 or place.has_precedent(word, "->")
     call = code.parent[start]
     is_unknown = not cast and inference.blocks.role(call) == "call" and not inference.callee(call, 0)
-    return is_unknown and place.has_precedent(word, after="->")
+    return is_unknown and place.has_precedent(*place.above[-2 if before == "(" else -1 :], word, "->")

@@ -15,6 +15,7 @@ Slot = Literal[
     "type",
     "annotation",
     "new",
+    "inner",  # after `outer.new`
     "interface",
     "exception",
 ]
@@ -42,7 +43,7 @@ def slot_at(inference: TypeInference, semantics: SemanticContext) -> Slot:
     if before == "@":
         return "annotation"
     if before == "new":
-        return "any" if code.tokens[at - 2] == "." else "new"
+        return "inner" if code.tokens[at - 2] == "." else "new"
     if role == "resources" and code.tokens[opener - 1] == "catch":
         return "exception"
     if role == "type_arguments":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN
 from foretype_models.java.syntax.declarations import Parameter, Symbol, TypeRef
-from foretype_models.java.types.conversions import assignable, function_type, unify
+from foretype_models.java.types.conversions import assignable, boxed, function_type, unify
 from foretype_models.java.types.expressions import Expressions, Value, access_through
 from foretype_models.java.types.members import OwnedMember
 from foretype_models.java.types.resolver import OBJECT, substitute
@@ -119,6 +119,8 @@ class Calls(Expressions):
                 score += 1 if function_type(self.members, wanted, arity) else -5
             elif (upto is None or order < upto) and (given := self.between(start, end)):
                 score += self._closeness(given.type, wanted, method)
+                if upto is None and "." in wanted.name:  # of two that fit, the subtype is more specific
+                    score += len(self.resolver.hierarchy(wanted.name).types) / 1000
         return score
 
     def _closeness(self, given: TypeRef, wanted: TypeRef, method: OwnedMember) -> float:
@@ -127,7 +129,12 @@ class Calls(Expressions):
         if given.name not in PRIMITIVES and not self.resolver.find(given.name):
             return 0
         variables = (*method.symbol.type_parameters, *method.owner.type_parameters)
-        if wanted.name == OBJECT.name or any(each.name == wanted.name for each in variables):
+        variable = next((each for each in variables if each.name == wanted.name), None)
+        if variable and variable.bound and not wanted.dimensions:
+            bound = self.members.qualify(variable.bound, method)
+            if self.resolver.find(bound.name) and self._is_whole(boxed(given)):
+                return 1.5 if assignable(self.resolver, given, bound) else -5
+        if wanted.name == OBJECT.name or variable:
             return (1 + wanted.dimensions / 2) if given.dimensions >= wanted.dimensions else -5
         return 2 if assignable(self.resolver, given, wanted) else -5
 

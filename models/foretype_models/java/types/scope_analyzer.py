@@ -97,7 +97,7 @@ class ScopeAnalyzer:
         if receiver.form == "package":
             # Elsewhere than in the JDK, a variable whose declaration is unknown looks like a package.
             names = package_names(self.resolver, name)
-            return replace(semantics, names=names, exhaustive=bool(names) and name.startswith("java."))
+            return replace(semantics, names=names, exhaustive=bool(names) and f"{name}.".startswith("java."))
         if receiver.type.dimensions:
             inherited = self._members.view(OBJECT.name, viewer, "instance").visible
             if receiver.form == "type":
