@@ -209,6 +209,9 @@ def test_var_in_a_record_pattern_has_the_components_type(editor, test, listed):
 @pytest.mark.parametrize(
     ("member", "ranked", "listed"),
     [
+        ("<T extends Thread> void f(T t) { t.¦ }", "trim start", "start"),
+        ("<T extends Thread & Far> void f(T t) { t.¦ }", "trim start", "trim start"),
+        ("class In<T extends Thread & Far> { void f(T t) { t.¦ } }", "trim start", "trim start"),
         ("int a; int b = g(¦); int c; static int d;", "a b c d", "a d"),
         ("static int a; static int b = ¦; static int c;", "a b c", "a"),
         ("class In {} static class Out {} void f(Work w) { w.new ¦ }", "Out String In", "In"),

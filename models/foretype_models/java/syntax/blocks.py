@@ -154,6 +154,7 @@ class Blocks:
         for start, end in code.items(opener):
             if is_name(code.tokens[start]):
                 bounded = code.tokens[start + 1] == "extends"
-                bound = code.type_before(min(code.next_of(("&",), start), end)) if bounded else None
-                found.append(TypeParameter(code.tokens[start], bound[0] if bound else None))
+                first_end = min(code.next_of(("&",), start), end)
+                bound = code.type_before(first_end) if bounded else None
+                found.append(TypeParameter(code.tokens[start], bound[0] if bound else None, first_end < end))
         return found

@@ -34,7 +34,8 @@ class Parameter:
 @dataclass(frozen=True, slots=True)
 class TypeParameter:
     name: str
-    bound: TypeRef | None = None
+    bound: TypeRef | None = None  # the first
+    has_more_bounds: bool = field(default=False, compare=False)  # known only in the open file
 
 
 @dataclass(frozen=True, slots=True)

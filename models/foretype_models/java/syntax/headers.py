@@ -146,7 +146,9 @@ def _type_parameters(node: Node | None) -> tuple[TypeParameter, ...]:
     for parts in map(_parts, node.named_children if node else ()):
         if parts and parts[0].type == "type_identifier":
             bounds = _parts(parts[1]) if len(parts) > 1 else []
-            variables.append(TypeParameter(_text(parts[0]), _type(bounds[0]) if bounds else None))
+            variables.append(
+                TypeParameter(_text(parts[0]), _type(bounds[0]) if bounds else None, len(bounds) > 1)
+            )
     return tuple(variables)
 
 

@@ -64,7 +64,8 @@ class Expressions(ABC):
         variable = self.environment.type_variables(at).get(value.type.name)
         if not variable:
             return value
-        return Value(self.environment.qualify(variable.bound, at) if variable.bound else OBJECT, exact=False)
+        bound = self.environment.qualify(variable.bound, at) if variable.bound else OBJECT
+        return Value(bound, exact=value.exact and not variable.has_more_bounds)
 
     def _once(self, key: tuple[int, int], work: Callable[[], Value | None]) -> Value | None:
         if key not in self._known:
