@@ -71,6 +71,12 @@ def test_what_tests_import_from_missing_jars_is_hidden_only_if_main_cannot_have_
     assert hidden(project(**known), MAIN) == ["Outbox", "Stub", "Test", "Rule", *more]
 
 
+def test_another_modules_missing_jar_counts_only_where_its_package_is_in_use():
+    other = {OTHER + "Use.java": "import com.lost.Other; import org.far.Mapper; class Use {}"}
+    view = seen_from(TEST + "New.java", project(other))
+    assert view.is_hidden("Mapper") and not view.is_hidden("Other")
+
+
 def test_what_the_source_set_already_imports_stays_in_sight():
     index = project({MAIN + "Use.java": "import mail.Outbox; import org.junit.Test; class Use {}"})
     assert hidden(index, MAIN) == ["Stub"]

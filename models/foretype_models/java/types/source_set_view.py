@@ -78,9 +78,15 @@ class SourceSetView(TypeIndex):
             return True
         if self._whole.find(name):
             return bool(self.find(name))
+        if importer is None or self._sees(importer):
+            return True
+        package = name.rpartition(".")[0]
+        if _module(importer) not in map(_module, self._source_set.folders):
+            # Another module has dependencies of its own: only a package that is in use here is shared.
+            return any(map(self._sees, self._imported.group(package))) or bool(self.children(package))
         # A type in the project's own packages may be written in Kotlin, or not be generated yet.
-        is_own = bool(self._children.group(name.rpartition(".")[0]) or self._children.group(_domain(name)))
-        return self._sees(importer) or is_own or self._source_set.may_have(name)
+        is_own = bool(self._children.group(package) or self._children.group(_domain(name)))
+        return is_own or self._source_set.may_have(name)
 
     def _is_in_use(self, qualified: str, package: str) -> bool:
         """Whether the source set's own files import a type, or another of a package that is out of sight."""
@@ -90,6 +96,10 @@ class SourceSetView(TypeIndex):
 
         top_level = ".".join(qualified.split(".")[: package.count(".") + 2])
         return is_imported(top_level) or (is_imported(package) and not self.children(package))
+
+
+def _module(folder: str) -> str:
+    return f"/{folder}".rpartition("/src/")[0]
 
 
 def _domain(qualified: str) -> str:
