@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 
 from foretype_models.completion.doc_comments import complete_doc_comment
-from foretype_models.completion.ghost.line import continue_line
+from foretype_models.completion.ghost.suggest import ghost_text
 from foretype_models.completion.items import Completion, ListItem, suggest
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
@@ -82,11 +82,18 @@ class Predictor:
         return suggest(context, session.ranker.rank_for_list(context), count)
 
     def continue_line(
-        self, session: DocumentSession, query: Query, threshold: float = GHOST_THRESHOLD, selected: str = ""
+        self,
+        session: DocumentSession,
+        query: Query,
+        threshold: float = GHOST_THRESHOLD,
+        selected: str = "",
+        between_tokens: Callable[[], None] = lambda: None,
     ) -> Suggestion | None:
-        """Ghost text. It starts with `selected`, the text of the item selected in an open list."""
-        context = session.locate(query)
-        return continue_line(session.ranker, context, threshold, selected) if context else None
+        """Ghost text. It starts with `selected`, the text of the item selected in an open list.
+
+        `between_tokens` may raise to interrupt it. The same query then resumes where it stopped.
+        """
+        return ghost_text(session, query, threshold, selected, between_tokens)
 
     def explain(self, query: Query, count: int) -> list[tuple[ListItem, Floats]] | None:
         """The list, with each word's probability shared among the experts. None in a comment or a literal."""

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
 from foretype_models.predictor import Predictor
+from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.features import FeatureLayout
 from foretype_models.ranking.mixer import Mixer, layer_shapes
 from foretype_models.text.lexer import lex
@@ -39,3 +41,11 @@ def reciting(*snippets):
     layers = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
     layers["direct"][:] = _LOGIT
     return Predictor(mixer=Mixer(layers, Mixer.load().usual_gaps, layout))
+
+
+def accepted(predictor, marked, key="", snapshot=None, **options):
+    """The text once the ghost text at its `¦` is accepted, or None if there is none."""
+    text = marked.replace("¦", "")
+    query = Query(text, marked.index("¦"), key, snapshot or ProjectSnapshot())
+    ghost = predictor.continue_line(predictor.open(), query, **options)
+    return ghost and text[: ghost.edits[0].start] + ghost.edits[0].text + text[ghost.edits[0].end :]

@@ -15,7 +15,6 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.layout import Layout
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
-_MOST_CONTINUATIONS = 40
 _Value = TypeVar("_Value")
 
 
@@ -50,20 +49,19 @@ class CompletionContext:
     layout: Layout
     numbering: Numbering
     generated: tuple[str, ...] = ()  # the ghost text so far, with which `above` ends
-    _caches: dict[tuple[str, ...], dict[object, Any]] = field(default_factory=dict)
+    _caches: dict[object, Any] = field(default_factory=dict)
 
     def followed_by(self, token: str) -> "CompletionContext":
         """The place after this one, supposing that `token` is written here."""
-        if len(self._caches) > _MOST_CONTINUATIONS:
-            self._caches.clear()
-        return replace(self, typed="", above=[*self.above, token], generated=(*self.generated, token))
+        return replace(
+            self, typed="", above=[*self.above, token], generated=(*self.generated, token), _caches={}
+        )
 
     def cached(self, compute: Callable[["CompletionContext"], _Value]) -> _Value:
         """Calls `compute` once for this place. The result outlasts each letter, so must not use `typed`."""
-        cache = self._caches.setdefault(self.generated, {})
-        if compute not in cache:
-            cache[compute] = compute(self)
-        value: _Value = cache[compute]
+        if compute not in self._caches:
+            self._caches[compute] = compute(self)
+        value: _Value = self._caches[compute]
         return value
 
     def forget(self) -> None:

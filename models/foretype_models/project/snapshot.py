@@ -8,6 +8,7 @@ from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.source_set import SourceSet
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
+from foretype_models.project.literals import ProjectLiterals
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord
 
@@ -20,6 +21,7 @@ class ProjectSnapshot:
     counts: ProjectCounts = field(default_factory=lambda: ProjectCounts({}))
     types: TypeIndex = field(default_factory=TypeIndex)
     dynamic: Weights | None = None
+    literals: ProjectLiterals = field(default_factory=lambda: ProjectLiterals({}))
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
         """None forgets a file. Takes time in proportion to the whole project, so batch the changes."""

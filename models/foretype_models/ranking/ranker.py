@@ -51,6 +51,10 @@ class Ranker(ABC):
     def rank(self, context: CompletionContext) -> Ranking | None:
         """None if no candidate fits what is typed."""
 
+    @abstractmethod
+    def distribution(self, context: CompletionContext) -> Distribution:
+        """A network's prediction, which also covers the tokens that are no candidates."""
+
     def rank_for_list(self, context: CompletionContext) -> Ranking | None:
         return self.rank(context)
 
@@ -80,6 +84,9 @@ class MixerRanker(Ranker):
         ranking = self.rank(context)
         return ranking.given_spacing(context) if ranking and context.query.dynamic_weight is None else ranking
 
+    def distribution(self, context: CompletionContext) -> Distribution:
+        return self.networks.best(context)
+
     def _extractor(self, context: CompletionContext) -> FeatureExtractor:
         return FeatureExtractor(self.mixer.layout, self._experts, context)
 
@@ -97,7 +104,7 @@ class MixerRanker(Ranker):
 
 
 def _rankings(context: CompletionContext) -> dict[tuple[str, float | None], Ranking | None]:
-    """A place's rankings so far. The list and ghost text share one, and later tokens keep theirs."""
+    """A place's rankings so far, which the list and ghost text share."""
     return {}
 
 
@@ -111,7 +118,7 @@ class NetworkRanker(Ranker):
         return self._session.prepare(context.prompt)
 
     def rank(self, context: CompletionContext) -> Ranking | None:
-        distribution, typed = context.cached(self._read), context.typed
+        distribution, typed = self.distribution(context), context.typed
         fits = {word: match_score(typed, word) for word in distribution.top(typed, _NETWORK_CANDIDATES)}
         words = sorted(word for word, fit in fits.items() if fit > NO_MATCH)
         if not words:
@@ -121,6 +128,9 @@ class NetworkRanker(Ranker):
         if typed:  # it rules other words out, but could begin an unknown one
             probabilities /= probabilities.sum() + distribution.unknown
         return Ranking(words, probabilities, np.array([kind_of(word) for word in words]), match_scores)
+
+    def distribution(self, context: CompletionContext) -> Distribution:
+        return context.cached(self._read)
 
     def _read(self, context: CompletionContext) -> Distribution:
         return self._session.read(context.prompt)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import NAME_CLASS, PLACEHOLDERS, STRING, lex
+from foretype_models.text.lexer import CHARACTER, NAME_CLASS, NUMBER, STRING, lex
 from foretype_models.text.spacing import (
     KINDS,
     SPACE,
@@ -15,6 +15,7 @@ from foretype_models.text.spacing import (
 )
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
+_SPELLINGS = {STRING: '"a"', CHARACTER: "'a'", NUMBER: "2"}
 _OWN_STYLE_TOKENS = 1500
 _GAP_NOT_TYPED_YET = 0.05  # likelihood that a cursor touching a token still has a space to come
 _ODD_SPACING = 0.005  # so that a stray space rules nothing out
@@ -47,7 +48,10 @@ class Layout:
 
     def between(self, previous: str, token: str) -> str:
         probabilities = self.after(previous)[kind_of(token)]
-        would_merge = previous not in PLACEHOLDERS and lex(previous + token) != [previous, token]
+        would_merge = lex(_SPELLINGS.get(previous, previous) + _SPELLINGS.get(token, token)) != [
+            previous,
+            token,
+        ]
         return " " if would_merge or probabilities[SPACE] > probabilities[TOUCHING] else ""
 
     def given_the_gap(self, probabilities: Floats, kinds: Integers, typed: str) -> Floats:

@@ -120,13 +120,17 @@ class Session:
             found = [it.without_imports() for it in found]
         return replace(completion, suggestions=found)
 
-    def continue_line(self, document: Document, offset: int, selected: str) -> Suggestion | None:
+    def continue_line(
+        self, document: Document, offset: int, selected: str, between_tokens: Callable[[], None]
+    ) -> Suggestion | None:
         """Returns the predictor's ghost text for a position, less what the settings turn off."""
         settings = self.settings
         if not settings.ghost_text or (query := self._query(document, offset)) is None:
             return None
         session = self.caches.session_of(document)
-        ghost = self.predictor.continue_line(session, query, settings.ghost_threshold, selected)
+        ghost = self.predictor.continue_line(
+            session, query, settings.ghost_threshold, selected, between_tokens
+        )
         return ghost.without_imports() if ghost and not settings.auto_import else ghost
 
     def work_ahead(self) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """Answers requests for the list and for ghost text."""
 
+from collections.abc import Callable
+
 from lsprotocol.types import CompletionTriggerKind
 
 from foretype_models.completion.items import Completion
@@ -15,8 +17,14 @@ from foretype_server.lsp.positions import offset_of, range_of
 
 class Completions:
     def __init__(
-        self, session: Session, capabilities: ClientCapabilities, offers: AcceptanceTracker | None
+        self,
+        session: Session,
+        capabilities: ClientCapabilities,
+        offers: AcceptanceTracker | None,
+        give_way: Callable[[], None],
     ) -> None:
+        """`give_way` is called between the tokens of ghost text, and raises if something is more urgent."""
+        self._give_way = give_way
         self._session = session
         self._capabilities = capabilities
         self._offers = offers
@@ -47,7 +55,9 @@ class Completions:
         # Ghost text could only go on after that call's `)`, as if it had no arguments.
         if document is None or selected in self._awaiting_arguments:
             return []
-        ghost = self._session.continue_line(document, offset_of(document, params["position"]), selected)
+        ghost = self._session.continue_line(
+            document, offset_of(document, params["position"]), selected, self._give_way
+        )
         if ghost is None:
             return []
         edit = ghost.edits[0]

@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 import cattrs
-from lsprotocol.types import CANCEL_REQUEST, WINDOW_SHOW_MESSAGE, MessageType
+from lsprotocol.types import CANCEL_REQUEST, TEXT_DOCUMENT_COMPLETION, WINDOW_SHOW_MESSAGE, MessageType
 from pygls import exceptions
 from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
@@ -33,6 +33,10 @@ _MOST_WAITING = 1024  # jobs, before the reading thread waits
 _MOST_UNANSWERED = 64  # of the server's own requests
 
 
+class _Interrupted(BaseException):
+    """The request being handled gives way. As with asyncio's cancellation, no handler is to catch this."""
+
+
 class Connection(JsonRPCProtocol):
     """Routes one client's messages to handlers. Payloads stay dicts: lsprotocol's classes cost too much."""
 
@@ -45,6 +49,7 @@ class Connection(JsonRPCProtocol):
         self._spellings = UriSpellings()
         self._is_stopped = False
         self._inbox: deque[Json] = deque()  # requests and notifications that wait their turn
+        self._handled: Json = {}  # the latest request to reach a handler
         self._wanted: set[int | str] = set()  # the ids of those that are not cancelled
         self._unanswered: dict[int | str, Future[Any]] = {}  # the server's own requests
 
@@ -130,6 +135,14 @@ class Connection(JsonRPCProtocol):
         """Drops the waiting requests of a client that has left. Its edits and saves still count."""
         self._wanted.clear()
 
+    def give_way(self) -> None:
+        """Interrupts the request being handled if its document has changed, or a list is asked for next."""
+        waiting = list(self._inbox)
+        if waiting and (
+            waiting[0]["method"] == TEXT_DOCUMENT_COMPLETION or is_outdated(self._handled, waiting)
+        ):
+            raise _Interrupted
+
     def _enqueue(self, job: Job) -> None:
         self.post(job)
         if self.jobs_waiting > _MOST_WAITING:
@@ -153,7 +166,13 @@ class Connection(JsonRPCProtocol):
             self._respond(number, result=EMPTY_ANSWERS[method])
         else:
             try:
+                self._handled = message
                 self._respond(number, result=self._call_handler(method, params))
+            except _Interrupted:
+                self._wanted.add(number)
+                self._inbox.insert(int(self._inbox[0]["method"] == TEXT_DOCUMENT_COMPLETION), message)
+                self.post(partial(self._dispatch, came_at))
+                return
             except exceptions.JsonRpcException as error:
                 self._refuse(number, error)
             if self.on_answer:

@@ -89,7 +89,7 @@ class Server:
         offers = AcceptanceTracker(self._usage, commands[ADD_IMPORTS]) if self._usage else None
         if offers:
             commands[ACCEPTED] = offers.accepted
-        completions = Completions(session, capabilities, offers)
+        completions = Completions(session, capabilities, offers, self._connection.give_way)
         status = self._status = StatusReporter(
             self._connection, session, self._warn, capabilities.shows_progress
         )

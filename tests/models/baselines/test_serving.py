@@ -58,7 +58,7 @@ def test_ghost_text(ngram):
 
     assert ghost("Sys¦") == "System.out.println("
     assert ghost("¦", selected="try") == "try {"
-    assert ghost("Sys¦ + more") is None
+    assert ghost("Sys¦ + more") == "System.out.println"
     assert ghost("Sys¦", threshold=1.0) is None
 
 

@@ -5,7 +5,7 @@ from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.java.libraries.jdk import jdk_archives
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
-from support.fixed_expert import reciting
+from support.fixed_expert import accepted, reciting
 
 HABIT = "    tracker.report(worker.finish(job), limit);\n"
 
@@ -15,14 +15,9 @@ def accept():
     """The line once the ghost text is accepted, or None if there is none."""
 
     def accept(line, habit=HABIT, **options):
-        predictor = reciting(habit)
-        above = "class A {\n  void f(Job job, int limit) {\n" + habit * 40
-        marked = above + "    " + line + "\n  }\n}\n"
-        text = marked.replace("¦", "")
-        ghost = predictor.continue_line(predictor.open(), Query(text, marked.index("¦")), **options)
-        edit = ghost and ghost.edits[0]
-        accepted = edit and text[: edit.start] + edit.text + text[edit.end :]
-        return accepted and accepted.removeprefix(above).removesuffix("\n  }\n}\n").strip()
+        above, below = "class A {\n  void f(Job job, int limit) {\n" + habit * 6, "\n  }\n}\n"
+        text = accepted(reciting(habit), f"{above}    {line}{below}", **options)
+        return text and text.removeprefix(above).removesuffix(below).strip()
 
     return accept
 
@@ -43,7 +38,7 @@ def test_the_line_is_finished_with_each_closer_once(accept, line):
 
 
 @pytest.mark.parametrize(
-    ("line", "accepted"),
+    ("line", "result"),
     [
         ("tracker.report(worker.¦ /* keep */);", "tracker.report(worker.finish(job), limit /* keep */);"),
         ("tracker.report(worker.¦) /* keep */;", "tracker.report(worker.finish(job), limit) /* keep */;"),
@@ -52,8 +47,8 @@ def test_the_line_is_finished_with_each_closer_once(accept, line):
         ("tracker.rep¦\n (job);", "tracker.report\n (job);"),
     ],
 )
-def test_comments_and_closers_on_later_lines_stay_as_they_are(accept, line, accepted):
-    assert accept(line) == accepted
+def test_comments_and_closers_on_later_lines_stay_as_they_are(accept, line, result):
+    assert accept(line) == result
 
 
 def test_its_own_type_arguments_do_not_take_the_closer_ahead(accept):
@@ -66,8 +61,9 @@ def test_it_is_spaced_as_the_file_is(accept):
     assert accept("tracker.¦", habit) == habit.strip()
 
 
-def test_it_stops_before_a_literal(accept):
-    assert accept("trac¦", '    tracker.report(job, "done", 42);\n') == "tracker.report(job,"
+def test_it_stops_before_a_literal_that_it_cannot_know():
+    habit = "".join(f'    tracker.report(job, "{word}");\n' for word in ("ash", "elm", "fir", "oak", "yew"))
+    assert accepted(reciting(habit), f"class A {{\n  void f() {{\n{habit}    trac¦").endswith("report(job,")
 
 
 def test_it_starts_with_the_item_selected_in_the_list(accept):
@@ -77,14 +73,15 @@ def test_it_starts_with_the_item_selected_in_the_list(accept):
 
 
 @pytest.mark.parametrize("line", ["trac¦ker.other()", "tracker.report(¦job)", "// tracker.¦", 'f("tracker.¦'])
-def test_there_is_none_before_code_or_in_comments_and_strings(accept, line):
+def test_there_is_none_in_a_word_a_comment_or_a_new_string(accept, line):
     assert accept(line) is None
 
 
 def test_there_is_none_below_the_threshold():
-    predictor, text = reciting("int first", "int second"), "class A { void f() { int "
-    assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.3).edits[0].text == "first"
-    assert predictor.continue_line(predictor.open(), Query(text, len(text)), 0.6) is None
+    predictor = reciting("int theFirstOfTwoEquallyLikelyNames;", "int theSecond;")
+    marked = "class A { void f() { int t¦"
+    assert accepted(predictor, marked, threshold=0.3).endswith("Names;")
+    assert accepted(predictor, marked, threshold=0.6) is None
 
 
 def test_it_invents_no_member_of_a_known_type():

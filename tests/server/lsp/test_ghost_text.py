@@ -1,5 +1,12 @@
+import json
+import sqlite3
+import zlib
+from contextlib import closing
+from types import SimpleNamespace
+
 import pytest
 
+from foretype_server.lsp.connection import Connection
 from support.client import FULL_CAPABILITIES, Client
 
 LINE = "    auditTrail.append(retryLimit);\n"
@@ -58,13 +65,13 @@ def test_does_not_run_past_the_arguments_of_a_selected_call(editor):
 def test_accepting_adds_the_import_once(start_server):
     client = start_server(capabilities={"workspace": {"applyEdit": True}})
     client.wait_until_indexed()
-    code = "package a;\r\n\r\nimport java.io.File;\r\n\r\nclass A {\r\n  ArrayList first;\r\n  ArrayLi¦"
+    code = "package a;\r\n\r\nimport java.io.File;\r\n\r\nclass A {\r\n  StringJoiner first;\r\n  StringJo¦"
     [ghost] = client.ghosts(code)
     command = {key: ghost["command"][key] for key in ("command", "arguments")}
     client.request("workspace/executeCommand", **command)
     [request] = client.received("workspace/applyEdit")
     [edit] = request["edit"]["changes"]["untitled:Snippet"]
-    assert edit["newText"].strip("\r\n") == "import java.util.ArrayList;"
+    assert edit["newText"].strip("\r\n") == "import java.util.StringJoiner;"
 
     client.change("untitled:Snippet", edit["newText"], **edit["range"])
     client.request("workspace/executeCommand", **command)
@@ -78,7 +85,51 @@ def test_none_is_an_empty_list(editor):
 @pytest.mark.parametrize("setting", [{"ghostText": False}, {"ghostThreshold": 1}])
 def test_settings_silence_it(editor, setting):
     editor.configure(**setting)
-    silenced = editor.ghosts(CODE % "¦")
+    silenced = editor.ghosts(CODE % "auditT¦")
     editor.configure(ghostText=True, ghostThreshold=None)
     assert silenced == []
-    assert editor.ghosts(CODE % "¦")
+    assert editor.ghosts(CODE % "auditT¦")
+
+
+def test_a_list_overtakes_ghost_text_and_an_edit_ends_it():
+    connection, answers = Connection.create(), []
+    connection.set_writer(SimpleNamespace(write=answers.append), include_headers=False)
+    arriving = {}
+
+    def message(method, **more):
+        params = {"textDocument": {"uri": "untitled:A"}, "position": {"line": 0, "character": 0}}
+        return {"jsonrpc": "2.0", "method": f"textDocument/{method}", "params": params, **more}
+
+    def ghost(params):
+        if arriving:
+            connection.handle_message(arriving.popitem()[1])
+        connection.give_way()
+        connection.stop()
+        return ["ghost"]
+
+    connection.route({"textDocument/inlineCompletion": ghost, "textDocument/completion": lambda _: ["list"]})
+    connection.handle_message(message("inlineCompletion", id=1))
+    arriving["edit"] = message("didChange")
+    connection.post(lambda: arriving.update(list=message("completion", id=3)))
+    connection.post(lambda: connection.handle_message(message("inlineCompletion", id=2)))
+    connection.work()
+    assert [(it["id"], it["result"]) for it in map(json.loads, answers)] == [
+        (1, []),
+        (3, ["list"]),
+        (2, ["ghost"]),
+    ]
+
+
+def test_a_projects_strings_are_offered_and_never_stored(start_server, tmp_path, state_folder):
+    use = 'class %s { void f() { open("shelves/by-author");\n login(user, "tiger-lily", PASSWORD); } }'
+    for name in "ABCDEFGH":
+        (tmp_path / f"{name}.java").write_text(use % name)
+    client, uri = start_server([tmp_path]), (tmp_path / "New.java").as_uri()
+    client.wait_until_indexed()
+    [ghost] = client.ghosts('class New { void f() { open("shelves/¦', uri)
+    assert ghost["insertText"].startswith('"shelves/by-author"')
+    assert client.ghosts('class New { void f() { login(user, "tiger-l¦', uri) == []
+    [table] = state_folder.rglob("*.sqlite")
+    with closing(sqlite3.connect(table)) as connection:
+        records = [zlib.decompress(row[0]) for row in connection.execute("SELECT study FROM studies")]
+    assert len(records) == 8 and not any(b"shelves" in it for it in records)

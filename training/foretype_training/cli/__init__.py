@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from foretype_models.errors import ForetypeError
-from foretype_training.cli import analysis, corpus, evaluate, fit, mixer, reproduce, search
+from foretype_training.cli import analysis, corpus, evaluate, fit, literals, mixer, reproduce, search
 
 _RESEARCH_EXTRA = ("matplotlib", "optuna", "scipy")
 
@@ -30,6 +30,6 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (corpus, fit, search, mixer, evaluate, reproduce, analysis):
+    for command in (corpus, fit, search, mixer, literals, evaluate, reproduce, analysis):
         command.register(commands)
     return parser

@@ -1,90 +1,151 @@
-"""Greedy decoding of a line, token by token."""
+"""Greedy decoding: the likeliest token, then the likeliest after that one, and so on."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from foretype_models.completion.call_brackets import certain_brackets
+from foretype_models.completion.ghost.conventions import conventional_token
+from foretype_models.completion.ghost.indentation import STATEMENT_ENDS
 from foretype_models.completion.legality import sure_meaning
+from foretype_models.completion.literals.candidates import LiteralPlace, Token
+from foretype_models.completion.literals.model import likeliest_literal
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.syntax.declarations import Import
-from foretype_models.ranking.ranker import Ranker
-from foretype_models.text.lexer import START, is_name, is_word
-from foretype_models.text.spacing import NEW_LINE
+from foretype_models.ranking.ranker import Ranker, Ranking
+from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, is_name, is_word, scan
+from foretype_models.text.spacing import kind_of
 from foretype_models.text.word_list import EXACT
 
-_MOST_TOKENS = 20
-_LATER_DOUBT = 0.085  # 0.97 at the default threshold
-_SLOPE, _SHIFT = 0.89, -0.25  # in log-odds: on projects unlike its own, the mixer is a little too sure
+MOST_TOKENS = 60  # the networks' caches have room for 64
+_LITERALS = [STRING, NUMBER, CHARACTER]
+_LITERAL_KINDS = np.array([kind_of(it) for it in _LITERALS])
+_LEAST_LITERAL = 0.3  # a less probable literal is not looked for
+_OVERRULES_CONVENTION = 0.75  # a project may have its own way
+# The mixer is fitted by retyping finished files, and new code surprises it more: most of all before a word's
+# first letter. These settings scale and shift its log-odds.
+_SLOPE, _SHIFT_BEFORE_A_LETTER = 0.75, -1.0
 
 
-@dataclass(frozen=True)
-class DecodedToken:
-    token: str
-    gap: str
-    confidence: float  # that the line is right up to and including this token
+class DecodedToken(NamedTuple):
+    kind: str  # as the lexer gives it: the text itself, but for a literal's placeholder
+    text: str
+    probability: float  # given the tokens before it
     needs_import: Import | None = None
 
 
-def surely(threshold: float) -> float:
-    """The bar for a token that saves little or risks much: punctuation alone, or what follows the first word.
+def decode(ranker: Ranker, context: CompletionContext, selected: str, literal: str) -> Iterator[DecodedToken]:
+    """Yields the tokens of `selected`, which are certain, and then the likeliest ones.
 
-    A doubtful token there would spoil a sure start, and is offered anyway once that start is accepted.
+    `literal` is the start of a literal that was typed at the cursor, and is missing from `context`.
     """
-    return math.pow(threshold, _LATER_DOUBT)
-
-
-def offers_a_word(steps: Sequence[DecodedToken], typed: str) -> bool:
-    return any(is_word(step.token) for number, step in enumerate(steps) if number or step.token != typed)
-
-
-def decode(
-    ranker: Ranker, context: CompletionContext, threshold: float, given: list[str]
-) -> list[DecodedToken]:
-    """`given` tokens are taken as certain: the user has selected them in the list."""
-    steps: list[DecodedToken] = []
-    certain, confidence, layout, typed = list(given), 1.0, context.layout, context.typed
-    while len(steps) < _MOST_TOKENS:
-        if steps:
-            context = context.followed_by(steps[-1].token)
-        previous = (context.above or [START])[-1]
-        gaps = layout.after(previous)  # [kind of the next token, gap]
-        if certain and not is_name(certain[0]):
-            token = certain.pop(0)
-            gap = layout.between(previous, token) if len(steps) >= max(len(given), 1) else ""
-            steps.append(DecodedToken(token, gap, confidence))
-            continue
-        has_word = offers_a_word(steps[len(given) :], "" if given else typed)
-        bar = max(threshold, confidence * surely(threshold) * has_word)
-        if steps and confidence * (1 - gaps[:, NEW_LINE].min()) < bar:
-            break
+    known, written = context.cached(_decoded), list[Token]()
+    certain = [Token(kind, selected[start:end]) for kind, start, end in scan(selected)]
+    while len(written) < MOST_TOKENS:
         if certain:
-            token = certain.pop(0)
-        elif ranking := ranker.rank(context):
-            if steps:
-                chances = ranking.probabilities * (1 - gaps[ranking.kinds, NEW_LINE])
-            else:
-                chances = ranking.given_spacing(context).probabilities * (ranking.match_scores == EXACT)
-            token = ranking.words[int(chances.argmax())]
-            confidence *= _calibrated(float(chances.max()))
-            if confidence < bar or confidence == 0 or _is_guessed_package(token, context):
-                break
-            if not sure_meaning(context, token):
-                break
+            token: DecodedToken | None = _with_import(context, *certain.pop(0), 1.0)
         else:
-            break
-        needed = meaning.needs_import if (meaning := sure_meaning(context, token)) else None
-        steps.append(
-            DecodedToken(token, layout.between(previous, token) if steps else "", confidence, needed)
-        )
-        certain = certain or certain_brackets(token, context)
-    return steps
+            key = (context.typed or literal, context.query.dynamic_weight, *written)
+            if key not in known:
+                known[key] = _likeliest(ranker, context, written, literal)
+            token = known[key]
+        if token is None:
+            return
+        yield token
+        if not certain and is_name(token.kind):
+            certain = [Token(it, it) for it in certain_brackets(token.text, context)]
+        written.append(Token(token.kind, token.text))
+        context, literal = context.followed_by(token.kind), ""
 
 
-def _calibrated(chance: float) -> float:
-    likely, unlikely = math.pow(chance, _SLOPE) * math.exp(_SHIFT), math.pow(max(1 - chance, 0), _SLOPE)
-    return likely / (likely + unlikely)
+def _decoded(context: CompletionContext) -> dict[tuple[object, ...], DecodedToken | None]:
+    """The tokens decoded from a place so far, which the next letter and a resumed request use again."""
+    return {}
+
+
+def _likeliest(
+    ranker: Ranker, context: CompletionContext, written: list[Token], literal: str
+) -> DecodedToken | None:
+    if literal:
+        kind = {'"': STRING, "'": CHARACTER}.get(literal[0], NUMBER)
+        return None if literal in ("0", "1") else _literal(context, written, kind, literal, 1.0)
+    token, probability = _best_ranked(ranker, context, is_first=not written)
+    calibrated = _calibrated(probability, is_word(token) and not context.typed)
+    if conventional := _conventional(context, is_first=not written):
+        if conventional[0] == token:
+            calibrated = max(calibrated, conventional[1])
+        elif calibrated < _OVERRULES_CONVENTION:
+            token, calibrated = conventional
+    if token in _LITERALS:
+        return _literal(context, written, token, "", probability)
+    if not calibrated or not sure_meaning(context, token) or _is_guessed_package(token, context):
+        return None
+    return _with_import(context, token, token, calibrated)
+
+
+def _best_ranked(ranker: Ranker, context: CompletionContext, is_first: bool) -> tuple[str, float]:
+    ranking = ranker.rank(context) or Ranking([], np.zeros(0), np.zeros(0, np.int64), np.zeros(0))
+    if not context.typed and 1 - ranking.probabilities.sum() > _LEAST_LITERAL:
+        ranking = _with_literals(ranker, context, ranking)
+    if not ranking.words:
+        return "", 0.0
+    if is_first:
+        ranking = ranking.given_spacing(context)
+    probabilities = ranking.probabilities * (ranking.match_scores == EXACT)
+    return ranking.words[int(probabilities.argmax())], float(probabilities.max())
+
+
+def _literal(
+    context: CompletionContext, written: list[Token], kind: str, typed: str, probability_of_kind: float
+) -> DecodedToken | None:
+    query = context.query
+    place = LiteralPlace(context.buffer, context.cursor, written, query.snapshot.literals, query.key)
+    if not (found := likeliest_literal(place, kind, typed)):
+        return None
+    probability = probability_of_kind * found.probability
+    is_guessed_copy = not found.is_renamed and len(typed) <= 2  # a quote and a letter tell little
+    return DecodedToken(kind, found.text, _calibrated(probability, True) if is_guessed_copy else probability)
+
+
+def _calibrated(probability: float, is_before_a_letter: bool) -> float:
+    likely = math.pow(probability, _SLOPE) * math.exp(_SHIFT_BEFORE_A_LETTER * is_before_a_letter)
+    return likely / (likely + math.pow(max(1 - probability, 0), _SLOPE))
+
+
+def _conventional(context: CompletionContext, is_first: bool) -> tuple[str, float] | None:
+    def is_field(name: str) -> bool:
+        members = (it for declared in context.scope.outline.types for it in declared.members)
+        return any(it.name == name and it.kind == "field" and not it.static for it in members)
+
+    found = conventional_token(context.above, context.below, is_field)
+    if not found or not found[0].startswith(context.typed):
+        return None
+    # Where the cursor touches the last token and a gap is due, the user has yet to type that gap.
+    is_touching = is_first and not context.query.text[context.cursor.start - 1].isspace()
+    previous = context.above[-1]
+    is_gap_due = previous in STATEMENT_ENDS or context.layout.between(previous, found[0])
+    return None if is_touching and is_gap_due else found
+
+
+def _with_literals(ranker: Ranker, context: CompletionContext, ranking: Ranking) -> Ranking:
+    """Literals are no candidates. The network says which part of the leftover probability is theirs."""
+    network = np.exp(ranker.distribution(context).score([*_LITERALS, *ranking.words]).astype(np.float64))
+    literals, candidates = network[: len(_LITERALS)], network[len(_LITERALS) :]
+    shares = literals / max(1 - candidates.sum(), literals.sum(), 1e-9)
+    return Ranking(
+        [*ranking.words, *_LITERALS],
+        np.append(ranking.probabilities, (1 - ranking.probabilities.sum()) * shares),
+        np.append(ranking.kinds, _LITERAL_KINDS),
+        np.append(ranking.match_scores, [EXACT] * len(_LITERALS)),
+    )
+
+
+def _with_import(context: CompletionContext, kind: str, text: str, probability: float) -> DecodedToken:
+    meaning = sure_meaning(context, kind) if is_name(kind) else None
+    return DecodedToken(kind, text, probability, meaning.needs_import if meaning else None)
 
 
 def _is_guessed_package(token: str, context: CompletionContext) -> bool:

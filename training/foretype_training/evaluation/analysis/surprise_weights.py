@@ -12,6 +12,7 @@ from foretype_models.analysis.surprise import WORTH, contests, with_sequels
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import seed_project
+from foretype_training.train.softmax_weights import fit_softmax_weights
 
 
 class RepairExample(NamedTuple):
@@ -37,17 +38,5 @@ def repair_examples(
 
 
 def fit_feature_weights(hunks: Sequence[RepairExample]) -> dict[str, float]:
-    """Fits a softmax over each hunk's changes, with a unit normal prior on each weight."""
-    from scipy.optimize import minimize
-    from scipy.special import log_softmax
-
-    def loss_and_gradient(worth: Floats) -> tuple[float, Floats]:
-        loss, gradient = float(worth @ worth) / 2, worth.copy()
-        for signs, repair in hunks:
-            logs = log_softmax(signs @ worth)
-            loss -= logs[repair]
-            gradient += np.exp(logs) @ signs - signs[repair]
-        return loss, gradient
-
-    best = minimize(loss_and_gradient, np.zeros(len(WORTH)), jac=True, method="L-BFGS-B").x
-    return dict(zip(WORTH, best.round(2).tolist(), strict=True))
+    """Fits a softmax over each hunk's changes."""
+    return fit_softmax_weights(hunks, list(WORTH))

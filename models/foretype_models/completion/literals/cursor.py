@@ -1,0 +1,31 @@
+"""Finds the literal that is being typed at the cursor."""
+
+from typing import NamedTuple
+
+from foretype_models.text.lexer import CHARACTER, NUMBER, QUOTED, STRING
+from foretype_models.text.token_buffer import TokenBuffer
+
+
+class OpenLiteral(NamedTuple):
+    start: int
+    end: int  # the cursor, or just past a closing quote that the editor has put there
+    typed: str  # with its opening quote
+
+
+def open_literal(buffer: TokenBuffer, offset: int) -> OpenLiteral | None:
+    """None unless the cursor is at the end of a number, or of what is written of a one-line literal."""
+    index = int(buffer.starts.searchsorted(offset)) - 1
+    if index < 0 or buffer.ends[index] < offset:
+        return None
+    token, start, end = buffer.tokens[index], int(buffer.starts[index]), int(buffer.ends[index])
+    typed = buffer.text[start:offset]
+    if token in (NUMBER, "0", "1"):
+        return OpenLiteral(start, offset, typed) if end == offset else None
+    match = QUOTED.match(buffer.text, start) if token in (STRING, CHARACTER) else None
+    if not match or match.lastgroup == "block":
+        return None
+    if not match[
+        f"{match.lastgroup}_end"
+    ]:  # the rest of the line is code, which the lexer took for its inside
+        return OpenLiteral(start, offset, typed)
+    return OpenLiteral(start, end, typed) if end == offset + 1 else None
