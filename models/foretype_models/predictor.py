@@ -16,7 +16,7 @@ here and which declaration it means, and so which brackets and import it needs. 
 `completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +25,9 @@ import numpy as np
 from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
 from foretype_models.completion.items import Completion, ListItem, suggest
+from foretype_models.completion.next_edit.history import EditHistory
+from foretype_models.completion.next_edit.rule import Edit, NextEdit
+from foretype_models.completion.next_edit.search import next_edit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.experts.networks import NetworkWeights
@@ -94,6 +97,12 @@ class Predictor:
         `between_tokens` may raise to interrupt it. The same query then resumes where it stopped.
         """
         return ghost_text(session, query, threshold, selected, between_tokens)
+
+    def next_edit(
+        self, history: EditHistory, query: Query, edits: Sequence[Edit], read: Callable[[str], str | None]
+    ) -> NextEdit | None:
+        """The edit that follows from the recent `edits`, the oldest first. `read` gives a file by its key."""
+        return next_edit(history, query, edits, read)
 
     def explain(self, query: Query, count: int) -> list[tuple[ListItem, Floats]] | None:
         """The list, with each word's probability shared among the experts. None in a comment or a literal."""

@@ -22,7 +22,7 @@ class Document:
     def __init__(self, text: str, path: Path | None = None, encoding: Encoding = "utf-32") -> None:
         self.path = path  # None for a buffer that is no file
         self.text = ""
-        self._encoding = encoding
+        self.encoding = encoding
         self._bytes = 0
         self._line_starts: Integers = np.zeros(1, np.int64)
         self.replace(0, 0, text)
@@ -51,14 +51,14 @@ class Document:
         start = int(self._line_starts[line])
         end = int(self._line_starts[line + 1]) if line + 1 < len(self._line_starts) else len(self.text)
         before = self.text[start : min(end, start + max(column, 0))].rstrip("\r\n")
-        if _width(before, self._encoding) <= max(column, 0):
+        if _width(before, self.encoding) <= max(column, 0):
             return start + len(before)
         lengths = range(1, len(before) + 1)
-        return start + bisect_right(lengths, column, key=lambda n: _width(before[:n], self._encoding))
+        return start + bisect_right(lengths, column, key=lambda n: _width(before[:n], self.encoding))
 
     def position_at(self, offset: int) -> tuple[int, int]:
         line = int(self._line_starts.searchsorted(offset, "right")) - 1
-        return line, _width(self.text[self._line_starts[line] : offset], self._encoding)
+        return line, _width(self.text[self._line_starts[line] : offset], self.encoding)
 
 
 def _width(text: str, encoding: Encoding) -> int:

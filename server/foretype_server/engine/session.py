@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from foretype_models.completion.items import Completion
+from foretype_models.completion.next_edit.rule import NextEdit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
@@ -15,6 +16,8 @@ from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.process_state import ProcessState
+from foretype_server.engine.project_documents import ProjectDocuments
+from foretype_server.engine.recent_edits import RecentEdits
 from foretype_server.engine.settings import Settings, with_absolute_checkpoint
 from foretype_server.engine.state_commands import forget
 from foretype_server.engine.workspace import Workspace
@@ -37,6 +40,7 @@ class Session:
     ) -> None:
         self.settings = Settings()
         self.documents: dict[str, Document] = {}
+        self.recent_edits = RecentEdits()
         self._shared = shared or ProcessState(ProjectPool(is_shared=False))
         self._working_folder = working_folder
         self._warn = warn
@@ -71,6 +75,7 @@ class Session:
             self.workspace.remove_folder(folder)
 
     def forget(self) -> None:
+        self.recent_edits.clear()
         if self.predictor.uses_the_project:
             self.workspace.forget()
         else:  # no project is open, but other weights may have stored these folders
@@ -85,7 +90,17 @@ class Session:
     def moved(self, document: Document, offset: int) -> None:
         self._cursor, self._is_cursor_new = (document, offset), True
 
+    def replace(self, document: Document, start: int, end: int, text: str) -> None:
+        """Makes one change. Call `edited` after the last change of a message."""
+        if self.settings.next_edit:
+            self.recent_edits.changing(document, start, end, text)
+        else:
+            self.recent_edits.clear()
+        document.replace(start, end, text)
+        self.moved(document, start + len(text))
+
     def edited(self, document: Document) -> None:
+        self.recent_edits.changed(document, self.workspace.locate(document.path)[0])
         if document.path and not document.is_too_large:
             self._unsaved.add(document)
             self.workspace.edited(document.path, document.text)
@@ -132,6 +147,17 @@ class Session:
             session, query, settings.ghost_threshold, selected, between_tokens
         )
         return ghost.without_imports() if ghost and not settings.auto_import else ghost
+
+    def next_edit(self, document: Document, offset: int) -> tuple[Document, NextEdit] | None:
+        """Returns the edit that the recent ones lead to, and the document that it is in."""
+        if not self.settings.next_edit:
+            return None
+        query, recent = self._query_at(document, offset), self.recent_edits
+        documents = ProjectDocuments(document, query.key, self.documents.values())
+        found = self.predictor.next_edit(recent.history, query, recent.all(), documents.text_of)
+        if found is None or (target := documents.get(found.key)) is None:
+            return None
+        return target, found if self.settings.auto_import else found.without_imports()
 
     def work_ahead(self) -> Iterator[None]:
         """Warms the caches at the cursor, in short steps. Drop the iterator before any other call."""

@@ -21,6 +21,7 @@ class Settings:
     dynamic_weight: float | None = None  # None is the learned mixer
     ghost_text: bool = True
     ghost_threshold: float = GHOST_THRESHOLD
+    next_edit: bool = True
     auto_import: bool = True
     insert_parentheses: bool = True
     companion: bool = False  # a Java language server answers too
@@ -89,6 +90,7 @@ _RULES = {
     "dynamicWeight": _Rule("dynamic_weight", _OPTIONAL_SHARE, _is_optional_share),
     "ghostText": _switch("ghost_text"),
     "ghostThreshold": _Rule("ghost_threshold", _OPTIONAL_SHARE, _is_optional_share, _threshold),
+    "nextEdit": _switch("next_edit"),
     "autoImport": _switch("auto_import"),
     "insertParentheses": _switch("insert_parentheses"),
     "companion": _switch("companion"),

@@ -46,7 +46,11 @@ class Completions:
             command = self._offers.of_list(document, completion.start)
             items = [{**item, "command": command} for item in items]
         # Incomplete, so that the editor asks again at each key instead of filtering and sorting these.
-        return {"isIncomplete": True, "items": items}
+        return {
+            "isIncomplete": True,
+            "items": items,
+            "declaring": completion.declaring and offset > completion.start,
+        }
 
     def inline(self, params: Json) -> list[Json]:
         document = self._session.documents.get(params["textDocument"]["uri"])

@@ -16,6 +16,7 @@ from foretype_server.lsp.capabilities import FILE_WATCHERS, ClientCapabilities, 
 from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.imports import ADD_IMPORTS, add_imports
+from foretype_server.lsp.next_edit import next_edit
 from foretype_server.lsp.status import StatusReporter
 from foretype_server.lsp.sync import DocumentSync
 from foretype_server.lsp.usage import Usage
@@ -126,6 +127,8 @@ class Server:
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
                 types.WORKSPACE_EXECUTE_COMMAND: execute,
                 "foretype/cursor": sync.moved,
+                "foretype/nextEdit": partial(next_edit, session),
+                "foretype/dismissEdit": lambda _: session.recent_edits.clear(),
                 "foretype/status": lambda _: status.current(),
                 "foretype/forget": lambda _: session.forget(),
             }

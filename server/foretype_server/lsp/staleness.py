@@ -12,6 +12,7 @@ from lsprotocol import types
 EMPTY_ANSWERS: dict[str, object] = {
     types.TEXT_DOCUMENT_COMPLETION: {"isIncomplete": True, "items": []},
     types.TEXT_DOCUMENT_INLINE_COMPLETION: [],
+    "foretype/nextEdit": {"edits": []},
 }
 
 _WORD = re.compile(r"[\w$]+")

@@ -40,8 +40,7 @@ class DocumentSync:
             start, end = 0, len(document.text)
             if span := change.get("range"):
                 start, end = sorted((offset_of(document, span["start"]), offset_of(document, span["end"])))
-            document.replace(start, end, change["text"])
-            self._session.moved(document, start + len(change["text"]))
+            self._session.replace(document, start, end, change["text"])
         self._session.edited(document)
 
     def moved(self, params: Json) -> None:

@@ -1,0 +1,165 @@
+"""The general rule: where the tokens match what an edit changed, change them the same way.
+
+One edit gives several rules, from the exact tokens to patterns with holes. From `find(text(R.name))` to
+`require(R.name)` it also learns `find(text($0))` to `require($0)`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from foretype_models.completion.next_edit.declarations import (
+    declared_at,
+    nearest_declaration,
+    variables_named,
+)
+from foretype_models.completion.next_edit.evidence import evidence_for, neighbours_of
+from foretype_models.completion.next_edit.layout import Layout, deletion
+from foretype_models.completion.next_edit.pattern import (
+    BEFORE_EXPRESSION,
+    Abstraction,
+    Generality,
+    Hole,
+    Pattern,
+    abstract,
+    match,
+    wraps,
+)
+from foretype_models.completion.next_edit.rule import Neighbours, Rule, Site, TokenChange
+from foretype_models.completion.next_edit.source import Source
+from foretype_models.text.lexer import is_name, lex
+
+_MOST_TOKENS = 60
+_BEFORE_STATEMENT = (";", "{", "}")
+_GENERALITIES: tuple[Generality, ...] = ("exact", "arguments", "operands")
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    follows_declaration: ClassVar[bool] = False
+    old: Pattern
+    new: Pattern
+    standing: str  # of the first token: a site's must be the same
+    variables: tuple[str, ...] = field(compare=False)  # that it brings in, which must be in scope
+    layout: Layout = field(compare=False)
+
+    @property
+    def needed_words(self) -> tuple[str, ...]:
+        return tuple(it for it in self.old if isinstance(it, str) and is_name(lex(it)[0]))
+
+    def sites(self, source: Source, examples: Sequence[Neighbours]) -> Iterator[Site]:
+        scopes = [variables_named(source, name) for name in self.variables]
+        for at in self._starts(source):
+            found = match(self.old, source, at)
+            if (
+                not found
+                or source.is_import(at)
+                or _standing(source, at, self.old + self.new) != self.standing
+            ):
+                continue
+            end = found.spans[-1][1]
+            change = self.layout.apply(source, found) if self.new else deletion(source, at, end)
+            in_scope = all(nearest_declaration(at, it) is not None for it in scopes)
+            if change and in_scope and not self._is_done(source, at, end):
+                yield Site(*change, evidence_for(self.old, neighbours_of(source, at, end), examples))
+
+    def _starts(self, source: Source) -> Iterator[int]:
+        """Where the pattern may start, going by its rarest token before any hole of varying length."""
+        fixed = next((n for n, it in enumerate(self.old) if isinstance(it, Hole) and it.is_expression), None)
+        tokens = {lex(it)[0]: n for n, it in enumerate(self.old[:fixed]) if isinstance(it, str)}
+        if tokens:
+            rarest = min(tokens, key=source.tokens.count)
+            yield from (at - tokens[rarest] for at in source.positions_of(rarest))
+
+    def _is_done(self, source: Source, start: int, end: int) -> bool:
+        """Whether a match lies inside the rule's own result, as `x` does in `wrap(x)`."""
+        results = (match(self.new, source, at) for at in range(start - len(self.new), start + 1))
+        return any(it and it.spans and it.spans[-1][1] >= end for it in results)
+
+
+def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Neighbours]]:
+    for widened in _extents(change):
+        before, _, start, old_end, new_end = widened
+        if start < old_end and max(old_end, new_end) - start <= _MOST_TOKENS:
+            for generality in _GENERALITIES:
+                sides = abstract(widened, generality)
+                rule = Rewrite(
+                    sides.old,
+                    sides.new,
+                    _standing(before, start, sides.old + sides.new),
+                    _new_variables(widened, sides),
+                    Layout.of(widened, sides),
+                )
+                yield rule, neighbours_of(before, start, old_end)
+
+
+def _new_variables(change: TokenChange, sides: Abstraction) -> tuple[str, ...]:
+    """The variables and fields that a change starts to use, and does not declare itself."""
+    after, found = change.after, []
+    for name, (at, _) in zip(sides.new, sides.new_spans, strict=True):
+        is_bare = after.tokens[at - 1] != "." and after.tokens[at + 1] != "("
+        if isinstance(name, str) and name not in sides.old and is_name(after.tokens[at]) and is_bare:
+            declaration = nearest_declaration(at, variables_named(after, name))
+            if declaration is not None and not change.start <= declaration < change.new_end:
+                found.append(name)
+    return tuple(found)
+
+
+def _extents(change: TokenChange) -> Iterator[TokenChange]:
+    """The change itself, and wider ones that take in what it may depend on."""
+    tight = _balanced(change)
+    if tight is None:
+        return
+    before, after, start, old_end, new_end = tight
+    code, opener = before.code, before.code.parent[start]
+    if before.tokens[opener] == "(" and is_name(before.tokens[opener - 1]):
+        yield _widened(tight, opener - 1, code.closer[opener] + 1)
+        if len(code.items(opener)) != len(after.code.items(opener)):
+            return  # an argument belongs to its callee
+    if start < old_end:
+        yield tight
+        if wraps(tight) and before.tokens[start - 1] in BEFORE_EXPRESSION:
+            yield _widened(tight, start - 1, old_end)
+    elif after.tokens[new_end - 1] in (";", "}"):  # a new statement goes with the one before or after it
+        if before.tokens[start - 1] == ";":
+            yield _widened(tight, code.statement_start(start - 1), old_end)
+        if before.tokens[start] != "}":
+            yield _widened(tight, start, code.statement_end(start) + 1)
+    else:
+        if before.tokens[start - 1] not in _BEFORE_STATEMENT:
+            anchor = code.chain_start(start) if before.tokens[start - 1] == ")" else start - 1
+            yield _widened(tight, anchor, old_end)
+        yield _widened(tight, start, old_end + 1)
+
+
+def _standing(source: Source, at: int, pattern: Pattern) -> str:
+    """Tells apart places where the same tokens need different changes, such as a call and a declaration."""
+    if ";" in pattern and source.tokens[at - 1] in ("else", ")"):
+        return "unbraced"  # a statement there cannot be deleted or joined by another
+    return declared_at(source, at) or ""
+
+
+def _balanced(change: TokenChange) -> TokenChange | None:
+    """Widens a change until both sides hold whole pairs of brackets. None while one is unclosed."""
+    while max(change.old_end, change.new_end) - change.start <= _MOST_TOKENS:
+        start, growth = change.start, 0
+        for source, end in ((change.before, change.old_end), (change.after, change.new_end)):
+            for at in range(change.start, end):
+                opener = source.code.opener.get(at, at)
+                start = min(
+                    start, opener - (source.tokens[opener] == "(" and is_name(source.tokens[opener - 1]))
+                )
+                growth = max(growth, source.code.closer.get(at, at) + 1 - end)
+                if at in source.code.closer and source.code.closer[at] not in source.code.opener:
+                    return None
+        if start == change.start and not growth:
+            return change
+        change = _widened(change, start, change.old_end + growth)
+    return None
+
+
+def _widened(change: TokenChange, start: int, old_end: int) -> TokenChange:
+    old_end = min(old_end, len(change.before))
+    return change._replace(
+        start=max(start, 0), old_end=old_end, new_end=change.new_end + old_end - change.old_end
+    )

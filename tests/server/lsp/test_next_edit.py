@@ -1,0 +1,298 @@
+"""Next edit, through the protocol. In a text, `⟦old→new⟧` is an edit, which is typed a key at a time."""
+
+import re
+
+import pytest
+
+from benchmarks.client.positions import position_after
+from support.client import Client
+
+EDIT = re.compile("⟦(.*?)→(.*?)⟧", re.DOTALL)
+ORDER = """\
+package shop;
+
+public class Order {
+    public int total;
+    public Order(String customer) {}
+    public void ship(String address) {}
+    public int size() { return 0; }
+}
+"""
+DESK = """\
+package shop;
+
+class Desk {
+    void send(Order order, Parcel parcel, java.util.List<String> list) {
+        parcel.ship("here");
+        order.ship("there");
+        int count = list.size() + order.size() + order.total + parcel.total;
+        new Order("Ann");
+    }
+}
+"""
+CACHE = "package shop;\n\nclass Cache {\n    Object rows = new Hashtable<>(16);\n}\n"
+
+
+class Buffer:
+    def __init__(self, client, uri, marked):
+        self.client, self.uri, self.text, self.cursor = client, uri, EDIT.sub(r"\1", marked), 0
+        client.open(uri, self.text)
+        for edit in EDIT.finditer(marked):
+            self.cursor = len(EDIT.sub(r"\2", marked[: edit.start()]))
+            self.replace(self.cursor, self.cursor + len(edit[1]), "")
+            for key in re.findall(r"\r\n|.", edit[2], re.DOTALL):
+                self.replace(self.cursor, self.cursor, key)
+
+    def position(self, offset):
+        return position_after(self.text[:offset], "utf-16")
+
+    def replace(self, start, end, text):
+        change = {"range": {"start": self.position(start), "end": self.position(end)}, "text": text}
+        self.client.notify("textDocument/didChange", textDocument={"uri": self.uri}, contentChanges=[change])
+        self.text, self.cursor = self.text[:start] + text + self.text[end:], start + len(text)
+
+    def offered(self):
+        place = {"textDocument": {"uri": self.uri}, "position": self.position(self.cursor)}
+        return next(iter(self.client.request("foretype/nextEdit", **place)["edits"]), None)
+
+    def apply(self, edit):
+        assert edit["uri"] == self.uri
+        span = edit["range"]
+        assert edit["oldLines"] == self.text.splitlines()[span["start"]["line"] : span["end"]["line"] + 1]
+        for each in (edit, *edit["additionalTextEdits"]):
+            offsets = [self.position(at) for at in range(len(self.text) + 1)]
+            self.replace(*(offsets.index(each["range"][edge]) for edge in ("start", "end")), each["newText"])
+
+    def accept_all(self):
+        for _ in range(20):
+            if not (edit := self.offered()):
+                return self.text
+            self.apply(edit)
+        pytest.fail("the offers do not end")
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("project")
+    for name, text in {"Order": ORDER, "Desk": DESK, "Cache": CACHE}.items():
+        (root / f"{name}.java").write_text(text)
+    return root
+
+
+@pytest.fixture(scope="module")
+def running(root, tmp_path_factory):
+    with Client(tmp_path_factory.mktemp("state")) as client:
+        client.initialize(rootUri=root.as_uri(), initializationOptions={"learn": False})
+        client.wait_until_indexed()
+        yield client
+
+
+@pytest.fixture
+def client(running, root):
+    yield running
+    running.notify("foretype/dismissEdit")
+    for file in root.iterdir():
+        running.notify("textDocument/didClose", textDocument={"uri": file.as_uri()})
+
+
+def in_class(members):
+    return "class A {\n" + "".join(f"    {line}\n" for line in members.strip().splitlines()) + "}\n"
+
+
+# `«old→new»` is what the offers must change, and nothing else may.
+CASES = {
+    "a local, but not another method's": """
+void f() {
+    int ⟦n→count⟧ = 0;
+    «n→count» += «n→count» + other.n + n();
+    log("n"); // n
+}
+void g(int n) { n++; }""",
+    "a field, its accessors and their callers, but not a parameter that hides it": """
+String first() { return «name→title»; }
+private String ⟦name→title⟧;
+void «setName→setTitle»(String name) {
+    this.«name→title» = name;
+}
+void reset() { «setName→setTitle»(""); }""",
+    "a type": """
+static class ⟦Row→Line⟧ {
+    «Row→Line»() {}
+}
+«Row→Line» row = new «Row→Line»();""",
+    "an enum's constant": """
+enum State { OPEN, ⟦DONE→PAID⟧ }
+State state = State.«DONE→PAID», other = Task.DONE;""",
+    "a method, but not its overload": """
+void ⟦run→start⟧(int a) {}
+void run(int a, int b) {}
+void f() {
+    run(1, 2);
+    «run→start»(1);
+}""",
+    "a word in the names of sibling methods": """
+void ⟦testRecieveOne→testReceiveOne⟧() {}
+void ⟦testRecieveTwo→testReceiveTwo⟧() {}
+void «testRecieveAll→testReceiveAll»() {}""",
+    "an added parameter": """
+void pay(int sum⟦→, boolean now⟧) {}
+void f(boolean now) {
+    pay(max(1, 2)«→, now»);
+    this.pay(3«→, now»);
+}""",
+    "the value that the user gave an added parameter": """
+void pay(int sum⟦→, boolean now⟧) {}
+void f() {
+    pay(1⟦→, true⟧);
+    if (due) pay(rest()«→, true»);
+}""",
+    "a removed parameter": """
+A(⟦int a, →⟧int b) {}
+A() { this(«1, →»2); }
+A other = new A(«f(3, 4), →»5);""",
+    "an added argument": """
+void f() {
+    assertEquals(1.5, cart.total()⟦→, DELTA⟧);
+    assertEquals(2.5, cart.tax()⟦→, DELTA⟧);
+    assertEquals(0.0, other.total()«→, DELTA»);
+    assertTrue(done, "why");
+}""",
+    "a changed call, with the site's own line breaks": """
+void f() {
+    a = ⟦findPreference(getString(R.a))→requirePreference(R.a)⟧;
+    b = ⟦findPreference(getString(R.b))→requirePreference(R.b)⟧;
+    d = «findPreference(getString(key()))→requirePreference(key())»;
+    c = «findPreference(
+        getString(R.c))→requirePreference(
+        R.c)»;
+}""",
+    "a wrapped expression, once": """
+void f() {
+    this.a = ⟦a→requireNonNull(a)⟧;
+    this.b = ⟦b→requireNonNull(b)⟧;
+    this.c = «c→requireNonNull(c)»;
+    this.d = requireNonNull(d);
+}""",
+    "a deleted statement": """
+void f() {
+⟦    lock.release(owner);
+→⟧    work();
+⟦    lock.release(owner);
+→⟧    check();
+«    lock.release(owner);
+→»    rest();
+}""",
+    "an added statement, indented as its place is": """
+void f() {
+    items.add(item);⟦→
+    changed();⟧
+    log();
+    items.add(item);⟦→
+    changed();⟧
+    if (again) {
+        items.add(item);«→
+        changed();»
+    }
+}""",
+    "nothing after a change that says little about other places": """
+int a = ⟦0→1⟧;
+long b = 0;
+void f() { g(0, 0); }""",
+    "nothing that uses a variable where it is out of scope": """
+void f(Tax tax) {
+    print(cart.total(rate⟦→, tax⟧));
+    print(cart.total(rate«→, tax»));
+}
+void g() { print(cart.total(rate)); }""",
+    "nothing while a bracket is open": """
+void f() {
+    ⟦→check(⟧cart.total(rate);
+    cart.total(rate);
+}""",
+    "nothing that would lose a comment": """
+void f() {
+    ⟦find(text(R.a))→require(R.a)⟧;
+    find(text(/* why */ R.b /* so */));
+}""",
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["LF", "CRLF"])
+@pytest.mark.parametrize("case", CASES)
+def test_the_offers_finish_the_job(client, case, line_end):
+    text = ("// é😀\n" + in_class(CASES[case])).replace("\n", line_end)
+    offered = re.compile("«(.*?)→(.*?)»", re.DOTALL)
+    buffer = Buffer(client, "untitled:A", offered.sub(r"\1", text))
+    assert buffer.accept_all() == EDIT.sub(r"\2", offered.sub(r"\2", text))
+
+
+@pytest.mark.parametrize(
+    ("edit", "changed"),
+    [
+        (("(String address", "(String address⟦→, int days⟧"), ('("there"', '("there", days')),
+        (("(String customer", "(⟦→long id, ⟧String customer"), ('("Ann"', '(id, "Ann"')),
+        (("size()", "⟦size→lines⟧()"), ("order.size", "order.lines")),
+        (("total;", "⟦total→sum⟧;"), ("order.total", "order.sum")),
+        (("class Order", "class ⟦Order→Sale⟧"), ("Order", "Sale")),
+    ],
+)
+def test_a_changed_declaration_leads_to_its_uses_in_a_closed_file(client, root, edit, changed):
+    order = Buffer(client, (root / "Order.java").as_uri(), ORDER.replace(*edit))
+    while (offer := order.offered())["uri"] == order.uri:
+        order.apply(offer)
+    desk = Buffer(client, (root / "Desk.java").as_uri(), DESK)
+    desk.apply(offer)
+    assert desk.accept_all() == DESK.replace(*changed)
+
+
+def test_a_rewrite_brings_its_import_to_another_file(client, root):
+    fields = "Object a = new ⟦Hashtable→TreeMap⟧<>(1);\nObject b = new ⟦Hashtable→TreeMap⟧<>(2);"
+    edited = Buffer(client, (root / "Desk.java").as_uri(), "import java.util.TreeMap;\n" + in_class(fields))
+    offer = edited.offered()
+    cache = Buffer(client, (root / "Cache.java").as_uri(), CACHE)
+    cache.apply(offer)
+    assert cache.text == CACHE.replace("Hashtable", "TreeMap").replace(
+        "class", "import java.util.TreeMap;\n\nclass"
+    )
+
+
+def test_a_rename_that_was_not_kept_leads_nowhere(client, root):
+    order = Buffer(client, (root / "Order.java").as_uri(), ORDER.replace("total;", "⟦total→sum⟧;"))
+    desk = Buffer(client, (root / "Desk.java").as_uri(), DESK)
+    assert desk.offered()
+    client.notify("textDocument/didClose", textDocument={"uri": order.uri})
+    assert not desk.offered()
+
+
+@pytest.fixture
+def renamed(client):
+    buffer = Buffer(client, "untitled:A", in_class("int ⟦n→count⟧;\nint a = n;\nint b = n;"))
+    assert buffer.offered()["newText"] == "count"
+    return buffer
+
+
+def test_a_dismissed_edit_does_not_return(client, renamed):
+    client.notify("foretype/dismissEdit")
+    assert not renamed.offered()
+
+
+def test_an_undone_edit_does_not_return(renamed):
+    renamed.apply(renamed.offered())
+    renamed.replace(renamed.cursor - len("count"), renamed.cursor, "n")
+    assert not renamed.offered()
+
+
+def test_the_setting_turns_it_off(client, renamed):
+    client.configure(nextEdit=False)
+    offer = renamed.offered()
+    client.configure(nextEdit=True)
+    assert not offer
+
+
+def test_an_editor_may_send_the_whole_text(client):
+    buffer = Buffer(client, "untitled:A", in_class("int n;\nint a = n;"))
+    buffer.text = buffer.text.replace("int n;", "int count;")
+    client.notify(
+        "textDocument/didChange", textDocument={"uri": buffer.uri}, contentChanges=[{"text": buffer.text}]
+    )
+    assert buffer.accept_all() == in_class("int count;\nint a = count;")
