@@ -138,3 +138,12 @@ def test_any_tokens_in_any_text_are_laid_out_unchanged():
             written = lex(ending.text)
             assert written == [kind for kind, _, _ in tokens[: len(written)]]
             assert set(context.below[: ending.repeated]) <= set(written)
+
+
+def test_a_getter_comes_whole_where_only_one_is_lacking():
+    predictor = reciting("getAge() {", "getOne", "getTwo")
+    code = (
+        "class A {\n  long size;\n  long age;\n%s  long getSize() {\n    return size;\n  }\n  long get¦\n}\n"
+    )
+    assert accepted(predictor, code % "").endswith("  long getAge() {\n    return age;\n  }\n}\n")
+    assert accepted(predictor, code % "  long weight;\n") is None

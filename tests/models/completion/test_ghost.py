@@ -69,7 +69,7 @@ def test_it_stops_before_a_literal_that_it_cannot_know():
 def test_it_starts_with_the_item_selected_in_the_list(accept):
     assert accept("¦", selected="tracker") == HABIT.strip()
     assert accept("¦", "    limit = job.size();\n", selected="limit") == "limit = job.size();"
-    assert accept("¦", selected="job") == "job"
+    assert accept("¦", selected="job") is None
 
 
 @pytest.mark.parametrize("line", ["trac¦ker.other()", "tracker.report(¦job)", "// tracker.¦", 'f("tracker.¦'])

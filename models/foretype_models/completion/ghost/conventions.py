@@ -10,6 +10,7 @@ from itertools import pairwise
 _REACH = 300  # tokens
 # How often the code of 17 packaged projects goes on so. Assignments count in any order.
 _ACCESSOR, _FIRST_ASSIGNMENT, _LATER_ASSIGNMENT = 0.93, 0.9, 0.96
+_LAST_GETTER = 0.87
 _ASSIGNMENT_TOKENS = 6
 
 
@@ -36,6 +37,14 @@ def conventional_token(
         probability = _ACCESSOR ** (1 / max(len(expected), 1))
     is_followed = len(body) < len(expected) and expected[: len(body)] == body
     return (expected[len(body)], probability) if is_followed else None
+
+
+def conventional_getter(above: list[str], lacking: list[str]) -> tuple[str, float] | None:
+    """The name of a getter declared just after a plain accessor, if only one of its type is `lacking`."""
+    recent = above[-30:]
+    ending = recent[: max(_last(recent, "}"), 0)][-3:]
+    is_after_accessor = ending[:1] in (["return"], ["."], ["="]) and ending[2:] == [";"]
+    return (lacking[0], _LAST_GETTER) if is_after_accessor and len(lacking) == 1 else None
 
 
 def _accessor_body(tokens: list[str], bracket: int) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.completion.call_brackets import certain_brackets
-from foretype_models.completion.ghost.conventions import conventional_token
+from foretype_models.completion.ghost.conventions import conventional_getter, conventional_token
 from foretype_models.completion.ghost.indentation import STATEMENT_ENDS
 from foretype_models.completion.legality import sure_meaning
 from foretype_models.completion.literals.candidates import LiteralPlace, Token
@@ -120,6 +120,13 @@ def _conventional(context: CompletionContext, is_first: bool) -> tuple[str, floa
         members = (it for declared in context.scope.outline.types for it in declared.members)
         return any(it.name == name and it.kind == "field" and not it.static for it in members)
 
+    if (
+        context.typed.startswith("get")
+        and context.semantics.declaring
+        and context.semantics.place == "members"
+    ):
+        names = context.cached(generate_names)
+        return conventional_getter(context.above, [it for it in names if it.startswith(context.typed)])
     found = conventional_token(context.above, context.below, is_field)
     if not found or not found[0].startswith(context.typed):
         return None

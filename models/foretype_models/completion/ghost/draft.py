@@ -26,11 +26,12 @@ class Ending(NamedTuple):
 
 
 class Draft:
-    def __init__(self, context: CompletionContext, typed: str) -> None:
+    def __init__(self, context: CompletionContext, given: str) -> None:
+        """`given` is the start that the user has typed or selected, and so is spared no keys of."""
         self.endings: list[Ending] = []
         self.confidence = 1.0
         self._context, self._ahead, self._lines = context, Ahead.of(context), Lines(context)
-        self._text, self._keys, self._repeated = "", -len(typed), 0
+        self._text, self._keys, self._repeated = "", -len(given.replace(" ", "")), 0
         self._imports: dict[Import, None] = {}
         self._awaited: list[str] = []  # the closers of the brackets that it has opened
         self._is_past_a_statement = False

@@ -52,7 +52,7 @@ def _endings(
     typed: str,
     between_tokens: Callable[[], None],
 ) -> list[Ending]:
-    draft, written = Draft(context, typed), ""
+    draft, written = Draft(context, selected or typed), ""
     for token in decode(ranker, context, selected, "" if context.typed else typed):
         is_selected = len(written) < len(selected)
         gap = (
