@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.types.file_analyzer import CursorScope
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.java.types.source_set_view import seen_from
 from foretype_models.networks.interface import Prompt
 from foretype_models.project.file_counts import FileCounts, Numbering
+from foretype_models.project.file_usage import FileUsage, FileUses
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.layout import Layout
+from foretype_models.text.lexer import PLACEHOLDERS, is_name
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
 _Value = TypeVar("_Value")
@@ -48,6 +51,7 @@ class CompletionContext:
     project: ProjectView | None  # None if the project has no other file
     layout: Layout
     numbering: Numbering
+    usage: FileUsage
     generated: tuple[str, ...] = ()  # the ghost text so far, with which `above` ends
     _caches: dict[object, Any] = field(default_factory=dict)
 
@@ -80,8 +84,25 @@ class CompletionContext:
 
     @property
     def file_counts(self) -> FileCounts:
-        """How words are used in the open file."""
+        """How often words are used in the open file, and after which tokens."""
         return self.cached(_file_counts)
+
+    @property
+    def file_uses(self) -> FileUses:
+        """On which receivers and in which calls the open file uses its words."""
+        return self.cached(_file_uses)
+
+    @property
+    def receiver_type(self) -> str:
+        """The simple name of the type before the dot, if there is one and it is known."""
+        receiver = self.semantics.analysis and self.semantics.analysis.receiver
+        return simple_name(receiver.type.name) + "[]" * (receiver.type.dimensions > 0) if receiver else ""
+
+    @property
+    def follows_value(self) -> bool:
+        """Whether a variable or a literal comes just before, so that punctuation is all but certain."""
+        last = self.above[-1] if self.above else ""
+        return last in PLACEHOLDERS or (last[:1].islower() and is_name(last) and not self.semantics.declaring)
 
     def is_in_use(self, word: str) -> bool:
         """Whether the open file or another of the project holds the word."""
@@ -90,6 +111,10 @@ class CompletionContext:
 
 def _semantics(context: CompletionContext) -> SemanticContext:
     return context.scope.semantics(context.above, context.below)
+
+
+def _file_uses(context: CompletionContext) -> FileUses:
+    return context.usage.at(context.above, context.below)
 
 
 def _file_counts(context: CompletionContext) -> FileCounts:

@@ -1,13 +1,19 @@
 """Makes up conventional names for something that is being declared. Never for a use of a name."""
 
-from itertools import takewhile
+from collections.abc import Iterable
+from itertools import islice, takewhile
 
 from foretype_models.experts.context import CompletionContext
+from foretype_models.java.syntax.code import PRIMITIVES, simple_name
 from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
 from foretype_models.text.pieces import capitalised, pieces_of
+
+_MOST_RECEIVERS, _MOST_GETTERS = 5, 12
 
 
 def generate_names(context: CompletionContext) -> list[str]:
@@ -33,7 +39,68 @@ def generate_names(context: CompletionContext) -> list[str]:
     elif semantics.place == "parameters":
         method = next((above[at - 1] for at in range(len(above) - 1, 0, -1) if above[at] == "("), "")
         generated_names += _tails(method)[1:2]
-    return [name for name in generated_names if name.isidentifier() and is_name(name)]
+    generated_names += _variants(declared, generated_names[:1], above, semantics)
+    return _usable(generated_names)
+
+
+def names_after_members(context: CompletionContext) -> list[str]:
+    """`title` for a `String` if a variable has `getTitle()`; or `testParse` for a tested `parse`."""
+    semantics, analysis = context.semantics, context.semantics.analysis
+    if not (semantics.declaring and analysis):
+        return []
+    if semantics.place == "members":
+        return _usable(_untested(context)) if semantics.declaring.name == "void" else []
+    try:
+        return _after_getters(semantics, analysis.inference, simple_name(semantics.declaring.name))
+    except TooDeepError:
+        return []
+
+
+def _after_getters(semantics: SemanticContext, inference: TypeInference, wanted: str) -> list[str]:
+    owners = [inference.environment.owner(inference.code.end).qualified_name]
+    for name in semantics.nearby[:_MOST_RECEIVERS]:
+        symbol = semantics.names[name].symbols[0]
+        if symbol.type and symbol.kind != "method":
+            owners.append(inference.environment.qualify(symbol.type, inference.code.end).name)
+    getters = (
+        name
+        for owner in dict.fromkeys([*owners[1:], owners[0]])
+        for name, (member, *_) in inference.members.table(owner).items()
+        if name.startswith(("get", "is"))
+        and member.symbol.type
+        and simple_name(member.symbol.type.name) == wanted
+    )
+    names = (tail for getter in islice(getters, _MOST_GETTERS) for tail in _tails(getter)[1:2])
+    return _usable(name for name in names if name not in semantics.nearby[:_MOST_RECEIVERS])
+
+
+def _untested(context: CompletionContext) -> list[str]:
+    stem, types = stem_of(context.query.key), context.query.types
+    tested = stem.removesuffix("s").removesuffix("Test").removeprefix("Test")
+    declared = next(filter(None, map(types.find, types.named(tested))), None) if "Test" in stem else None
+    methods = (
+        (it.name for it in declared.members if it.kind == "method" and it.access != "private")
+        if declared
+        else ()
+    )
+    names = dict.fromkeys(f"test{capitalised(name)}" for name in methods)
+    return [name for name in names if name not in context.semantics.names][:_MOST_GETTERS]
+
+
+def _variants(declared: TypeRef, first: list[str], above: list[str], semantics: SemanticContext) -> list[str]:
+    """A constant's spelling; or else initials, the first piece, and a number if the plain name is taken."""
+    if declared.name in PRIMITIVES:
+        return []
+    pieces = pieces_of(simple_name(declared.name) or "_")
+    if semantics.place == "members":
+        return ["_".join(pieces).upper(), pieces[-1].upper()] if "static" in above[-6:] else []
+    numbered = (f"{name}{number}" for name in first if name in semantics.names for number in range(2, 10))
+    free = islice((name for name in numbered if name not in semantics.names), 1)
+    return ["".join(piece[0] for piece in pieces), pieces[0], *free]
+
+
+def _usable(names: Iterable[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if name.isidentifier() and is_name(name)]
 
 
 def _next_in_package(above: list[str], key: str) -> list[str]:

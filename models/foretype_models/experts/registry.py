@@ -1,12 +1,15 @@
 """The experts that are consulted. A new one is one more line here."""
 
+from foretype_models.experts.analogy import Analogy
 from foretype_models.experts.attentive import AttentiveNetwork
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.neural import DynamicNetwork, StaticNetwork
+from foretype_models.experts.order import Order
 from foretype_models.experts.project_ngrams import ProjectNgrams
 from foretype_models.experts.resemblance import Resemblance
 from foretype_models.experts.structure import Structure
+from foretype_models.experts.usage import Usage
 
 EXPERTS: tuple[type[Expert], ...] = (
     StaticNetwork,
@@ -16,4 +19,7 @@ EXPERTS: tuple[type[Expert], ...] = (
     ProjectNgrams,
     Structure,
     Resemblance,
+    Analogy,
+    Usage,
+    Order,
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.name_generation import generate_names
+from foretype_models.experts.name_generation import generate_names, names_after_members
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.tensors.arrays import Floats
@@ -37,13 +37,16 @@ class Resemblance(Expert):
         *(f"shape {shape}" for shape in SHAPES),
         "pieces",
         "letters",
+        "named after a member",
     )
 
     def propose(self, context: CompletionContext) -> list[str]:
-        return context.cached(generate_names)
+        return context.cached(generate_names) + context.cached(names_after_members)
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
-        return context.cached(NearbyNames).describe(candidates)
+        order = {name: 6 / (6 + at) for at, name in enumerate(context.cached(names_after_members))}
+        of_members = [order.get(word, 0) for word in candidates] if order else np.zeros(len(candidates))
+        return np.column_stack([context.cached(NearbyNames).describe(candidates), of_members])
 
 
 class NearbyNames:

@@ -10,7 +10,7 @@ from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS
 from foretype_models.text.spacing import kind_of
 from foretype_models.text.token_buffer import shared_prefix
-from foretype_models.text.word_list import NO_MATCH, highest, match_score
+from foretype_models.text.word_list import NO_MATCH, highest, match_score, word_hash
 
 REACH = 4000  # tokens counted on each side of the cursor
 TABLES = ("tokens", "near tokens", "names")
@@ -32,34 +32,40 @@ class Numbering:
         self.index = dict(FIXED_INDEX)
         self.kinds: Integers = np.arange(NAME_CLASS)
         self.by_initial: dict[str, list[int]] = {}
-        self._file_under_initials(0)
+        self.by_hash: dict[int, str] = {}
+        self._index_from(0)
         self._latest: dict[str, tuple[list[str], Integers]] = {}
 
     def ids(self, side: str, tokens: list[str]) -> Integers:
         earlier, earlier_ids = self._latest.get(side, ([], np.zeros(0, np.int64)))
+        if tokens is earlier:
+            return earlier_ids
         kept = shared_prefix(earlier, tokens)
         if new := [token for token in dict.fromkeys(tokens[kept:]) if token not in self.index]:
             self.index.update((word, number) for number, word in enumerate(new, len(self.words)))
             self.words += new
-            self._file_under_initials(len(self.words) - len(new))
+            self._index_from(len(self.words) - len(new))
             self.kinds = np.append(self.kinds, [kind_of(word) for word in new])
         tail = np.fromiter(map(self.index.__getitem__, tokens[kept:]), np.int64, len(tokens) - kept)
         self._latest[side] = tokens, np.concatenate([earlier_ids[:kept], tail])
         return self._latest[side][1]
 
-    def _file_under_initials(self, first: int) -> None:
+    def _index_from(self, first: int) -> None:
         for number, word in enumerate(self.words[first:], first):
             self.by_initial.setdefault(word[0].lower(), []).append(number)
+            self.by_hash[word_hash(word)] = word
 
 
 class FileCounts:
     def __init__(self, numbering: Numbering, above: list[str], below: list[str]) -> None:
         above_ids, below_ids = numbering.ids("above", above), numbering.ids("below", below)
         # The numbering goes on growing, so only the words that it has by now count here.
-        self._index, self._words, self._kinds = numbering.index, numbering.words[:], numbering.kinds
+        self._index, self._words = numbering.index, numbering.words[:]
         self._by_initial = numbering.by_initial
-        self._stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
-        self._at = at = len(above) + 1
+        self.stream = stream = np.concatenate([[-1], above_ids, [_CURSOR], below_ids])
+        self.kinds = numbering.kinds[stream]  # of each token in the stream
+        self.kinds[0] = 0
+        self.at = at = len(above) + 1
 
         positions, depths = _matches(stream, at)
         distance = np.abs(positions - at)
@@ -96,8 +102,8 @@ class FileCounts:
 
     def unqualified(self, typed: str) -> list[str]:
         """Names that fit `typed`, are used without a receiver and never follow a type, the nearest first."""
-        kinds = np.append(self._kinds, 0)[self._stream]
-        tokens, before = self._stream[1:], roles.PRECEDED[kinds[:-1]]
+        kinds = self.kinds
+        tokens, before = self.stream[1:], roles.PRECEDED[kinds[:-1]]
         is_use = (kinds[1:] == NAME_CLASS) & np.isin(before, roles.BEFORE_A_USE)
         ids = np.setdiff1d(tokens[is_use], tokens[before == roles.TYPE])
         ids = ids[np.argsort(np.minimum(self._back[ids], self._ahead[ids] + 0.5))]
@@ -110,15 +116,15 @@ class FileCounts:
 
     @cached_property
     def _roles(self) -> Floats:
-        kinds = np.concatenate([[0], self._kinds[self._stream[1:]], [0]])
-        counted = roles.count_roles(self._stream[1:], kinds[:-2], kinds[2:], len(self._back))
+        kinds = np.append(self.kinds, 0)
+        counted = roles.count_roles(self.stream[1:], kinds[:-2], kinds[2:], len(self._back))
         counted[_CURSOR] = 0
         return counted
 
     @cached_property
     def _presence(self) -> Floats:
         """[3, all words]: uses above, just above and just below."""
-        stream, at = self._stream, self._at
+        stream, at = self.stream, self.at
         spans = (stream[1:at], stream[max(at - 150, 1) : at], stream[at + 1 : at + 100])
         return np.array([np.bincount(span, minlength=len(self._back)) for span in spans])
 
@@ -132,7 +138,7 @@ class FileCounts:
             4 / (3 + distances),
             distances < np.inf,
         ]
-        previous_kind = int(self._kinds[self._stream[self._at - 1]]) if self._at > 1 else 0
+        previous_kind = int(self.kinds[self.at - 1])
         tables = [table.describe(ids) for table in self.tables]
         used = roles.describe_roles(used_as, previous_kind)
         return np.concatenate([*tables, used, np.concatenate(columns).T], 1)

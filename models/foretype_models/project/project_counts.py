@@ -12,7 +12,7 @@ from foretype_models.project.record import FileRecord
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import NAME_CLASS, START, is_name
 from foretype_models.text.spacing import KINDS, count_gaps, kind_of
-from foretype_models.text.word_list import EXACT, NO_MATCH, WordList, highest
+from foretype_models.text.word_list import EXACT, NO_MATCH, WordList, highest, word_hash
 
 TABLES = ("tokens", "tokens in directory", "tokens in similar files", "names", "names in similar files")
 FEATURE_NAMES = (
@@ -23,6 +23,7 @@ FEATURE_NAMES = (
     "used",
 )
 _SIMILAR_FILES = 8
+_CLOSEST_FILES, _CLOSEST_TOKENS = 3, 2500  # that are searched for analogies
 _TOO_COMMON = 300  # a name in more files than this says little about which of them are alike
 _BLOCK = 1 << 18
 
@@ -36,6 +37,7 @@ class ProjectCounts:
         files = [records[key] for key in self.keys]
         self.words = WordList(set[str]().union(*(record.words for record in files)))
         self.kinds = np.array([0, *map(kind_of, self.words.words)], np.int16)
+        self.by_hash = dict(zip(map(word_hash.__wrapped__, self.words.words), self.words.words, strict=True))
         index = self.words.index
         self.vocabularies = [
             np.array([index[word] + 1 for word in record.words], np.int32) for record in files
@@ -121,11 +123,21 @@ class ProjectView:
         top = highest(self.similar, _SIMILAR_FILES)
         closest[top] = self.similar[top]
         self.similar_using = self._using(closest)
+        self.closest_files = self._joined(highest(closest, _CLOSEST_FILES))
         self.popularity = self.similar_using + 0.2 * self.neighbours_using
         self.popularity += 0.2 * self.files_using / max(len(counts.keys), 1)
         with np.errstate(divide="ignore"):
             self.log_popularity = np.log(self.popularity * (counts.kinds >= NAME_CLASS))[1:]
         self._names = names
+
+    def _joined(self, files: Integers) -> tuple[Integers, Integers, Integers]:
+        """The id, kind and file of each token near the start of those files that are at all similar."""
+        counts, files = self.counts, np.sort(files[self.similar[files] > 0])
+        parts = [
+            counts.stream[counts.starts[it] - 1 : counts.starts[it + 1]][:_CLOSEST_TOKENS] for it in files
+        ]
+        stream = np.concatenate([counts.stream[:1], *parts])
+        return stream, counts.kinds[stream], np.repeat([-1, *files], [1, *map(len, parts)])
 
     def _using(self, weights: Floats) -> Floats:
         """For each word, the weighted share of these files that use it."""

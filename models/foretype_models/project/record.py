@@ -7,18 +7,21 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.declarations import Outline
 from foretype_models.java.syntax.member_uses import member_uses
 from foretype_models.java.syntax.outline import outline
 from foretype_models.java.syntax.outline_json import from_json, to_json
+from foretype_models.java.syntax.usage import UsageScanner, Use, hashed
 from foretype_models.tensors.arrays import Integers
 from foretype_models.text.lexer import scan
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_models.text.spacing import gaps_before
 
-RECORD_VERSION = 2  # 1 lacks what is deprecated, abstract, thrown or sealed, and the members in use
+RECORD_VERSION = 3  # earlier ones lack the uses of words, and some facts of declarations
+_SCANNED_AT_ONCE = 4096  # tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class FileRecord:
     numbers: Integers  # the file's tokens, as indexes into `words`
     gaps: Integers
     outline: Outline
+    packed_uses: bytes = b""  # compressed, since they are read only when the file comes or goes
     is_outdated: bool = False  # stored in an earlier format: usable, until the file is read again
 
     @staticmethod
@@ -38,29 +42,49 @@ class FileRecord:
         rows = ((index.setdefault(token, len(index)), start, end) for token, start, end in tokens)
         numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
         words = tuple(index)
-        declared = replace(outline(sound), uses=member_uses([words[it] for it in numbers.tolist()]))
+        in_order = [words[it] for it in numbers.tolist()]
+        declared = replace(outline(sound), uses=member_uses(in_order))
         if sound != text:  # members may have been cut out
             declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
-        return FileRecord(words, numbers.copy(), gaps_before(sound, starts, ends), declared)
+        return FileRecord(
+            words, numbers.copy(), gaps_before(sound, starts, ends), declared, _packed_uses(in_order)
+        )
 
     def tokens(self) -> list[str]:
         return [self.words[number] for number in self.numbers.tolist()]
 
+    def uses(self) -> NDArray[np.uint32]:
+        """[words, attributes]: the hashed `Use` of each name and keyword."""
+        data = zlib.decompress(self.packed_uses) if self.packed_uses else b""
+        return np.frombuffer(data, "<u4").reshape(len(Use._fields), -1).T
+
     def to_bytes(self) -> bytes:
         header = json.dumps([RECORD_VERSION, self.words, to_json(self.outline)], separators=(",", ":"))
         packed = (self.numbers * 4 + self.gaps).astype("<i4")
-        return zlib.compress(header.encode() + b"\n" + packed.tobytes())
+        return zlib.compress(header.encode() + b"\n" + packed.tobytes()) + self.packed_uses
 
     @staticmethod
     def from_bytes(data: bytes) -> "FileRecord":
         try:
-            header, _, body = zlib.decompress(data).partition(b"\n")
+            stream = zlib.decompressobj()
+            header, _, body = stream.decompress(data).partition(b"\n")
             version, words, declared = json.loads(header)
-            if version not in (1, RECORD_VERSION):
+            if version not in range(1, RECORD_VERSION + 1):
                 raise ForetypeError(f"a stored file has format version {version}, not {RECORD_VERSION}")
             packed = np.frombuffer(body, "<i4")
             gaps = (packed % 4).astype(np.int8)
             words = tuple(map(sys.intern, words))
-            return FileRecord(words, packed // 4, gaps, from_json(declared), version < RECORD_VERSION)
+            outdated = version < RECORD_VERSION
+            record = FileRecord(words, packed // 4, gaps, from_json(declared), stream.unused_data, outdated)
+            if not stream.eof or not (outdated or record.packed_uses):
+                raise ValueError("it is cut short")
+            record.uses()  # raises now, if they are damaged
+            return record
         except (zlib.error, ValueError, TypeError, LookupError) as error:
             raise ForetypeError(f"a stored file is damaged ({error})") from error
+
+
+def _packed_uses(tokens: list[str]) -> bytes:
+    scanner, starts = UsageScanner(), range(0, len(tokens) + 1, _SCANNED_AT_ONCE)
+    uses = np.concatenate([hashed(scanner.read(tokens[at : at + _SCANNED_AT_ONCE])) for at in starts])
+    return zlib.compress(uses.T.astype("<u4").tobytes(), 1)

@@ -11,6 +11,7 @@ from foretype_models.networks.pointer.inference import Weights
 from foretype_models.project.literals import ProjectLiterals
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord
+from foretype_models.project.usage_counts import UsageCounts
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class ProjectSnapshot:
 
     records: Mapping[str, FileRecord] = field(default_factory=dict)
     counts: ProjectCounts = field(default_factory=lambda: ProjectCounts({}))
+    usage: UsageCounts = field(default_factory=UsageCounts)
     types: TypeIndex = field(default_factory=TypeIndex)
     dynamic: Weights | None = None
     literals: ProjectLiterals = field(default_factory=lambda: ProjectLiterals({}))
@@ -27,8 +29,16 @@ class ProjectSnapshot:
         """None forgets a file. Takes time in proportion to the whole project, so batch the changes."""
         records = {key: record for key, record in {**self.records, **changes}.items() if record}
         outlines = {key: record.outline if record else None for key, record in changes.items()}
+        changed = [key for key in changes if records.get(key) is not self.records.get(key)]
+        usage = self.usage.updated(
+            filter(None, map(self.records.get, changed)), filter(None, map(records.get, changed))
+        )
         return replace(
-            self, records=records, counts=ProjectCounts(records), types=self.types.updated(outlines)
+            self,
+            records=records,
+            counts=ProjectCounts(records),
+            usage=usage,
+            types=self.types.updated(outlines),
         )
 
     def with_library(self, library: Library, source_sets: Iterable[SourceSet] = ()) -> "ProjectSnapshot":

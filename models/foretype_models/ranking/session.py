@@ -8,6 +8,7 @@ from foretype_models.java.syntax.declarations import Outline
 from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.java.types.file_analyzer import CursorScope, FileAnalyzer
 from foretype_models.project.file_counts import REACH, Numbering
+from foretype_models.project.file_usage import FileUsage
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranker
@@ -31,6 +32,7 @@ class DocumentSession:
         self.buffer = TokenBuffer()
         self._usual_gaps = usual_gaps
         self._numbering = Numbering()
+        self._usage = FileUsage()
         self._analyzer = None if alone else FileAnalyzer()
         self._view: ProjectView | None = None
         self._context: CompletionContext | None = None
@@ -75,7 +77,7 @@ class DocumentSession:
         )
         project = self._project(query, above)
         return CompletionContext(
-            query, buffer, cursor, typed, above, below, scope, project, layout, numbering
+            query, buffer, cursor, typed, above, below, scope, project, layout, numbering, self._usage
         )
 
     def _project(self, query: Query, above: list[str]) -> ProjectView | None:

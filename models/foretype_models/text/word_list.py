@@ -1,8 +1,10 @@
 """Which words fit what has been typed: by prefix, or else by camelCase humps."""
 
 import math
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,6 +43,12 @@ def _spells(typed: str, pieces: tuple[str, ...]) -> bool:
         if not reached:
             break
     return False
+
+
+@lru_cache(maxsize=1 << 14)
+def word_hash(word: str) -> int:
+    """32 bits that, unlike those of `hash`, are the same in every process."""
+    return zlib.crc32(word.encode(errors="replace"), 1)
 
 
 class WordList:

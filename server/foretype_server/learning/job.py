@@ -33,7 +33,7 @@ class JobRunner:
 
     def run(self, adaptation: Adaptation, records: Sequence[FileRecord]) -> Iterator[Progress]:
         """Yields after each gradient step. The caller pauses the job by not asking for the next."""
-        tokens_only = [replace(record, outline=Outline()) for record in records]
+        tokens_only = [replace(record, outline=Outline(), packed_uses=b"") for record in records]
         inherited, adaptation = adaptation.inherited, replace(adaptation, inherited=None)
         steps = self.child.iterate(partial(_start_job, self.static, adaptation, tokens_only))
         yield Progress(0, 1)

@@ -1,7 +1,7 @@
 """Works out the `SemanticContext` at the end of a declaration's tokens."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from foretype_models.java.syntax.code import PRIMITIVES, ROOT, UNKNOWN, simple_name
@@ -163,7 +163,7 @@ class ScopeAnalyzer:
                 return cases[name]
             return Visible((symbols[name],), "local") if name in symbols else scope.look_up(name)
 
-        names = LazyNames(look_up, lambda: chain(cases, symbols, scope.listed()))
+        names = LazyNames(cache(look_up), lambda: chain(cases, symbols, scope.listed()))
         nearby = tuple(dict.fromkeys((*cases, *symbols, *scope.nearby)))[:MAX_NEARBY]
         return replace(
             semantics,

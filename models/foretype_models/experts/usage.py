@@ -1,0 +1,89 @@
+"""The expert on how words are used: what comes after this receiver's type, in this call, after that member.
+
+It needs no declarations, so it also knows the members of a type whose library is not on the disk.
+"""
+
+import numpy as np
+
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.expert import Expert
+from foretype_models.experts.networks import DocumentNetworks
+from foretype_models.java.syntax.usage import hashed
+from foretype_models.project.usage_counts import SHARED, TARGET_OF, TEMPLATES, UsageCounts, keys_and_targets
+from foretype_models.tensors.arrays import Flags, Floats, Integers
+from foretype_models.text.word_list import highest, word_hash
+
+_TABLES = (*(f"file {it}" for it in TEMPLATES), *(f"project {it}" for it in list(TEMPLATES)[:SHARED]))
+_TARGET_OF_TABLE = np.concatenate([TARGET_OF, TARGET_OF[:SHARED]])
+_PROPOSES = np.array(["category" not in name and "this" not in name for name in _TABLES])
+_PROPOSALS, _POOL_WHEN_TYPED = 12, 100
+_NEAR = 200  # words from the cursor at which a use in the file counts half
+_NO_TARGET = 1 << 40
+
+
+class Usage(Expert):
+    name = "usage"
+    feature_names = tuple(f"{measure} {table}" for measure in ("count", "share") for table in _TABLES)
+    context_feature_names = tuple(f"total {table}" for table in _TABLES)
+
+    def __init__(self, networks: DocumentNetworks) -> None:
+        super().__init__(networks)
+        self._saved_version: tuple[UsageCounts, str, Flags] | None = None
+
+    def propose(self, context: CompletionContext) -> list[str]:
+        targets, counts, totals = context.cached(self._counts)
+        scores = counts @ (_PROPOSES / (totals + 1))
+        best = highest(scores, _POOL_WHEN_TYPED if context.typed else _PROPOSALS)
+        best = best[np.argsort(-scores[best], kind="stable")]
+        in_file, in_project = context.numbering.by_hash, context.query.snapshot.counts.by_hash
+        words = (in_file.get(it) or in_project.get(it) for it in targets[best[scores[best] > 0]].tolist())
+        initial = context.typed[:1].lower()
+        return [word for word in words if word and initial in ("", word[0].lower())][:_PROPOSALS]
+
+    def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
+        targets, counts, totals = context.cached(self._counts)
+        categories = context.file_uses.scanner.categories(candidates)
+        wanted = np.fromiter(map(word_hash, candidates + categories), np.int64).reshape(2, -1)
+        rows = targets.searchsorted(wanted)
+        rows[targets[rows] != wanted] = -1
+        own = np.where(_TARGET_OF_TABLE, counts[rows[1]], counts[rows[0]])
+        return np.concatenate([np.log1p(own) / 2, np.sqrt(own / (totals + 0.5))], 1)
+
+    def context_features(self, context: CompletionContext) -> Floats:
+        return np.log1p(context.cached(self._counts)[2]) / 4
+
+    def _counts(self, context: CompletionContext) -> tuple[Integers, Floats, Floats]:
+        """The targets under this place's keys, their [targets, tables] counts, and each table's total.
+
+        The targets are sorted, and end with one that no word has.
+        """
+        if context.follows_value:
+            return np.array([_NO_TARGET]), np.zeros((1, len(_TABLES))), np.zeros(len(_TABLES))
+        uses, project = context.file_uses, context.query.snapshot.usage
+        use = uses.scanner.use_of("_")
+        use = use._replace(receiver_type=context.receiver_type or use.receiver_type)
+        [keys], _ = keys_and_targets(hashed([use]))
+
+        places, templates = np.divmod(np.flatnonzero(uses.keys == keys), len(TEMPLATES))
+        rows, shared_templates = project.rows_under(keys[:SHARED])
+        found = np.concatenate(
+            [uses.targets[places, TARGET_OF[templates]], project.targets(rows), [_NO_TARGET]]
+        )
+        tables = np.concatenate([templates, len(TEMPLATES) + shared_templates, [0]])
+        other_files = project.files[rows] - self._own_rows(context)[rows]
+        weights = np.concatenate([_NEAR / (_NEAR + np.abs(places - uses.above)), other_files, [0]])
+
+        targets, numbers = np.unique(found, return_inverse=True)
+        counts = np.bincount(numbers * len(_TABLES) + tables, weights, len(targets) * len(_TABLES))
+        by_table = np.asarray(counts, np.float64).reshape(-1, len(_TABLES))
+        return targets, by_table, np.ones(len(targets)) @ by_table
+
+    def _own_rows(self, context: CompletionContext) -> Flags:
+        """Marks the project's entries that this file's saved version adds to, as the buffer replaces it."""
+        snapshot, key = context.query.snapshot, context.query.key
+        if not self._saved_version or self._saved_version[:2] != (snapshot.usage, key):
+            marks = np.zeros(len(snapshot.usage.entries), bool)
+            if record := snapshot.records.get(key):
+                marks[snapshot.usage.rows_of(record)] = True
+            self._saved_version = snapshot.usage, key, marks
+        return self._saved_version[2]
