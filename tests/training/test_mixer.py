@@ -2,14 +2,14 @@ import json
 
 import numpy as np
 import pytest
-import torch
 
 from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.text.lexer import NAME_CLASS
-from foretype_training.train.mixer.batches import batched
-from foretype_training.train.mixer.examples import project_examples
+from foretype_training.train.mixer.batches import batch_of
 from foretype_training.train.mixer.fitting import TorchMixer
+from foretype_training.train.mixer.holes import places_in, text_around
+from foretype_training.train.mixer.run import MixerRun
 from support.samples import java_class, random_checkpoint, write_project
 
 
@@ -23,30 +23,47 @@ def checkpoint(tmp_path_factory):
 @pytest.fixture(scope="module")
 def examples(checkpoint):
     texts = {f"Depot{number}.java": java_class(f"Depot{number}", 2) for number in range(4)}
-    return project_examples(texts, 50, checkpoint, [], seed=0)
+    run = MixerRun(checkpoint, [], checkpoint.parent, examples=0, passes=0, seed=0, jobs=1)
+    return run.project_examples(texts, 250)[0]
+
+
+@pytest.mark.parametrize(
+    ("hole", "below"),
+    [
+        ("file", ""),
+        ("method", "}\nint z; } }"),
+        ("line", "\nif (d) { e(); } }\nint z; } }"),
+        ("line with closers", "))\nif (d) { e(); } }\nint z; } }"),
+        ("token", "));\nif (d) { e(); } }\nint z; } }"),
+    ],
+)
+def test_what_is_left_below_each_hole(hole, below):
+    above = "class A { class B { @Of(A.class) void f() {\na(b("
+    text = above + "here));\nif (d) { e(); } }\nint z; } }"
+    [place] = (it for it in places_in(text) if it.token == "here")
+    assert text_around(text, place, hole) == (f"{above}  {below}", len(above) + 1)
 
 
 def test_punctuation_that_touches_a_name_is_among_the_examples(examples):
-    after_names = {example.token for example in examples if example.evidence.kinds_before[-1] == NAME_CLASS}
+    after_names = {example.token for example in examples if example.features.kinds_before[-1] == NAME_CLASS}
     assert after_names >= {"(", ")", ",", "."}
 
 
 def test_serving_weighs_as_fitting_does(examples):
-    torch.manual_seed(0)
     fitted = TorchMixer()
     served = Mixer(fitted.weights(), np.zeros(0))
-    for batch in batched(examples):
-        for example, chances in zip(batch.examples, fitted(batch).softmax(1).detach().numpy(), strict=True):
-            expected = chances[: len(example.evidence.words)]
-            assert served.probabilities(example.evidence) == pytest.approx(expected, abs=1e-4)
+    for example, expected in zip(examples, fitted(batch_of(examples)).softmax(1).detach(), strict=True):
+        found = served.probabilities(example.features)
+        assert found == pytest.approx(expected[: len(found)].numpy(), abs=1e-4)
 
 
-def test_a_mixer_learns_to_trust_the_counts_over_a_random_network(checkpoint, tmp_path, train):
+def test_a_mixer_learns_to_rank_and_each_expert_can_be_left_out(checkpoint, tmp_path, train):
     fitted, checked = write_project(tmp_path / "alpha", 6), write_project(tmp_path / "beta", 6)
     options = ["--checkpoint", checkpoint, "--examples", "700", "--passes", "10", "--ablate"]
     result = train("mixer", fitted, "--check", checked, "--out", tmp_path / "mixer", *options)
     rows = {row["experts"]: row for row in map(json.loads, result.stdout.splitlines())}
-    assert list(rows) == ["saved", "everything", *(f"no {expert}" for expert in LAYOUT.expert_names)]
+    without = [f"no {expert}" for expert in LAYOUT.expert_names]
+    assert list(rows) == ["saved", "saved, no retrieval", "everything", *without], result.stderr
     assert rows["saved"]["counted names"] > 0.6
-    assert rows["everything"]["counted names"] > rows["no project counts"]["counted names"]
+    assert rows["everything"]["loss"] < rows["no project counts"]["loss"]
     assert Mixer.load(tmp_path / "mixer").usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)

@@ -3,6 +3,7 @@
 import argparse
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
@@ -19,10 +20,11 @@ def register(commands: Commands) -> None:
     mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
     mixer.add_argument("--check", nargs="+", type=Path, default=[], help="other projects, to measure on")
     mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
-    mixer.add_argument("--examples", type=positive, default=135_000)
-    mixer.add_argument("--passes", type=positive, default=4)
+    mixer.add_argument("--examples", type=positive, default=80_000)
+    mixer.add_argument("--passes", type=positive, default=3)
     mixer.add_argument("--seed", type=seed, default=0)
     mixer.add_argument("--jobs", type=positive, default=1, help="projects typed at once")
+    mixer.add_argument("--cache", type=Path, metavar="FOLDER", help="keeps dynamic copies for later runs")
     mixer.set_defaults(run=_mixer)
 
 
@@ -40,15 +42,11 @@ def _mixer(arguments: argparse.Namespace) -> None:
             raise ForetypeError(f"{library}: no such file")
     from foretype_training.train.mixer.run import MixerRun
 
-    run = MixerRun(
-        arguments.checkpoint,
-        arguments.library,
-        arguments.examples,
-        arguments.passes,
-        arguments.seed,
-        arguments.jobs,
-    )
-    for name, scores in run.fit(
-        list(projects.values()), list(checked.values()), arguments.ablate, arguments.out
-    ):
-        print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)
+    with TemporaryDirectory() as scratch:
+        cache = arguments.cache or Path(scratch)
+        cache.mkdir(parents=True, exist_ok=True)
+        sizes = arguments.examples, arguments.passes, arguments.seed, arguments.jobs
+        run = MixerRun(arguments.checkpoint, arguments.library, cache, *sizes)
+        rows = run.fit(list(projects.values()), list(checked.values()), arguments.ablate, arguments.out)
+        for name, scores in rows:
+            print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)

@@ -1,12 +1,12 @@
 """The states that a project can be in when someone types: unknown, junk, begun, counted or learned."""
 
-from collections.abc import Iterator, Mapping
+import posixpath
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from random import Random
 from typing import Literal
 
-from foretype_models.adaptation.learner import Learner
-from foretype_models.adaptation.state import Adaptation
 from foretype_models.java.syntax.declarations import Library
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
@@ -15,61 +15,60 @@ from foretype_models.text.lexer import PLACEHOLDERS
 from foretype_training.data.libraries import ExternalLibrary
 
 Stage = Literal["unknown", "junk", "begun", "counted", "learned"]
-_HELD_SHARE = 0.3
-_JUNK_FILES = 8
-_BEGUN_WITH = (3, 14)  # files
+FineTune = Callable[[Sequence[FileRecord]], Checkpoint | None]
+_HELD_ONE_IN = 5
+_JUNK_FILES = 4
+_BEGUN_WITH = (2000, 5000, 12_000)  # tokens
+_LEARNED_TOKENS = 75_000  # fine-tuning is the slowest part, so of a large project it reads some folders only
 
 
 @dataclass(frozen=True)
 class ProjectState:
     stage: Stage
-    knowledge: ProjectSnapshot
-    unseen: list[str]  # keys of the files that nothing in `knowledge` has read
+    snapshot: ProjectSnapshot
+    unseen: list[str]  # keys of the files to type, which nothing in the snapshot has read
     share: float  # of the project's examples
 
 
 def project_states(
-    texts: Mapping[str, str], static: Checkpoint, library: Library, random: Random
+    texts: Mapping[str, str], library: Library, fine_tune: FineTune, random: Random
 ) -> Iterator[ProjectState]:
-    studies = {key: FileRecord.of(text) for key, text in texts.items()}
+    """The last state has the fullest snapshot."""
+    records = {key: FileRecord.of(text) for key, text in texts.items()}
     keys = random.sample(sorted(texts), len(texts))
-    bare = ProjectSnapshot().with_library(
-        ExternalLibrary(library, (study.outline.package for study in studies.values()))
-    )
-    yield ProjectState("unknown", bare, keys, 0.22)
-    yield ProjectState("unknown", ProjectSnapshot(), keys, 0.04)
+    packages = (record.outline.package for record in records.values())
+    bare = ProjectSnapshot().with_library(ExternalLibrary(library, packages))
+    yield ProjectState("unknown", bare, keys, 0.21)
+    yield ProjectState("unknown", ProjectSnapshot(), keys, 0.03)
 
-    junk = {
-        f"junk/{number}.java": _junk(studies[key], random) for number, key in enumerate(keys[:_JUNK_FILES])
-    }
-    junked = bare.updated(junk).with_dynamic(_copies(static, list(junk.values()))[-1])
-    yield ProjectState("junk", junked, keys[len(junk) :] or keys, 0.03)
+    junk = {f"junk/{at}.java": _junk(records[key], random) for at, key in enumerate(keys[:_JUNK_FILES])}
+    junked = bare.updated(junk).with_dynamic(fine_tune(list(junk.values())))
+    yield ProjectState("junk", junked, keys[len(junk) :] or keys, 0.02)
 
-    for size in _BEGUN_WITH:
-        known = {key: studies[key] for key in keys[: min(size, len(keys) // 2)]}
-        begun = bare.updated(known)
-        yield ProjectState("begun", begun, keys[len(known) :], 0.02)
-        copy = _copies(static, list(known.values()))[-1]
-        yield ProjectState("begun", begun.with_dynamic(copy), keys[len(known) :], 0.05)
+    first = _leading(keys[: len(keys) // 2], records, random.choice(_BEGUN_WITH))
+    begun, early_copy = bare.updated(first), fine_tune(list(first.values()))
+    yield ProjectState("begun", begun, keys[len(first) :], 0.03)
+    yield ProjectState("begun", begun.with_dynamic(early_copy), keys[len(first) :], 0.06)
 
-    held = max(round(_HELD_SHARE * len(keys)), 1)
-    known = {key: studies[key] for key in keys[held:]}
-    counted, copies = bare.updated(known), _copies(static, list(known.values()))
-    yield ProjectState("counted", counted, keys[:held], 0.15)
-    yield ProjectState("counted", counted.with_dynamic(copies[0]), keys[:held], 0.07)
-    yield ProjectState("learned", counted.with_dynamic(copies[-1]), keys[:held], 0.35)
+    held = keys[::-_HELD_ONE_IN]
+    held = [key for key in held if key not in first]
+    counted = bare.updated({key: records[key] for key in records.keys() - held})
+    yield ProjectState("counted", counted, held, 0.24)
+    yield ProjectState("counted", counted.with_dynamic(early_copy), held, 0.05)
+
+    place_of = {posixpath.dirname(key): place for place, key in reversed(list(enumerate(held)))}
+    by_folder = sorted(keys, key=lambda key: place_of.get(posixpath.dirname(key), len(held)))
+    near = _leading(by_folder, records, _LEARNED_TOKENS)
+    copy = fine_tune([record for key, record in near.items() if key in counted.records])
+    yield ProjectState("learned", counted.with_dynamic(copy), [key for key in held if key in near], 0.36)
 
 
-def _junk(study: FileRecord, random: Random) -> FileRecord:
-    tokens = [token for token in study.tokens()[:1000] if token not in PLACEHOLDERS]
+def _leading(keys: list[str], records: Mapping[str, FileRecord], tokens: int) -> dict[str, FileRecord]:
+    """The first files, up to the one that reaches this many tokens."""
+    before = accumulate((len(records[key].numbers) for key in keys), initial=0)
+    return {key: records[key] for key, size in zip(keys, before, strict=False) if size < tokens}
+
+
+def _junk(record: FileRecord, random: Random) -> FileRecord:
+    tokens = [token for token in record.tokens()[:1000] if token not in PLACEHOLDERS]
     return FileRecord.of(" ".join(random.sample(tokens, len(tokens))))
-
-
-def _copies(static: Checkpoint, studies: list[FileRecord]) -> list[Checkpoint | None]:
-    """The dynamic copy after its first round of learning, and after its last."""
-    learner = Learner(static, Adaptation(static.digest))
-    progress = learner.learn(studies)
-    first = next((step.snapshot.copy for step in progress if step.snapshot), None)
-    for _ in progress:
-        pass
-    return [first, learner.adaptation.copy]
