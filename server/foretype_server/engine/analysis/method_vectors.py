@@ -53,14 +53,14 @@ class MethodVectors:
 def method_vectors(checkpoint: Checkpoint, root: Path, texts: Sequence[str]) -> list[MethodVectors]:
     """Returns those of each text. The cache is left with these texts alone, so it follows the files."""
     storage, digests = Storage(root, writable=True), list(map(digest_of, texts))
-    weights, network = Weights(checkpoint), checkpoint.digest
+    network = checkpoint.digest
     cached = _load(storage.folder.methods_file, network)
     found = {digest: cached[digest] for digest in digests if digest in cached}
     missing = [(digest, text) for digest, text in zip(digests, texts, strict=True) if digest not in found]
     with tqdm(total=len(missing), unit=" files", disable=None, delay=1, leave=False) as progress:
         for first in range(0, len(missing), _BATCH):
             batch = {digest: methods_of(Listing(text)) for digest, text in missing[first : first + _BATCH]}
-            found |= _compute(weights, batch)
+            found |= _compute(Weights(checkpoint), batch)
             progress.update(len(batch))
     is_large = sum(len(it.tokens) for it in found.values()) >= _LEAST_CACHED_TOKENS
     if found and found.keys() != cached.keys() and (is_large or cached):

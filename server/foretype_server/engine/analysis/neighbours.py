@@ -13,8 +13,9 @@ from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.text.lexer import is_name
 from foretype_server.engine.analysis.method_vectors import method_vectors
-from foretype_server.engine.analysis.sources import text_before, texts_of
-from foretype_server.engine.file_completion import read_file
+from foretype_server.engine.analysis.sources import texts_of
+from foretype_server.engine.document import Document
+from foretype_server.engine.file_completion import offset_in, read_file
 from foretype_server.engine.stored_state import find_root
 from foretype_server.indexing.paths import real
 
@@ -49,9 +50,10 @@ def similar_methods(
     checkpoint: Checkpoint, file: Path, at: tuple[int, int], folder: Path, count: int
 ) -> list[SimilarMethod]:
     """Returns the methods in a folder that are most like the one at a position, the best first."""
-    own, number = real(file), _number_of_method_at(file, at)
+    own, text = real(file), read_file(file)
+    number = _number_of_method_at(file, text, at)
     texts = dict(texts_of([folder], MOST_BYTES))
-    searched, texts[own] = set(texts), read_file(file)
+    searched, texts[own] = set(texts), text
     vectors = dict(zip(texts, method_vectors(checkpoint, find_root(folder), [*texts.values()]), strict=True))
     places = [(path, row) for path, it in vectors.items() for row in range(len(it.sizes))]
     sequences = [tokens for it in vectors.values() for tokens in it.sequences()]
@@ -66,10 +68,10 @@ def similar_methods(
     ]
 
 
-def _number_of_method_at(file: Path, at: tuple[int, int]) -> int:
+def _number_of_method_at(file: Path, text: str, at: tuple[int, int]) -> int:
     """Counts from 0 in the file. The indentation before a method counts as a part of it."""
-    text_before(file, *at)  # refuses a place that the file lacks
-    methods = methods_of(Listing(read_file(file)))
+    offset_in(Document(text), file, *at)  # refuses a place that the file lacks
+    methods = methods_of(Listing(text))
     on_line = [number for number, it in enumerate(methods) if it.start[0] <= at[0] <= it.end[0]]
     if not on_line:
         raise ForetypeError(f"{file} has no method with a body on line {at[0]}")
