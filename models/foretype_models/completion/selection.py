@@ -12,6 +12,7 @@ from foretype_models.ranking.ranker import Ranking
 from foretype_models.text.word_list import EXACT, HUMPS, NO_MATCH, match_score
 
 _ASKED_FOR = 0.02  # a word that the place asks for ranks as if it were at least this likely
+_EXPECTED_ENUM = 0.15  # the same for the expected enum, and for its constants from their second letter on
 _MOST_ASKED_FOR = 40
 
 
@@ -39,8 +40,12 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
     entries = []
     for word in dict.fromkeys((*islice(filter(is_usable, candidates()), count), *asked_for)):
         probability, fit = probabilities.get(word, 0.0), match_score(typed, word) if typed else EXACT
-        weight = max(probability, _ASKED_FOR * (fit == EXACT and word in asked_for))
-        for meaning, tier in rules.choices(word):
+        weight, choices = probability, rules.choices(word)
+        if fit == EXACT and word in asked_for:
+            kind = next((each.kind for each in choices[0].meaning.symbols), "")
+            is_enum = kind == "enum" or (kind == "enum_constant" and len(typed) > 1)
+            weight = max(probability, _EXPECTED_ENUM if is_enum else _ASKED_FOR)
+        for meaning, tier in choices:
             tier = tier if fit == EXACT else max(tier, ORDINARY)
             key = (fit <= HUMPS, tier, -weight * meaning.share)
             entries.append((key, Selected(word, meaning, probability * meaning.share)))

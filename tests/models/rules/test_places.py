@@ -94,7 +94,15 @@ def test_a_lambdas_parameter_may_be_a_new_name(editor, code, listed):
 
 
 @pytest.mark.parametrize(
-    "code", ["int n = 0; n.¦", '"".length().¦', "run().¦", "new Parcel().send().¦", "int[] a = {}; a[0].¦"]
+    "code",
+    [
+        "int n = 0; n.¦",
+        '"".length().¦',
+        "run().¦",
+        "(1 + 2).¦",
+        "new Parcel().send().¦",
+        "int[] a = {}; a[0].¦",
+    ],
 )
 def test_nothing_follows_a_primitive_or_void(editor, code):
     assert editor.words(code, "toString send class new", *PROJECT) == ""

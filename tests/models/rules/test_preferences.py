@@ -102,6 +102,12 @@ def test_a_sealed_types_remaining_subtypes_come_first_after_case(editor, cases, 
     assert listed == f"{first} Pay"
 
 
+def test_a_covered_subtype_comes_last_after_its_owner(editor):
+    shapes = """package shop;
+        sealed interface Shape { record A() implements Shape {} record B() implements Shape {} }"""
+    assert editor.words("Shape s; switch (s) { case Shape.A a -> g(); case Shape.¦ }", "A B", shapes) == "B A"
+
+
 def test_only_the_remaining_constants_follow_case(editor):
     code = file("meta.Level level; switch (level) { case LOW -> g(); case ¦ }")
     assert editor.words(code, "LOW path YEAR String HIGH", *PROJECT) == "HIGH"
@@ -141,6 +147,7 @@ def test_ghost_text_has_no_bare_constant(editor):
         ("new Parcel().¦", "send size post track", "post track ~send ~size"),
         ("new Date().getYear(); new Date().¦", "getYear getTime", "~getYear getTime"),
         ("new Date().¦", "getYear getTime", "getTime ~getYear"),
+        ("Object o = new ¦", "Integer Object", "Object ~Integer"),
         ("¦", "Observable String", "String ~Observable"),
     ],
 )

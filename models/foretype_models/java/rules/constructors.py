@@ -1,8 +1,10 @@
 """Says which types `new` can construct, and which class usually implements an interface."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
+from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration
@@ -49,6 +51,15 @@ def usable_constructors(declared: TypeDeclaration, place: CursorPlace) -> list[S
             allowed.add("private")
     constructors = declared.constructors or (Symbol(simple_name(declared.qualified_name), "method"),)
     return [each for each in constructors if each.access in allowed]
+
+
+def as_constructed(meaning: Meaning, place: CursorPlace) -> Meaning:
+    """After `new`, a class whose constructors are all deprecated counts as deprecated itself."""
+    declared = meaning.declared
+    constructors = usable_constructors(declared, place) if declared and place.slot == "new" else []
+    if declared and constructors and all(each.deprecated for each in constructors):
+        return replace(meaning, declared=replace(declared, deprecated=True))
+    return meaning
 
 
 def usual_implementation(qualified: str) -> str:

@@ -6,35 +6,26 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from foretype_models.java.imports.importable import members_named
 from foretype_models.java.rules import preferences
-from foretype_models.java.rules.constructors import usable_constructors
+from foretype_models.java.rules.constructors import as_constructed, usable_constructors
 from foretype_models.java.rules.doc_names import doc_meanings
 from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.member_names import member_meanings
 from foretype_models.java.rules.overrides import overridable, override_meanings
 from foretype_models.java.rules.place import CursorPlace, ProjectWords
 from foretype_models.java.rules.preferences import LAST, ORDINARY, Preference
 from foretype_models.java.rules.simple_names import expected_constants, simple_name_meanings
 from foretype_models.java.rules.slots import TYPE_SLOTS
-from foretype_models.java.rules.type_names import in_scope, suits
-from foretype_models.java.syntax.code import PRIMITIVES, simple_name
-from foretype_models.java.syntax.declarations import TYPE_KINDS
+from foretype_models.java.rules.undeclared_words import is_keyword_allowed, may_declare
+from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.doc_comments import DocCursor
 from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.syntax.naming import is_lambda_parameter
 from foretype_models.java.types.members import OwnedMember
-from foretype_models.java.types.resolver import OBJECT
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
 
 _Result = TypeVar("_Result")
-_KEYWORDS_OF = {
-    "annotation": ("interface",),
-    "new": tuple(PRIMITIVES - {"void"}),
-    "interface": (),
-    "exception": ("final",),
-    "constant": ("null", "default"),
-}
 _MOST_FURTHER_TYPES = 20
 
 
@@ -95,14 +86,12 @@ class CursorRules:
         if not self._place or self._semantics.after_dot or self.is_new_name():
             return []
         if self._overridable:
-            is_announced = (
-                "Override"
-                in self._place.code.tokens[self._place.code.statement_start(self._place.code.end) :]
-            )
+            code = self._place.code
+            is_announced = "Override" in code.tokens[code.statement_start(code.end) :]
             due = (name for name, its in self._overridable.items() if is_announced and its[0].symbol.abstract)
             return list(self._overridable if typed else due)
         if typed or self._ask(preferences.in_annotation, False):
-            return [*self._preferred, *self._ask(expected_constants, {})]
+            return [*self._preferred, *self._ask(lambda place: list(expected_constants(place)), list[str]())]
         return list(self._preferred)
 
     def further_types(self, typed: str) -> Iterator[str]:
@@ -148,19 +137,19 @@ class CursorRules:
 
     def _judge(self, word: str, place: CursorPlace) -> list[Choice]:
         if not is_name(word):
-            return [Choice(Meaning(word), ORDINARY)] if _is_keyword_allowed(word, place) else []
+            return [Choice(Meaning(word), ORDINARY)] if is_keyword_allowed(word, place) else []
         if word in self._overridable:
             meanings = override_meanings(self._overridable[word], place)
             return [Choice(it, LAST if it.is_deprecated else ORDINARY) for it in meanings]
         if self.is_new_name(word):
-            return [Choice(Meaning(word), ORDINARY)] if _may_declare(word, place) else []
+            return [Choice(Meaning(word), ORDINARY)] if may_declare(word, place) else []
         preferred = self._preferred.get(word)
         if self._semantics.after_dot:
-            meanings = _selected(word, place)
+            meanings = member_meanings(word, place)
         else:
             meanings = simple_name_meanings(word, place, preferred.qualified if preferred else "")
         choices: list[Choice] = []
-        for meaning in meanings:
+        for meaning in (as_constructed(it, place) for it in meanings):
             tier = preferences.tier_of(word, meaning, place)
             if preferred and not choices:
                 tier = min(tier, preferred.tier) if preferred.tier < ORDINARY else tier
@@ -169,72 +158,3 @@ class CursorRules:
             is_discouraged = meaning.is_deprecated and not place.file_has(".", word)
             choices.append(Choice(meaning, LAST if is_discouraged else tier))
         return choices
-
-
-def _selected(word: str, place: CursorPlace) -> list[Meaning]:
-    """What a name means after a dot."""
-    visible, receiver = place.semantics.names.get(word), place.receiver
-    if not visible:
-        if place.semantics.exhaustive or (
-            place.slot in TYPE_SLOTS and receiver and receiver.form == "type" and word[0].islower()
-        ):
-            return []
-        if receiver and word in place.inference.members.table(receiver.type.name):  # known, and out of reach
-            return [] if receiver.exact else [Meaning(word)]
-        if receiver and (body := _anonymous_body(place)) is not None and word not in body:
-            return [] if place.resolver.hierarchy(receiver.type.name).complete else [Meaning(word)]
-        return [Meaning(word, members_named(f"{OBJECT.name}.{word}", place.resolver.index))]
-    if not receiver or all(each.kind not in TYPE_KINDS for each in visible.symbols):
-        is_out = place.slot in TYPE_SLOTS and visible.symbols[0].kind != "package" and visible.symbols[0].type
-        is_abstract = receiver and receiver.form == "super" and all(each.abstract for each in visible.symbols)
-        return [] if is_out or is_abstract else [Meaning(word, visible.symbols)]
-    name = f"{receiver.type.name}.{word}"
-    if receiver.form != "package":
-        name = place.resolver.member_type(receiver.type.name, word) or name
-    declared = place.resolver.find(name)
-    is_usable = suits(name, place) and (not declared or place.can_access(declared))
-    return [Meaning(word, visible.symbols, declared)] if is_usable else []
-
-
-def _anonymous_body(place: CursorPlace) -> set[str] | None:
-    """The tokens directly in the body of the anonymous class left of the dot, if there is one."""
-    found, depth = set(), 0
-    for token in reversed(place.above[:-1] if place.above[-2:-1] == ["}"] else []):
-        depth += (token == "}") - (token == "{")
-        if not depth:
-            return found
-        if depth == 1:
-            found.add(token)
-    return None
-
-
-def _is_keyword_allowed(word: str, place: CursorPlace) -> bool:
-    if place.semantics.after_dot:
-        receiver = place.receiver
-        is_primitive = receiver and receiver.type.name in PRIMITIVES and not receiver.type.dimensions
-        return (
-            not is_primitive
-            and place.slot not in TYPE_SLOTS
-            and not (receiver and receiver.form == "package")
-        )
-    if place.slot in _KEYWORDS_OF:
-        return word in _KEYWORDS_OF[place.slot]
-    is_static = place.scope and place.scope.is_static and place.slot == "expression"
-    return not (is_static and word in ("this", "super"))
-
-
-def _may_declare(word: str, place: CursorPlace) -> bool:
-    """A variable takes neither the name of another, nor that of a type or of an annotation's element."""
-    if place.semantics.place not in ("code", "parameters") or not place.semantics.declaring:
-        return True
-    code, blocks = place.code, place.inference.blocks
-    body = next((it for it in blocks.around(code.end) if blocks.role(it) == "type"), -1)
-    other = place.environment.variable(word, code.end)
-    if other and other.at > body and not other.is_pattern:
-        return False
-    is_type = (
-        word[0].isupper()
-        and not word.isupper()
-        and (in_scope(word, place) or place.resolver.index.named(word))
-    )
-    return not is_type and not place.is_only_an_element(word)

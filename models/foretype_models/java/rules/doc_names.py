@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
-from foretype_models.java.rules.type_names import THROWABLE, type_meanings
+from foretype_models.java.rules.type_kinds import THROWABLE
+from foretype_models.java.rules.type_names import type_meanings
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol
 from foretype_models.java.syntax.doc_comments import DocCursor
@@ -70,6 +71,7 @@ def _type_words(cursor: DocCursor, typed: str, place: CursorPlace) -> Iterator[s
         yield from (simple_name(it.name) for it in types if simple_name(it.name)[:1].isupper())
     yield from (it for it in (*place.semantics.nearby, *place.below) if it[0].isupper())
     if typed:
+        yield from (it for it in place.resolver.index.children("java.lang") if it.startswith(typed))
         yield from place.resolver.index.starting_with(typed[0].upper() + typed[1:], _MOST_TYPES)
 
 

@@ -50,6 +50,8 @@ def tier_of(word: str, meaning: Meaning, place: CursorPlace) -> int:
     declared, kinds = meaning.declared, {each.kind for each in meaning.symbols}
     if place.slot == "new":
         return _tier_after_new(word, declared, place)
+    if declared and place.semantics.labelling and declared.qualified_name in _case_types(place):
+        return LAST
     if place.slot == "expression" and place.following == "(" and kinds and "method" not in kinds:
         return LAST
     if "enum_constant" in kinds and place.wanted and not place.semantics.after_dot and in_annotation(place):

@@ -130,9 +130,9 @@ def _may_exist(word: str, place: CursorPlace) -> bool:
 def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
     """Or an unknown constant, where a value may stand."""
     index, slot, is_constant = place.resolver.index, place.slot, word.isupper()
-    if len(word) == 1 and slot in TYPE_SLOTS:  # a type variable is declared above its use
-        return False
-    if place.is_used_undeclared(word) and not in_scope(word, place) and len(word) > 1:
+    if len(word) == 1 and (slot == "type" or place.knows_inherited) and not place.has_unknown_wildcard:
+        return False  # a type variable is declared above its use
+    if place.is_used_undeclared(word) and not in_scope(word, place):
         return slot != "annotation" or place.file_has("@", word)
     if index.is_hidden(word) or (is_constant and slot in TYPE_SLOTS and "_" in word):
         return False
@@ -173,8 +173,9 @@ def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
     cast = code.type_before(start - 1) if code.tokens[start - 1] == ")" else None
     expected = [place.environment.qualify(cast[0], start)] if cast else inference.expected_at(start).types
     functions = (function_type(inference.members, each) for each in expected)
-    if any(each and each.certain for each in functions):
+    if expected and all(each and each.certain for each in functions):
         return in_group or len(word) == 1 or place.has_precedent(word, "->")
-    call = code.parent[start]
-    is_unknown = not cast and inference.blocks.role(call) == "call" and not inference.callee(call, 0)
-    return is_unknown and place.has_precedent(*place.above[-2 if before == "(" else -1 :], word, "->")
+    # The callee is unknown or overloaded, so it must have taken this very parameter before.
+    return inference.blocks.role(code.parent[start]) == "call" and place.has_precedent(
+        *place.above[-2:], word, "->"
+    )

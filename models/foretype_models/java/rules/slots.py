@@ -26,6 +26,7 @@ _CLAUSES: dict[str, Slot] = {
     "extends": "type",
     "permits": "type",
 }
+_MEMBER_MODIFIERS = frozenset(("public", "protected", "private", "static"))
 _WITH_CONSTANT_LABELS = ("String", "Integer", "Character", "Byte", "Short", "Long", "Boolean")
 
 
@@ -89,7 +90,8 @@ def _starts_declaration(inference: TypeInference, at: int) -> bool:
     if code.tokens[at - 1] == "default" and code.tokens[at - 2] == ")":  # an annotation element's value
         return False
     owner = inference.environment.owner(at)
-    if owner is inference.resolver.file or not (owner.complete or inference.resolver.is_local(owner)):
+    is_whole = owner is not inference.resolver.file and (owner.complete or inference.resolver.is_local(owner))
+    if not is_whole and _MEMBER_MODIFIERS.isdisjoint(code.tokens[code.statement_start(at) : at]):
         return False  # among unbalanced braces, what looks like a member may be a statement
     first = code.past_modifiers(code.after_last((";", "}", ","), at))
     if code.tokens[first] == "<" and first in code.closer:

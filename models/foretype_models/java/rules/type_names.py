@@ -6,13 +6,13 @@ from foretype_models.java.imports.importable import is_accessible
 from foretype_models.java.imports.needed import is_everyday, is_internal, ranked_imports
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
+from foretype_models.java.rules.type_kinds import suits
 from foretype_models.java.syntax.code import simple_name
-from foretype_models.java.syntax.declarations import TYPE_KINDS, Import, Symbol, TypeDeclaration, TypeRef
+from foretype_models.java.syntax.declarations import Import, Symbol, TypeRef
 from foretype_models.java.types.conversions import mentions
 from foretype_models.java.types.resolver import OBJECT
 
 TIED_SHARE, LESSER_SHARE = 0.5, 0.05
-THROWABLE = "java.lang.Throwable"
 _LONGEST_ARGUMENTS = 60  # tokens
 
 
@@ -89,34 +89,6 @@ def written(qualified: str, place: CursorPlace) -> Meaning:
         around = written(outer, place)
         return replace(meaning, text=f"{around.text}.{word}", needs_import=around.needs_import)
     return replace(meaning, text=qualified)
-
-
-def suits(qualified: str, place: CursorPlace) -> bool:
-    """Whether a type can be of the kind that the slot asks for, or can lead to a nested one that is."""
-    resolver = place.resolver
-    declared = resolver.find(qualified)
-    if not declared or not (place.slot in ("annotation", "interface", "exception") or _sealed_type(place)):
-        return True
-    nested = (resolver.find(f"{qualified}.{it.name}") for it in declared.members if it.kind in TYPE_KINDS)
-    return _is_of_kind(declared, place) or any(it and _is_of_kind(it, place) for it in nested)
-
-
-def _sealed_type(place: CursorPlace) -> str:
-    """The sealed type that is switched on, if the cursor follows `case`."""
-    is_label = place.slot == "type" and place.code.tokens[place.code.end - 1] in ("case", ",")
-    declared = place.resolver.find(place.wanted[0].name) if is_label and place.wanted else None
-    return declared.qualified_name if declared and declared.permits and place.semantics.labelling else ""
-
-
-def _is_of_kind(declared: TypeDeclaration, place: CursorPlace) -> bool:
-    if sealed := _sealed_type(place):
-        own = place.resolver.hierarchy(declared.qualified_name)
-        is_above = declared.qualified_name in place.resolver.hierarchy(sealed).types
-        return is_above or sealed in own.types or not own.complete
-    if place.slot != "exception":
-        return declared.kind == place.slot
-    types = place.resolver.hierarchy(declared.qualified_name).types
-    return declared.kind == "class" and (THROWABLE in types or not all(map(place.resolver.find, types)))
 
 
 def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:

@@ -142,7 +142,15 @@ class Expressions(ABC):
             operands = [self.between(start, operators[0]), self.before(end)]
             if lexer.STRING in marks or any(each and each.type == STRING for each in operands):
                 return Value(STRING)
-            return next((it._replace(exact=False) for it in operands if it and is_numeric(it.type)), None)
+            is_plain = len(operators) == 1 and operands[0] == operands[1]  # no promotion, and no string
+            numbers = (it for it in operands if it and is_numeric(it.type))
+            return next(
+                (
+                    it if is_plain and it.type.name in PRIMITIVES else it._replace(exact=False)
+                    for it in numbers
+                ),
+                None,
+            )
         if code.tokens[start] == "(" and len(level) > 1 and marks[1] not in (".", "++", "--"):
             cast = code.type_before(code.closer[start])
             if cast and code.tokens[level[1]] != "[":
