@@ -15,10 +15,19 @@ local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
 local items = client:request_sync("textDocument/completion", params, 60000).result.items
 return vim.tbl_map(function(item) return item.label end, items)
 """
-_GHOST_ON_SCREEN = """
-local namespace = vim.api.nvim_create_namespace("foretype.ghost")
+_FORGET_EDITS = """
+local client = vim.lsp.get_clients({ name = "foretype" })[1]
+client:request_sync("foretype/status", nil, 60000, 0) -- sends the changes that Neovim has held back
+client:notify("foretype/dismissEdit", vim.empty_dict())
+"""
+_VIRTUAL_TEXT = """
+local namespace = vim.api.nvim_create_namespace(...)
 local marks = vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })
-return vim.tbl_map(function(mark) return mark[4].virt_text[1][1] end, marks)
+marks = vim.tbl_filter(function(mark) return mark[4].virt_text end, marks)
+return vim.tbl_map(function(mark)
+  local lines = vim.list_extend({ mark[4].virt_text }, mark[4].virt_lines or {})
+  return vim.iter(lines):map(function(line) return line[1][1] end):join("\\n")
+end, marks)
 """
 
 
@@ -37,6 +46,7 @@ class Neovim:
         self.type("<Esc>")
         eventually(lambda: self.nvim.api.get_mode()["mode"], "n")
         self.nvim.current.buffer[:] = with_line("").splitlines()
+        self.lua(_FORGET_EDITS)
         self.type(f"{EMPTY_ROW + 1}GA")
 
     def text(self) -> str:
@@ -64,7 +74,10 @@ class Neovim:
         self.type("<C-n>" * (self.wait_for_list().index(label) + 1) + "<C-y>")
 
     def ghost(self) -> list[str]:
-        return self.lua(_GHOST_ON_SCREEN)
+        return self.lua(_VIRTUAL_TEXT, "foretype.ghost")
+
+    def next_edit(self) -> list[str]:
+        return [it.strip() for it in self.lua(_VIRTUAL_TEXT, "foretype.next_edit")]
 
     def statusline(self) -> str:
         return self.lua("return require('foretype').statusline()")

@@ -1,5 +1,6 @@
 """What both editors are given to work on, and how to wait for them."""
 
+import calendar
 import os
 import shutil
 import sysconfig
@@ -12,11 +13,14 @@ import pytest
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
 
-# Without learning the order holds still, and the threshold keeps the tests apart from the shipped one.
-SETTINGS = {"learn": False, "ghostThreshold": 0.3}
+# The defaults, but for learning, which would reorder a list while a test reads it.
+SETTINGS = {"learn": False}
 REPEATED_LINE = "ledger.record(invoice, retryLimit);"
-INDENT = " " * 8
-# `retryDelay` is a field: as an unused parameter it rivals `retryLimit`, and ghost text stops short.
+# Every method has that line alone, so any good ranker is sure of its arguments, and that it ends the method.
+_HEADER = "    void on{}(Ledger ledger, String invoice, int retryLimit) {{"
+_MONTHS = "".join(f"{_HEADER.format(it)} {REPEATED_LINE} }}\n" for it in calendar.month_name[1:])
+_LINES = {"Friday": REPEATED_LINE, "Saturday": REPEATED_LINE, "Sunday": "¦"}
+_DAYS = "".join(f"{_HEADER.format(day)}\n        {line}\n    }}\n" for day, line in _LINES.items())
 SOURCE = f"""\
 package shop;
 
@@ -24,17 +28,35 @@ import shop.books.Ledger;
 
 class Checkout {{
     int retryDelay;
+{_MONTHS}{_DAYS}}}
 
-    void settle(Ledger ledger, String invoice, int retryLimit) {{
-{f"{INDENT}{REPEATED_LINE}{chr(10)}" * 6}{INDENT}¦
+class Book {{
+    String title, author, isbn;
+    Book(String title, String author, String isbn) {{
+        ¦
     }}
 }}
 """
+BLOCK = "this.title = title;\n        this.author = author;\n        this.isbn = isbn;"
+CALLER = """\
+package shop;
+
+class Week {
+    void end(Checkout checkout) {
+        checkout.onSunday(null, "", 3);
+    }
+}
+"""
 EMPTY_ROW = SOURCE[: SOURCE.index("¦")].count("\n")
+CONSTRUCTOR_ROW = SOURCE[: SOURCE.rindex("¦")].count("\n")
 
 
 def with_line(line: str) -> str:
-    return SOURCE.replace("¦", line)
+    return SOURCE.replace("¦", line, 1).replace("¦", "")
+
+
+def with_constructor(body: str) -> str:
+    return SOURCE.replace("¦", "", 1).replace("¦", body)
 
 
 def write_project(root: Path) -> Path:
@@ -49,6 +71,7 @@ def write_project(root: Path) -> Path:
         "    public int balance() { return 0; }\n}\n"
     )
     (books / "Voucher.java").write_text("package shop.books;\n\npublic class Voucher {}\n")
+    (root / "shop" / "Week.java").write_text(CALLER)
     (root / "shop" / "Checkout.java").write_text(with_line(""))
     return root / "shop" / "Checkout.java"
 

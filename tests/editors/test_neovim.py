@@ -1,11 +1,24 @@
 import json
 import re
+from pathlib import Path
 
 import psutil
 import pytest
 
 from editors.neovim import neovim
-from editors.scene import REPEATED_LINE, REPOSITORY, SETTINGS, eventually, with_line, write_project
+from editors.scene import (
+    BLOCK,
+    CALLER,
+    CONSTRUCTOR_ROW,
+    EMPTY_ROW,
+    REPEATED_LINE,
+    REPOSITORY,
+    SETTINGS,
+    eventually,
+    with_constructor,
+    with_line,
+    write_project,
+)
 from support.service import Service
 
 ON_RUNTIMEPATH = f"vim.opt.runtimepath:append({json.dumps(str(REPOSITORY / 'editors' / 'nvim'))})\n"
@@ -15,6 +28,8 @@ vim.keymap.set("i", "<Tab>", function()
   return require("foretype").accept() and "" or "<Tab>"
 end, {{ expr = true }})
 vim.keymap.set("i", "<C-l>", "<Plug>(foretype-accept-word)")
+vim.keymap.set("i", "<C-j>", "<Plug>(foretype-accept-line)")
+vim.keymap.set("i", "<C-]>", "<Plug>(foretype-dismiss)")
 """
 
 
@@ -76,6 +91,30 @@ def test_a_class_brings_its_import(editor):
     assert editor.line() == "Voucher¦"
 
 
+@pytest.mark.parametrize(
+    ("typed", "label", "line"),
+    [
+        ("int total = retryLimit;" + "<Left>" * 6 + "D", "retryDelay", "int total = retryDelay¦;"),
+        ("ledger.record;" + "<Left>" * 3 + "n", "reconcile", "ledger.reconcile(¦);"),
+        ("Object it = ledger;" + "<Left>" * 7 + "Vouch", "Voucher", "Object it = Voucher¦ledger;"),
+    ],
+)
+def test_an_item_replaces_the_word_it_is_inside_but_not_one_it_was_begun_before(editor, typed, label, line):
+    editor.type(typed)
+    editor.choose(label)
+    eventually(editor.line, line)
+
+
+def test_ghost_text_goes_on_at_once_after_an_accepted_item(editor):
+    editor.type("ledger.rec")
+    editor.choose("record")
+    eventually(editor.ghost, ["invoice, retryLimit", ";"])
+    editor.type("i")
+    editor.choose("invoice")
+    eventually(editor.line, "ledger.record(invoice¦)")
+    eventually(editor.ghost, [", retryLimit", ";"])
+
+
 def test_a_late_answer_does_not_undo_the_selection(editor):
     editor.type("Vouc")
     assert editor.wait_for_list()[0] == "Voucher"
@@ -103,9 +142,13 @@ def test_enter_under_an_open_list_is_a_line_break(editor):
     assert "int total = re\n" in editor.text()
 
 
-def test_ghost_text_is_accepted_whole(editor):
-    editor.type("ledger.rec")
-    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+def start_call(editor):
+    editor.type("ledger.record(i")
+    eventually(editor.ghost, ["nvoice, retryLimit);"])
+
+
+def test_tab_takes_all_the_ghost_text_while_the_list_is_open(editor):
+    start_call(editor)
     editor.wait_for_list()
     editor.type("<Tab>")
     eventually(editor.text, with_line(REPEATED_LINE))
@@ -113,11 +156,27 @@ def test_ghost_text_is_accepted_whole(editor):
 
 
 def test_ghost_text_is_accepted_a_word_at_a_time(editor):
-    editor.type("ledger.rec")
-    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
-    editor.type("<C-l><C-l>")
+    start_call(editor)
+    editor.type("<C-l>")
     eventually(editor.line, "ledger.record(invoice¦")
     eventually(editor.ghost, [", retryLimit);"])
+
+
+@pytest.mark.parametrize("accept", ["<Tab>", "<C-j><C-j><C-j>", "<C-l><C-j><C-l><C-l><Tab>"])
+def test_a_block_is_accepted_whole_by_line_or_by_word(editor, accept):
+    editor.type(f"<Esc>{CONSTRUCTOR_ROW + 1}GAthis.")
+    eventually(editor.ghost, [BLOCK.removeprefix("this.")])
+    editor.type(accept)
+    eventually(editor.text, with_constructor(BLOCK))
+    assert editor.line() == "this.isbn = isbn;¦"
+
+
+def test_the_rest_of_a_block_stays_after_one_line(editor):
+    editor.type(f"<Esc>{CONSTRUCTOR_ROW + 1}GAthis.")
+    eventually(editor.ghost, [BLOCK.removeprefix("this.")])
+    editor.type("<C-j>")
+    eventually(editor.text, with_constructor("this.title = title;"))
+    eventually(editor.ghost, [BLOCK.removeprefix("this.title = title;")])
 
 
 @pytest.mark.parametrize("accept", ["<Tab>", "<C-l><C-l><C-l>"])
@@ -128,19 +187,17 @@ def test_ghost_text_leaves_one_closing_bracket(editor, accept):
     eventually(editor.line, REPEATED_LINE + "¦")
 
 
-@pytest.mark.parametrize("typed", ["ord(inv", "ord()<Left>inv"])
+@pytest.mark.parametrize("typed", ["nvoice, re", "nv)<Left>oi"])
 def test_fast_typing_then_accepting_inserts_only_the_rest(editor, typed):
-    editor.type("ledger.rec")
-    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    start_call(editor)
     editor.type(f"{typed}<Tab> // done")
     eventually(editor.text, with_line(REPEATED_LINE + " // done"))
 
 
 def test_ghost_text_that_was_typed_past_is_not_accepted(editor):
-    editor.type("ledger.rec")
-    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
-    editor.type("onc<Tab>")
-    eventually(editor.line, "ledger.reconc\t¦")
+    start_call(editor)
+    editor.type("x<Tab>")
+    eventually(editor.line, "ledger.record(ix\t¦")
 
 
 def test_ghost_text_is_placed_after_wide_characters(editor):
@@ -151,10 +208,52 @@ def test_ghost_text_is_placed_after_wide_characters(editor):
 
 
 def test_ghost_text_goes_with_insert_mode(editor):
-    editor.type("ledger.rec")
-    eventually(editor.ghost, ["ord(invoice, retryLimit);"])
+    start_call(editor)
     editor.type("<C-c>")
     eventually(editor.ghost, [])
+
+
+@pytest.fixture
+def renamed(editor):
+    """Renames Saturday's parameter. Gives the text without and with its use mended."""
+    editor.type(f"<Esc>{EMPTY_ROW - 3}G0f,;iId")
+    eventually(editor.next_edit, ["invoiceId"])
+    text = editor.text()
+    return text, "record(invoiceId".join(text.rsplit("record(invoice", 1))
+
+
+def test_a_next_edit_is_applied_by_one_key_and_taken_back_by_one_undo(editor, renamed):
+    editor.type("<Tab>")
+    eventually(editor.text, renamed[1])
+    assert editor.line() == "ledger.record(invoiceId¦, retryLimit);"
+    editor.type("<Esc>u")
+    eventually(editor.text, renamed[0])
+
+
+def test_a_next_edit_is_dismissed(editor, renamed):
+    editor.type("<C-]><Tab>")
+    eventually(editor.text, renamed[0].replace("invoiceId", "invoiceId\t"))
+
+
+def test_a_next_edit_is_not_applied_after_more_typing(editor, renamed):
+    editor.type("s<Tab>")
+    eventually(editor.text, renamed[0].replace("invoiceId", "invoiceIds\t"))
+
+
+@pytest.mark.parametrize("is_changed_meanwhile", [False, True])
+def test_a_new_parameter_leads_to_a_caller_in_another_file(editor, is_changed_meanwhile):
+    file = Path(editor.nvim.current.buffer.name).with_name("Week.java")
+    editor.type(f"<Esc>{EMPTY_ROW}G0f)i, int days")
+    eventually(editor.next_edit, ["Week.java:5"])
+    if is_changed_meanwhile:
+        file.write_text(CALLER.replace("3", "4"))
+        editor.type("<Tab>")
+        eventually(lambda: "that place has changed" in editor.messages())
+        file.write_text(CALLER)
+    else:
+        editor.type("<Tab>")
+        eventually(editor.text, CALLER.replace("3", "3, days"))
+    editor.nvim.command("buffer Checkout.java | bwipeout! Week.java")
 
 
 def test_settings_apply_without_a_restart(editor):
@@ -204,7 +303,7 @@ def test_commands(editor):
     eventually(editor.statusline, "Foretype: paused")
     assert editor.lua(client) != before
     editor.nvim.command("Foretype status")
-    eventually(lambda: "3 files, 0 tokens learned" in editor.messages())
+    eventually(lambda: "4 files, 0 tokens learned" in editor.messages())
     editor.type("ledger.")
     assert "record" in editor.wait_for_list()
 
@@ -217,7 +316,9 @@ def test_works_unconfigured_and_maps_no_keys(tmp_path):
         eventually(lambda: editor.listed()[:1], ["retryDelay"])
         maps = editor.nvim.api.get_keymap("") + editor.nvim.api.get_keymap("i")
         ours = [it["lhs"] for it in maps if "Foretype" in it.get("desc", "")]
-        assert sorted(ours) == ["<Plug>(foretype-accept)", "<Plug>(foretype-accept-word)"]
+        assert set(ours) == {
+            f"<Plug>(foretype-{it})" for it in ("accept", "accept-line", "accept-word", "dismiss")
+        }
         assert editor.nvim.current.buffer.api.get_keymap("i") == []
         editor.type("<Esc>:checkhealth foretype<CR>")
         eventually(lambda: "OK Running" in editor.text())

@@ -5,7 +5,19 @@ import shlex
 
 import pytest
 
-from editors.scene import EMPTY_ROW, REPEATED_LINE, SETTINGS, eventually, program, with_line, write_project
+from editors.scene import (
+    BLOCK,
+    CALLER,
+    CONSTRUCTOR_ROW,
+    EMPTY_ROW,
+    REPEATED_LINE,
+    SETTINGS,
+    eventually,
+    program,
+    with_constructor,
+    with_line,
+    write_project,
+)
 from editors.vscode import vscode
 from support.service import Service
 
@@ -87,6 +99,13 @@ def write_script(path, command):
     return str(path)
 
 
+def insert_before(editor, row, rest_of_line, text):
+    """`text` ends with a space, so that no list is left open."""
+    editor.go_to_end_of(row)
+    editor.press(*["ArrowLeft"] * len(rest_of_line))
+    editor.type(text)
+
+
 def open_call(editor):
     """VS Code closes the bracket. No list is open here, so Tab can only mean the ghost text."""
     editor.type("ledger.record(")
@@ -134,14 +153,36 @@ def test_ghost_text_is_accepted_a_word_at_a_time(editor):
     eventually(editor.text, with_line("ledger.record(invoice)"))
 
 
-def test_ghost_text_continues_the_item_selected_in_the_list(editor, type_for_list):
+def test_tab_takes_all_the_ghost_text_that_continues_the_selected_item(editor, type_for_list):
     assert type_for_list("ledger.record(inv")[0] == "invoice"
     eventually(editor.ghost, "oice, retryLimit;")
+    editor.press("Tab")
+    eventually(lambda: (editor.text(), editor.listed()), (with_line(REPEATED_LINE), []))
+
+
+def test_ghost_text_goes_on_at_once_after_an_accepted_item(editor, type_for_list):
+    type_for_list("ledger.record(inv")
+    editor.choose("invoice")
+    eventually(editor.text, with_line("ledger.record(invoice)"))
+    eventually(editor.ghost, ", retryLimit;")
+
+
+@pytest.mark.parametrize("in_parts", [False, True])
+def test_a_block_is_accepted_whole_or_by_word_and_line(editor, type_for_list, in_parts):
+    editor.go_to_end_of(CONSTRUCTOR_ROW)
+    assert type_for_list("this.t")[0] == "title"
+    eventually(editor.ghost, BLOCK.removeprefix("this.t"))
+    parts = {"Control+ArrowRight": "this.title", "Control+ArrowDown": "this.title = title;\n"}
+    for key, taken in parts.items() if in_parts else ():
+        editor.press(key)
+        eventually(lambda: (editor.text(), editor.ghost()), (with_constructor(taken), BLOCK[len(taken) :]))
+    editor.press("Tab")
+    eventually(editor.text, with_constructor(BLOCK))
 
 
 @pytest.fixture
 def without_list(editor):
-    """Or Tab would mean the list or the ghost text, whichever came first."""
+    """Keeps the list shut, since ghost text is hidden until the server has extended the selected item."""
 
     def switch(state):
         # The line numbers show when the change has arrived.
@@ -160,6 +201,41 @@ def test_fast_typing_then_accepting_inserts_only_the_rest(editor):
     editor.press("Tab")
     editor.type(" // done")
     eventually(editor.text, with_line(REPEATED_LINE + " // done"))
+
+
+def test_enter_after_a_new_name_is_a_line_break_until_the_user_picks_an_item(editor, type_for_list):
+    assert "voucher" in type_for_list("Voucher vou")
+    editor.press("Enter")
+    eventually(editor.text, with_line("Voucher vou\n        "))
+    second = type_for_list("= null; Voucher v")[1]
+    editor.press("ArrowDown")
+    eventually(editor.focused, [second])
+    editor.press("Enter")
+    eventually(editor.text, with_line(f"Voucher vou\n        = null; Voucher {second}"))
+
+
+def test_a_next_edit_is_applied_by_tab_taken_back_by_one_undo_and_dismissed_by_escape(editor):
+    insert_before(editor, EMPTY_ROW - 4, ", int retryLimit) {", "Id ")
+    eventually(editor.next_edit, ["invoiceId", "Tab"])
+    renamed = editor.text()
+    editor.press("Tab")
+    eventually(lambda: "record(invoiceId, retryLimit)" in editor.text())
+    editor.press("Control+z")
+    eventually(editor.text, renamed)
+
+    insert_before(editor, EMPTY_ROW - 7, ") {", "Now ")
+    eventually(editor.next_edit, ["retryLimitNow", "Tab"])
+    editor.press("Escape")
+    eventually(editor.next_edit, [])
+    assert "record(invoice, retryLimitNow)" not in editor.text()
+
+
+def test_a_new_parameter_leads_to_a_caller_in_another_file(editor):
+    insert_before(editor, EMPTY_ROW - 1, ") {", ", int days ")
+    eventually(lambda: [it.split()[1] for it in editor.next_edit()], ["Week.java:5"])
+    editor.press("Tab")
+    eventually(editor.text, CALLER.replace("3", "3, days"))
+    editor.command("View: Revert and Close Editor")
 
 
 def test_settings_apply_without_a_restart(editor, answers):

@@ -88,11 +88,21 @@ class VSCode:
 
     def choose(self, label: str) -> None:
         self.press(*["ArrowDown"] * self.listed().index(label))
-        eventually(lambda: self._texts(".suggest-widget.visible .focused .label-name"), [label])
+        eventually(self.focused, [label])
         self.press("Enter")
 
+    def focused(self) -> list[str]:
+        return self._texts(".suggest-widget.visible .focused .label-name")
+
     def ghost(self) -> str:
-        return "".join(self._texts(".ghost-text-decoration, .ghost-text-decoration-preview"))
+        first = "".join(self._texts(".view-lines .ghost-text-decoration, .ghost-text-decoration-preview"))
+        return "\n".join([first, *self._texts(".suggest-preview-text .view-line")])
+
+    def next_edit(self) -> list[str]:
+        """The text that the extension's decorations add."""
+        spans = self.page.locator('.editor-instance .view-line [class*="TextEditorDecorationType"]')
+        added = spans.evaluate_all("(nodes) => nodes.map((it) => getComputedStyle(it, '::after').content)")
+        return [it[1:-1].replace("\xa0", " ") for it in added if it != "none"]
 
     def status(self) -> str:
         return "".join(self._texts('.statusbar-item[id="foretype.foretype.status"]')).strip()
@@ -116,7 +126,7 @@ def vscode(
     settings: dict[str, object],
     *,
     trusted: bool = True,
-    size: tuple[int, int] = (1100, 750),
+    size: tuple[int, int] = (1100, 900),
     scale: int = 1,
     more_extensions: Sequence[Path] = (),
 ) -> Iterator[VSCode]:

@@ -9,6 +9,8 @@ if vim.fn.has("nvim-0.12") == 0 then
 end
 
 vim.api.nvim_set_hl(0, "ForetypeGhost", { link = "ComplHint", default = true })
+vim.api.nvim_set_hl(0, "ForetypeRemoved", { link = "DiffDelete", default = true })
+vim.api.nvim_set_hl(0, "ForetypeAdded", { link = "DiffAdd", default = true })
 
 vim.api.nvim_create_user_command("Foretype", function(call)
   require("foretype.commands").run(call.fargs[1] or "status", call.bang)
@@ -21,9 +23,17 @@ end, {
   desc = "Show Foretype's status, pause or resume learning, forget the project, or restart",
 })
 
-vim.keymap.set("i", "<Plug>(foretype-accept)", function()
+vim.keymap.set({ "i", "n" }, "<Plug>(foretype-accept)", function()
   require("foretype").accept()
-end, { desc = "Accept Foretype's ghost text" })
+end, { desc = "Accept Foretype's ghost text or next edit" })
+
+vim.keymap.set({ "i", "n" }, "<Plug>(foretype-dismiss)", function()
+  require("foretype").dismiss()
+end, { desc = "Dismiss Foretype's next edit" })
+
+vim.keymap.set("i", "<Plug>(foretype-accept-line)", function()
+  require("foretype").accept_line()
+end, { desc = "Accept one line of Foretype's ghost text" })
 
 vim.keymap.set("i", "<Plug>(foretype-accept-word)", function()
   require("foretype").accept_word()

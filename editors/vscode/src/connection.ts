@@ -2,18 +2,28 @@
 import * as os from "node:os";
 import * as vscode from "vscode";
 import {
+  CompletionRequest,
   DidChangeConfigurationNotification,
   LanguageClient,
   RevealOutputChannelOn,
   State,
+  type TextEdit,
 } from "vscode-languageclient/node";
+import { AcceptedWord } from "./acceptedWord";
+import type { NextEdit } from "./nextEditView";
 import { configuration, serverSettings } from "./settings";
 import type { Status } from "./statusBar";
 
 const STOP_TIMEOUT_MS = 5000;
 const STARTING: Status = { indexing: true, learning: false, paused: false, files: 0, tokensLearned: 0 };
 
-/** The library would show a notification for each failure; the extension shows one, in its own words. */
+interface NextEditResult extends TextEdit {
+  uri: string;
+  oldLines: string[];
+  additionalTextEdits: TextEdit[];
+}
+
+/** A client that logs failures without a notification for each. The extension shows one of its own. */
 class QuietClient extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
@@ -22,7 +32,8 @@ class QuietClient extends LanguageClient {
 
 export class Connection {
   private readonly client: LanguageClient;
-  private sent: Record<string, unknown> = {};
+  private readonly acceptedWord = new AcceptedWord();
+  private sentSettings: Record<string, unknown> = {};
 
   constructor(
     private readonly program: string,
@@ -39,13 +50,26 @@ export class Connection {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: () => (this.sent = serverSettings()),
+        initializationOptions: () => (this.sentSettings = serverSettings()),
         initializationFailedHandler: () => false,
         middleware: {
           // No event says that a Java extension has become active, so look before each list.
           provideCompletionItem: async (document, position, context, token, next) => {
             await this.sendSettings();
             return next(document, position, context, token);
+          },
+          provideInlineCompletionItems: (document, position, context, token, next) => {
+            const selected = context.selectedCompletionInfo ?? this.acceptedWord.before(document, position);
+            return next(document, position, { ...context, selectedCompletionInfo: selected }, token);
+          },
+          // The library drops a list's `declaring`, which the key binding of Enter depends on.
+          sendRequest: async (type, params, token, next) => {
+            const result = await next(type, params, token);
+            if (type === CompletionRequest.type) {
+              const declaring = (result as { declaring?: boolean } | null)?.declaring ?? false;
+              await vscode.commands.executeCommand("setContext", "foretype.declaring", declaring);
+            }
+            return result;
           },
           // The status bar item already shows this.
           handleWorkDoneProgress: (token, progress, next) => {
@@ -76,13 +100,15 @@ export class Connection {
   async stop(): Promise<void> {
     // This rejects if the server has died or is slow to go, and the library then ends the process.
     await this.client.dispose(STOP_TIMEOUT_MS).catch(() => undefined);
+    this.acceptedWord.dispose();
+    await vscode.commands.executeCommand("setContext", "foretype.declaring", false);
     this.onStatus(undefined);
   }
 
   async sendSettings(): Promise<void> {
     const settings = serverSettings();
-    if (this.client.isRunning() && JSON.stringify(settings) !== JSON.stringify(this.sent)) {
-      this.sent = settings;
+    if (this.client.isRunning() && JSON.stringify(settings) !== JSON.stringify(this.sentSettings)) {
+      this.sentSettings = settings;
       await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { foretype: settings } });
     }
   }
@@ -91,6 +117,29 @@ export class Connection {
     if (this.client.isRunning() && document.languageId === "java") {
       const place = this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
       await this.client.sendNotification("foretype/cursor", place);
+    }
+  }
+
+  async nextEdit({ document, selection }: vscode.TextEditor): Promise<NextEdit | undefined> {
+    if (!this.client.isRunning()) {
+      return undefined;
+    }
+    const { code2ProtocolConverter: toServer, protocol2CodeConverter: fromServer } = this.client;
+    const place = toServer.asTextDocumentPositionParams(document, selection.active);
+    const [found] = (await this.client.sendRequest<{ edits: NextEditResult[] }>("foretype/nextEdit", place)).edits;
+    return (
+      found && {
+        uri: fromServer.asUri(found.uri),
+        edit: fromServer.asTextEdit(found),
+        imports: found.additionalTextEdits.map((it) => fromServer.asTextEdit(it)),
+        oldLines: found.oldLines,
+      }
+    );
+  }
+
+  async dismissEdit(): Promise<void> {
+    if (this.client.isRunning()) {
+      await this.client.sendNotification("foretype/dismissEdit");
     }
   }
 

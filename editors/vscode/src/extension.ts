@@ -1,5 +1,7 @@
+// The extension's entry point: registers its commands and listeners, and starts the server.
 import * as vscode from "vscode";
 import { Installation } from "./installation";
+import { NextEdits } from "./nextEdit";
 import { setLearning } from "./settings";
 import { StatusBar } from "./statusBar";
 import { Supervisor } from "./supervisor";
@@ -18,11 +20,21 @@ async function forget(supervisor: Supervisor): Promise<void> {
   }
 }
 
+/** Once the user picks among the names offered for a declaration, Enter accepts again. */
+async function moveInList(command: string): Promise<void> {
+  await vscode.commands.executeCommand("setContext", "foretype.declaring", false);
+  await vscode.commands.executeCommand(command);
+}
+
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Foretype", { log: true });
   const statusBar = new StatusBar();
   const supervisor = (running = new Supervisor(new Installation(context, log), statusBar, log));
+  const nextEdits = new NextEdits(() => supervisor.connection);
   const commands = {
+    acceptNextEdit: () => nextEdits.accept(),
+    dismissNextEdit: () => nextEdits.dismiss(),
+    moveInList,
     pauseLearning: () => setLearning(false),
     resumeLearning: () => setLearning(true),
     forget: () => forget(supervisor),
@@ -36,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     statusBar,
+    nextEdits,
     ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(`foretype.${name}`, action)),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
       clearTimeout(resting);

@@ -3,12 +3,13 @@ import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-const PASSED_AS_THEY_ARE = [
+const SERVER_SETTINGS = [
   "topK",
   "learn",
   "dynamicWeight",
   "ghostText",
   "ghostThreshold",
+  "nextEdit",
   "autoImport",
   "insertParentheses",
 ];
@@ -18,7 +19,7 @@ export function configuration(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("foretype");
 }
 
-/** A relative path starts at the workspace only if that is trusted, or the workspace would supply the file. */
+/** A setting as an absolute path. A relative one starts at the workspace if that is trusted, else at home. */
 export function pathSetting(name: string): string | undefined {
   const value = configuration().get<string | null>(name)?.trim();
   if (!value) {
@@ -37,13 +38,13 @@ function isCompanion(): boolean {
 export function serverSettings(): Record<string, unknown> {
   const chosen = configuration();
   return {
-    ...Object.fromEntries(PASSED_AS_THEY_ARE.map((name) => [name, chosen.get(name)])),
+    ...Object.fromEntries(SERVER_SETTINGS.map((name) => [name, chosen.get(name)])),
     checkpoint: pathSetting("checkpoint") ?? null,
     companion: isCompanion(),
   };
 }
 
-/** Writes where the value in force comes from, or the change would have no effect. */
+/** Turns learning on or off: in the workspace's settings if they set it, else in the user's. */
 export async function setLearning(learn: boolean): Promise<void> {
   const inWorkspace = configuration().inspect("learn")?.workspaceValue !== undefined;
   const target = inWorkspace ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global;

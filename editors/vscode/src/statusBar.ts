@@ -1,4 +1,4 @@
-// The status bar item, and the menu behind it.
+// Shows the server's state in the status bar, with a menu of commands on a click.
 import * as vscode from "vscode";
 import { configuration } from "./settings";
 

@@ -1,115 +1,128 @@
---- Shows the server's continuation of the line, and inserts it.
+--- Requests ghost text while the user types, and inserts it whole, by line or by word.
 ---
---- `vim.lsp.inline_completion` is not used: it accepts after keys that were typed later, applies answers to
---- a line that has since changed, and cannot accept a word.
-local moment = require("foretype.moment")
+--- `vim.lsp.inline_completion` is not used: it accepts after keys that were typed later, applies responses to
+--- a line that has since changed, and cannot accept a part.
+local cursor = require("foretype.cursor")
 local remainder = require("foretype.remainder")
 local server = require("foretype.server")
+local view = require("foretype.ghost_view")
 
 local M = {}
 
-local namespace = vim.api.nvim_create_namespace("foretype.ghost")
-
----@type foretype.Offer?
-local offer
----@type foretype.Moment?
+---@type foretype.Suggestion?
+local suggestion
+---@type foretype.CursorState?
 local last_asked
+---@type foretype.CursorState? Where the last accepted item or ghost text ended.
+local last_accepted
 ---@type { client: vim.lsp.Client, id: integer? }?
 local in_flight
 
 ---@return foretype.Remainder?
 local function current()
-  return offer and remainder.of(offer, moment.now())
+  return suggestion and remainder.of(suggestion, cursor.state())
 end
 
 ---@param buffer integer
 local function draw(buffer)
-  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  view.clear(buffer)
   local left = current()
-  for _, piece in ipairs(left and left.pieces or {}) do
-    vim.api.nvim_buf_set_extmark(buffer, namespace, assert(offer).row, piece.column, {
-      virt_text = { { piece.text, "ForetypeGhost" } },
-      virt_text_pos = "inline",
-      hl_mode = "combine",
-    })
+  if left then
+    view.draw(left, cursor.state())
   end
 end
 
+--- The word before the cursor if the user chose it, so that the server takes it as certain and finished.
+---@param now foretype.CursorState
+---@return string?
+local function chosen_word(now)
+  local word = cursor.typed_word(now)
+  return word ~= "" and (now.selected or cursor.is_unchanged(last_accepted) and word) or nil
+end
+
 ---@param client vim.lsp.Client
----@param now foretype.Moment
+---@param now foretype.CursorState
 ---@return lsp.InlineCompletionParams
 local function params_at(client, now)
   local function position(column)
     return { line = now.row, character = vim.str_utfindex(now.before, client.offset_encoding, column) }
   end
-  local word_start = #now.before - #moment.word(now)
-  -- A selected `size()` that is already in the line needs no mention.
-  local selected = not vim.endswith(now.before, "()") and now.selected or nil
+  local word_start, chosen = #now.before - #cursor.typed_word(now), chosen_word(now)
   return {
     textDocument = { uri = vim.uri_from_bufnr(now.buffer) },
     position = position(#now.before),
     context = {
       triggerKind = vim.lsp.protocol.InlineCompletionTriggerKind.Automatic,
-      selectedCompletionInfo = selected
-        and { text = selected, range = { start = position(word_start), ["end"] = position(#now.before) } },
+      selectedCompletionInfo = chosen
+        and { text = chosen, range = { start = position(word_start), ["end"] = position(#now.before) } },
     },
   }
 end
 
---- One request is in flight at a time; its answer asks again if the user has typed on.
-local function ask()
-  local client, now = server.client(), moment.now()
+--- Shows a new suggestion, unless that would take away ghost text that the user is following.
+---@param new foretype.Suggestion?
+local function replace_suggestion(new)
+  local shown, offered = current(), new and remainder.of(new, cursor.state())
+  if not shown or (offered and #offered.text > #shown.text and vim.startswith(offered.text, shown.text)) then
+    suggestion = new
+  end
+end
+
+--- Requests ghost text. One request is in flight at a time, and is repeated if the user has typed on.
+local function request()
+  local client, now = server.client(), cursor.state()
   local waiting = in_flight and not in_flight.client:is_stopped() and in_flight.client.requests[in_flight.id]
-  if not client or not now.inserting or waiting or moment.is_now(last_asked) then
+  if not client or not now.inserting or waiting or cursor.is_unchanged(last_asked) then
     return
   end
   last_asked = now
   local _, id = client:request("textDocument/inlineCompletion", params_at(client, now), function(_, result)
     in_flight = nil
-    if last_asked == now and moment.is_now(now) then
+    if last_asked == now and cursor.is_unchanged(now) then
       local item = result and (result.items or result)[1]
-      offer = item and remainder.offer(item, now, client.offset_encoding)
+      replace_suggestion(item and remainder.suggestion(item, now, client.offset_encoding))
       draw(now.buffer)
     else
       last_asked = nil
-      ask()
+      request()
     end
   end, now.buffer)
   in_flight = { client = client, id = id }
 end
 
---- Runs from the typeahead queue: see `accept`.
----@param extent "line"|"word"
+--- Inserts ghost text. It runs from the typeahead queue: see `accept`.
+---@param extent foretype.Extent
 function M.insert(extent)
-  local left, client, now = current(), server.client(), moment.now()
+  local left, client, now = current(), server.client(), cursor.state()
   if not (left and client) then
     return
   end
-  local text, covered = left.text, left.covered
-  if extent == "word" then
-    text, covered = remainder.first_word(left, #now.before)
-  end
-  local selected = vim.tbl_get(moment.selected_item() or {}, "user_data", "nvim", "lsp") or {}
-  local command = text == left.text and assert(offer).command
   local column = #now.before
+  local text, covered = remainder.take(left, extent, column)
+  local lines = vim.split(text, "\n")
+  local selected = vim.tbl_get(cursor.selected_item() or {}, "user_data", "nvim", "lsp") or {}
+  local command = text == left.text and assert(suggestion).command
   if vim.fn.pumvisible() == 1 then
     vim.fn.complete(column + 1, {}) -- closes the list and keeps the line as it is
   end
-  vim.api.nvim_buf_set_text(now.buffer, now.row, column, now.row, column + covered, { text })
-  vim.api.nvim_win_set_cursor(0, { now.row + 1, column + #text })
+  vim.api.nvim_buf_set_text(now.buffer, now.row, column, now.row, column + covered, lines)
+  vim.api.nvim_win_set_cursor(0, { now.row + #lines, (#lines == 1 and column or 0) + #lines[#lines] })
   local imports = selected.completion_item and selected.completion_item.additionalTextEdits
   local source = imports and vim.lsp.get_client_by_id(selected.client_id)
   if source then
+    local line_count = vim.api.nvim_buf_line_count(now.buffer)
     vim.lsp.util.apply_text_edits(imports, now.buffer, source.offset_encoding)
+    assert(suggestion).row = assert(suggestion).row + vim.api.nvim_buf_line_count(now.buffer) - line_count
   end
   if command then
     client:exec_cmd(command, { bufnr = now.buffer })
   end
+  last_accepted = cursor.state()
   draw(now.buffer)
 end
 
 --- Queues the insertion ahead of keys already typed, which also makes this safe in an <expr> mapping.
----@param extent "line"|"word"
+---@param extent foretype.Extent
 ---@return boolean shown
 function M.accept(extent)
   if not current() then
@@ -129,25 +142,29 @@ end
 ---@param buffer integer
 function M.attach(buffer)
   local group = vim.api.nvim_create_augroup("foretype.ghost." .. buffer, {})
-  vim.api.nvim_create_autocmd({ "InsertEnter", "CursorMovedI", "TextChangedI", "TextChangedP", "CompleteChanged" }, {
-    group = group,
-    buffer = buffer,
-    callback = function()
-      draw(buffer)
-      vim.schedule(ask) -- Insert mode has not begun during InsertEnter
-    end,
-  })
+  local function on(events, callback)
+    vim.api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback })
+  end
+  on({ "InsertEnter", "CursorMovedI", "TextChangedI", "TextChangedP", "CompleteChanged" }, function()
+    draw(buffer)
+    vim.schedule(request) -- Insert mode has not begun during InsertEnter
+  end)
+  on("CompleteDone", function()
+    if vim.v.event.reason == "accept" then
+      -- Scheduled, because the item's import and parentheses have yet to arrive.
+      vim.schedule(function()
+        last_accepted, last_asked = cursor.state(), nil
+        request()
+      end)
+    end
+  end)
   -- Unlike InsertLeave, ModeChanged also fires for CTRL-C.
-  vim.api.nvim_create_autocmd({ "ModeChanged", "BufLeave", "LspDetach" }, {
-    group = group,
-    buffer = buffer,
-    callback = function(event)
-      if event.event ~= "ModeChanged" or not moment.now().inserting then
-        offer, last_asked = nil, nil
-        draw(buffer)
-      end
-    end,
-  })
+  on({ "ModeChanged", "BufLeave", "LspDetach" }, function(event)
+    if event.event ~= "ModeChanged" or not cursor.state().inserting then
+      suggestion, last_asked, last_accepted = nil, nil, nil
+      draw(buffer)
+    end
+  end)
 end
 
 return M

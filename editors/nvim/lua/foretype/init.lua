@@ -17,9 +17,15 @@ function M.setup(changes)
   end
 end
 
---- Accepts the ghost text. Returns false if there is none, so that a mapping can fall back.
+--- Accepts the ghost text, or else the next edit. Returns false if neither shows, so that a mapping can fall back.
 ---@return boolean
 function M.accept()
+  return require("foretype.ghost").accept("all") or require("foretype.next_edit").accept()
+end
+
+--- Accepts the next line of the ghost text. Returns false if there is none.
+---@return boolean
+function M.accept_line()
   return require("foretype.ghost").accept("line")
 end
 
@@ -29,7 +35,13 @@ function M.accept_word()
   return require("foretype.ghost").accept("word")
 end
 
---- What `accept()` would insert.
+--- Hides the next edit, and stops offers from the edits made so far. Returns false if none shows.
+---@return boolean
+function M.dismiss()
+  return require("foretype.next_edit").dismiss()
+end
+
+--- The ghost text that `accept()` would insert.
 ---@return string?
 function M.ghost_text()
   return require("foretype.ghost").text()

@@ -1,6 +1,6 @@
 --- Opens Neovim's own completion list while typing, in the server's order.
-local answers = require("foretype.answers")
-local moment = require("foretype.moment")
+local cursor = require("foretype.cursor")
+local list_requests = require("foretype.list_requests")
 local options = require("foretype.options")
 local server = require("foretype.server")
 
@@ -13,10 +13,13 @@ local COMPLETION_PLUGINS = {
   ["mini.completion"] = "mini.completion",
 }
 
----@type foretype.Moment?
+---@type foretype.CursorState?
 local last_asked
+---@type integer[]? The buffer, row and column.
+local begun_in_front
 
---- What shows the list in Foretype's place. Asked at each keystroke, because such plugins load lazily.
+--- The plugin or option that shows the list in Foretype's place, if any.
+--- Checked at each keystroke, because such plugins load lazily.
 ---@return string?
 function M.other_owner()
   for module, name in pairs(COMPLETION_PLUGINS) do
@@ -27,12 +30,12 @@ function M.other_owner()
   return vim.o.autocomplete and "'autocomplete'" or nil
 end
 
-local function wanted()
+local function is_enabled()
   local choice = options.current.list
   return choice == true or (choice == "auto" and not M.other_owner())
 end
 
---- Foretype's items lead, and each server's keep their order.
+--- Sorts Foretype's items first, and keeps each server's order.
 local function in_order(first, second)
   local function key(entry)
     local source = vim.tbl_get(entry, "user_data", "nvim", "lsp")
@@ -46,7 +49,8 @@ local function in_order(first, second)
   return key(first) < key(second)
 end
 
---- Neovim previews a snippet as its `filterText` when the typed word is no prefix of it, as with camelCase humps.
+--- Previews a method by its name.
+--- Neovim would preview a snippet as its `filterText` when the typed word is no prefix of it, as with camelCase humps.
 ---@param item lsp.CompletionItem
 local function preview_by_name(item)
   local name = item.insertTextFormat == vim.lsp.protocol.InsertTextFormat.Snippet
@@ -81,12 +85,12 @@ end
 
 --- How the list is being asked for; nil where it should stay shut.
 ---@param client vim.lsp.Client
----@param now foretype.Moment
+---@param now foretype.CursorState
 ---@return lsp.CompletionContext?
 local function trigger_at(client, now)
   local kinds, character = vim.lsp.protocol.CompletionTriggerKind, now.before:sub(-1)
   local triggers = vim.tbl_get(client.server_capabilities, "completionProvider", "triggerCharacters") or {}
-  if moment.word(now):find("^%D") then
+  if cursor.typed_word(now):find("^%D") then
     return { triggerKind = kinds.Invoked }
   end
   return vim.list_contains(triggers, character)
@@ -94,20 +98,39 @@ local function trigger_at(client, now)
     or nil
 end
 
+--- Notes where a word is begun directly in front of another, as when an argument is wrapped in a call.
+local function note_word_start()
+  local now = cursor.state()
+  if cursor.typed_word(now) == "" then
+    begun_in_front = cursor.word_tail(now) ~= "" and { now.buffer, now.row, #now.before } or nil
+  end
+end
+
+--- Deletes the rest of the word that an accepted item replaces. Neovim itself replaces only up to the cursor.
+local function delete_word_tail()
+  local now = cursor.state()
+  local column, start = #now.before, #now.before - #vim.v.event.complete_word
+  local client_id = vim.tbl_get(vim.v.completed_item, "user_data", "nvim", "lsp", "client_id")
+  local client = server.client()
+  if client and client.id == client_id and not vim.deep_equal(begun_in_front, { now.buffer, now.row, start }) then
+    vim.api.nvim_buf_set_text(now.buffer, now.row, column, now.row, column + #cursor.word_tail(now), {})
+  end
+end
+
 local function open()
-  local client, now = server.client(), moment.now()
-  local trigger = client and wanted() and now.inserting and not now.selected and trigger_at(client, now)
+  local client, now = server.client(), cursor.state()
+  local trigger = client and is_enabled() and now.inserting and not now.selected and trigger_at(client, now)
   if trigger then
     local clients = vim.lsp.get_clients({ bufnr = now.buffer, method = "textDocument/completion" })
     enable_completion(now.buffer, clients)
     last_asked = now
-    answers.ask(clients, now, trigger)
+    list_requests.send(clients, now, trigger)
   end
 end
 
---- Backspace closes Neovim's list, though the word is still being typed.
+--- Whether the user is deleting from the word that the list was opened for. Backspace closes Neovim's list.
 local function is_backspacing()
-  local now = moment.now()
+  local now = cursor.state()
   return last_asked ~= nil
     and last_asked.buffer == now.buffer
     and last_asked.row == now.row
@@ -125,6 +148,15 @@ function M.attach(buffer)
   vim.b[buffer].foretype_list_clients = nil
   on("InsertCharPre", function()
     typed = true
+    note_word_start()
+  end)
+  on("InsertEnter", function()
+    begun_in_front = nil
+  end)
+  on("CompleteDone", function()
+    if vim.v.event.reason == "accept" then
+      delete_word_tail()
+    end
   end)
   on({ "InsertEnter", "CompleteDone" }, function()
     if vim.v.event.reason ~= "discard" then

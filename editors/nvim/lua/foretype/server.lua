@@ -69,6 +69,7 @@ function M.lsp_config()
       settings.send(client)
       require("foretype.list").attach(buffer)
       require("foretype.ghost").attach(buffer)
+      require("foretype.next_edit").attach(buffer)
     end,
     on_exit = vim.schedule_wrap(function(code, _, client_id)
       status.record(client_id, nil)

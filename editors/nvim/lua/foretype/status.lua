@@ -1,4 +1,4 @@
---- What each server last said of itself.
+--- Keeps the last status that each server reported, and puts it into words.
 local M = {}
 
 ---@class foretype.Status

@@ -1,7 +1,7 @@
---- The place being typed at, kept to tell whether an answer has come too late.
+--- A snapshot of the cursor and its line. Comparing two tells whether a response is out of date.
 local M = {}
 
----@class foretype.Moment
+---@class foretype.CursorState
 ---@field buffer integer
 ---@field row integer From 0.
 ---@field before string The line up to the cursor.
@@ -15,8 +15,8 @@ function M.selected_item()
   return vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "selected", "completed" }).completed or nil
 end
 
----@return foretype.Moment
-function M.now()
+---@return foretype.CursorState
+function M.state()
   local row, column = unpack(vim.api.nvim_win_get_cursor(0))
   local line = vim.api.nvim_get_current_line()
   return {
@@ -30,16 +30,23 @@ function M.now()
 end
 
 --- The part of a name that is typed so far.
----@param moment foretype.Moment
+---@param state foretype.CursorState
 ---@return string
-function M.word(moment)
-  return moment.before:reverse():match("^[%w_$\128-\255]*"):reverse()
+function M.typed_word(state)
+  return state.before:reverse():match("^[%w_$\128-\255]*"):reverse()
 end
 
----@param moment foretype.Moment?
+--- The part of that name which follows the cursor.
+---@param state foretype.CursorState
+---@return string
+function M.word_tail(state)
+  return state.after:match("^[%w_$\128-\255]*")
+end
+
+---@param state foretype.CursorState?
 ---@return boolean
-function M.is_now(moment)
-  return vim.deep_equal(moment, M.now())
+function M.is_unchanged(state)
+  return vim.deep_equal(state, M.state())
 end
 
 return M

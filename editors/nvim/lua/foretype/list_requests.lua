@@ -1,21 +1,22 @@
---- Asks every server for its list, and hands the answers to Neovim's built-in completion.
+--- Requests the completion list from every server, and hands the responses to Neovim's built-in completion.
 ---
 --- Left to ask by itself, Neovim shows nothing until the slowest server has answered, which takes jdtls seconds
 --- on a busy machine. It then shows that answer however late it is, and drops what the user has selected.
-local moment = require("foretype.moment")
+local cursor = require("foretype.cursor")
 
 local M = {}
 
 -- Long enough for a quick server to join the first list, so that the list does not jump at each key.
-local PATIENCE_MS = 150
+local WAIT_FOR_ALL_MS = 150
 
 ---@type table<vim.lsp.Client, integer?>
 local pending = {}
 
---- `vim.lsp.completion` takes no ready answers, so the clients' `request` is replaced for the length of one call.
+--- Shows the responses in the built-in list.
+--- `vim.lsp.completion` takes no ready responses, so the clients' `request` is replaced for the length of one call.
 ---@param clients vim.lsp.Client[]
----@param answers table<vim.lsp.Client, lsp.CompletionList?>
-local function show(clients, answers)
+---@param responses table<vim.lsp.Client, lsp.CompletionList?>
+local function show(clients, responses)
   local originals = {}
   for _, client in ipairs(clients) do
     originals[client] = rawget(client, "request")
@@ -23,7 +24,7 @@ local function show(clients, answers)
       if method ~= "textDocument/completion" then
         return (originals[client] or getmetatable(client).request)(self, method, params, handler, ...)
       end
-      handler(nil, answers[client])
+      handler(nil, responses[client])
       return true
     end)
   end
@@ -34,46 +35,51 @@ local function show(clients, answers)
   assert(succeeded, failure)
 end
 
---- Marked incomplete, or Neovim would let no later answer into the open list.
+--- Marks a list as incomplete, or Neovim would let no later response into the open list.
 ---@param result lsp.CompletionList|lsp.CompletionItem[]|nil
 ---@return lsp.CompletionList
-local function as_open_list(result)
+local function as_incomplete_list(result)
   result = result or {}
   return { isIncomplete = true, items = result.items or result, itemDefaults = result.itemDefaults }
 end
 
 ---@param clients vim.lsp.Client[]
----@param asked foretype.Moment
+---@param asked foretype.CursorState
 ---@param trigger lsp.CompletionContext
-function M.ask(clients, asked, trigger)
+function M.send(clients, asked, trigger)
   for client, id in pairs(pending) do
     if client.requests[id] and not client:is_stopped() then
       client:cancel_request(id)
     end
   end
-  local answers, waiting, patient = {}, {}, true
+  local responses, waiting, waits_for_all = {}, {}, true
   pending = waiting
 
   local function show_if_due()
-    if pending == waiting and next(answers) and not (patient and next(waiting)) and moment.is_now(asked) then
-      show(clients, answers)
+    if
+      pending == waiting
+      and next(responses)
+      and not (waits_for_all and next(waiting))
+      and cursor.is_unchanged(asked)
+    then
+      show(clients, responses)
     end
   end
   for _, client in ipairs(clients) do
     local params = vim.lsp.util.make_position_params(0, client.offset_encoding) --[[@as lsp.CompletionParams]]
     params.context = trigger
     local _, id = client:request("textDocument/completion", params, function(_, result)
-      waiting[client], answers[client] = nil, as_open_list(result)
+      waiting[client], responses[client] = nil, as_incomplete_list(result)
       show_if_due()
     end, asked.buffer)
-    waiting[client] = not answers[client] and id or nil
+    waiting[client] = not responses[client] and id or nil
   end
   vim.defer_fn(function()
-    patient = false
+    waits_for_all = false
     if next(waiting) then
       show_if_due()
     end
-  end, PATIENCE_MS)
+  end, WAIT_FOR_ALL_MS)
 end
 
 return M
