@@ -82,10 +82,10 @@ def test_types_out_of_reach_are_left_out_but_generated_ones_stay(editor):
 @pytest.mark.parametrize(
     ("code", "listed"),
     [
-        ("java.util.List.of().forEach(¦)", "item"),
+        ("g(item -> 1); java.util.List.of().forEach(¦)", "item"),
         ("gone().each(¦)", "item"),
         ("Math.abs(¦)", ""),
-        ("Object o = (Runnable) ¦", "item"),
+        ("g(item -> 1); Object o = (java.util.function.IntConsumer) ¦", "item"),
         ("Math.abs((a, ¦))", "item other"),
     ],
 )
@@ -150,6 +150,7 @@ def test_module_directives(editor, directive, ranked, listed):
 USES = """package a; import java.util.*;
 class Uses {
     void f(List<String> names, Set<String> set) { names.newer(); Math.newest(); set.stream().gather(); }
+    Uses stream() { stream().own(); } void own() {}
     void g(java.awt.Point names) { names.other(); names.each(set -> set.wrong()); field.fromField(); }
     private List<String> field;
 }"""
@@ -169,7 +170,7 @@ class Uses {
 )
 def test_a_member_that_the_project_calls_on_the_type_is_never_hidden(editor, code, listed):
     marked = f"import java.util.*; class Work {{ void f() {{ {code} }} }}"
-    assert editor.words(marked, "newer newest other wrong fromField here gather", USES) == listed
+    assert editor.words(marked, "newer newest other wrong fromField here gather own", USES) == listed
 
 
 @pytest.mark.parametrize(
@@ -220,6 +221,12 @@ def test_var_in_a_record_pattern_has_the_components_type(editor, test, listed):
         ("<T extends Thread> void f(T t) { t.¦ }", "trim start", "start"),
         ("<T extends Thread & Far> void f(T t) { t.¦ }", "trim start", "trim start"),
         ("class In<T extends Thread & Far> { void f(T t) { t.¦ } }", "trim start", "trim start"),
+        ("class In {} static void f() { new ¦ }", "In Work", "Work"),
+        ("class In {} static void f() { ¦ }", "In", "In"),
+        ("class Box<T> { class In {} static <U> void f() { ¦ } }", "In T U", "U"),
+        ("class Box<T> { static <T> void f() { ¦ } }", "T", "T"),
+        ("class Box<T> { static class Lid<T> { ¦ } }", "T", "T"),
+        ("@Marked(1) <T> ¦", "T U", "T"),
         ("int a; int b = g(¦); int c; static int d;", "a b c d", "a d"),
         ("static int a; static int b = ¦; static int c;", "a b c", "a"),
         ("class In {} static class Out {} void f(Work w) { w.new ¦ }", "Out String In", "In"),

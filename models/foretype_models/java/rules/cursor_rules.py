@@ -101,7 +101,7 @@ class CursorRules:
             prefix, index = typed[:1].upper() + typed[1:], place.resolver.index
             if place.slot == "annotation":
                 yield from index.starting_with(prefix, _MOST_FURTHER_TYPES, annotations=True) if typed else ()
-            elif typed[:1].isupper() or (typed and place.slot in TYPE_SLOTS):
+            elif len(typed) == 1 and (typed.isupper() or place.slot in TYPE_SLOTS):  # later, experts do
                 yield from index.starting_with(prefix, _MOST_FURTHER_TYPES)
 
     def constructor_call(self, meaning: Meaning) -> ConstructorCall | None:

@@ -1,12 +1,13 @@
 """Gathers what the rules ask about the cursor's place: its slot, what is unknown, and the file's words."""
 
 from functools import cached_property
-from itertools import dropwhile
-from typing import Protocol
+from itertools import dropwhile, pairwise
+from typing import Literal, Protocol
 
 from foretype_models.java.rules.slots import Slot, slot_at
 from foretype_models.java.syntax.declarations import TypeDeclaration
 from foretype_models.java.syntax.member_uses import declared_type, padded, positions_of
+from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.java.types.resolver import OBJECT
 from foretype_models.java.types.semantic_context import CursorAnalysis, SemanticContext
@@ -75,6 +76,31 @@ class CursorPlace:
         wildcards = (it.name for it in self.owner.imports if it.wildcard and it.static)
         return not all(self.resolver.hierarchy(name).complete for name in wildcards)
 
+    @cached_property
+    def lambda_start(self) -> Literal["parameters", "expected", "argument", "no"]:
+        """Why a lambda's parameter may stand here. An `argument`'s callee is unknown or overloaded."""
+        code, inference = self.code, self.inference
+        before, opener = code.tokens[code.end - 1], code.parent[code.end]
+        if self.following not in ("", ")", ";") or before not in ("(", ",", "=", "return", ")"):
+            return "no"
+        in_group = before in ("(", ",") and inference.blocks.role(opener) == "group"
+        if in_group and before == ",":  # only a lambda's parameters are listed in brackets of their own
+            return "parameters"
+        start = opener if in_group else code.end
+        cast = code.type_before(start - 1) if code.tokens[start - 1] == ")" else None
+        expected = [self.environment.qualify(cast[0], start)] if cast else inference.expected_at(start).types
+        types = (function_type(inference.members, each) for each in expected)
+        functions = [bool(it and it.certain and it.parameters) for it in types]
+        if functions and all(functions):
+            return "parameters" if in_group else "expected"
+        is_argument = inference.blocks.role(code.parent[start]) == "call"
+        return "argument" if is_argument and (any(functions) or not functions) else "no"
+
+    @cached_property
+    def types_in_declaration(self) -> set[str]:
+        """The types that the code at the cursor declares, which the outline may lack as yet."""
+        return {name for keyword, name in pairwise(self.code.tokens) if keyword in TYPE_KEYWORDS}
+
     def is_package_root(self, word: str) -> bool:
         return word.islower() and word in self._package_roots
 
@@ -104,7 +130,7 @@ class CursorPlace:
 
     def is_used_undeclared(self, word: str) -> bool:
         """Whether the file uses a name that it does not declare: it is from elsewhere, or yet to come."""
-        if word in self._declared_in_file or not self.is_used(word):
+        if word in self.members_in_file or not self.is_used(word):
             return False
         uses = self._unqualified(word)
         if word[0].islower() and uses[0] > len(self.above) + 2 and self._file[uses[0] + 1] != "(":
@@ -143,7 +169,7 @@ class CursorPlace:
         return {"java", *known, *(name.partition(".")[0] for name in imports)}
 
     @cached_property
-    def _declared_in_file(self) -> set[str]:
+    def members_in_file(self) -> set[str]:
         return {each.name for declared in self.resolver.outline.types for each in declared.members}
 
     def _unqualified(self, word: str) -> list[int]:

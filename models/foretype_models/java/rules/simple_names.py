@@ -1,6 +1,9 @@
 """Decides what a name with no dot before it can mean at the cursor. No meaning: it cannot stand there."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 
 from foretype_models.java.imports.importable import members_named
 from foretype_models.java.imports.needed import ranked_imports
@@ -10,7 +13,6 @@ from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.type_names import LESSER_SHARE, TIED_SHARE, in_scope, type_meanings, written
 from foretype_models.java.syntax.code import MODIFIERS
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Import, Symbol
-from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.text.lexer import START
 
@@ -31,6 +33,8 @@ def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> 
             return []
     elif slot == "element" and word[0].islower():
         return [Meaning(word)]
+    if visible and word[0].isupper() and _needs_outer_instance(word, place):
+        return []
     if visible and visible.symbols[0].kind == "type_parameter":
         return [] if slot in ("annotation", "new", "interface") else [Meaning(word, visible.symbols)]
     if slot not in TYPE_SLOTS:
@@ -134,7 +138,9 @@ def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
         return False  # a type variable is declared above its use
     if place.is_used_undeclared(word) and not in_scope(word, place):
         return slot != "annotation" or place.file_has("@", word)
-    if index.is_hidden(word) or (is_constant and slot in TYPE_SLOTS and "_" in word):
+    if index.is_hidden(word) or (
+        is_constant and slot in TYPE_SLOTS and ("_" in word or word in place.members_in_file)
+    ):
         return False
     if place.has_unknown_wildcard or (is_constant and place.has_unknown_static_wildcard):
         return True
@@ -161,21 +167,25 @@ def _inner_class(word: str, place: CursorPlace) -> list[Meaning]:
 
 
 def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
-    """Whether a lambda can start here, and the name is short or has been a lambda's parameter before."""
-    code, inference = place.code, place.inference
-    before, opener = code.tokens[code.end - 1], code.parent[code.end]
-    if place.following not in ("", ")", ";") or before not in ("(", ",", "=", "return", ")"):
-        return False
-    in_group = before in ("(", ",") and inference.blocks.role(opener) == "group"
-    if in_group and before == ",":  # only a lambda's parameters are listed in brackets of their own
-        return True
-    start = opener if in_group else code.end
-    cast = code.type_before(start - 1) if code.tokens[start - 1] == ")" else None
-    expected = [place.environment.qualify(cast[0], start)] if cast else inference.expected_at(start).types
-    functions = (function_type(inference.members, each) for each in expected)
-    if expected and all(each and each.certain for each in functions):
-        return in_group or len(word) == 1 or place.has_precedent(word, "->")
-    # The callee is unknown or overloaded, so it must have taken this very parameter before.
-    return inference.blocks.role(code.parent[start]) == "call" and place.has_precedent(
-        *place.above[-2:], word, "->"
-    )
+    """Whether a lambda can start here, and the name has been a lambda's parameter in a like place."""
+    if place.lambda_start in ("parameters", "no"):
+        return place.lambda_start == "parameters"
+    is_files_habit = place.lambda_start == "expected" and place.file_has(word, "->")
+    return is_files_habit or place.has_precedent(*place.above[-2:], word, "->")
+
+
+def _needs_outer_instance(word: str, place: CursorPlace) -> bool:
+    """Whether a type is an inner class or a type variable of a class of which static code has no instance."""
+    for outer in place.scope.without_instance if place.scope else ():
+        if any(each.name == word for each in outer.type_parameters):
+            members = place.inference.blocks.member_positions(place.code.end)
+            own = [it for at in members for it in place.inference.blocks.type_parameters(at)]
+            inner = takewhile(partial(is_not, outer), place.resolver.nesting(place.owner))
+            return all(
+                it.name != word for it in (*own, *(it for each in inner for it in each.type_parameters))
+            )
+        if (outer.type_parameters or place.slot == "new") and place.following != "[":
+            is_inner = any(it.name == word and it.kind == "class" and not it.static for it in outer.members)
+            if is_inner and in_scope(word, place) == f"{outer.qualified_name}.{word}":
+                return True
+    return False

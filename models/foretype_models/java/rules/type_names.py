@@ -19,15 +19,13 @@ _LONGEST_ARGUMENTS = 60  # tokens
 def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
     """The known types of a name that can stand here. `asked_for` is one that the place prefers."""
     current = in_scope(word, place)
-    scores: dict[str, tuple[int, ...]] = {}
-    if current and suits(current, place):
-        scores[current] = (_fit(current, place, asked_for), 2)
-    is_settled = current in scores and (current.startswith("java.lang.") or _is_bound(word, current, place))
-    if is_settled and scores[current][0] >= _best_fit(word, place, asked_for):
+    ranks: dict[str, tuple[int, ...]] = {current: (2,)} if current and suits(current, place) else {}
+    is_settled = current in ranks and (current.startswith("java.lang.") or _is_bound(word, current, place))
+    if is_settled and not _may_be_beaten(current, place, asked_for):
         return [_bare(current, place)]
-    for name, rank in _namesakes(word, place, asked_for).items():
-        if name != current and suits(name, place):
-            scores[name] = (_fit(name, place, asked_for), *rank)
+    others = _namesakes(word, place, asked_for).items()
+    ranks |= {name: rank for name, rank in others if name != current and suits(name, place)}
+    scores = {name: (len(ranks) > 1 and _fit(name, place, asked_for), *rank) for name, rank in ranks.items()}
     ordered = sorted(scores, key=scores.__getitem__, reverse=True)
     if asked_for in ordered[:1]:
         del ordered[1:]
@@ -82,7 +80,7 @@ def written(qualified: str, place: CursorPlace) -> Meaning:
         return meaning
     meaning = replace(meaning, source=outer)
     is_free = not current or not (_is_bound(word, current, place) or place.is_used(word))
-    is_own = resolver.is_own(qualified)
+    is_own = resolver.is_own(qualified) or word in place.types_in_declaration
     if is_free and not is_own and is_accessible(Import(qualified), place.owner.package, resolver.index):
         return replace(meaning, needs_import=Import(qualified))
     if resolver.find(outer):
@@ -121,9 +119,11 @@ def _arity(tokens: list[str]) -> int:
     return count
 
 
-def _best_fit(word: str, place: CursorPlace, asked_for: str) -> int:
-    """The fit that another type of this name could have. Namesakes are looked up only to beat a worse one."""
-    return 4 if asked_for else 2 * any(mentions(each, word, simple=True) for each in _expected(place))
+def _may_be_beaten(current: str, place: CursorPlace, asked_for: str) -> bool:
+    """Whether a namesake could fit better than the type in scope. Only then are namesakes looked up."""
+    word = simple_name(current)
+    best = 4 if asked_for else 2 * any(mentions(each, word, simple=True) for each in _expected(place))
+    return (best > 0 or place.following in ("<", ".")) and _fit(current, place, asked_for) < best
 
 
 def _expected(place: CursorPlace) -> tuple[TypeRef, ...]:

@@ -69,6 +69,8 @@ class Code:
             return True
         if self.tokens[at - 2] in GENERIC_TYPE_KEYWORDS and is_name(before):
             return True
+        if at - 1 in self.opener and self.tokens[self.opener[at - 1] - 2] == "@":  # `@Marked(1) <T>`
+            return True
         if not before[0].isupper():
             return False
         depth = 0

@@ -30,6 +30,11 @@ class ProjectScan:
         return frozenset(simple_name(each.qualified_name) for each in types if each.access == "private")
 
     @cached_property
+    def member_names(self) -> frozenset[str]:
+        types = (each for it in self._outlines.values() for each in it.types)
+        return frozenset(member.name for each in types for member in each.members)
+
+    @cached_property
     def subtypes(self) -> dict[str, list[TypeDeclaration]]:
         """The direct subtypes of whatever goes by a simple name."""
         found: dict[str, list[TypeDeclaration]] = {}

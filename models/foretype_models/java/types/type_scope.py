@@ -62,11 +62,13 @@ class TypeScope:
         self._known: dict[str, Visible | None] = {}
         self._fitting: dict[tuple[tuple[TypeRef, ...], bool], frozenset[str]] = {}
         self._views: list[tuple[TypeRef, MemberView]] = []
+        self.without_instance: list[TypeDeclaration] = []  # the enclosing types for which this is static code
         static, inner = False, ""
         for depth, each in enumerate(self._resolver.nesting(owner)):
             static |= depth == static_from or any(it.static and it.name == inner for it in each.members)
             this = TypeRef(each.qualified_name, tuple(TypeRef(it.name) for it in each.type_parameters))
             self._views.append((this, members.view(this.name, owner, "static" if static else "inside")))
+            self.without_instance += [each] * static
             inner = simple_name(this.name)
         self._imported = {simple_name(each.name): each for each in owner.imports if not each.wildcard}
         self._wildcards = [each for each in owner.imports if each.wildcard and not each.module]

@@ -35,10 +35,13 @@ def _in_project(inference: TypeInference, receiver: Value) -> Iterator[str]:
     dot = code.end - 1
     if code.tokens[dot - 2 : dot] == ["(", ")"] and not resolver.in_project(receiver.type.name):
         # The same call elsewhere is taken to have the same type, unless its result is generic.
+        # A member that the project declares points to a namesake of the call instead.
         callee = inference.callee(dot - 2)
         if callee and inference.members.type_of(callee.overloads[0]).name == receiver.type.name:
             uses = scan.uses_on(call_receiver(code.tokens[dot - 3]))
-            yield from (member for member, keys in uses.items() if keys != [resolver.key])
+            for member in uses.keys() - declared.keys():
+                if uses[member] != [resolver.key] and member not in scan.member_names:
+                    yield member
 
 
 def _means(resolver: Resolver, key: str, qualified: str) -> bool:
