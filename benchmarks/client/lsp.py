@@ -121,6 +121,9 @@ class Client:
     def close_document(self, uri: str) -> None:
         self.notify("textDocument/didClose", textDocument={"uri": uri})
 
+    def configure(self, **settings: Any) -> None:
+        self.notify("workspace/didChangeConfiguration", settings={"foretype": settings})
+
     def ask_for_list(self, uri: str, position: Position, **context: Any) -> int:
         where = {"textDocument": {"uri": uri}, "position": position}
         return self.ask("textDocument/completion", **where, context={"triggerKind": 1, **context})

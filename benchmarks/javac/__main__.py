@@ -40,7 +40,7 @@ class Offer(NamedTuple):
 
 def score(arguments: argparse.Namespace, scratch: Path) -> Json:
     root, tally = arguments.project.resolve(), Counter[str]()
-    arguments.options = {"learn": False, "topK": 100, **arguments.options}
+    arguments.options = {"learn": False, **arguments.options}
     with running_compiler(scratch) as compiler, serving(arguments, root) as (client, _):
         sources = root / arguments.module / "src"
         files = compiler.build(sources / "main", arguments.class_path)
@@ -63,7 +63,7 @@ def score(arguments: argparse.Namespace, scratch: Path) -> Json:
 
 def _score_place(client: Client, compiler: Compiler, place: Place, tally: Counter[str]) -> None:
     removed = _import_first_needed_at(place)
-    lists = [_offers(client, place, typed, removed) for typed in ("", place.name[0], place.name[:-1])]
+    lists = _lists(client, place, removed)
     tops = {case: [it for it in offers[:_JUDGED] if it] for case, offers in zip(_CASES, lists, strict=False)}
     authors = Offer(place.name, (removed,) if removed else ())
     verdicts = _verdicts(compiler, place, {authors, *(it for top in tops.values() for it in top)}, removed)
@@ -87,7 +87,7 @@ def _score_place(client: Client, compiler: Compiler, place: Place, tally: Counte
             is_first = all(it.name != offer.name for it in top[:rank])
             if not verdicts[offer].imports_compile or (is_first and _changes_meaning(place, offer)):
                 note("wrong imports", f"{case}: wrong {' '.join(offer.imports)}")
-    if all(not it or place.name not in it.name.split(".") for offers in lists for it in offers):
+    if not _holds_name(lists, place):
         note("author missing", "not offered")
 
 
@@ -102,14 +102,31 @@ def _import_first_needed_at(place: Place) -> str:
     )
 
 
-def _offers(client: Client, place: Place, typed: str, removed: str) -> list[Offer | None]:
-    """The list after `typed`, with None for each keyword."""
+def _lists(client: Client, place: Place, removed: str) -> list[list[Offer | None]]:
+    """The lists with nothing and with one letter typed and, if neither has the author's name, a long one."""
     text, uri = place.file.text, place.file.path.as_uri()
-    above = text[: place.start].replace(removed, "", 1) + typed
+    above = text[: place.start].replace(removed, "", 1)
     client.open_document(uri, above + "\n" + text[place.start :].partition("\n")[2])
-    items = client.items_at(uri, position_after(above))
+    lists = [_offers(client, uri, above, "")]
+    client.change(uri, place.name[0], position_after(above))
+    lists.append(_offers(client, uri, above, place.name[0]))
+    if not _holds_name(lists, place):
+        client.change(uri, place.name[:-1], position_after(above), position_after(above + place.name[0]))
+        client.configure(topK=100)
+        lists.append(_offers(client, uri, above, place.name[:-1]))
+        client.configure(topK=10)
     client.close_document(uri)
-    line, offers = above.rpartition("\n")[2], list[Offer | None]()
+    return lists
+
+
+def _holds_name(lists: list[list[Offer | None]], place: Place) -> bool:
+    return any(it and place.name in it.name.split(".") for offers in lists for it in offers)
+
+
+def _offers(client: Client, uri: str, above: str, typed: str) -> list[Offer | None]:
+    """The list after `above` and `typed`, with None for each keyword."""
+    items = client.items_at(uri, position_after(above + typed))
+    line, offers = above.rpartition("\n")[2] + typed, list[Offer | None]()
     for item in items:
         name = _QUALIFIED_NAME.match(line_after_accepting(line, item), len(line) - len(typed))
         added = _IMPORT.findall("".join(edit["newText"] for edit in item.get("additionalTextEdits", ())))

@@ -74,9 +74,6 @@ class Editor(lsp.Client):
         self.open_document(uri, text.replace(CURSOR, ""))
         return position_after(text.partition(CURSOR)[0], self.capabilities["positionEncoding"])
 
-    def configure(self, **settings: Any) -> None:
-        self.notify("workspace/didChangeConfiguration", settings={"foretype": settings})
-
     def items(self, text: str, uri: str = "untitled:Snippet", **context: Any) -> list[Json]:
         return self.items_at(uri, self.open(uri, text), **context)
 
