@@ -1,8 +1,11 @@
+import signal
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from editors.scene import program
 from support.client import PATIENCE
+from support.service import Service, SocketClient
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -65,3 +68,78 @@ def test_without_the_token_it_shows_only_how_to_get_it(browser, service):
     expect(page.locator("#problem")).to_contain_text("needs the service's token")
     expect(page.locator("main")).to_be_hidden()
     page.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    page = browser.new_page()
+
+    def open_of(service):
+        page.goto(service.greeting.split()[-1])
+        expect(page.locator(".word").first).to_have_text("println")
+        return page
+
+    yield open_of
+    page.close()
+
+
+def test_the_list_follows_the_project_and_shows_long_names_whole(open_page, service, join, new_project):
+    root, name = new_project("shop", "zqOld"), "zq" + "Parcels" * 7
+    editor, page = join(root), open_page(service)
+    page.select_option("#project", str(root))
+    page.fill("#code", "class A { int f(Store store) { return store.zq")
+    expect(page.locator(".word").first).to_have_text("zqOld")
+    (root / "Store.java").write_text(f"class Store {{ int {name}() {{ return 1; }} }}")
+    editor.save((root / "Store.java").as_uri())
+    expect(page.locator(".word").first).to_have_text(name)
+    assert page.locator(".name").first.evaluate("it => it.scrollWidth <= it.clientWidth")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_list_follows_a_click_inside_a_selection(open_page, service):
+    page = open_page(service)
+    page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # stops the periodic refresh
+    page.fill("#code", "class A { /* " + "remark " * 40)
+    expect(page.locator("#silence")).to_contain_text("in a comment")
+    page.press("#code", "Control+a")
+    expect(page.locator("#silence")).not_to_contain_text("in a comment")
+    page.click("#code", position={"x": 200, "y": 16})
+    expect(page.locator("#silence")).to_contain_text("in a comment")
+
+
+def test_the_advice_suits_an_editor_without_a_folder(open_page, service, join):
+    page = open_page(service)
+    expect(page.locator("#projects")).to_contain_text("Switch on the setting")
+    join()
+    expect(page.locator("#projects")).to_contain_text("Open a folder")
+
+
+def test_another_fragment_leaves_the_token_alone(open_page, service, join):
+    page = open_page(service)
+    address = page.url
+    page.goto(f"{address}#latency")
+    expect(page).to_have_url(address)
+    join()
+    expect(page.locator("#editors")).to_have_text("1 editor connected")
+
+
+def test_nothing_old_is_shown_while_the_service_is_suspended_or_stopped(open_page, tmp_path):
+    def expect_nothing():
+        expect(page.locator("#problem")).to_contain_text("does not answer")
+        for part in ("#problem", "#code"):
+            expect(page.locator(part)).to_be_visible()
+        for part in ("#editors", "#projects", "#latency", "#chart", ".word"):
+            expect(page.locator(part)).to_be_hidden()
+
+    with Service(tmp_path) as service, SocketClient(service) as editor:
+        editor.initialize()
+        page = open_page(service)
+        service.process.send_signal(signal.SIGSTOP)
+        try:
+            expect_nothing()
+        finally:
+            service.process.send_signal(signal.SIGCONT)
+        expect(page.locator("#editors")).to_have_text("1 editor connected")
+        expect(page.locator(".word").first).to_have_text("println")
+        expect(page.locator("#projects")).to_be_visible()
+    expect_nothing()

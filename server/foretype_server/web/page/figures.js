@@ -28,7 +28,10 @@ function rowOf(project) {
 /** @param {Status} status */
 export function showFigures(status) {
   fill("#editors", [`${counted(status.editors, "editor")} connected`]);
-  const hint = element("p", "note", "No project is open. Switch on the setting “service” in your editor.");
+  const advice = status.editors
+    ? "Open a folder in your editor to have it learned. An editor on one of the papers' models opens none."
+    : "Switch on the setting “service” in your editor.";
+  const hint = element("p", "note", `No project is open. ${advice}`);
   fill("#projects", status.projects.length ? status.projects.map(rowOf) : [hint]);
   const rows = KINDS.map(([kind, name]) => {
     const { median, p90, p99, answers } = status.latency[kind];

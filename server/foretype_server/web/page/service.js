@@ -18,20 +18,39 @@ export const KINDS = [
   ["ghost", "ghost text"],
 ];
 
+// A suspended service still takes connections, and never answers.
+const TIMEOUT_MS = 5000;
+
+/**
+ * @param {string} path
+ * @param {string} token
+ * @param {RequestInit} options
+ */
+function send(path, token, options = {}) {
+  const headers = { Authorization: `Bearer ${token}` };
+  return fetch(path, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
+    throw new Error("The service does not answer. If you start it anew, open the new link that it prints.");
+  });
+}
+
+/** A fragment replaces the token only if the service takes it. */
+async function takeTokenFromLink() {
+  const fragment = location.hash.slice(1);
+  if (fragment) {
+    if ((await send("/api/status", fragment)).status !== 401) {
+      sessionStorage.setItem("token", fragment);
+    }
+    history.replaceState(null, "", "/");
+  }
+}
+
 /**
  * @param {string} path
  * @param {RequestInit} options
  * @returns {Promise<unknown>}
  */
 async function ask(path, options = {}) {
-  if (location.hash) {
-    sessionStorage.setItem("token", location.hash.slice(1));
-    history.replaceState(null, "", "/");
-  }
-  const headers = { Authorization: `Bearer ${sessionStorage.getItem("token") ?? ""}` };
-  const response = await fetch(path, { ...options, headers }).catch(() => {
-    throw new Error("The service does not answer. Once it runs again, open the new link that it prints.");
-  });
+  const response = await send(path, sessionStorage.getItem("token") ?? "", options);
   if (response.status === 401) {
     throw new Error("This page needs the service's token. Open the link that the service printed at its start.");
   }
@@ -42,6 +61,7 @@ async function ask(path, options = {}) {
 }
 
 export async function askStatus() {
+  await takeTokenFromLink();
   return /** @type {Status} */ (await ask("/api/status"));
 }
 

@@ -1,11 +1,11 @@
 // The box to try completions in.
-/** @import { Item, Project } from "./service.js" */
+/** @import { Item, Project, Trial } from "./service.js" */
 import { element, fill, find, percent } from "./elements.js";
 import { askTrial, messageOf } from "./service.js";
 
 const code = find("#code", HTMLTextAreaElement);
 const chooser = find("#project", HTMLSelectElement);
-let lastAsked = "";
+let shown = "";
 let isAsking = false;
 
 /**
@@ -32,32 +32,50 @@ function rowOf(item, experts) {
   return element("li", "", element("details", "", summary, shares));
 }
 
-/** One request is in flight at a time; its answer asks again if the user has typed on. */
-async function refresh() {
-  const cursor = code.selectionStart;
-  const place = {
-    project: chooser.value || null,
-    before: code.value.slice(0, cursor),
-    after: code.value.slice(cursor),
-  };
-  if (isAsking || JSON.stringify(place) === lastAsked) {
+/** @param {string} reason */
+export function clearTrial(reason) {
+  shown = "";
+  fill("#items", []);
+  fill("#experts", []);
+  fill("#silence", [reason]);
+}
+
+/** @param {Trial} trial */
+function show(trial) {
+  const { inCode, experts, items } = trial;
+  // Drawing again would close the word that the user has opened.
+  if (JSON.stringify(trial) === shown) {
     return;
   }
-  [isAsking, lastAsked] = [true, JSON.stringify(place)];
+  const reason = inCode ? "No known word fits." : "The cursor is in a comment or a literal.";
+  clearTrial(items.length ? "" : reason);
+  shown = JSON.stringify(trial);
+  const rows = items.map((item) => rowOf(item, experts));
+  fill("#items", rows);
+  fill("#experts", rows.length ? experts.map((name, hue) => element("li", `hue-${hue}`, name)) : []);
+}
+
+function currentPlace() {
+  const cursor = code.selectionStart;
+  return { project: chooser.value || null, before: code.value.slice(0, cursor), after: code.value.slice(cursor) };
+}
+
+/** One request is in flight at a time; its answer asks again if the user has typed on. */
+export async function refreshTrial() {
+  if (isAsking) {
+    return;
+  }
+  const place = currentPlace();
+  isAsking = true;
   try {
-    const { inCode, experts, items } = await askTrial(place);
-    const rows = items.map((item) => rowOf(item, experts));
-    const reason = inCode ? "No known word fits." : "The cursor is in a comment or a literal.";
-    fill("#items", rows);
-    fill("#experts", rows.length ? experts.map((name, hue) => element("li", `hue-${hue}`, name)) : []);
-    fill("#silence", rows.length ? [] : [reason]);
+    show(await askTrial(place));
   } catch (error) {
-    fill("#items", []);
-    fill("#experts", []);
-    fill("#silence", [messageOf(error)]);
+    clearTrial(messageOf(error));
   }
   isAsking = false;
-  await refresh();
+  if (JSON.stringify(place) !== JSON.stringify(currentPlace())) {
+    await refreshTrial();
+  }
 }
 
 /** @param {Project[]} projects */
@@ -67,11 +85,10 @@ export function offerProjects(projects) {
     const chosen = chooser.value;
     chooser.replaceChildren(...roots.map((root) => new Option(root || "no project", root, false, root === chosen)));
   }
-  void refresh();
 }
 
 code.setSelectionRange(code.value.length, code.value.length);
-for (const event of ["input", "keyup", "pointerup"]) {
-  code.addEventListener(event, () => void refresh());
-}
-chooser.addEventListener("change", () => void refresh());
+// A click inside a selection moves the cursor only after the button is released, so no pointer event will do.
+document.addEventListener("selectionchange", () => void (document.activeElement === code && refreshTrial()));
+code.addEventListener("input", () => void refreshTrial());
+chooser.addEventListener("change", () => void refreshTrial());
