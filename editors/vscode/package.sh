@@ -8,6 +8,7 @@ cd "$(dirname "$0")"
 rm -rf bundled dist
 python3 -m pip wheel --quiet --no-deps --wheel-dir bundled ../..
 cp ../../constraints.txt bundled/
+mkdir bundled/scripts && cp ../../scripts/install bundled/scripts/
 cp ../../LICENSE .
 
 npx esbuild src/extension.ts --bundle --external:vscode --platform=node --target=node20 --minify \

@@ -20,7 +20,7 @@ end, {
   complete = function(typed)
     return require("foretype.commands").starting_with(typed)
   end,
-  desc = "Show Foretype's status, pause or resume learning, forget the project, or restart",
+  desc = "Show Foretype's status, pause or resume learning, forget the project, restart, or install the server",
 })
 
 vim.keymap.set({ "i", "n" }, "<Plug>(foretype-accept)", function()

@@ -42,10 +42,12 @@ export class Connection {
   ) {
     // The library starts the program again when it exits, as it does on losing the service.
     const args = configuration().get("service") ? ["serve", "--connect"] : ["serve"];
+    const torchIndex = configuration().get<string>("install.torchIndex");
+    const env = { FORETYPE_TORCH_INDEX: torchIndex, ...process.env };
     this.client = new QuietClient(
       "foretype",
       "Foretype",
-      { command: program, args, options: { cwd: os.homedir() } },
+      { command: program, args, options: { cwd: os.homedir(), env } },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
         outputChannel: log,

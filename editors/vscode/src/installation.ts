@@ -4,7 +4,6 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "./problems";
 import { executableName, findOnPath, isExecutable, programFromSetting, run } from "./programs";
-import { configuration } from "./settings";
 
 const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
@@ -32,13 +31,13 @@ export class Installation {
   /** Resolves to false if the user cancels. */
   async install(): Promise<boolean> {
     const options = { location: vscode.ProgressLocation.Notification, title: "Installing Foretype", cancellable: true };
-    return vscode.window.withProgress(options, async (progress, cancellation) => {
+    return vscode.window.withProgress(options, async (_, cancellation) => {
       const abort = new AbortController();
       cancellation.onCancellationRequested(() => {
         abort.abort();
       });
       try {
-        await this.runSteps(progress, abort.signal);
+        await this.runInstaller(abort.signal);
         return true;
       } catch (error) {
         if (abort.signal.aborted) {
@@ -49,27 +48,13 @@ export class Installation {
     });
   }
 
-  private async runSteps(progress: vscode.Progress<{ message: string }>, signal: AbortSignal): Promise<void> {
-    const step = async (message: string, advice: string, program: string, args: string[]) => {
-      progress.report({ message });
-      await run(program, ["-I", ...args], this.log, signal).catch((error: unknown) => {
-        throw new Error(`The installation failed while ${message}. ${advice} (${messageOf(error)})`);
-      });
-    };
+  private async runInstaller(signal: AbortSignal): Promise<void> {
     const python = await this.findPython();
-    const venv = ["-m", "venv", "--clear", this.folder];
-    await step("creating a Python environment", "On Debian and Ubuntu, install python3-venv.", python, venv);
-
-    const pip = ["-m", "pip", "install", "--no-input", "--constraint", path.join(this.bundled, "constraints.txt")];
-    const torchIndex = configuration().get<string>("install.torchIndex");
-    // Only on Linux is PyPI's torch a CUDA build.
-    if (process.platform === "linux" && torchIndex) {
-      const advice = "Check the network, or change the setting foretype.install.torchIndex.";
-      const args = [...pip, "--no-deps", `--index-url=${torchIndex}`, "torch"];
-      await step("downloading PyTorch", advice, this.program("python"), args);
-    }
-    const args = [...pip, path.join(this.bundled, this.wheel())];
-    await step("installing the server", "The log has pip's output.", this.program("python"), args);
+    const installer = ["-I", path.join(this.bundled, "scripts", "install"), "--into", this.folder];
+    fs.rmSync(this.receipt, { force: true });
+    await run(python, [...installer, path.join(this.bundled, this.wheel())], this.log, signal).catch((error: unknown) => {
+      throw new Error(`The installation failed. ${messageOf(error)}`);
+    });
     fs.writeFileSync(this.receipt, this.wheel());
   }
 

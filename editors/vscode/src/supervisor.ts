@@ -60,7 +60,7 @@ export class Supervisor {
   private async offerToInstall(): Promise<void> {
     const message =
       "Foretype's server is not installed. Install it in the extension's own folder? " +
-      "This downloads PyTorch and other Python packages, and takes about 1 GB of disk.";
+      "That takes under 200 MB. To learn your project it later downloads PyTorch, about 1 GB on disk.";
     if (await vscode.window.showInformationMessage(message, "Install")) {
       await this.install();
     }

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from foretype_models.adaptation.state import Adaptation, Progress
+from foretype_models.adaptation.torch_install import add_torch_to_path, install_torch
 from foretype_models.java.syntax.declarations import Outline
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
@@ -33,6 +34,7 @@ class JobRunner:
 
     def run(self, adaptation: Adaptation, records: Sequence[FileRecord]) -> Iterator[Progress]:
         """Yields after each gradient step. The caller pauses the job by not asking for the next."""
+        install_torch()
         tokens_only = [replace(record, outline=Outline(), packed_uses=b"") for record in records]
         inherited, adaptation = adaptation.inherited, replace(adaptation, inherited=None)
         steps = self.child.iterate(partial(_start_job, self.static, adaptation, tokens_only))
@@ -44,6 +46,7 @@ class JobRunner:
 def _start_job(
     static: Checkpoint, adaptation: Adaptation, records: Sequence[FileRecord]
 ) -> Iterator[Progress]:
+    add_torch_to_path()
     from foretype_models.adaptation.learner import Learner
 
     return Learner(static, adaptation).learn(records)

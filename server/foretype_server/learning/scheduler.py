@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Flag, auto
 
+from foretype_models.adaptation.torch_install import TorchUnavailableError
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import ChildError
 from foretype_server.indexing.storage import Storage
@@ -17,6 +18,10 @@ from foretype_server.learning.job import JobRunner
 MOST_RESTARTS = 3
 _POLL_SECONDS = 1.0  # between looks at the state folder, for an erasure or another editor's snapshot
 _CHEAP_TO_REDO = 10_000  # tokens of an unfinished round
+_WITHOUT_TORCH = (
+    "So the network is not fine-tuned on your project, and ranks a little worse. "
+    "All else works, and your project's names are still offered."
+)
 
 _log = logging.getLogger(__name__)
 
@@ -105,6 +110,9 @@ class FineTuneScheduler:
             try:
                 self._follow_storage()
                 self._catch_up()
+            except TorchUnavailableError as error:
+                self._move(State.ACTIVE, State.STOPPED)
+                self.problem = f"{error}. {_WITHOUT_TORCH}"
             except Exception as error:
                 self._note_failure(error)
             self._announce()

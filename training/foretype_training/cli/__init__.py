@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from foretype_models.adaptation.torch_install import add_torch_to_path, install_torch
 from foretype_models.errors import ForetypeError
 from foretype_training.cli import analysis, corpus, evaluate, fit, literals, mixer, reproduce, search
 
@@ -12,7 +13,7 @@ _RESEARCH_EXTRA = ("matplotlib", "optuna", "scipy")
 def main() -> None:
     arguments = _parser().parse_args()
     try:
-        arguments.run(arguments)
+        _run(arguments)
     except ForetypeError as error:
         sys.exit(f"foretype-train: {error}")
     except OSError as error:
@@ -25,6 +26,20 @@ def main() -> None:
         )
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    """Fetches torch only for a command that turns out to need it."""
+    add_torch_to_path()
+    try:
+        arguments.run(arguments)
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        print("foretype-train: this needs PyTorch, which is now downloaded once", file=sys.stderr)
+        install_torch()
+        add_torch_to_path()
+        arguments.run(arguments)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -49,6 +49,9 @@ local subcommands = {
     end
   end),
   restart = server.restart,
+  install = function()
+    require("foretype.installation").install(server.restart)
+  end,
 }
 
 ---@param typed string

@@ -10,7 +10,7 @@ local function check_program()
     vim.health.ok("Server: " .. vim.fn.exepath(program))
   else
     vim.health.error(("Cannot find `%s`"):format(program), {
-      "Install the server as Foretype's README says, then run :Foretype restart",
+      "Run :Foretype install",
       'Or say where it is: require("foretype").setup({ cmd = { "/path/to/foretype", "serve" } })',
     })
   end

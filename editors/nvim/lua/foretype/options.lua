@@ -27,12 +27,21 @@ function M.update(changes)
   M.current = vim.tbl_deep_extend("force", M.current, changes)
 end
 
---- The command that starts the server. Neovim started from a desktop often lacks pipx's folder on its PATH.
+--- Neovim started from a desktop often lacks the folder of pipx and uv on its PATH.
+---@return string
+local function find_server()
+  for _, program in ipairs({ "foretype", vim.fs.normalize("~/.local/bin/foretype") }) do
+    if vim.fn.executable(program) == 1 then
+      return program
+    end
+  end
+  return require("foretype.installation").server() or "foretype"
+end
+
+--- The command that starts the server.
 ---@return string[]
 function M.command()
-  local by_pipx = vim.fs.normalize("~/.local/bin/foretype")
-  local off_path = vim.fn.executable("foretype") == 0 and vim.fn.executable(by_pipx) == 1
-  local command = M.current.cmd or { off_path and by_pipx or "foretype", "serve" }
+  local command = M.current.cmd or { find_server(), "serve" }
   if not M.current.service then
     return command
   end

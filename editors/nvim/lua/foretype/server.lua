@@ -46,6 +46,8 @@ function M.lsp_config()
       local program = options.command()[1]
       if vim.fn.executable(program) == 1 then
         start(project_root(buffer))
+      elseif not options.current.cmd then
+        vim.notify_once("Foretype's server is not installed. Run :Foretype install", vim.log.levels.WARN)
       else
         vim.notify_once(("Foretype cannot find `%s`. See :checkhealth foretype"):format(program), vim.log.levels.WARN)
       end

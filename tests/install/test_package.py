@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-CHECKOUT = Path(__file__).parents[1]
+CHECKOUT = Path(__file__).parents[2]
 
 
 def run(*command, **options):
@@ -40,3 +40,13 @@ def test_an_installed_copy_offers_println(source, wheel, tmp_path):
     assert "println" in run(
         site / "bin" / "foretype", "complete", "Hello.java", "--at", "3:16", "--top", "1", **options
     )
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.15"])
+@pytest.mark.parametrize("system", ["pc-windows-msvc", "apple-darwin", "manylinux_2_28"])
+@pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
+def test_every_dependency_has_a_wheel_for(processor, system, python):
+    target = [f"--python-platform={processor}-{system}", f"--python-version={python}", "--only-binary=:all:"]
+    resolved = run("-m", "uv", "pip", "compile", "pyproject.toml", "-cconstraints.txt", *target, cwd=CHECKOUT)
+    assert "\nnumpy==" in resolved
+    assert "\ntorch==" not in resolved

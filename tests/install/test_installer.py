@@ -1,0 +1,45 @@
+"""scripts/install, which the README and both plugins run."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+INSTALLER = CHECKOUT / "scripts" / "install"
+
+
+def run(*command):
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_200_mb(new_environment):
+    folder = new_environment()
+    (folder / "mark").touch()
+    install = [sys.executable, INSTALLER, "--into", folder, "--unless-working"]
+    assert run(*install).returncode == 0
+    assert (folder / "mark").exists()
+
+    (folder / "bin" / "python").unlink()
+    (folder / "bin" / "python").symlink_to(folder / "a Python that was removed")
+    done = run(*install)
+    assert done.returncode == 0, done.stderr
+    assert not (folder / "mark").exists()
+    assert sum(it.lstat().st_size for it in folder.rglob("*")) < 200e6
+    example = ["complete", CHECKOUT / "docs" / "Example.java", "--at", "9:28"]
+    assert "println" in run(folder / "bin" / "foretype", *example).stdout
+
+
+def test_a_folder_of_other_things_is_not_cleared(tmp_path):
+    (tmp_path / "notes.txt").touch()
+    done = run(sys.executable, INSTALLER, "--into", tmp_path)
+    assert (done.returncode, [it.name for it in tmp_path.iterdir()]) == (1, ["notes.txt"])
+    assert "is not a Python environment" in done.stderr
+
+
+def test_an_old_python_is_refused(tmp_path):
+    as_old = (
+        "import runpy, sys, venv; sys.version_info = (3, 10); runpy.run_path(sys.argv.pop(1), {}, '__main__')"
+    )
+    done = run(sys.executable, "-c", as_old, INSTALLER, "--into", tmp_path / "new")
+    assert done.stderr.startswith("Foretype needs Python 3.11 or later")
+    assert not any(tmp_path.iterdir())
