@@ -10,8 +10,8 @@ import javax.tools.*;
 /**
  * Runs javac for compiler.py, in one JVM for all compilations.
  *
- * <p>A request is one line of tab-separated fields: "build" or "check", the class path, and files. Its
- * answer is such lines too, and ends with an empty one.
+ * <p>A request is one line of tab-separated fields: "build" or "check", the class path, the release
+ * or nothing, and files. Its answer is such lines too, and ends with an empty one.
  */
 public class Judge {
   private static final List<String> OPTIONS =
@@ -28,8 +28,12 @@ public class Judge {
       var classPath = Arrays.stream(fields.get(1).split(File.pathSeparator)).map(File::new).toList();
       FILES.setLocation(StandardLocation.CLASS_PATH, classPath);
       FILES.setLocation(StandardLocation.CLASS_OUTPUT, classPath.subList(0, 1));
-      var sources = FILES.getJavaFileObjectsFromStrings(fields.subList(2, fields.size()));
-      var task = (JavacTask) COMPILER.getTask(null, FILES, Judge::report, OPTIONS, null, sources);
+      var sources = FILES.getJavaFileObjectsFromStrings(fields.subList(3, fields.size()));
+      var options = new ArrayList<>(OPTIONS);
+      if (!fields.get(2).isEmpty()) {
+        options.addAll(List.of("--release", fields.get(2)));
+      }
+      var task = (JavacTask) COMPILER.getTask(null, FILES, Judge::report, options, null, sources);
       var units = task.parse();
       task.analyze();
       if (fields.get(0).equals("build")) {

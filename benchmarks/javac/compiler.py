@@ -23,6 +23,7 @@ class SourceFile:
     path: Path
     text: str
     class_path: str
+    release: str  # javac's --release, or empty
     packages: set[str]  # those that it sees, and their prefixes
     bodies: list[tuple[int, int]] = field(default_factory=list)  # of the outermost methods
     places: list["Place"] = field(default_factory=list)
@@ -52,7 +53,7 @@ class Compiler:
     def __init__(self, judge: ServerProcess, scratch: Path) -> None:
         self._judge, self._scratch = judge, scratch
 
-    def build(self, folder: Path, libraries: Sequence[str]) -> list[SourceFile]:
+    def build(self, folder: Path, libraries: Sequence[str], release: str = "") -> list[SourceFile]:
         """Compiles the Java files under `folder`. Their class path then starts with their classes."""
         classes = write_files(self._scratch / folder.name / "classes", {})
         class_path = os.pathsep.join([str(classes), *libraries])
@@ -62,8 +63,8 @@ class Compiler:
             text = _ASTRAL.sub("x", path.read_text("utf-8-sig", "replace"))
             copy = classes.parent / path.relative_to(folder)
             write_files(copy.parent, {copy.name: text})
-            copies[str(copy)] = SourceFile(path, text, class_path, packages)
-        for row in self._ask("build", class_path, *copies) if copies else ():
+            copies[str(copy)] = SourceFile(path, text, class_path, release, packages)
+        for row in self._ask("build", class_path, release, *copies) if copies else ():
             match row:
                 case ["error", _, _, message]:
                     raise BenchmarkError(
@@ -84,7 +85,7 @@ class Compiler:
     def errors(self, file: SourceFile, text: str) -> list[Diagnostic]:
         """What javac would say if `text` were the file's content."""
         folder = write_files(self._scratch / "probe", {file.path.name: text})
-        rows = self._ask("check", file.class_path, str(folder / file.path.name))
+        rows = self._ask("check", file.class_path, file.release, str(folder / file.path.name))
         return [Diagnostic(int(offset), code, message) for _, offset, code, message in rows]
 
     def _ask(self, *fields: str) -> list[list[str]]:

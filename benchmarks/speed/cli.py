@@ -13,13 +13,15 @@ from pathlib import Path
 
 from benchmarks.client.lsp import Json
 from benchmarks.errors import BenchmarkError
+from benchmarks.speed.commands import measure_similar, measure_surprise
 from benchmarks.speed.comparison import measure_floor, measure_foretype, measure_jdtls
 from benchmarks.speed.jdtls import launcher_in
 from benchmarks.speed.machine import describe_machine
 from benchmarks.speed.material import Material, prepare
 from benchmarks.speed.plan import PARTS, Plan
 from benchmarks.speed.report import markdown
-from benchmarks.speed.scaling import measure_file, measure_workspace
+from benchmarks.speed.saves import measure_saves
+from benchmarks.speed.scaling import measure_file, measure_whole, measure_workspace
 from benchmarks.speed.service import measure_service
 from benchmarks.speed.sources import count_tokens
 from benchmarks.speed.targets import rows_of
@@ -77,7 +79,11 @@ def _steps(plan: Plan) -> dict[str, Callable[[Plan, Material], Json]]:
         "foretype": ("typing" in plan.parts, measure_foretype),
         "file": ("file" in plan.parts, measure_file),
         "workspace": ("workspace" in plan.parts and bool(plan.large_workspace), measure_workspace),
+        "whole": ("whole" in plan.parts and bool(plan.large_workspace), measure_whole),
         "service": ("service" in plan.parts, measure_service),
+        "surprise": ("commands" in plan.parts, measure_surprise),
+        "similar": ("commands" in plan.parts, measure_similar),
+        "saves": ("saves" in plan.parts, measure_saves),  # last, since it changes the workspace
     }
     return {name: measure for name, (is_wanted, measure) in steps.items() if is_wanted}
 
@@ -100,6 +106,8 @@ def _parser() -> argparse.ArgumentParser:
         ("--wait", seconds, 900.0, "the most seconds for indexing and learning"),
         ("--lines", count, 20_000, "of the large file"),
         ("--clients", count, 16, "of the service"),
+        ("--saves", count, 60, "edits of one line that are saved"),
+        ("--save-gap", seconds, 0.5, "the least seconds between those"),
     ):
         add(option, type=kind, default=default, help=f"{meaning} (default: {default:g})")
     return parser

@@ -25,6 +25,7 @@ def measure_foretype(plan: Plan, material: Material) -> Json:
         figures["busy"] = _type_while_busy(server, plan, material)
         wait_until_done(client, meter, plan.wait, "indexing", "learning")
         figures["ready_s"] = time.perf_counter() - launched
+        figures["learning_cpu_s"] = meter.cpu_seconds(children_only=True)
         figures["tokens_learned"] = client.status()["tokensLearned"]
         return figures | _type_and_rest(server, plan, material)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-PARTS = ("typing", "file", "workspace", "service")
+PARTS = ("typing", "file", "workspace", "whole", "service", "commands", "saves")
 BURST_KEYS = 35
 WORKSPACE_FACTOR = 10
 
@@ -25,3 +25,5 @@ class Plan:
     wait: float
     lines: int
     clients: int
+    saves: int
+    save_gap: float

@@ -75,7 +75,11 @@ def _typing_cells(typing: Json) -> list[str]:
 
 
 def _amount(value: float | None, unit: str) -> str:
-    return "" if value is None else f"{value:,.{1 if value < 100 else 0}f} {unit}".replace(" %", "%")
+    return (
+        ""
+        if value is None
+        else f"{value:,.{2 if value < 1 else 1 if value < 100 else 0}f} {unit}".replace(" %", "%")
+    )
 
 
 def _notes(results: Json) -> Iterator[str]:
@@ -98,6 +102,8 @@ def _notes(results: Json) -> Iterator[str]:
             f"The large workspace had {large['files']:,} files with {large['tokens']:,} tokens, and took "
             f"{large['peak_mb']:,.0f} MB at the peak."
         )
+    if whole := figures.get("whole"):
+        yield f"The whole workspace had {whole['files']:,} files, indexed in {whole['indexing_s']:.0f} s."
     if many := look_up(figures, "service.many"):
         yield f"The service took {many['keys_per_second']:.0f} keys a second from {many['clients']} clients."
     yield (

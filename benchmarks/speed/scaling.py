@@ -7,8 +7,9 @@ from benchmarks.files import write_files
 from benchmarks.speed.large_file import PLACES, in_large_file
 from benchmarks.speed.material import Material
 from benchmarks.speed.plan import Plan
+from benchmarks.speed.saves import cpu_seconds_a_save
 from benchmarks.speed.servers import Server, foretype, serving, wait_until_done
-from benchmarks.speed.sources import Sources, count_tokens
+from benchmarks.speed.sources import Sources, count_tokens, read_sources
 from benchmarks.speed.stretches import take_keys
 from benchmarks.speed.typist import summary, type_stretches
 
@@ -40,6 +41,18 @@ def measure_workspace(plan: Plan, material: Material) -> Json:
     return {size: _index_and_type(plan, material, size, sources, fixed) for size, sources in sizes.items()}
 
 
+def measure_whole(plan: Plan, material: Material) -> Json:
+    """All the folders of `--large-workspace` as one project."""
+    root = material.scratch / "whole"
+    for number, folder in enumerate(plan.large_workspace):
+        write_files(root / str(number), dict(read_sources(folder)))
+    with serving(foretype(material.scratch / "whole-state", learn=False), root) as server:
+        client, meter, _ = server
+        figures: Json = {"indexing_s": _seconds_to_index(plan, server), "files": client.status()["files"]}
+        type_stretches(client, material.early[:1], meter.sleep, plan.pause)
+        return figures | {"peak_mb": meter.peak_mb}
+
+
 def _seconds_to_index(plan: Plan, server: Server) -> float:
     initialized = time.perf_counter()
     wait_until_done(server.client, server.meter, plan.wait, "indexing")
@@ -55,4 +68,5 @@ def _index_and_type(plan: Plan, material: Material, size: str, sources: Sources,
         figures["files"] = client.status()["files"]
         type_stretches(client, material.early[:1], meter.sleep, pause=0)
         figures["typing"] = summary(type_stretches(client, stretches, meter.sleep, plan.pause))
+        figures["save_cpu_ms"] = 1e3 * cpu_seconds_a_save(server, plan, material, max(plan.saves // 6, 1))
         return figures | {"peak_mb": meter.peak_mb}

@@ -43,15 +43,25 @@ def test_measures_every_row_that_needs_no_jdtls(tmp_path, state_folder):
     project, more = write_project(tmp_path / "own", range(3)), write_project(tmp_path / "more", range(3, 30))
     (temporary := tmp_path / "temporary").mkdir()
     before = set(project.rglob("*"))
-    parts = ["--parts", "typing", "file", "workspace"]
+    parts = [
+        "--saves=2",
+        "--save-gap=0.2",
+        "--parts",
+        "typing",
+        "file",
+        "workspace",
+        "whole",
+        "commands",
+        "saves",
+    ]
     done = run(temporary, project, "--json", "--large-workspace", more, *parts)
     assert done.returncode == 0, done.stderr
     results = json.loads(done.stdout)
     figures, rows = results["figures"], results["rows"]
 
-    judged = [row for row in rows if row["against"] not in ("jdtls", "one client")]
-    assert len(judged) == 11
-    assert all(row["value"] is not None and row["met"] is not None for row in judged)
+    judged = [row for row in rows if row["against"] not in ("jdtls", "one client", "its median")]
+    assert len(judged) == 18
+    assert all(row["value"] is not None and (row["met"] is None) == (row["limit"] is None) for row in judged)
     assert [row["met"] for row in rows if row["against"] == "jdtls"] == [None] * 4
 
     ours, floor = figures["foretype"]["typing"], figures["floor"]["typing"]
@@ -71,6 +81,9 @@ def test_measures_every_row_that_needs_no_jdtls(tmp_path, state_folder):
     assert figures["foretype"]["tokens_learned"] > 0
     assert file["top"]["edited_line"] < 20 < file["middle"]["edited_line"] < 280 < file["end"]["edited_line"]
     assert (workspace["small"]["files"], workspace["large"]["files"]) == (2, 20)
+    assert figures["whole"]["files"] == 27
+    assert figures["saves"]["tokens_learned"] > 0 < figures["saves"]["cpu_s"]
+    assert figures["similar"]["later"]["results"] > 0 < figures["surprise"]["cpu_s"]
 
     assert not any(state_folder.iterdir())
     assert set(project.rglob("*")) == before

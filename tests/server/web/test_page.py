@@ -90,7 +90,9 @@ def test_the_list_follows_the_project_and_shows_long_names_whole(open_page, serv
     page.fill("#code", "class A { int f(Store store) { return store.zq")
     expect(page.locator(".word").first).to_have_text("zqOld")
     (root / "Store.java").write_text(f"class Store {{ int {name}() {{ return 1; }} }}")
-    editor.save((root / "Store.java").as_uri())
+    editor.notify(
+        "workspace/didChangeWatchedFiles", changes=[{"uri": (root / "Store.java").as_uri(), "type": 2}]
+    )
     expect(page.locator(".word").first).to_have_text(name)
     assert page.locator(".name").first.evaluate("it => it.scrollWidth <= it.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
