@@ -52,9 +52,11 @@ export class Installation {
     const python = await this.findPython();
     const installer = ["-I", path.join(this.bundled, "scripts", "install"), "--into", this.folder];
     fs.rmSync(this.receipt, { force: true });
-    await run(python, [...installer, path.join(this.bundled, this.wheel())], this.log, signal).catch((error: unknown) => {
-      throw new Error(`The installation failed. ${messageOf(error)}`);
-    });
+    await run(python, [...installer, path.join(this.bundled, this.wheel())], this.log, signal).catch(
+      (error: unknown) => {
+        throw new Error(`The installation failed. ${messageOf(error)}`);
+      },
+    );
     fs.writeFileSync(this.receipt, this.wheel());
   }
 

@@ -61,7 +61,11 @@ function M.install(on_success)
     vim.notify("Foretype: the server is installed")
     on_success()
   end
-  vim.system({ python, "-I", CLONE .. "/scripts/install", "--into", FOLDER }, { text = true }, vim.schedule_wrap(finish))
+  vim.system(
+    { python, "-I", CLONE .. "/scripts/install", "--into", FOLDER },
+    { text = true },
+    vim.schedule_wrap(finish)
+  )
 end
 
 return M
