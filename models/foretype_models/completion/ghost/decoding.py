@@ -25,9 +25,9 @@ _LITERALS = [STRING, NUMBER, CHARACTER]
 _LITERAL_KINDS = np.array([kind_of(it) for it in _LITERALS])
 _LEAST_LITERAL = 0.3  # a less probable literal is not looked for
 _OVERRULES_CONVENTION = 0.75  # a project may have its own way
-# The mixer is fitted by retyping finished files, and new code surprises it more: most of all before a word's
-# first letter. These settings scale and shift its log-odds.
-_SLOPE, _SHIFT_BEFORE_A_LETTER = 0.75, -1.0
+# The mixer is fitted by retyping finished files, and new code surprises it more. These settings scale its
+# log-odds, and shift those of a word with no letter typed: most at the cursor, where a letter will tell more.
+_SLOPE, _FIRST_WORD_SHIFT, _LATER_WORD_SHIFT = 0.75, -1.0, -0.5
 
 
 class DecodedToken(NamedTuple):
@@ -73,7 +73,7 @@ def _likeliest(
         kind = {'"': STRING, "'": CHARACTER}.get(literal[0], NUMBER)
         return None if literal in ("0", "1") else _literal(context, written, kind, literal, 1.0)
     token, probability = _best_ranked(ranker, context, is_first=not written)
-    calibrated = _calibrated(probability, is_word(token) and not context.typed)
+    calibrated = _calibrated(probability, context, is_word(token) and not context.typed)
     if conventional := _conventional(context, is_first=not written):
         if conventional[0] == token:
             calibrated = max(calibrated, conventional[1])
@@ -107,11 +107,14 @@ def _literal(
         return None
     probability = probability_of_kind * found.probability
     is_guessed_copy = not found.is_renamed and len(typed) <= 2  # a quote and a letter tell little
-    return DecodedToken(kind, found.text, _calibrated(probability, True) if is_guessed_copy else probability)
+    return DecodedToken(
+        kind, found.text, _calibrated(probability, context, True) if is_guessed_copy else probability
+    )
 
 
-def _calibrated(probability: float, is_before_a_letter: bool) -> float:
-    likely = math.pow(probability, _SLOPE) * math.exp(_SHIFT_BEFORE_A_LETTER * is_before_a_letter)
+def _calibrated(probability: float, context: CompletionContext, is_before_a_letter: bool) -> float:
+    shift = _LATER_WORD_SHIFT if context.generated else _FIRST_WORD_SHIFT
+    likely = math.pow(probability, _SLOPE) * math.exp(shift * is_before_a_letter)
     return likely / (likely + math.pow(max(1 - probability, 0), _SLOPE))
 
 
