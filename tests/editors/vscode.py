@@ -59,6 +59,12 @@ class VSCode:
         self._settings |= changes
         _write_json(self._home / "data" / "Machine" / "settings.json", self._settings)
 
+    def open(self, name: str) -> None:
+        self.press("Control+p")
+        self.page.locator(".quick-input-box input").fill(name)
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=name).first.click()
+        self.page.wait_for_selector(f'.editor-instance .monaco-editor.focused[data-uri$="/{name}"]')
+
     def revert(self) -> None:
         self.press("F9")
 
@@ -69,6 +75,11 @@ class VSCode:
     def text(self) -> str:
         """As far as it is on the screen."""
         return "\n".join(self.page.evaluate(_LINES_WITHOUT_GHOST)).replace("\xa0", " ")
+
+    def text_before_cursor(self) -> str:
+        line, column = map(int, re.findall(r"\d+", self._texts('[id="status.editor.selection"]')[0]))
+        *above, last = self.text().split("\n")[:line]
+        return "\n".join([*above, last[: column - 1]])
 
     def listed(self) -> list[str]:
         return self._texts(".suggest-widget.visible .monaco-list-row .label-name", by_row=True)

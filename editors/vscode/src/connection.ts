@@ -10,6 +10,7 @@ import {
   type TextEdit,
 } from "vscode-languageclient/node";
 import { AcceptedWord } from "./acceptedWord";
+import { closeBrace } from "./closingBrace";
 import type { NextEdit } from "./nextEditView";
 import { configuration, serverSettings } from "./settings";
 import type { Status } from "./statusBar";
@@ -60,9 +61,13 @@ export class Connection {
             await this.sendSettings();
             return next(document, position, context, token);
           },
-          provideInlineCompletionItems: (document, position, context, token, next) => {
+          provideInlineCompletionItems: async (document, position, context, token, next) => {
             const selected = context.selectedCompletionInfo ?? this.acceptedWord.before(document, position);
-            return next(document, position, { ...context, selectedCompletionInfo: selected }, token);
+            const result = await next(document, position, { ...context, selectedCompletionInfo: selected }, token);
+            for (const item of Array.isArray(result) ? result : []) {
+              closeBrace(item, document);
+            }
+            return result;
           },
           // The library drops a list's `declaring`, which the key binding of Enter depends on.
           sendRequest: async (type, params, token, next) => {

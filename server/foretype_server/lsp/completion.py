@@ -28,7 +28,7 @@ class Completions:
         self._session = session
         self._capabilities = capabilities
         self._offers = offers
-        self._awaiting_arguments: set[str] = set()  # the last list's calls, as an editor reports them
+        self._not_continued: set[str] = set()  # texts of the last list's items, as an editor reports them
 
     def listed(self, params: Json) -> Json:
         document = self._session.documents.get(params["textDocument"]["uri"])
@@ -38,8 +38,13 @@ class Completions:
         if _is_idle_trigger(params, document.text, offset):
             return {"isIncomplete": False, "items": []}
         completion = self._session.complete(document, offset)
-        self._awaiting_arguments = {
-            it.edits[0].text for it in completion.suggestions if it.call == "with_arguments"
+        # Ghost text would go on after a call's `)`, as if it had no arguments. And of two items that differ
+        # only in their import, it could not tell which is selected.
+        texts = [it.edits[0].text for it in completion.suggestions]
+        self._not_continued = {
+            text
+            for text, it in zip(texts, completion.suggestions, strict=True)
+            if it.call == "with_arguments" or texts.count(text) > 1
         }
         items = self._items(document, offset, completion)
         if self._offers and items:
@@ -56,8 +61,7 @@ class Completions:
         document = self._session.documents.get(params["textDocument"]["uri"])
         selection = (params.get("context") or {}).get("selectedCompletionInfo")
         selected = selection["text"] if selection else ""
-        # Ghost text could only go on after that call's `)`, as if it had no arguments.
-        if document is None or selected in self._awaiting_arguments:
+        if document is None or selected in self._not_continued:
             return []
         ghost = self._session.continue_line(
             document, offset_of(document, params["position"]), selected, self._give_way
