@@ -137,7 +137,7 @@ def _offers(client: Client, uri: str, above: str, typed: str) -> list[Offer | No
 
 def _verdicts(compiler: Compiler, place: Place, offers: set[Offer], removed: str) -> dict[Offer, Verdict]:
     """Empty if the place cannot be judged."""
-    names_by_imports, verdicts = defaultdict(list), {}
+    names_by_imports, verdicts = defaultdict(list), dict[Offer, Verdict]()
     for offer in sorted(offers):
         names_by_imports[offer.imports].append(offer.name)
     for imports, names in names_by_imports.items():

@@ -57,7 +57,8 @@ def test_ghost_text(ngram):
         return found and found.edits[0].text
 
     assert ghost("Sys¦") == "System.out.println("
-    assert ghost("¦", selected="try") == "try {"
+    assert ghost("¦", selected="System") == "System.out.println("
+    assert ghost("¦", selected="try") is None  # Tab would save no key on ` {`
     assert ghost("Sys¦ + more") == "System.out.println"
     assert ghost("Sys¦", threshold=1.0) is None
 
