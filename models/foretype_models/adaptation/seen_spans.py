@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.arrays import Integers
 
-PASSES = 2  # few, so that the copy does not come to recite a small project, and learning ends soon
+PASSES = 1  # a second would double the cost, for a sixth more gain in held-out loss
 MOST_TOKENS = 1_000_000  # of a larger project, only the files that come first are learned
 MOST_PASSAGES = 500_000
 _FILE_TOKENS = 12_000

@@ -119,7 +119,7 @@ def _next_in_package(above: list[str], key: str) -> list[str]:
 def _accessors(semantics: SemanticContext, returned: TypeRef) -> list[str]:
     verb = {"void": "set", "boolean": "is"}.get(returned.name, "get")
     accessors = [
-        verb + capitalised(name)
+        name if verb == pieces_of(name)[0] == "is" else verb + capitalised(name)
         for name in semantics.nearby
         if (visible := semantics.names[name]).origin == "own"
         and (field := visible.symbols[0]).kind == "field"

@@ -2,6 +2,7 @@
 
 from foretype_models.experts.analogy import Analogy
 from foretype_models.experts.attentive import AttentiveNetwork
+from foretype_models.experts.comments import Comments
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.neural import DynamicNetwork, StaticNetwork
@@ -22,4 +23,5 @@ EXPERTS: tuple[type[Expert], ...] = (
     Analogy,
     Usage,
     Order,
+    Comments,
 )

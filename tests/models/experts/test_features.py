@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.experts.analogy import Analogy
+from foretype_models.experts.comments import Comments
 from foretype_models.experts.context import Query
 from foretype_models.experts.order import Order
 from foretype_models.experts.resemblance import Resemblance
@@ -17,7 +18,7 @@ from foretype_models.ranking.features import FeatureLayout
 from foretype_models.ranking.mixer import Mixer
 from support.samples import java_class
 
-LAYOUT = FeatureLayout([Analogy, Usage, Order, Resemblance])
+LAYOUT = FeatureLayout([Analogy, Usage, Order, Resemblance, Comments])
 BOOK = """class Book {
   String getTitle() {} void setTitle(String title) {} int getYear() {} void setYear(int year) {}
   String getAuthor() {} int getPages() {}
@@ -128,3 +129,28 @@ def test_after_any_edits_the_features_are_those_of_a_fresh_session(predictor, ch
         if predictor.open().locate(Query(marked, marked.index("¦"))):
             kept, fresh = (features_at(it, marked, snapshot) for it in (session, predictor.open()))
             assert kept.words == fresh.words and np.array_equal(kept.columns, fresh.columns)
+
+
+def test_a_comment_and_a_string_point_to_members(having):
+    start = "class A { void f(Book book) { "
+    assert having("comments/last piece in comment", start + "// by authors\nbook.¦", Book=BOOK) == {
+        "getAuthor"
+    }
+    assert having("comments/last piece in strings", start + 'log("pages", book.¦', Book=BOOK) == {"getPages"}
+    assert having("comments/last piece in comment", start + 'log("//author", book.¦', Book=BOOK) == set()
+
+
+def test_javadoc_names_the_parameters_that_are_still_to_come(having):
+    start = "class A {\n/** Cuts.\n * @param source s\n * @param limit l */\nvoid cut("
+    assert having("comments/next tagged", start + "String ¦") == {"source", "limit"}
+    assert having("comments/next tagged", start + "String source, int ¦") == {"limit"}
+
+
+def test_words_that_only_prose_holds_are_no_candidates(predictor):
+    text = 'class A { /** hunterTwo */ void f() { // hunterThree\n g("hunterFour"); String ¦'
+    assert not [it for it in features_at(predictor.open(), text, project()).words if "hunter" in it]
+
+
+def test_a_boolean_field_that_starts_with_is_names_its_own_getter(having):
+    found = having("resemblance/letters", "class A { boolean isOpen; boolean ¦")
+    assert "isOpen" in found and "isIsOpen" not in found

@@ -154,3 +154,8 @@ def test_ghost_text_has_no_bare_constant(editor):
 def test_what_is_deprecated_is_tagged_and_last(editor, code, ranked, listed):
     items = editor.items(file(code), ranked, *PROJECT)
     assert " ".join("~" * it.deprecated + it.word for it in items) == listed
+
+
+def test_a_type_that_lacks_the_member_after_the_cursor_comes_last(editor):
+    assert editor.words(file("Object o = ¦.of(1);"), "File Path List Random") == "Path List File Random"
+    assert editor.words(file("Object o = ¦.class;"), "File Path") == "File Path"

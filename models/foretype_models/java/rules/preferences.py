@@ -14,6 +14,7 @@ from foretype_models.java.rules.constructors import (
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.thrown import uncaught
+from foretype_models.java.rules.type_kinds import lacks_following_member
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TypeDeclaration
 
@@ -51,6 +52,8 @@ def tier_of(word: str, meaning: Meaning, place: CursorPlace) -> int:
     if place.slot == "new":
         return _tier_after_new(word, declared, place)
     if declared and place.semantics.labelling and declared.qualified_name in _case_types(place):
+        return LAST
+    if declared and lacks_following_member(declared.qualified_name, place):
         return LAST
     if place.slot == "expression" and place.following == "(" and kinds and "method" not in kinds:
         return LAST

@@ -2,6 +2,7 @@
 
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.syntax.declarations import TYPE_KINDS, TypeDeclaration
+from foretype_models.text.lexer import is_name
 
 THROWABLE = "java.lang.Throwable"
 
@@ -14,6 +15,14 @@ def suits(qualified: str, place: CursorPlace) -> bool:
         return True
     nested = (resolver.find(f"{qualified}.{it.name}") for it in declared.members if it.kind in TYPE_KINDS)
     return _is_of_kind(declared, place) or any(it and _is_of_kind(it, place) for it in nested)
+
+
+def lacks_following_member(qualified: str, place: CursorPlace) -> bool:
+    """Whether a dot and a name follow the cursor, as in `Lis¦.of(1)`, and the type has no such member."""
+    if place.following != "." or not place.below[1:] or not is_name(place.below[1]):
+        return False
+    is_known = place.resolver.hierarchy(qualified).complete
+    return is_known and place.below[1] not in place.inference.members.table(qualified)
 
 
 def _sealed_type(place: CursorPlace) -> str:

@@ -6,7 +6,7 @@ from foretype_models.java.imports.importable import is_accessible
 from foretype_models.java.imports.needed import is_everyday, is_internal, ranked_imports
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
-from foretype_models.java.rules.type_kinds import suits
+from foretype_models.java.rules.type_kinds import lacks_following_member, suits
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import Import, Symbol, TypeRef
 from foretype_models.java.types.conversions import mentions
@@ -97,9 +97,7 @@ def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
         fit -= 8 * (len(declared.type_parameters) != _arity(place.below))
     elif declared and place.following == "<":
         fit -= 8 * (not declared.type_parameters)
-    if declared and place.following == "." and place.below[1:] and place.below[1].isidentifier():
-        has_it = place.below[1] in place.inference.members.table(qualified) or place.below[1] == "class"
-        fit -= 8 * (not has_it and resolver.hierarchy(qualified).complete)
+    fit -= 8 * bool(declared and lacks_following_member(qualified, place))
     if qualified == asked_for:
         return fit + 4
     if any(mentions(each, qualified) for each in _expected(place)):
