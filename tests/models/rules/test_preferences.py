@@ -157,5 +157,5 @@ def test_what_is_deprecated_is_tagged_and_last(editor, code, ranked, listed):
 
 
 def test_a_type_that_lacks_the_member_after_the_cursor_comes_last(editor):
-    assert editor.words(file("Object o = ¦.of(1);"), "File Path Random Set") == "Path Set File Random"
+    assert editor.words(file("Object o = ¦.of(1);"), "File Path Scanner Set") == "Path Set File Scanner"
     assert editor.words(file("Object o = ¦.class;"), "File Path") == "File Path"
