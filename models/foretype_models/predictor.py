@@ -41,7 +41,7 @@ from foretype_models.ranking.session import DocumentSession
 from foretype_models.ranking.shares import expert_parts
 from foretype_models.tensors.arrays import Floats
 
-GHOST_THRESHOLD = 0.7
+GHOST_THRESHOLD = 0.5
 
 
 class Predictor:

@@ -104,6 +104,6 @@ def test_a_small_home_folder_is_served_and_nothing_is_stored_in_it(folder, monke
     monkeypatch.setenv("FORETYPE_STATE_DIR", "")
     with Client() as client:
         client.initialize([folder.root]).wait_until_indexed()
-        assert "Dispatcher" in client.complete("class A { Dispa¦ }", (folder / "A.java").as_uri())
+        assert "Yard" in client.complete("class A { Yar¦ }", (folder / "A.java").as_uri())
         assert "contains Foretype's state folder" in client.messages_once_shown()[0]
     assert os.listdir(folder.root) == ["work"]  # noqa: PTH208

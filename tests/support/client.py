@@ -100,7 +100,7 @@ class Client(Editor):
         transport: str = "--stdio",
         cwd: Path | None = None,
     ) -> None:
-        environment = with_state_in(state or Path(os.environ["FORETYPE_STATE_DIR"]))
+        environment = with_state_in(state) if state else dict(os.environ)
         server = ServerProcess([*command, "serve", transport], environment, cwd)
         self.process, self.log = server.process, server.log
         super().__init__(server.pipes)

@@ -7,8 +7,8 @@ import psutil
 
 BURST = 3  # small jobs that may follow one another
 REFILL_SECONDS = 1800.0  # after which one more may
-_SMALL_JOB = 4000  # tokens over all passes. Below it, starting torch is most of the cost
-_LARGE_JOB = 20_000
+_SMALL_JOB = 2000  # tokens. Below it, starting torch is most of the cost
+_LARGE_JOB = 10_000
 _BATTERY_SECONDS = 5
 
 

@@ -34,7 +34,7 @@ class Draft:
         self._text, self._keys, self._repeated = "", -len(given.replace(" ", "")), 0
         self._imports: dict[Import, None] = {}
         self._awaited: list[str] = []  # the closers of the brackets that it has opened
-        self._is_past_a_statement = False
+        self._is_worth_its_lines = False
         self._first_of_statement = 0  # of `endings`
 
     def gap_before(self, token: str) -> str:
@@ -49,12 +49,13 @@ class Draft:
         if self._text and previous == "}" and not self._awaited and kind not in _AFTER_A_BLOCK:
             return False  # one block or member at a time
         if is_new_line and previous in STATEMENT_ENDS:
-            self._is_past_a_statement, self._first_of_statement = True, len(self.endings)
+            self._first_of_statement = len(self.endings)
         repeated = self._repeated
         if not self._pair_brackets(kind, previous):
             return False
         self._lines.append(kind, gap)
         self._text += gap + token.text
+        self._is_worth_its_lines |= kind == "{" or (breaks_line(self._text) and kind != "}")
         self._keys += len(token.text.replace(" ", "")) - (self._repeated - repeated)
         self.confidence *= token.probability
         if token.needs_import:
@@ -63,7 +64,7 @@ class Draft:
         if ends_statement and self._repeats_the_code_below():
             del self.endings[self._first_of_statement :]
             return False
-        if self._may_end(kind, ends_statement):
+        if self._may_end(ends_statement):
             self.endings.append(
                 Ending(
                     self._text,
@@ -116,8 +117,11 @@ class Draft:
         statement = tokens[self._lines.statement_start(len(tokens) - 1) :]
         return len(statement) > 1 and not self._awaited[:-1] and self._below[: len(statement)] == statement
 
-    def _may_end(self, token: str, ends_statement: bool) -> bool:
-        """One line may end anywhere, unless a bracket would capture a closer. Several must be balanced."""
+    def _may_end(self, ends_statement: bool) -> bool:
+        """One line may end anywhere, unless a bracket would capture a closer. Several must be whole.
+
+        They are not worth showing for closing braces alone, which most editors add by themselves.
+        """
         if not breaks_line(self._text):
             return not (self._awaited and self._is_waited_on)
-        return not self._awaited and (ends_statement or (token != "." and not self._is_past_a_statement))
+        return ends_statement and not self._awaited and self._is_worth_its_lines
