@@ -11,7 +11,7 @@ from foretype_models.tensors.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Member:
+class CommitteeMember:
     model: LanguageModel
     weight: float
     static: bool = False  # whether it stays as it is while the committee learns
@@ -20,7 +20,7 @@ class Member:
 class Committee(LanguageModel):
     """White's interpolated model is a committee of one network twice, once as a static member."""
 
-    def __init__(self, members: Sequence[Member]) -> None:
+    def __init__(self, members: Sequence[CommitteeMember]) -> None:
         first, total = members[0].model, sum(member.weight for member in members)
         self.vocabulary, self.preprocessing = first.vocabulary, first.preprocessing
         for model in (member.model for member in members):

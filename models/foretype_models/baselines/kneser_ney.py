@@ -24,14 +24,14 @@ History = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Order:
+class NgramTable:
     keys: Integers  # sorted
     chances: Floats  # of each gram's last word after the rest
     backoffs: Floats  # for each gram of the order below, as a context: what scales words not seen after it
 
 
 class KneserNey(LanguageModel):
-    def __init__(self, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, orders: list[Order]):
+    def __init__(self, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, orders: list[NgramTable]):
         self.vocabulary, self.preprocessing, self.orders = vocabulary, preprocessing, orders
         self._opening = len(vocabulary)  # the symbol before a sentence, which is never predicted
 
@@ -100,11 +100,11 @@ class KneserNey(LanguageModel):
         return result
 
 
-def estimate(ids: Integers, words: int, highest: int, interpolated: bool) -> list[Order]:
+def estimate(ids: Integers, words: int, highest: int, interpolated: bool) -> list[NgramTable]:
     """The tables for a stream of ids below `words`, in which `END_ID` ends each sentence."""
     symbols, text = words + 1, _opened((words,), ids, words)[:-1]
     keys, counts, suffixes = _count(text, words, highest)
-    orders: list[Order] = []
+    orders: list[NgramTable] = []
     lower = np.full(1, 1 / words)  # below the unigrams lies the uniform distribution
     for own, count, suffix in zip(keys, counts, suffixes, strict=True):
         contexts, size = own // symbols, len(lower)
@@ -119,7 +119,7 @@ def estimate(ids: Integers, words: int, highest: int, interpolated: bool) -> lis
             is_full = unseen < 1e-9  # every word follows, so they share what was taken from them
             chances += (spare * is_full)[contexts] * lower[suffix]
             spare /= np.where(is_full, 1, unseen)
-        orders.append(Order(own, chances.astype(np.float32), spare.astype(np.float32)))
+        orders.append(NgramTable(own, chances.astype(np.float32), spare.astype(np.float32)))
         lower = chances
     return orders
 

@@ -37,7 +37,7 @@ class Design:
         return shapes
 
 
-class Place(NamedTuple):
+class StackState(NamedTuple):
     carry: Floats  # [layers, hidden and memory, lanes, width], before the last of the recent tokens
     recent: Integers  # [at least 1, lanes]
 
@@ -45,7 +45,7 @@ class Place(NamedTuple):
 class Window(NamedTuple):
     """A few steps of several lanes."""
 
-    place: Place
+    state: StackState
     targets: Integers  # [time, lanes]
 
 
@@ -53,7 +53,7 @@ class Pass:
     """A window's way up through the layers, and its errors' way back. Rows are time by time, then lanes."""
 
     def __init__(self, design: Design, weights: Weights, window: Window, masks: Floats | None = None) -> None:
-        carry, recent = window.place
+        carry, recent = window.state
         text = np.concatenate([recent, window.targets])
         ends = np.arange(len(recent), len(text))  # where each target lies
         self._weights, self._masks, self._inputs = weights, masks, text[ends - 1].ravel()
@@ -69,7 +69,7 @@ class Pass:
             below = unfolded.hidden[1:].reshape(below.shape)
         self.top = self._masked(below, 1)
         carried = np.array([(each.hidden[-1], each.memory) for _, each in self._layers])
-        self.after = Place(carried, text[-len(recent) :])
+        self.after = StackState(carried, text[-len(recent) :])
 
     def backward(self, errors: Floats) -> Gradients:
         gradients: Gradients = {}

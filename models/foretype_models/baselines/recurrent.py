@@ -12,7 +12,7 @@ from foretype_models.baselines.language_model import (
     LanguageModel,
     Preprocessing,
 )
-from foretype_models.baselines.layers import Design, Pass, Place, Window
+from foretype_models.baselines.layers import Design, Pass, StackState, Window
 from foretype_models.baselines.outputs import Output, Softmax
 from foretype_models.baselines.word_classes import WordClasses
 from foretype_models.tensors.arrays import Flags, Floats, Integers
@@ -32,21 +32,21 @@ class Recurrent(LanguageModel):
         self.design, self.weights = design, weights
         self.output = WordClasses(weights, design.class_bounds) if design.class_bounds else Softmax(weights)
 
-    def start(self, lanes: int = 1) -> Place:
+    def start(self, lanes: int = 1) -> StackState:
         carry = np.zeros((self.design.layers, 2, lanes, self.design.hidden), self.weights["table"].dtype)
-        return Place(carry, np.full((max(self.design.reach, 1), lanes), END_ID))
+        return StackState(carry, np.full((max(self.design.reach, 1), lanes), END_ID))
 
-    def read(self, state: Place, tokens: Sequence[str]) -> Place:
+    def read(self, state: StackState, tokens: Sequence[str]) -> StackState:
         for targets in self._runs(tokens, _SCORED_AT_ONCE):
             state = self._onward(Pass(self.design, self.weights, Window(state, targets)).after)
         return state
 
-    def distribution(self, state: Place) -> Floats:
+    def distribution(self, state: StackState) -> Floats:
         done = Pass(self.design, self.weights, Window(state, state.recent[-1:]))  # any target will do
         row: Floats = self.output.distributions(done.top, done.before)[0]
         return row
 
-    def distributions(self, state: Place, tokens: Sequence[str]) -> tuple[Floats, Place]:
+    def distributions(self, state: StackState, tokens: Sequence[str]) -> tuple[Floats, StackState]:
         rows = []
         for targets in self._runs(tokens, _SCORED_AT_ONCE):
             done = Pass(self.design, self.weights, Window(state, targets))
@@ -54,7 +54,7 @@ class Recurrent(LanguageModel):
             state = self._onward(done.after)
         return np.concatenate(rows or [np.zeros((0, len(self.vocabulary)))]), state
 
-    def probabilities(self, state: Place, tokens: Sequence[str]) -> tuple[Floats, Place]:
+    def probabilities(self, state: StackState, tokens: Sequence[str]) -> tuple[Floats, StackState]:
         parts: list[Floats] = [np.zeros(0)]
         for targets in self._runs(tokens, _SCORED_AT_ONCE):
             chances, after = self.lane_probabilities(Window(state, targets))
@@ -66,14 +66,14 @@ class Recurrent(LanguageModel):
         weights = {name: array.copy() for name, array in self.weights.items()}
         return _Dynamic(self.vocabulary, self.preprocessing, self.design, weights)
 
-    def lane_probabilities(self, window: Window) -> tuple[Floats, Place]:
+    def lane_probabilities(self, window: Window) -> tuple[Floats, StackState]:
         done = Pass(self.design, self.weights, window)
         chances = self.output.probabilities(done.top, done.before, window.targets.ravel())
         return chances.reshape(window.targets.shape), done.after
 
     def gradients(
         self, window: Window, counted: Flags, output: Output, masks: Floats | None = None
-    ) -> tuple[Gradients, Place]:
+    ) -> tuple[Gradients, StackState]:
         """Of the loss summed over the `counted` targets. `masks` drop out the input and the top layer."""
         done, rows = Pass(self.design, self.weights, window, masks), np.flatnonzero(counted)
         errors = np.zeros_like(done.top)
@@ -87,13 +87,13 @@ class Recurrent(LanguageModel):
         for run in np.split(ids, cuts):
             yield from (run[start : start + most, None] for start in range(0, len(run), most))
 
-    def _onward(self, place: Place) -> Place:
-        is_cut = place.recent[-1, 0] == END_ID and not self.preprocessing.predicts_ends
-        return self.start() if is_cut else place
+    def _onward(self, state: StackState) -> StackState:
+        is_cut = state.recent[-1, 0] == END_ID and not self.preprocessing.predicts_ends
+        return self.start() if is_cut else state
 
 
 class _Dynamic(Recurrent, AdaptiveModel):
-    def learn(self, state: Place, tokens: Sequence[str]) -> None:
+    def learn(self, state: StackState, tokens: Sequence[str]) -> None:
         for targets in self._runs(tokens, _LEARNED_AT_ONCE):
             counted = (targets != END_ID) | self.preprocessing.predicts_ends
             gradients, after = self.gradients(Window(state, targets), counted, self.output)

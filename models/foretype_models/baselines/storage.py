@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from foretype_models.baselines.cache import Cached
-from foretype_models.baselines.committee import Committee, Member
-from foretype_models.baselines.kneser_ney import KneserNey, Order
+from foretype_models.baselines.committee import Committee, CommitteeMember
+from foretype_models.baselines.kneser_ney import KneserNey, NgramTable
 from foretype_models.baselines.language_model import ClosedVocabulary, LanguageModel, Preprocessing
 from foretype_models.baselines.layers import Design
 from foretype_models.baselines.our_network import OurNetwork
@@ -56,7 +56,8 @@ def _describe(model: LanguageModel, tensors: Json) -> Json:
     match model:
         case KneserNey():
             tables = [
-                {part.name: getattr(order, part.name) for part in fields(Order)} for order in model.orders
+                {part.name: getattr(order, part.name) for part in fields(NgramTable)}
+                for order in model.orders
             ]
             return {"kind": "ngram", "orders": [stored(table) for table in tables]}
         case Recurrent():
@@ -76,13 +77,13 @@ def _assemble(part: Json, tensors: Json, shared: tuple[ClosedVocabulary, Preproc
 
     match part["kind"]:
         case "ngram":
-            return KneserNey(*shared, [Order(**arrays(names)) for names in part["orders"]])
+            return KneserNey(*shared, [NgramTable(**arrays(names)) for names in part["orders"]])
         case "network":
             return Recurrent(*shared, Design(**part["design"]), arrays(part["weights"]))
         case "cached":
             return Cached(_assemble(part["base"], tensors, shared), part["size"], part["weight"])
         case "committee":
             return Committee(
-                [Member(_assemble(each, tensors, shared), *rest) for each, *rest in part["members"]]
+                [CommitteeMember(_assemble(each, tensors, shared), *rest) for each, *rest in part["members"]]
             )
     raise ValueError(f"no kind of model is named {part['kind']}")

@@ -14,7 +14,7 @@ from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.file_usage import FileUsage, FileUses
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.layout import Layout
+from foretype_models.text.layout import SpacingModel
 from foretype_models.text.lexer import PLACEHOLDERS, is_name
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
@@ -49,7 +49,7 @@ class CompletionContext:
     below: list[str]  # and the first few thousand after it
     scope: CursorScope
     project: ProjectView | None  # None if the project has no other file
-    layout: Layout
+    layout: SpacingModel
     numbering: Numbering
     usage: FileUsage
     generated: tuple[str, ...] = ()  # the ghost text so far, with which `above` ends

@@ -17,7 +17,7 @@ _RETRIEVED, _CACHED = 6, 48  # chunks
 _RENEW_EVERY, _LOOK_BACK = 32, 512  # tokens
 
 
-class _Source(NamedTuple):
+class _ChunkId(NamedTuple):
     key: str
     record: FileRecord  # a file that changes gets another
     start: int
@@ -28,12 +28,12 @@ class Retriever:
 
     def __init__(self, weights: AttentiveWeights) -> None:
         self._weights = weights
-        self._cache: dict[_Source, Slots] = {}  # the latest used last
-        self._wanted: list[_Source] = []
+        self._cache: dict[_ChunkId, Slots] = {}  # the latest used last
+        self._wanted: list[_ChunkId] = []
         self._reading: Iterator[None] = iter(())
         self._asked: tuple[object, ...] = ()
         self._snapshot: ProjectSnapshot | None = None
-        self._sources: list[_Source] = []
+        self._in_memory: list[_ChunkId] = []
         self._memory = Slots.empty(weights)
 
     def memory(self, context: CompletionContext) -> Slots:
@@ -44,7 +44,7 @@ class Retriever:
             self._cache = {
                 it: slots for it, slots in self._cache.items() if snapshot.records.get(it.key) is it.record
             }
-            self._use(self._sources)
+            self._use(self._in_memory)
         return self._memory
 
     def catch_up(self, context: CompletionContext) -> Iterator[None]:
@@ -55,7 +55,7 @@ class Retriever:
         files = similar_files(context.project) if context.project else []
         if (files, recent) != self._asked:
             found = similar_chunks(snapshot.counts, files, recent, CHUNK)[:_RETRIEVED]
-            self._wanted = [_Source(key, snapshot.records[key], start) for key, start in found]
+            self._wanted = [_ChunkId(key, snapshot.records[key], start) for key, start in found]
             self._asked = files, recent
             yield
         while True:
@@ -68,29 +68,29 @@ class Retriever:
         if self._use(self._wanted):
             context.forget()
 
-    def _read(self, source: _Source) -> Iterator[None]:
-        tokens = source.record.tokens()
-        header, skipped = header_of(stem_of(source.key), tokens)
-        body, text = [*header, *tokens[skipped : max(source.start, skipped) + CHUNK]], TypedTokens()
+    def _read(self, chunk: _ChunkId) -> Iterator[None]:
+        tokens = chunk.record.tokens()
+        header, skipped = header_of(stem_of(chunk.key), tokens)
+        body, text = [*header, *tokens[skipped : max(chunk.start, skipped) + CHUNK]], TypedTokens()
         for at in range(0, len(body), 4 * CHUNK):
             text.extend(body[at : at + 4 * CHUNK])
             yield
         reader = ChunkReader(
-            self._weights, len(header) + source.start - skipped if source.start > skipped else 0
+            self._weights, len(header) + chunk.start - skipped if chunk.start > skipped else 0
         )
         yield from reader.read_gradually(text)
-        self._cache[source] = reader.slots
-        for stale in [it for it in self._cache if it not in (*self._wanted, *self._sources)][:-_CACHED]:
+        self._cache[chunk] = reader.slots
+        for stale in [it for it in self._cache if it not in (*self._wanted, *self._in_memory)][:-_CACHED]:
             del self._cache[stale]
 
-    def _use(self, sources: list[_Source]) -> bool:
+    def _use(self, chunks: list[_ChunkId]) -> bool:
         """Makes the memory of those that have been read. Returns whether it changed."""
-        sources = [it for it in sources if it in self._cache]
-        if set(sources) == set(self._sources):
+        chunks = [it for it in chunks if it in self._cache]
+        if set(chunks) == set(self._in_memory):
             return False
-        self._cache |= {it: self._cache.pop(it) for it in sources}
-        self._sources = sorted(sources, key=lambda it: (it.key, it.start))
+        self._cache |= {it: self._cache.pop(it) for it in chunks}
+        self._in_memory = sorted(chunks, key=lambda it: (it.key, it.start))
         self._memory = Slots.joined(
-            [Slots.empty(self._weights), *map(self._cache.__getitem__, self._sources)]
+            [Slots.empty(self._weights), *map(self._cache.__getitem__, self._in_memory)]
         )
         return True

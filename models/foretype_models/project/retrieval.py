@@ -14,7 +14,7 @@ _HALF_LIFE = 96  # tokens
 _FOLLOWING = 0.7  # what comes after a like chunk is also likely to be needed
 
 
-class Chunk(NamedTuple):
+class RetrievedChunk(NamedTuple):
     key: str
     start: int  # an index into the file's tokens
 
@@ -24,7 +24,9 @@ def similar_files(view: ProjectView) -> list[int]:
     return sorted(file for file in highest(view.similar, _FILES).tolist() if view.similar[file])
 
 
-def similar_chunks(counts: ProjectCounts, files: list[int], recent: list[str], size: int) -> list[Chunk]:
+def similar_chunks(
+    counts: ProjectCounts, files: list[int], recent: list[str], size: int
+) -> list[RetrievedChunk]:
     """Ranks chunks of `size` tokens by the rare names that they share with the `recent` code, best first."""
     ages = {token: len(recent) - at for at, token in enumerate(recent) if is_name(token)}
     ids = counts.ids(list(ages))
@@ -38,5 +40,5 @@ def similar_chunks(counts: ProjectCounts, files: list[int], recent: list[str], s
         weights = counts.rarity[words] ** 2 * (np.diff(words, prepend=0) > 0)  # each word once
         alike = (weights * wanted[words]).sum(1) / (np.sqrt(weights.sum(1)) + 3)
         scores += np.convolve(alike, [1, _FOLLOWING])[:-1].tolist()
-        chunks += [Chunk(counts.keys[file], start) for start in range(0, len(tokens), size)]
+        chunks += [RetrievedChunk(counts.keys[file], start) for start in range(0, len(tokens), size)]
     return [chunks[at] for at in np.argsort(np.negative(scores), kind="stable") if scores[at] > 0]

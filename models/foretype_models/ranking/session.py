@@ -13,7 +13,7 @@ from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.layout import Layout
+from foretype_models.text.layout import SpacingModel
 from foretype_models.text.lexer import is_name
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
@@ -72,7 +72,7 @@ class DocumentSession:
         first = max((cursor.above // _STRIDE - 1) * _STRIDE - REACH, 0)
         above, below = buffer.tokens[first : cursor.above], buffer.tokens[cursor.below : cursor.below + REACH]
         ids = numbering.ids("above", above)
-        layout = Layout(
+        layout = SpacingModel(
             buffer, cursor, numbering.kinds[ids], self._usual_gaps, query.snapshot.counts.gap_counts
         )
         project = self._project(query, above)

@@ -21,7 +21,7 @@ _GAP_NOT_TYPED_YET = 0.05  # likelihood that a cursor touching a token still has
 _ODD_SPACING = 0.005  # so that a stray space rules nothing out
 
 
-class Layout:
+class SpacingModel:
     def __init__(
         self, buffer: TokenBuffer, cursor: Cursor, kinds: Integers, usual_gaps: Floats, project_gaps: Floats
     ) -> None:

@@ -16,7 +16,7 @@ from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.file_index import FileIndex
 from foretype_server.indexing.literals import LiteralIndex
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import Scan, Source, scan
+from foretype_server.indexing.scan import Scan, ScannedFile, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
 from foretype_server.indexing.storage import Storage
 from foretype_server.learning.dynamic_copy import DynamicCopy
@@ -145,7 +145,7 @@ class Project:
             self._publisher.publish(build.applied_to(self.snapshot))
             self._build = build
 
-    def _read_files(self, sources: Mapping[str, Source], work: IndexingRound) -> None:
+    def _read_files(self, sources: Mapping[str, ScannedFile], work: IndexingRound) -> None:
         """Reads files, and publishes what it has at intervals that triple, which keeps the time linear."""
         started, interval, unread = time.monotonic(), _FIRST_SNAPSHOT_SECONDS, set(sources)
         for key in self._index.read_files(sources, work.buffers):

@@ -13,7 +13,7 @@ from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.paths import nearest_files, real, repository_of
 from foretype_server.indexing.reading import ReadRequest, digest_of, read_now, read_source
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import MODULE_FILES, Scan, Source, scan
+from foretype_server.indexing.scan import MODULE_FILES, Scan, ScannedFile, scan
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.storage import Storage
 
@@ -69,7 +69,7 @@ def _was_opened(folder: StateFolder) -> bool:
     )
 
 
-def _is_current(entry: IndexEntry, path: Path, source: Source) -> bool:
+def _is_current(entry: IndexEntry, path: Path, source: ScannedFile) -> bool:
     if entry.stamp == source.stamp:
         return True
     text = read_source(path, source.encoding)

@@ -11,7 +11,7 @@ from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.child import Child
 from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all, read_now
 from foretype_server.indexing.record_table import IndexEntry
-from foretype_server.indexing.scan import Origin, Scan, Source, Stamp, origin_of, stamp_of
+from foretype_server.indexing.scan import FileOrigin, Scan, ScannedFile, Stamp, origin_of, stamp_of
 
 _UNSAVED = Stamp(0, 2**63 - 1)  # newer than any file
 _MOST_INLINE_BYTES = 200_000
@@ -36,27 +36,27 @@ class FileIndex:
             return f"{key} {problem}{others}"
         return None
 
-    def retain(self, sources: Mapping[str, Source]) -> None:
+    def retain(self, sources: Mapping[str, ScannedFile]) -> None:
         self.files = {key: entry for key, entry in self.files.items() if key in sources}
         self._skipped = {key: stamp for key, stamp in self._skipped.items() if key in sources}
         self._problems = {key: problem for key, problem in self._problems.items() if key in sources}
 
-    def outdated(self, sources: Mapping[str, Source]) -> set[str]:
+    def outdated(self, sources: Mapping[str, ScannedFile]) -> set[str]:
         stamps = self._skipped | {key: entry.stamp for key, entry in self.files.items()}
         return {key for key, source in sources.items() if stamps.get(key) != source.stamp}
 
-    def known_sources(self, keys: Collection[str], build: Build) -> dict[str, Source] | None:
+    def known_sources(self, keys: Collection[str], build: Build) -> dict[str, ScannedFile] | None:
         """Looks at indexed files without a scan. Returns None if one is new, gone or no longer read."""
         found = Scan()
         for key in keys:
             stamp, origin = stamp_of(self._root / key), origin_of(self._root, key, self.link_targets)
-            if key not in self.files or stamp is None or origin is Origin.EXCLUDED:
+            if key not in self.files or stamp is None or origin is FileOrigin.EXCLUDED:
                 return None
-            found.sources[key] = Source(stamp, origin is Origin.GENERATED)
+            found.sources[key] = ScannedFile(stamp, origin is FileOrigin.GENERATED)
         found.follow_encodings(build)
         return found.sources
 
-    def read_files(self, sources: Mapping[str, Source], edited: Collection[str]) -> Iterator[str]:
+    def read_files(self, sources: Mapping[str, ScannedFile], edited: Collection[str]) -> Iterator[str]:
         """Yields each key once it is read, the most recently changed first."""
         requests = [
             ReadRequest(key, self._root / key, it.generated, self._digest_on_disk(key), it.encoding)
@@ -89,8 +89,8 @@ class FileIndex:
             self._drafts.pop(key, None)
             if len(text) <= MAX_SOURCE_BYTES and digest_of(text) != self._digest_on_disk(key):
                 origin = origin_of(self._root, key, self.link_targets)
-                if origin is not Origin.EXCLUDED:
-                    requests.append(ReadRequest(key, text, origin is Origin.GENERATED))
+                if origin is not FileOrigin.EXCLUDED:
+                    requests.append(ReadRequest(key, text, origin is FileOrigin.GENERATED))
         small = {key for key, text in unsaved.items() if len(text) <= _MOST_INLINE_BYTES}
         for key, result in self._read(requests, small):
             if result.packed:

@@ -28,7 +28,7 @@ _OUTPUT = ("target", "build", "out", "bin")
 _GENERATED = ("generated", "generated-sources", "generated-test-sources", "generated-src", "src-gen")
 
 
-class Origin(Enum):
+class FileOrigin(Enum):
     WRITTEN = auto()
     GENERATED = auto()
     EXCLUDED = auto()  # ignored, or build output: only its generated-sources folders are read
@@ -39,7 +39,7 @@ class Stamp(NamedTuple):
     changed: int  # nanoseconds
 
 
-class Source(NamedTuple):
+class ScannedFile(NamedTuple):
     stamp: Stamp
     generated: bool
     encoding: str = "utf-8"
@@ -49,7 +49,7 @@ class Source(NamedTuple):
 class Scan:
     """By key: the path within the project, with forward slashes."""
 
-    sources: dict[str, Source] = field(default_factory=dict)
+    sources: dict[str, ScannedFile] = field(default_factory=dict)
     build_files: dict[str, Stamp] = field(default_factory=dict)
     link_targets: set[str] = field(default_factory=set)  # folders that are read because a link leads there
     problem: str | None = None
@@ -59,18 +59,18 @@ class Scan:
         for key, (stamp, generated, _) in self.sources.items():
             if (encoding := build.encoding_of(key)) != "utf-8":
                 changed = stamp.changed + 1 + zlib.crc32(encoding.encode()) % 1_000_000
-                self.sources[key] = Source(Stamp(stamp.size, changed), generated, encoding)
+                self.sources[key] = ScannedFile(Stamp(stamp.size, changed), generated, encoding)
 
 
 @dataclass(frozen=True)
 class _Folder:
     prefix: str
     rules: IgnoreRules
-    origin: Origin
+    origin: FileOrigin
 
     @staticmethod
     def at(root: Path) -> "_Folder":
-        return _Folder("", IgnoreRules.at(root), Origin.WRITTEN)
+        return _Folder("", IgnoreRules.at(root), FileOrigin.WRITTEN)
 
     @property
     def path(self) -> Path:
@@ -82,16 +82,16 @@ class _Folder:
             return None
         return _Folder(f"{self.prefix}{name}/", self.rules.within(name), origin)
 
-    def origin_of(self, name: str) -> Origin | None:
+    def origin_of(self, name: str) -> FileOrigin | None:
         """Returns how an inner folder is taken, or None if it is not even looked at."""
         if name.startswith(".") or name == "node_modules":
             return None
-        if self.origin is Origin.GENERATED or name in _GENERATED:
-            return Origin.GENERATED
-        if self.origin is Origin.EXCLUDED:
+        if self.origin is FileOrigin.GENERATED or name in _GENERATED:
+            return FileOrigin.GENERATED
+        if self.origin is FileOrigin.EXCLUDED:
             return None
         is_excluded = self.rules.ignores(name, is_folder=True) or self._is_output(name)
-        return Origin.EXCLUDED if is_excluded else Origin.WRITTEN
+        return FileOrigin.EXCLUDED if is_excluded else FileOrigin.WRITTEN
 
     def linked(self, key: str) -> "_Folder | None":
         """Enters a link's target, hidden or not, unless git ignores it."""
@@ -103,8 +103,8 @@ class _Folder:
         return replace(self, prefix=f"{key}/", rules=rules)
 
     def admits(self, name: str) -> bool:
-        return self.origin is Origin.GENERATED or (
-            self.origin is Origin.WRITTEN and not self.rules.ignores(name)
+        return self.origin is FileOrigin.GENERATED or (
+            self.origin is FileOrigin.WRITTEN and not self.rules.ignores(name)
         )
 
     def _is_output(self, name: str) -> bool:
@@ -130,7 +130,7 @@ def scan(root: Path) -> Scan:
     while pending or links:
         if not (folder := pending.pop() if pending else _follow(links.pop(), top, visited, found)):
             continue
-        if folder.origin is Origin.EXCLUDED:
+        if folder.origin is FileOrigin.EXCLUDED:
             inner = [name for name in _GENERATED if os.path.lexists(folder.path / name)]
         else:
             visited.add(folder.path)
@@ -145,14 +145,14 @@ def scan(root: Path) -> Scan:
         for name in inner:
             if entered := folder.enter(name):
                 pending.append(entered)
-            elif folder.origin_of(name) is Origin.WRITTEN:
+            elif folder.origin_of(name) is FileOrigin.WRITTEN:
                 links.append(folder.path / name)
     if sum(source.stamp.size for source in found.sources.values()) > MOST_JAVA_BYTES:
         raise _too_large(root, f"{MOST_JAVA_BYTES // 1_000_000} MB of Java")
     return found
 
 
-def origin_of(root: Path, key: str, link_targets: Collection[str] = ()) -> Origin:
+def origin_of(root: Path, key: str, link_targets: Collection[str] = ()) -> FileOrigin:
     """Returns how a scan would take a Java file, which need not exist yet."""
     target = max((it for it in link_targets if key.startswith(f"{it}/")), key=len, default="")
     *names, file_name = key.removeprefix(f"{target}/").split("/")
@@ -163,7 +163,7 @@ def origin_of(root: Path, key: str, link_targets: Collection[str] = ()) -> Origi
             folder = folder and folder.enter(name)
         if folder and folder.admits(file_name):
             return folder.origin
-    return Origin.EXCLUDED
+    return FileOrigin.EXCLUDED
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -209,8 +209,10 @@ def _note_files(folder: _Folder, entries: list[os.DirEntry[str]], found: Scan) -
                     inner.append(name)
             elif (is_java or is_build_file(name)) and folder.admits(name):
                 if (stamp := stamp_of(Path(entry))) and is_java:
-                    found.sources[folder.prefix + name] = Source(stamp, folder.origin is Origin.GENERATED)
-                elif stamp and folder.origin is Origin.WRITTEN:
+                    found.sources[folder.prefix + name] = ScannedFile(
+                        stamp, folder.origin is FileOrigin.GENERATED
+                    )
+                elif stamp and folder.origin is FileOrigin.WRITTEN:
                     found.build_files[folder.prefix + name] = stamp
     return inner
 

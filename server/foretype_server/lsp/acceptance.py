@@ -9,7 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from foretype_models.completion.suggestion import TextEdit
 from foretype_server.engine.document import Document
 from foretype_server.lsp.connection import Json
-from foretype_server.lsp.usage import Kind, Minute, Usage
+from foretype_server.lsp.metrics import Kind, Minute, ServiceMetrics
 
 ACCEPTED = "foretype.accepted"
 Command = Callable[[list[Any]], None]
@@ -18,8 +18,8 @@ _MOST_OPEN = 32  # an acceptance may come after later offers
 
 
 class AcceptanceTracker:
-    def __init__(self, usage: Usage, add_imports: Command) -> None:
-        self._usage, self._add_imports = usage, add_imports
+    def __init__(self, metrics: ServiceMetrics, add_imports: Command) -> None:
+        self._metrics, self._add_imports = metrics, add_imports
         self._numbers = count(1)
         self._open: dict[int, Minute] = {}
         self._latest: dict[Kind, tuple[object, int]] = {}
@@ -47,7 +47,7 @@ class AcceptanceTracker:
         latest, number = self._latest.get(kind, (None, 0))
         if latest != identity or number not in self._open:
             number = next(self._numbers)
-            self._latest[kind], self._open[number] = (identity, number), self._usage.offered(kind)
+            self._latest[kind], self._open[number] = (identity, number), self._metrics.offered(kind)
             if len(self._open) > _MOST_OPEN:
                 del self._open[next(iter(self._open))]
         return number

@@ -16,10 +16,10 @@ from foretype_server.lsp.capabilities import FILE_WATCHERS, ClientCapabilities, 
 from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.imports import ADD_IMPORTS, add_imports
+from foretype_server.lsp.metrics import ServiceMetrics
 from foretype_server.lsp.next_edit import next_edit
 from foretype_server.lsp.status import StatusReporter
 from foretype_server.lsp.sync import DocumentSync
-from foretype_server.lsp.usage import Usage
 
 _MOST_WARNINGS_KEPT = 1000
 
@@ -31,14 +31,14 @@ class Server:
         stop: Callable[[], None],
         watch_editor: Callable[[int], None],
         shared: ProcessState | None = None,
-        usage: Usage | None = None,
+        metrics: ServiceMetrics | None = None,
     ) -> None:
-        """`shared` and `usage` are given where this is one of a service's editors."""
+        """`shared` and `metrics` are given where this is one of a service's editors."""
         self.is_shut_down = False
         self._connection = connection
         self._stop = stop
         self._watch_editor = watch_editor
-        self._shared, self._usage = shared, usage
+        self._shared, self._metrics = shared, metrics
         self._working_folder = Path()
         self._session: Session | None = None
         self._status: StatusReporter | None = None
@@ -87,7 +87,7 @@ class Server:
     def _serve(self, session: Session, sync: DocumentSync, capabilities: ClientCapabilities) -> list[str]:
         """Routes every method to its handler, and returns the names of the commands."""
         commands: dict[str, Command] = {ADD_IMPORTS: partial(add_imports, session, self._connection)}
-        offers = AcceptanceTracker(self._usage, commands[ADD_IMPORTS]) if self._usage else None
+        offers = AcceptanceTracker(self._metrics, commands[ADD_IMPORTS]) if self._metrics else None
         if offers:
             commands[ACCEPTED] = offers.accepted
         completions = Completions(session, capabilities, offers, self._connection.give_way)

@@ -69,7 +69,7 @@ class Dashboard:
             project_json = {"root": str(project.root), "editors": len(pool.holders(project))}
             details = {"progress": status.progress, "problem": status.problem}
             projects.append(project_json | details | status.to_json(paused=not learns))
-        return {"editors": self._editors.count, "projects": projects, **self._worker.usage.report()}
+        return {"editors": self._editors.count, "projects": projects, **self._worker.metrics.report()}
 
     def _explain(self, root: str | None, before: str, after: str) -> Json:
         shared, session = self._worker.shared, self._worker.session

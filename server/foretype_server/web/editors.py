@@ -47,9 +47,9 @@ class _Conversation:
         self._overflowed: asyncio.Future[int | None] = self._loop.create_future()
         self._connection = Connection.create(beside=worker.connection)
         self._connection.set_writer(self, include_headers=False)
-        self._connection.on_answer = worker.usage.answered
+        self._connection.on_answer = worker.metrics.answered
         # The end of the socket says that an editor has died, so no process is watched.
-        self._server = Server(self._connection, self.close, lambda _: None, worker.shared, worker.usage)
+        self._server = Server(self._connection, self.close, lambda _: None, worker.shared, worker.metrics)
 
     async def hold(self) -> None:
         tasks = [asyncio.create_task(self._receive()), asyncio.create_task(self._send()), self._overflowed]

@@ -12,7 +12,7 @@ from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.session import Session
 from foretype_server.indexing.memory import release_free_memory
 from foretype_server.lsp.connection import Connection
-from foretype_server.lsp.usage import Usage
+from foretype_server.lsp.metrics import ServiceMetrics
 
 _Result = TypeVar("_Result")
 
@@ -21,7 +21,7 @@ _SECONDS_UNTIL_COLLECTING = 2.0  # by then a closed project's threads have ended
 
 class Worker:
     def __init__(self) -> None:
-        self.shared, self.usage = ProcessState(ProjectPool(is_shared=True)), Usage()
+        self.shared, self.metrics = ProcessState(ProjectPool(is_shared=True)), ServiceMetrics()
         self.connection = Connection.create()  # the service's own turn, which its page uses
         # It keeps the shipped model and the JDK loaded while no editor is there.
         self.session = Session(None, lambda _: None, lambda: None, self.shared)

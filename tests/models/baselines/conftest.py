@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.baselines.committee import Committee, Member
+from foretype_models.baselines.committee import Committee, CommitteeMember
 from foretype_models.baselines.storage import load_language_model
 from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_training.data.line_corpus import build_line_corpus
@@ -30,7 +30,11 @@ def models(tmp_path_factory):
     corpus = build_line_corpus(java_projects(tmp_path_factory.mktemp("java")), "java", [])
     vocabulary = corpus.vocabulary(2, None)
     made = {name: train(corpus, vocabulary, config, None, print) for name, config in CONFIGS.items()}
-    members = [Member(made["elman"], 2, static=True), Member(made["elman"], 2), Member(made["cached"], 1)]
+    members = [
+        CommitteeMember(made["elman"], 2, static=True),
+        CommitteeMember(made["elman"], 2),
+        CommitteeMember(made["cached"], 1),
+    ]
     return made | {"committee": Committee(members), "ours": load_language_model(SHIPPED_CHECKPOINT)}
 
 

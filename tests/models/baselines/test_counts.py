@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from foretype_models.baselines.cache import Cached
-from foretype_models.baselines.committee import Committee, Member, likeliest_weights
+from foretype_models.baselines.committee import Committee, CommitteeMember, likeliest_weights
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import ClosedVocabulary, Preprocessing
 from foretype_models.errors import ForetypeError
@@ -55,4 +55,4 @@ def test_fitted_weights_recover_a_mixture():
 
 def test_a_committee_needs_one_vocabulary():
     with pytest.raises(ForetypeError, match="same vocabulary"):
-        Committee([Member(ngram("a", 2), 1), Member(ngram("b", 2), 1)])
+        Committee([CommitteeMember(ngram("a", 2), 1), CommitteeMember(ngram("b", 2), 1)])

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from foretype_server.indexing.scan import Origin, origin_of, scan
+from foretype_server.indexing.scan import FileOrigin, origin_of, scan
 from foretype_training.data.sources import read_sources
 
 FOLDERS, FILES = ("main", "gen", "a b"), ("A.java", "a.java", "Key.java")
@@ -78,7 +78,7 @@ def test_a_generated_tree_is_read_as_git_lists_it(folder, home, seed):
     listed = set(git(folder.root, "ls-files", "-zco", "--exclude-standard", "*.java").split("\0")[:-1])
     assert scan(folder.root).sources.keys() == listed
     assert {file.path for file in read_sources([folder.root])} == listed
-    assert {key for key in keys if origin_of(folder.root, key) is Origin.WRITTEN} == listed
+    assert {key for key in keys if origin_of(folder.root, key) is FileOrigin.WRITTEN} == listed
 
 
 def test_a_server_follows_the_users_file_a_worktree_and_the_index_and_runs_nothing(
@@ -136,4 +136,4 @@ def test_a_link_within_the_workspace_is_read_and_one_that_leaves_it_is_named(
     (folder / "shown").symlink_to("secret")
     found = scan(folder.root)
     assert list(found.sources) == [".store/src/NearVault.java"] and "git ignores" in found.problem
-    assert origin_of(folder.root, ".store/src/New.java", found.link_targets) is Origin.WRITTEN
+    assert origin_of(folder.root, ".store/src/New.java", found.link_targets) is FileOrigin.WRITTEN

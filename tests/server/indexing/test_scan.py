@@ -4,7 +4,7 @@ import pytest
 
 from foretype_models.errors import ForetypeError
 from foretype_server.indexing import scan as scanning
-from foretype_server.indexing.scan import Origin, origin_of, scan
+from foretype_server.indexing.scan import FileOrigin, origin_of, scan
 
 
 @pytest.fixture
@@ -17,9 +17,9 @@ def taken(folder):
             folder.write(key, "class A {}")
         found = {key: source.generated for key, source in scan(folder.root).sources.items()}
         assert found == {
-            key: origin is Origin.GENERATED
+            key: origin is FileOrigin.GENERATED
             for key, origin in before_they_exist.items()
-            if origin is not Origin.EXCLUDED
+            if origin is not FileOrigin.EXCLUDED
         }
         return found
 

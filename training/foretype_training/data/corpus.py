@@ -22,7 +22,7 @@ from foretype_models.text.lexer import FIXED_TOKENS, is_name, lex
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_training.data.on_disk import DiskArray, DiskList, list_files, numbering, writing_list
 from foretype_training.data.sources import SourceFile, project_names, read_sources
-from foretype_training.data.split import Document, check_asked, choose_held_out
+from foretype_training.data.split import CorpusFile, check_asked, choose_held_out
 
 FORMAT = TensorFormat("corpus", 2)
 _INDEX, _TOKENS = "index.safetensors", "tokens.int32"
@@ -37,8 +37,8 @@ _LONG_FILE = 500
 class Corpus:
     words: Sequence[str]  # token ids index this; the fixed tokens come first
     tokens: DiskArray
-    train: Sequence[Document]
-    dev: Sequence[Document]
+    train: Sequence[CorpusFile]
+    dev: Sequence[CorpusFile]
     digest: str
 
     @staticmethod
@@ -174,8 +174,8 @@ def _write_split(asked: Sequence[str], draft: Path) -> None:
             (dev if is_held_out(document) else train)(astuple(document))
 
 
-def _document(fields: list[Any]) -> Document:
-    return Document(*fields)
+def _document(fields: list[Any]) -> CorpusFile:
+    return CorpusFile(*fields)
 
 
 def _checksum(file: Path) -> str:

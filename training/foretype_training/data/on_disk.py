@@ -96,7 +96,7 @@ def writing_list(stem: Path) -> Iterator[Callable[[Any], None]]:
         yield append
 
 
-class Numbering:
+class DiskNumbering:
     """Numbers keys from 0, in the order in which they first come."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -118,13 +118,13 @@ class Numbering:
 
 
 @contextmanager
-def numbering() -> Iterator[Numbering]:
-    """Gives a `Numbering` in bounded memory.
+def numbering() -> Iterator[DiskNumbering]:
+    """Gives a `DiskNumbering` in bounded memory.
 
     SQLite moves a nameless database to a temporary file once it outgrows a cache of 2 MB.
     """
     try:
         with closing(sqlite3.connect("")) as database:
-            yield Numbering(database)
+            yield DiskNumbering(database)
     except sqlite3.OperationalError as error:
         raise ForetypeError(f"cannot use the folder for temporary files: {error}") from error

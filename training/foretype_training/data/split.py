@@ -12,7 +12,7 @@ _HASHES = 1 << 32
 
 
 @dataclass(frozen=True)
-class Document:
+class CorpusFile:
     """One file of a corpus, and its span in the corpus's tokens."""
 
     project: str
@@ -21,7 +21,7 @@ class Document:
     end: int
 
 
-def choose_held_out(documents: Sequence[Document], asked: Sequence[str]) -> Callable[[Document], bool]:
+def choose_held_out(documents: Sequence[CorpusFile], asked: Sequence[str]) -> Callable[[CorpusFile], bool]:
     """Returns the test of whether a file is held out: by project if there are several, or else by file."""
     sizes: Counter[str] = Counter()
     for document in documents:
@@ -48,7 +48,7 @@ def check_asked(asked: Sequence[str], projects: Collection[str]) -> None:
         raise ForetypeError("every project is held out, which leaves none to train on")
 
 
-def _held_out_files(documents: Sequence[Document]) -> Callable[[Document], bool]:
+def _held_out_files(documents: Sequence[CorpusFile]) -> Callable[[CorpusFile], bool]:
     """Holds out files by a hash of the path, so that a file stays on its side as the project grows."""
     lowest, highest = (end(_hash(document.path) for document in documents) for end in (min, max))
     if lowest == highest:

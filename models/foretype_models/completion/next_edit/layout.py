@@ -15,7 +15,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
-class Layout:
+class RewriteLayout:
     pattern: Pattern
     gaps: tuple[str, ...]  # before each element
     kept: dict[int, int]
@@ -23,13 +23,13 @@ class Layout:
     edges: tuple[str | None, str | None]  # the spaces before and after, where the edit changed them
 
     @staticmethod
-    def of(change: TokenChange, sides: Abstraction) -> "Layout":
+    def of(change: TokenChange, sides: Abstraction) -> "RewriteLayout":
         before, after, start, old_end, new_end = change
 
         def edge(old: str, new: str) -> str | None:
             return new if {old, new} == {"", " "} else None
 
-        return Layout(
+        return RewriteLayout(
             sides.new,
             tuple(_without_comments(after.gap_before(at)) for at, _ in sides.new_spans),
             kept_elements(sides.old, sides.new),

@@ -14,7 +14,7 @@ from foretype_models.completion.next_edit.declarations import (
     variables_named,
 )
 from foretype_models.completion.next_edit.evidence import evidence_for, neighbours_of
-from foretype_models.completion.next_edit.layout import Layout, deletion
+from foretype_models.completion.next_edit.layout import RewriteLayout, deletion
 from foretype_models.completion.next_edit.pattern import (
     BEFORE_EXPRESSION,
     Abstraction,
@@ -41,7 +41,7 @@ class Rewrite:
     new: Pattern
     standing: str  # of the first token: a site's must be the same
     variables: tuple[str, ...] = field(compare=False)  # that it brings in, which must be in scope
-    layout: Layout = field(compare=False)
+    layout: RewriteLayout = field(compare=False)
 
     @property
     def needed_words(self) -> tuple[str, ...]:
@@ -88,7 +88,7 @@ def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Neighbours]]:
                     sides.new,
                     _standing(before, start, sides.old + sides.new),
                     _new_variables(widened, sides),
-                    Layout.of(widened, sides),
+                    RewriteLayout.of(widened, sides),
                 )
                 yield rule, neighbours_of(before, start, old_end)
 

@@ -11,7 +11,7 @@ from foretype_models.java.syntax.declarations import TypeRef
 
 
 @dataclass(frozen=True)
-class Parameter:
+class ParameterChange:
     name: str
     declaration: str
     old_index: int | None  # None if it is new
@@ -24,7 +24,7 @@ class SignatureChange:
     old: str
     new: str
     old_count: int
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[ParameterChange, ...]
     overloads: frozenset[int]  # how many parameters the other methods of the old name have
 
     @property
@@ -104,7 +104,7 @@ def signature_rules(change: TokenChange) -> Iterator[Rule]:
         return  # another method has taken its place
     # With as many parameters as before, nothing tells a call that was reordered from one that was not.
     indexes = {name: index for index, name in enumerate(news if len(olds) == len(news) else olds)}
-    parameters = tuple(Parameter(name, text, indexes.get(name)) for name, text in news.items())
+    parameters = tuple(ParameterChange(name, text, indexes.get(name)) for name, text in news.items())
     others = [at for at in after.positions_of(old) if at != new_at and declared_at(after, at) == "method"]
     overloads = (len(after.code.items(at + 1)) for at in others if Owner.of(after, at).name == owner.name)
     yield SignatureChange(owner, old, new, len(olds), parameters, frozenset(overloads))

@@ -8,7 +8,7 @@ import numpy as np
 
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_training.data.corpus import Corpus
-from foretype_training.data.split import Document
+from foretype_training.data.split import CorpusFile
 from foretype_training.train.config import RunConfig
 from foretype_training.train.sampling import emphases
 
@@ -42,7 +42,7 @@ def validation_groups(corpus: Corpus, config: RunConfig) -> list[list[int]]:
 
 
 def _related_groups(
-    corpus: Corpus, documents: Sequence[Document], tokens: int, random: np.random.Generator
+    corpus: Corpus, documents: Sequence[CorpusFile], tokens: int, random: np.random.Generator
 ) -> Iterator[list[int]]:
     """Every document's index once, in groups of one project and about `tokens` tokens."""
     for _, project in groupby(enumerate(documents), lambda it: it[1].project):
@@ -62,7 +62,7 @@ def _related_groups(
                     yield group
 
 
-def _similarity(corpus: Corpus, files: Sequence[Document]) -> np.ndarray:
+def _similarity(corpus: Corpus, files: Sequence[CorpusFile]) -> np.ndarray:
     """[files, files]: the cosine of their names' TF-IDF."""
     names = np.zeros((len(files), _BUCKETS), np.float32)
     for row, file in zip(names, files, strict=True):

@@ -12,7 +12,7 @@ from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
 from foretype_models.networks.attentive.module import AttentiveModule
 from foretype_models.networks.torch_layers import has_fast_bf16
 from foretype_training.data.corpus import Corpus
-from foretype_training.data.split import Document
+from foretype_training.data.split import CorpusFile
 from foretype_training.train.attentive.batches import GroupBatch, batch_of
 from foretype_training.train.attentive.groups import training_groups, validation_groups
 from foretype_training.train.attentive.objective import AttentiveObjective, reciprocal_ranks
@@ -74,7 +74,7 @@ class AttentiveTask:
     def restore(self, carried: dict[str, Tensor]) -> None:
         """Nothing is carried from one step to the next."""
 
-    def _batch(self, documents: list[Document], seed: list[int]) -> GroupBatch:
+    def _batch(self, documents: list[CorpusFile], seed: list[int]) -> GroupBatch:
         corpus, device, files = self._corpus, self._processes.device, []
         for document in documents:
             ids = corpus.tokens[document.start : min(document.end, document.start + self._config.length)]

@@ -59,28 +59,28 @@ def train_epoch(
         runs = np.split(train, ends[np.flatnonzero(np.diff(ends // _SHUFFLED_RUN))])
         shuffled = np.concatenate([runs[number] for number in random.permutation(len(runs))])
         batches = _rows(shuffled, config.lanes, config.bptt)
-    place = network.start(config.lanes)
+    state = network.start(config.lanes)
     for targets, counted in batches:
         masks = None
         if dropout:
             kept = random.integers(0, 1 << 16, (2, targets.size, config.hidden), np.uint16) >= dropout * 65536
             masks = kept * np.float32(1 / (1 - dropout))
-        gradients, after = network.gradients(Window(place, targets), counted, output, masks)
+        gradients, after = network.gradients(Window(state, targets), counted, output, masks)
         descent.step(network.weights, gradients, rate, int(counted.sum()))
-        place = after if network.preprocessing.predicts_ends else place
+        state = after if network.preprocessing.predicts_ends else state
 
 
 def mean_loss(network: Recurrent, stream: Integers) -> float:
     """The loss in nats a token. A stream of lines is cut into batch rows, so there it is a close estimate."""
     is_continuous = network.preprocessing.predicts_ends
     rows = min(_SCORING_ROWS, len(stream) // _SHUFFLED_RUN + 1)
-    place, total, tokens = network.start(rows), 0.0, 0
+    state, total, tokens = network.start(rows), 0.0, 0
     for targets, counted in (
         _rows(stream, rows, _SCORING_STEPS) if is_continuous else _sentences(stream, rows)
     ):
-        probabilities, after = network.lane_probabilities(Window(place, targets))
+        probabilities, after = network.lane_probabilities(Window(state, targets))
         total, tokens = total - float(np.log(probabilities[counted]).sum()), tokens + int(counted.sum())
-        place = after if is_continuous else place
+        state = after if is_continuous else state
     return total / tokens
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from foretype_models.baselines.cache import Cached
-from foretype_models.baselines.committee import Committee, Member, likeliest_weights
+from foretype_models.baselines.committee import Committee, CommitteeMember, likeliest_weights
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END_ID, ClosedVocabulary, LanguageModel, Preprocessing
 from foretype_models.baselines.storage import (
@@ -95,7 +95,7 @@ def perplexity(probabilities: Floats) -> float:
 def _committee(corpus: LineCorpus, config: CommitteeConfig, models: list[LanguageModel]) -> LanguageModel:
     def weighted(weights: list[float]) -> Committee:
         static = config.static or [False] * len(models)
-        return Committee([Member(*each) for each in zip(models, weights, static, strict=True)])
+        return Committee([CommitteeMember(*each) for each in zip(models, weights, static, strict=True)])
 
     committee = weighted(config.weights if isinstance(config.weights, list) else [1.0] * len(models))
     if committee.preprocessing.language != corpus.language:

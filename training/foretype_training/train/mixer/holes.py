@@ -11,7 +11,7 @@ Hole = Literal["file", "method", "line", "line with closers", "token"]
 _DECLARES_A_TYPE = ("class", "interface", "enum", "record")
 
 
-class Place(NamedTuple):
+class TokenPlace(NamedTuple):
     token: str
     start: int
     end: int
@@ -21,19 +21,19 @@ class Place(NamedTuple):
     method_end: int  # the offset of the brace that closes the method around it, or else of its line's end
 
 
-def places_in(text: str) -> list[Place]:
-    tokens, places = list(scan(text)), list[Place]()
+def places_in(text: str) -> list[TokenPlace]:
+    tokens, places = list(scan(text)), list[TokenPlace]()
     in_import, line_end, open_calls = False, -1, 0
     for (token, start, end), method_end in zip(tokens, _method_ends(tokens), strict=True):
         if start > line_end:
             line_end, open_calls = end_of_line(text, end), 0
-        places.append(Place(token, start, end, in_import, line_end, open_calls, method_end or line_end))
+        places.append(TokenPlace(token, start, end, in_import, line_end, open_calls, method_end or line_end))
         in_import = token in ("import", "package") or (in_import and token != ";")
         open_calls = max(open_calls + (token == "(") - (token == ")"), 0)
     return places
 
 
-def text_around(text: str, place: Place, hole: Hole) -> tuple[str, int]:
+def text_around(text: str, place: TokenPlace, hole: Hole) -> tuple[str, int]:
     """The text with the hole in it, and the cursor's offset."""
     later_lines = max(place.line_end, place.end)
     resumes = {"file": len(text), "method": max(place.method_end, later_lines), "token": place.end}

@@ -11,7 +11,7 @@ from foretype_server.indexing.builds.gradle.configuration import Configuration, 
 from foretype_server.indexing.builds.gradle.metadata import Components
 from foretype_server.indexing.builds.gradle.notations import ProjectReference
 from foretype_server.indexing.builds.gradle.projects import GradleBuild, GradleProject, gradle_builds
-from foretype_server.indexing.builds.gradle.resolution import Resolver
+from foretype_server.indexing.builds.gradle.resolution import DependencyResolver
 from foretype_server.indexing.builds.maven.options import maven_options
 from foretype_server.indexing.builds.maven.poms import Poms
 from foretype_server.indexing.builds.platforms import Platforms
@@ -80,7 +80,7 @@ def _class_path(
             exported = (it for it in other.declarations if it.is_exported and it.is_for_tests <= wants_tests)
             pending += ((other, it.target) for it in exported)
         seen |= {(it, wants_tests) for it in projects}
-    class_path = Resolver(components, own.is_android, own.exclusions).resolve(list(libraries))
+    class_path = DependencyResolver(components, own.is_android, own.exclusions).resolve(list(libraries))
     class_path.archives += filter(own.disk.is_file, files)
     class_path.folders = folders
     return class_path, is_understood

@@ -22,7 +22,7 @@ class _Graph:
 
 
 @dataclass(frozen=True)
-class Resolver:
+class DependencyResolver:
     components: Components
     is_android: bool
     exclusions: frozenset[Module]

@@ -32,7 +32,7 @@ class _Figures:
     minutes: deque[Minute] = field(default_factory=lambda: deque(maxlen=_MINUTES_KEPT))
 
 
-class Usage:
+class ServiceMetrics:
     def __init__(self) -> None:
         self._figures = {kind: _Figures() for kind in _KIND_OF.values()}
 
