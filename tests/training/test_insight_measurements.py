@@ -7,7 +7,7 @@ import pytest
 
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import anonymised
-from foretype_models.analysis.surprise import WORTH
+from foretype_models.analysis.surprise import FEATURE_WEIGHTS
 from foretype_models.text.lexer import lex
 from foretype_training.cli import analysis
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread
@@ -50,8 +50,8 @@ def test_a_measurement_repeats_and_beats_chance(command, ranking, tmp_path, caps
 
 
 def test_fitting_recovers_the_worth_that_chose_the_repairs():
-    random, worth = np.random.default_rng(0), np.linspace(-1, 1, len(WORTH))
-    hunks = random.normal(size=(800, 8, len(WORTH)))
+    random, worth = np.random.default_rng(0), np.linspace(-1, 1, len(FEATURE_WEIGHTS))
+    hunks = random.normal(size=(800, 8, len(FEATURE_WEIGHTS)))
     fitted = fit_feature_weights(
         [RepairExample(it, (it @ worth + random.gumbel(size=8)).argmax()) for it in hunks]
     )
@@ -66,4 +66,4 @@ def test_fitting_on_a_project_learns_to_trust_its_counts(tmp_path, capsys):
     arguments = parser.parse_args(["mistakes", str(project), "--checkpoint", str(tmp_path / "tiny"), "--fit"])
     arguments.run(arguments)
     worth = json.loads(capsys.readouterr().out)["worth"]
-    assert list(worth) == list(WORTH) and worth["other files"] + worth["this file"] > 0
+    assert list(worth) == list(FEATURE_WEIGHTS) and worth["other files"] + worth["this file"] > 0

@@ -32,7 +32,7 @@ class _Table:
         return {key & ((1 << _ID_BITS) - 1) for run in keys for key in run.tolist()}
 
 
-class Habits:
+class ProjectCloze:
     """A project's counts, from each file's tokens by its key."""
 
     def __init__(self, files: Mapping[str, list[str]]) -> None:
@@ -64,23 +64,23 @@ class Habits:
         return keys.ravel()
 
 
-class Cloze:
-    """The counts for one file. No token vouches for itself, nor does the file's saved version."""
+class FileCloze:
+    """The counts for one file. They leave out the token itself and the file's saved version."""
 
-    def __init__(self, habits: Habits, key: str, tokens: list[str]) -> None:
-        self._habits, self._tokens = habits, tokens
-        self._frames = habits.frames_of(tokens)
-        self._own = _Table([habits.keys_of(tokens)])
-        self._saved = _Table([habits.keys_of(habits.files.get(key, []))])
+    def __init__(self, project: ProjectCloze, key: str, tokens: list[str]) -> None:
+        self._project, self._tokens = project, tokens
+        self._frames = project.frames_of(tokens)
+        self._own = _Table([project.keys_of(tokens)])
+        self._saved = _Table([project.keys_of(project.files.get(key, []))])
 
     def counts(self, at: int, words: list[str]) -> Integers:
         """[words, 2, FRAMES]: in the other files, and in the rest of this one."""
-        keys = self._frames[at] | self._habits.ids(words)[:, None]
+        keys = self._frames[at] | self._project.ids(words)[:, None]
         itself = np.array([[word == self._tokens[at]] for word in words])
-        others = self._habits.table.count(keys) - self._saved.count(keys)
+        others = self._project.table.count(keys) - self._saved.count(keys)
         return np.stack([others, self._own.count(keys) - itself], 1)
 
     def fillers(self, at: int) -> list[str]:
         frames = self._frames[at, _TELLING]
-        ids = self._habits.table.fillers(frames) | self._own.fillers(frames)
-        return sorted(self._habits.words[number] for number in ids)
+        ids = self._project.table.fillers(frames) | self._own.fillers(frames)
+        return sorted(self._project.words[number] for number in ids)

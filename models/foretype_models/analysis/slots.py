@@ -33,8 +33,8 @@ _MOST_FIELDS = 100
 class Slot:
     at: int  # the token's index in the file
     kind: SlotKind
-    rivals: list[str]  # none for a member, whose rivals only the project knows
-    same_type: frozenset[str] = frozenset()  # those of a variable's rivals that are declared as it is
+    alternatives: list[str]  # none for a member, whose alternatives only the project knows
+    same_type: frozenset[str] = frozenset()  # those of a variable's alternatives that are declared as it is
     local_uses: dict[str, int] = field(default_factory=dict)  # for each local in scope
 
 
@@ -62,10 +62,10 @@ def _slots_in(member: Member, fields: dict[str, TypeRef]) -> Iterator[Slot]:
             near = {variable.name: variable for variable in member.variables if variable.reaches(at)}
             types = offered | {name: variable.written for name, variable in near.items()}
             written = uses[at].written if at in uses else fields[token]
-            rivals = [name for name in types if name != token]
-            same = frozenset(name for name in rivals if written and types[name] == written)
+            alternatives = [name for name in types if name != token]
+            same = frozenset(name for name in alternatives if written and types[name] == written)
             local_uses = {name: times[variable.at] for name, variable in near.items()}
-            yield Slot(member.first + at, "variable", rivals, same, local_uses)
+            yield Slot(member.first + at, "variable", alternatives, same, local_uses)
         elif kind_of(token) != TYPE_NAME and code.tokens[at - 1] not in ("@", "new"):
             yield Slot(member.first + at, "member", [])
 

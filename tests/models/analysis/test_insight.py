@@ -4,12 +4,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from foretype_models.analysis.cloze import ADJACENT, Cloze, Habits
+from foretype_models.analysis.cloze import ADJACENT, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import methods_of
 from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
 from foretype_models.analysis.slots import slots_of
-from foretype_models.analysis.surprise import judge
+from foretype_models.analysis.surprise import score_tokens
 from foretype_models.networks.lstm import anchor_of
 from foretype_models.networks.pointer.batched import mean_states, run
 from foretype_models.networks.pointer.inference import Weights
@@ -72,19 +72,22 @@ def test_slots_leave_out_declarations_types_generics_shifts_and_signs():
     listing = Listing("class A { int n; List<T> f(int a, long b) { int c = -a >> n; return g(c < b); } }")
     slots = {listing.tokens[slot.at]: slot for slot in slots_of(listing)}
     assert list(slots) == ["a", "n", "g", "c", "<", "b"]
-    assert (slots["a"].rivals, slots["a"].same_type) == (["n", "b"], {"n"})
+    assert (slots["a"].alternatives, slots["a"].same_type) == (["n", "b"], {"n"})
 
 
 def test_neither_a_token_nor_its_saved_file_vouches_for_it():
     own = lex("a.open(); b.shut(); c.open();")
-    habits = Habits({"own": own, "other": lex("d.shut(); e.shut();")})
-    assert Cloze(habits, "own", own).counts(2, ["open", "shut"])[..., ADJACENT].tolist() == [[0, 1], [2, 1]]
+    project = ProjectCloze({"own": own, "other": lex("d.shut(); e.shut();")})
+    assert FileCloze(project, "own", own).counts(2, ["open", "shut"])[..., ADJACENT].tolist() == [
+        [0, 1],
+        [2, 1],
+    ]
 
 
 def test_a_name_that_is_new_to_the_project_is_not_a_mistake():
-    habits = Habits({"other": TOKENS})
+    project = ProjectCloze({"other": TOKENS})
     text = java_class("Yard", methods=2).replace("seal", "varnish", 1)
-    judged = {verdict.token for verdict in judge(WEIGHTS, habits, "own", Listing(text))}
+    judged = {scored.token for scored in score_tokens(WEIGHTS, project, "own", Listing(text))}
     assert "seal" in judged and "varnish" not in judged
 
 
@@ -93,7 +96,9 @@ def test_any_run_of_tokens_can_be_judged_and_cut_into_methods():
     for _ in range(40):
         listing = Listing(" ".join(random.choices(words, k=random.randrange(120))))
         assert all(method.start <= method.end for method in methods_of(listing))
-        assert all(it.token == listing.tokens[it.at] for it in judge(WEIGHTS, Habits({}), "", listing))
+        assert all(
+            it.token == listing.tokens[it.at] for it in score_tokens(WEIGHTS, ProjectCloze({}), "", listing)
+        )
 
 
 @pytest.mark.parametrize("natural", [True, False])

@@ -52,7 +52,7 @@ def _surprise(arguments: argparse.Namespace) -> None:
 
     weights = load_weights(arguments)
     changes, problems = _changes(arguments.paths)
-    found = [it for it in review(weights, changes, arguments.top) if it.verdict.score >= arguments.min_score]
+    found = [it for it in review(weights, changes, arguments.top) if it.scored.score >= arguments.min_score]
     print_lines([json.dumps(list(map(_as_row, found)), indent=2)] if arguments.json else map(_as_text, found))
     if problems:
         raise ForetypeError("\nforetype: ".join(f"not judged: {printable(it)}" for it in problems))
@@ -86,22 +86,22 @@ def _read_diff(path: Path) -> bytes:
 
 
 def _as_row(finding: "SuspectLine") -> dict[str, object]:
-    verdict = finding.verdict
+    scored = finding.scored
     return {
         "file": shown(finding.file),
-        "line": verdict.line,
-        "column": verdict.column,
-        "token": verdict.token,
-        "expected": verdict.expected,
-        "score": round(verdict.score, 2),
-        "bits": round(verdict.bits, 2),
+        "line": scored.line,
+        "column": scored.column,
+        "token": scored.token,
+        "expected": scored.expected,
+        "score": round(scored.score, 2),
+        "bits": round(scored.bits, 2),
     }
 
 
 def _as_text(finding: "SuspectLine") -> str:
-    verdict = finding.verdict
-    before = printable(finding.source[: verdict.column - 1][-_SHOWN_AROUND:]).lstrip()
-    rest = printable(finding.source[verdict.column - 1 :][: len(verdict.token) + _SHOWN_AROUND]).rstrip()
-    place = f"{shown(finding.file)}:{verdict.line}:{verdict.column}"
-    heading = printable(f"{place}: `{verdict.token}`, expected `{verdict.expected[0]}` ({verdict.score:.1f})")
-    return f"{heading}\n    {before}{rest}\n    {' ' * len(before)}{'^' * len(verdict.token)}"
+    scored = finding.scored
+    before = printable(finding.source[: scored.column - 1][-_SHOWN_AROUND:]).lstrip()
+    rest = printable(finding.source[scored.column - 1 :][: len(scored.token) + _SHOWN_AROUND]).rstrip()
+    place = f"{shown(finding.file)}:{scored.line}:{scored.column}"
+    heading = printable(f"{place}: `{scored.token}`, expected `{scored.expected[0]}` ({scored.score:.1f})")
+    return f"{heading}\n    {before}{rest}\n    {' ' * len(before)}{'^' * len(scored.token)}"

@@ -1,4 +1,4 @@
-"""The most suspect lines of some files, each judged by the habits of its project."""
+"""The most suspect lines of some files, each judged by the counts of its project."""
 
 import math
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from foretype_models.analysis.cloze import Habits
+from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import LINE_END, Listing
-from foretype_models.analysis.surprise import Verdict, judge, worst_of_each_line
+from foretype_models.analysis.surprise import TokenScore, score_tokens, worst_of_each_line
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.text.lexer import lex
@@ -24,31 +24,31 @@ from foretype_server.engine.stored_state import find_root
 class SuspectLine:
     file: Path
     source: str  # the line
-    verdict: Verdict
+    scored: TokenScore
 
 
 def review(weights: Weights, changes: Sequence[Change], count: int) -> list[SuspectLine]:
     """Returns the worst lines, worst first. The dynamic copy is not used: it may have learned the mistake."""
-    habits: dict[Path, Habits] = {}
+    projects: dict[Path, ProjectCloze] = {}
     worst: list[SuspectLine] = []
     size = sum(len(it.text) for it in changes)
     with tqdm(total=size, unit="B", unit_scale=True, disable=None, delay=1, leave=False) as progress:
         for change in changes:
             root, key = find_root(change.file.parent), str(change.file)
-            # Habits cover only a part of a large project, so they move along with the files.
-            if root not in habits or (size > MOST_NEARBY_BYTES and key not in habits[root].files):
-                habits[root] = _habits(root, change.file)
-            floor = worst[-1].verdict.score if len(worst) == count else -math.inf
-            verdicts = judge(weights, habits[root], key, Listing(change.text), change.lines, floor)
+            # The counts cover only a part of a large project, so they move along with the files.
+            if root not in projects or (size > MOST_NEARBY_BYTES and key not in projects[root].files):
+                projects[root] = _count_nearby(root, change.file)
+            floor = worst[-1].scored.score if len(worst) == count else -math.inf
+            scored = score_tokens(weights, projects[root], key, Listing(change.text), change.lines, floor)
             lines = LINE_END.split(change.text)
-            worst += [SuspectLine(change.file, lines[it.line - 1], it) for it in worst_of_each_line(verdicts)]
-            worst = sorted(worst, key=lambda it: -it.verdict.score)[:count]
+            worst += [SuspectLine(change.file, lines[it.line - 1], it) for it in worst_of_each_line(scored)]
+            worst = sorted(worst, key=lambda it: -it.scored.score)[:count]
             progress.update(len(change.text))
     return worst
 
 
-def _habits(root: Path, file: Path) -> Habits:
+def _count_nearby(root: Path, file: Path) -> ProjectCloze:
     files = {}
     with suppress(ForetypeError):  # a loose file, in a folder that is too large to be a project
         files = {str(path): lex(without_doubtful_quoting(text)) for path, text in nearby_texts(root, file)}
-    return Habits(files)
+    return ProjectCloze(files)

@@ -5,10 +5,10 @@ from random import Random
 
 import numpy as np
 
-from foretype_models.analysis.cloze import Habits
+from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.slots import slots_of
-from foretype_models.analysis.surprise import judge
+from foretype_models.analysis.surprise import score_tokens
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
 from foretype_models.networks.pointer.inference import Weights
@@ -32,11 +32,11 @@ class Ngram:
         bits: Floats = -np.log2(self.model.probabilities(self.model.start(), tokens)[0])
         return bits
 
-    def saving(self, tokens: list[str], at: int, rivals: list[str]) -> float:
-        """The bits that the best rival saves, on itself and on every later token that can see it."""
+    def saving(self, tokens: list[str], at: int, alternatives: list[str]) -> float:
+        """The bits that the best alternative saves, on itself and on every later token that can see it."""
         before, after = tokens[max(at - _ORDER + 1, 0) : at], tokens[at + 1 : at + _ORDER]
-        stream = [token for word in (tokens[at], *rivals) for token in (*before, word, *after)]
-        costs = self.bits(stream).reshape(len(rivals) + 1, -1)[:, len(before) :].sum(1)
+        stream = [token for word in (tokens[at], *alternatives) for token in (*before, word, *after)]
+        costs = self.bits(stream).reshape(len(alternatives) + 1, -1)[:, len(before) :].sum(1)
         return float(costs[0] - costs[1:].min())
 
 
@@ -45,21 +45,21 @@ def mistake_trials(
 ) -> Iterator[Trial]:
     """Seeds mistakes and ranks their lines. No model's counts include the files that hold them."""
     seeded, known = seed_project(texts, count, random)
-    habits, ngram = Habits(known), Ngram(known.values())
+    cloze, ngram = ProjectCloze(known), Ngram(known.values())
     for key, (text, mistakes) in seeded.items():
         listing = Listing(text)
         tokens, lines = listing.tokens, listing.lines.tolist()
-        verdicts = judge(weights, habits, key, listing, {line for it in mistakes for line in it.hunk})
+        scored = score_tokens(weights, cloze, key, listing, {line for it in mistakes for line in it.hunk})
         bits = ngram.bits(tokens).tolist()
         alike = {slot.at: sorted(slot.same_type) for slot in slots_of(listing)}
         scores = {
             "n-gram, any token": list(zip(lines, bits, strict=True)),
-            "n-gram, judged tokens": [(it.line, bits[it.at]) for it in verdicts],
+            "n-gram, judged tokens": [(it.line, bits[it.at]) for it in scored],
             "n-gram, against rivals": [
-                (it.line, ngram.saving(tokens, it.at, alike[it.at] or it.rivals)) for it in verdicts
+                (it.line, ngram.saving(tokens, it.at, alike[it.at] or it.alternatives)) for it in scored
             ],
-            "network, judged tokens": [(it.line, it.bits) for it in verdicts],
-            "foretype surprise": [(it.line, it.score) for it in verdicts],
+            "network, judged tokens": [(it.line, it.bits) for it in scored],
+            "foretype surprise": [(it.line, it.score) for it in scored],
         }
         for mistake in mistakes:
             yield Trial(project, key, mistake.kind, {name: _rank(mistake, it) for name, it in scores.items()})

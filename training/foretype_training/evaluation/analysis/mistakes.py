@@ -64,9 +64,9 @@ class MistakeSeeder:
 
     def _wrong_words(self, tokens: list[str], slot: Slot) -> dict[str, list[str]]:
         if slot.kind == "variable":
-            return {KINDS[0]: sorted(slot.same_type), KINDS[1]: slot.rivals}
+            return {KINDS[0]: sorted(slot.same_type), KINDS[1]: slot.alternatives}
         if slot.kind != "member":
-            return {slot.kind: slot.rivals}
+            return {slot.kind: slot.alternatives}
         call = _call_at(tokens, slot.at)
         return {"method": sorted(self._methods.get(call, set()) - {tokens[slot.at]}) if call else []}
 

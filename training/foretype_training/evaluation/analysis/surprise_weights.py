@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.analysis.cloze import Habits
+from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.surprise import WORTH, contests, with_sequels
+from foretype_models.analysis.surprise import FEATURE_WEIGHTS, find_alternatives, with_continuations
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import seed_project
@@ -16,7 +16,7 @@ from foretype_training.train.softmax_weights import fit_softmax_weights
 
 
 class RepairExample(NamedTuple):
-    signs: Floats  # [every rival of every token in a hunk, WORTH]
+    features: Floats  # [every alternative of every token in a hunk, FEATURE_WEIGHTS]
     repair: int  # the row that undoes the mistake
 
 
@@ -25,18 +25,19 @@ def repair_examples(
 ) -> Iterator[RepairExample]:
     """Yields an example for each seeded mistake whose right token is among the alternatives."""
     seeded, known = seed_project(texts, count, random)
-    habits = Habits(known)
+    project = ProjectCloze(known)
     for key, (text, mistakes) in seeded.items():
         listing = Listing(text)
-        held = list(contests(weights, habits, key, listing, {line for it in mistakes for line in it.hunk}))
+        lines = {line for it in mistakes for line in it.hunk}
+        found = list(find_alternatives(weights, project, key, listing, lines))
         for mistake in mistakes:
-            heats = [heat for heat in held if listing.lines[heat.at] in mistake.hunk]
-            changes = [(heat.at, rival) for heat in heats for rival in heat.rivals]
+            places = [place for place in found if listing.lines[place.at] in mistake.hunk]
+            changes = [(place.at, alternative) for place in places for alternative in place.alternatives]
             if (mistake.at, mistake.right) in changes:
-                signs = np.concatenate([it.signs for it in with_sequels(weights, listing.tokens, heats)])
-                yield RepairExample(signs, changes.index((mistake.at, mistake.right)))
+                features = [it.features for it in with_continuations(weights, listing.tokens, places)]
+                yield RepairExample(np.concatenate(features), changes.index((mistake.at, mistake.right)))
 
 
 def fit_feature_weights(hunks: Sequence[RepairExample]) -> dict[str, float]:
     """Fits a softmax over each hunk's changes."""
-    return fit_softmax_weights(hunks, list(WORTH))
+    return fit_softmax_weights(hunks, list(FEATURE_WEIGHTS))
