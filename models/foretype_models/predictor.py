@@ -38,7 +38,7 @@ from foretype_models.networks.pointer.inference import Weights
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
 from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
-from foretype_models.ranking.shares import expert_parts
+from foretype_models.ranking.shares import shapley_values
 from foretype_models.tensors.arrays import Floats
 
 GHOST_THRESHOLD = 0.5
@@ -116,7 +116,7 @@ class Predictor:
             return []
         # The list also weighs the space before the word, which is no expert's doing.
         whole = np.maximum(self.mixer.probabilities(features), 1e-20)
-        shares = dict(zip(features.words, expert_parts(self.mixer, features) / whole[:, None], strict=True))
+        shares = dict(zip(features.words, shapley_values(self.mixer, features) / whole[:, None], strict=True))
         return [
             (it, it.confidence * shares.get(it.word, 0 * shares[features.words[0]]))
             for it in self.complete(session, query, count).suggestions

@@ -73,7 +73,7 @@ def test_no_process_works_on_for_two_seconds(folder, serve, child_of, work, endi
 
 
 def test_a_childs_patience_counts_its_work_and_ends_a_wait_only_much_later():
-    child = Child("indexer", linger=0, patience=2)
+    child = Child("indexer", idle_seconds=0, cpu_seconds=2)
     with child.turn():
         assert child.call(partial(time.sleep, 3)) is None
         with pytest.raises(ChildError, match="killed"):

@@ -68,7 +68,7 @@ class CompletionContext:
         value: _Value = self._caches[compute]
         return value
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Drops what is cached for this place, once an expert has read more for it between keystrokes."""
         self._caches.clear()
 

@@ -66,7 +66,7 @@ class Retriever:
                 break
             self._reading = self._read(missing)
         if self._use(self._wanted):
-            context.forget()
+            context.clear_cache()
 
     def _read(self, chunk: _ChunkId) -> Iterator[None]:
         tokens = chunk.record.tokens()

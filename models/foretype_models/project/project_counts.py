@@ -106,7 +106,7 @@ class ProjectView:
         number = self.counts.words.index.get(word)
         return number is not None and bool(self.files_using[number + 1])
 
-    def resemble(self, names: frozenset[str]) -> None:
+    def weigh_files(self, names: frozenset[str]) -> None:
         """Weighs the other files by the rare names that they share with this one."""
         if names == self._names:
             return

@@ -19,7 +19,7 @@ from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
 _STRIDE = 512  # tokens by which the start of `above` moves, so that caches hold in between
-_RESEMBLE_EVERY = 16  # tokens
+_REWEIGH_EVERY = 16  # tokens
 _NO_PROJECT = ProjectSnapshot()
 
 
@@ -87,8 +87,8 @@ class DocumentSession:
             return None
         if not self._view or self._view.counts is not counts or self._view.key != query.key:
             self._view = ProjectView(counts, query.key)
-        end = len(above) - len(above) % _RESEMBLE_EVERY
+        end = len(above) - len(above) % _REWEIGH_EVERY
         stem = stem_of(query.key)
         tested = stem.removesuffix("s").removesuffix("Test")
-        self._view.resemble(frozenset(filter(is_name, {stem, tested, *above[max(end - 1200, 0) : end]})))
+        self._view.weigh_files(frozenset(filter(is_name, {stem, tested, *above[max(end - 1200, 0) : end]})))
         return self._view

@@ -18,7 +18,7 @@ from foretype_models.tensors.arrays import Floats
 _ORDERS = 24
 
 
-def expert_parts(mixer: Mixer, features: CandidateFeatures) -> Floats:
+def shapley_values(mixer: Mixer, features: CandidateFeatures) -> Floats:
     """[words, experts]. A part is negative where the expert speaks against the word."""
     size, random = len(mixer.layout.experts), Random(0)
     orders = [random.sample(range(size), size) for _ in range(_ORDERS // 2)]

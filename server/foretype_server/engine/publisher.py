@@ -11,7 +11,7 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.memory import release_free_memory
 
 _CHEAP_SECONDS = 0.25  # of CPU. A project that is counted within this is recounted at every change
-_REST_PER_COUNT = 100  # times its duration, so that recounting for edits takes 1% of a core at most
+_PAUSE_PER_COUNT = 100  # times its duration, so that recounting for edits takes 1% of a core at most
 
 
 class SnapshotPublisher:
@@ -23,7 +23,7 @@ class SnapshotPublisher:
     def __init__(self) -> None:
         self.snapshot = ProjectSnapshot()
         self._uncounted: dict[str, FileRecord | None] = {}
-        self._rested_at = 0.0
+        self._may_recount_at = 0.0
         self._lock = threading.Lock()
 
     @property
@@ -34,7 +34,7 @@ class SnapshotPublisher:
     @property
     def recount_at(self) -> float | None:
         """When `apply` should next be called, even without changes."""
-        return self._rested_at if self._uncounted else None
+        return self._may_recount_at if self._uncounted else None
 
     def apply(self, changes: Mapping[str, FileRecord | None], edited: Collection[str] = ()) -> None:
         """Publishes changed records. None forgets a file, and that never waits."""
@@ -43,14 +43,16 @@ class SnapshotPublisher:
         edits = {
             key: it.outline for key, it in changes.items() if it and key in edited and key in snapshot.records
         }
-        if len(edits) == len(changes) and time.monotonic() < self._rested_at:
+        if len(edits) == len(changes) and time.monotonic() < self._may_recount_at:
             if edits:
                 self.publish(replace(snapshot, types=snapshot.types.updated(edits)))
         elif self._uncounted:
             uncounted, self._uncounted = self._uncounted, {}
             self.publish(snapshot.updated(uncounted))
             seconds = time.thread_time() - started
-            self._rested_at = time.monotonic() + _REST_PER_COUNT * seconds if seconds > _CHEAP_SECONDS else 0
+            self._may_recount_at = (
+                time.monotonic() + _PAUSE_PER_COUNT * seconds if seconds > _CHEAP_SECONDS else 0
+            )
             del snapshot
             release_free_memory()
 

@@ -19,7 +19,7 @@ _ONE_CORE = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _NICENESS = 10
-_LOOKS, _LOOKS_PER_PATIENCE = 100, 10  # so a call that only waits is ended after ten times as long
+_POLLS, _POLLS_PER_LIMIT = 100, 10  # so a call that only waits is ended after ten times as long
 # Given at the start, since a virtual environment's python.exe only launches the process that does the work.
 _WINDOWS_FLAGS = sum(getattr(subprocess, it, 0) for it in ("CREATE_NO_WINDOW", "BELOW_NORMAL_PRIORITY_CLASS"))
 
@@ -33,18 +33,23 @@ class OverCapError(ChildError):
 
 
 class Child:
-    """The server's end of the process. It starts at the first call, and ends after `linger` idle seconds."""
+    """The process starts at the first call, and ends after `idle_seconds` without one."""
 
     def __init__(
         self,
         role: str,
-        linger: float,
-        patience: float,
+        idle_seconds: float,
+        cpu_seconds: float,
         most_bytes: int = 0,
         environment: Mapping[str, str] | None = None,
     ) -> None:
-        """A call may take `patience` seconds of CPU. `most_bytes` caps the resident memory, unless 0."""
-        self._role, self._linger, self._patience, self._most_bytes = role, linger, patience, most_bytes
+        """A call may take `cpu_seconds` of CPU. `most_bytes` caps the resident memory, unless 0."""
+        self._role, self._idle_seconds, self._cpu_seconds, self._most_bytes = (
+            role,
+            idle_seconds,
+            cpu_seconds,
+            most_bytes,
+        )
         self._environment = {**_ONE_CORE, **(environment or {})}
         self._turn = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -60,7 +65,7 @@ class Child:
             try:
                 yield
             finally:
-                self._retirement = _after(self._linger, self._retire) if self._process else None
+                self._retirement = _after(self._idle_seconds, self._retire) if self._process else None
 
     def call(self, function: Callable[[], Result]) -> Result:
         """Runs a picklable function in the process."""
@@ -119,9 +124,9 @@ class Child:
         """Kills the process if a call takes too much CPU time. Wall time depends on other programs."""
         with suppress(psutil.Error):
             watched = psutil.Process(process.pid)
-            most = sum(watched.cpu_times()[:2]) + self._patience
-            for _ in range(_LOOKS):
-                if answered.wait(self._patience / _LOOKS_PER_PATIENCE):
+            most = sum(watched.cpu_times()[:2]) + self._cpu_seconds
+            for _ in range(_POLLS):
+                if answered.wait(self._cpu_seconds / _POLLS_PER_LIMIT):
                     return
                 if sum(watched.cpu_times()[:2]) > most:
                     break

@@ -33,7 +33,7 @@ class ReadResult:
 
 
 def indexing_child() -> Child:
-    return Child("indexer", linger=1, patience=120, most_bytes=MOST_INDEXER_BYTES)
+    return Child("indexer", idle_seconds=1, cpu_seconds=120, most_bytes=MOST_INDEXER_BYTES)
 
 
 def read_all(child: Child, requests: Iterable[ReadRequest]) -> Iterator[tuple[str, ReadResult]]:

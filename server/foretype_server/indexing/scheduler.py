@@ -10,7 +10,7 @@ from foretype_server.indexing.buffers import Buffer, Buffers
 
 _GATHER_SECONDS = 0.2  # a branch switch arrives as a burst of events
 _LEAST_RESCAN_SECONDS = 3.0
-_REST_PER_SCAN = 50  # times its duration, so that unasked scans take 2% of a core at most
+_PAUSE_PER_SCAN = 50  # times its duration, so that unasked scans take 2% of a core at most
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class IndexScheduler:
         self._touched: set[str] = set()
         self._asked_scan_at = 0.0
         self._unasked_scan_at = self._wake_at = math.inf
-        self._rested_at = self._last_round = 0.0
+        self._may_scan_at = self._last_round = 0.0
         self._woken = False
 
     def edited(self, key: str, text: str) -> None:
@@ -45,7 +45,7 @@ class IndexScheduler:
             self._buffers.saved(key, time.monotonic())
             self._touched.add(key)
             self.save_unread = True
-            self._unasked_scan_at = min(self._unasked_scan_at, self._rested_at)
+            self._unasked_scan_at = min(self._unasked_scan_at, self._may_scan_at)
             self._wake()
 
     def buffer_closed(self, key: str) -> None:
@@ -68,7 +68,7 @@ class IndexScheduler:
         """Notes that the user is at work, which is when unreported changes on disk are looked for."""
         with self._changed:
             if self._unasked_scan_at == math.inf:
-                self._unasked_scan_at = self._rested_at
+                self._unasked_scan_at = self._may_scan_at
                 self._changed.notify()
 
     def close(self) -> None:
@@ -101,8 +101,8 @@ class IndexScheduler:
 
     def scanned(self, seconds: float) -> None:
         with self._changed:
-            self._rested_at = time.monotonic() + max(_LEAST_RESCAN_SECONDS, _REST_PER_SCAN * seconds)
-            self._unasked_scan_at = max(self._unasked_scan_at, self._rested_at)
+            self._may_scan_at = time.monotonic() + max(_LEAST_RESCAN_SECONDS, _PAUSE_PER_SCAN * seconds)
+            self._unasked_scan_at = max(self._unasked_scan_at, self._may_scan_at)
 
     def fresh_edits(self, since: IndexingRound) -> tuple[set[str], set[str]]:
         """Returns the files whose text is not stable yet, and those of them that are trusted all the same."""

@@ -23,7 +23,7 @@ class JobRunner:
 
     def __init__(self, static: Checkpoint, static_path: Path) -> None:
         self.static, self.static_path = static, static_path
-        self.child = Child("learner", linger=6, patience=600, environment=_KEEP_MEMORY)
+        self.child = Child("learner", idle_seconds=6, cpu_seconds=600, environment=_KEEP_MEMORY)
         self._quiet_at = 0.0
 
     def note_typing(self) -> None:

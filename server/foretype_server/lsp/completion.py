@@ -30,12 +30,12 @@ class Completions:
         self._offers = offers
         self._not_continued: set[str] = set()  # texts of the last list's items, as an editor reports them
 
-    def listed(self, params: Json) -> Json:
+    def complete(self, params: Json) -> Json:
         document = self._session.documents.get(params["textDocument"]["uri"])
         if document is None:
             return {"isIncomplete": False, "items": []}
         offset = offset_of(document, params["position"])
-        if _is_idle_trigger(params, document.text, offset):
+        if _is_spurious_trigger(params, document.text, offset):
             return {"isIncomplete": False, "items": []}
         completion = self._session.complete(document, offset)
         # Ghost text would go on after a call's `)`, as if it had no arguments. And of two items that differ
@@ -57,7 +57,7 @@ class Completions:
             "declaring": completion.declaring and offset > completion.start,
         }
 
-    def inline(self, params: Json) -> list[Json]:
+    def complete_inline(self, params: Json) -> list[Json]:
         document = self._session.documents.get(params["textDocument"]["uri"])
         selection = (params.get("context") or {}).get("selectedCompletionInfo")
         selected = selection["text"] if selection else ""
@@ -96,7 +96,7 @@ class Completions:
         return items
 
 
-def _is_idle_trigger(params: Json, text: str, offset: int) -> bool:
+def _is_spurious_trigger(params: Json, text: str, offset: int) -> bool:
     """Whether a lone `:` or `#`, or the dots of varargs asked for a list, which would take the next Enter."""
     if (params.get("context") or {}).get("triggerKind") != CompletionTriggerKind.TriggerCharacter:
         return False

@@ -79,9 +79,9 @@ class Connection(JsonRPCProtocol):
         """Queues a job to run between two messages. Any thread may call this."""
         self._scheduler.post(self._queue, job)
 
-    def set_spare_work(self, work: Callable[[], Iterator[None]] | None) -> None:
+    def set_idle_work(self, work: Callable[[], Iterator[None]] | None) -> None:
         """After each job `work` starts anew, and its steps are taken while no other job waits."""
-        self._queue.spare_work = work
+        self._queue.idle_work = work
 
     def stop(self) -> None:
         """Makes `work` return once the jobs posted so far are done. Any thread may call this."""

@@ -13,7 +13,7 @@ Job = Callable[[], object]
 class JobQueue:
     jobs: deque[Job] = field(default_factory=deque)
     seconds_used: float = 0.0
-    spare_work: Callable[[], Iterator[None]] | None = None
+    idle_work: Callable[[], Iterator[None]] | None = None
 
 
 class RequestScheduler:
@@ -22,7 +22,7 @@ class RequestScheduler:
     def __init__(self) -> None:
         self._posted: SimpleQueue[JobQueue] = SimpleQueue()  # unlike a lock, safe in a signal handler
         self._ready: dict[JobQueue, None] = {}
-        self._spare: dict[JobQueue, Iterator[None]] = {}
+        self._idle: dict[JobQueue, Iterator[None]] = {}
         self._least_used = 0.0
 
     def post(self, queue: JobQueue, job: Job) -> None:
@@ -31,25 +31,25 @@ class RequestScheduler:
         self._posted.put(queue)
 
     def take_one(self) -> None:
-        """Runs a job, or else a step of spare work. With neither, it sleeps until there is a job."""
+        """Runs a job, or else a step of idle work. With neither, it sleeps until there is a job."""
         for _ in range(self._posted.qsize()):
             self._admit(self._posted.get())
-        if self._spare and not self._ready:
-            queue = next(iter(self._spare))
-            steps = self._spare.pop(queue)  # so that they are dropped if one fails
+        if self._idle and not self._ready:
+            queue = next(iter(self._idle))
+            steps = self._idle.pop(queue)  # so that they are dropped if one fails
             for _ in steps:
-                self._spare[queue] = steps
+                self._idle[queue] = steps
                 break
             return
         while not self._ready:
             self._admit(self._posted.get())
         queue = min(self._ready, key=lambda it: it.seconds_used)
         self._least_used, started = queue.seconds_used, time.perf_counter()
-        self._spare.pop(queue, None)
+        self._idle.pop(queue, None)
         try:
             queue.jobs.popleft()()
-            if queue.spare_work:
-                self._spare[queue] = queue.spare_work()
+            if queue.idle_work:
+                self._idle[queue] = queue.idle_work()
         finally:
             queue.seconds_used += time.perf_counter() - started
             if not queue.jobs:

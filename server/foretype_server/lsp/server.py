@@ -53,7 +53,7 @@ class Server:
     def close(self) -> None:
         if self._status:
             self._status.stop()
-        self._connection.set_spare_work(None)
+        self._connection.set_idle_work(None)
         session, self._session = self._session, None
         if session:
             session.workspace.close()
@@ -73,7 +73,7 @@ class Server:
             self._shared,
             self._working_folder,
         )
-        self._connection.set_spare_work(session.work_ahead)
+        self._connection.set_idle_work(session.work_ahead)
         sync = DocumentSync(session, capabilities.encoding)
         sync.add_first_folders(params)
         commands = self._serve(session, sync, capabilities)
@@ -120,8 +120,8 @@ class Server:
                 types.TEXT_DOCUMENT_DID_CHANGE: sync.changed,
                 types.TEXT_DOCUMENT_DID_SAVE: sync.saved,
                 types.TEXT_DOCUMENT_DID_CLOSE: sync.closed,
-                types.TEXT_DOCUMENT_COMPLETION: completions.listed,
-                types.TEXT_DOCUMENT_INLINE_COMPLETION: completions.inline,
+                types.TEXT_DOCUMENT_COMPLETION: completions.complete,
+                types.TEXT_DOCUMENT_INLINE_COMPLETION: completions.complete_inline,
                 types.WORKSPACE_DID_CHANGE_CONFIGURATION: configure,
                 types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.folders_changed,
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,

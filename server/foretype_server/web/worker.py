@@ -51,10 +51,10 @@ class Worker:
         loop = asyncio.get_running_loop()
         self._collection = loop.call_later(_SECONDS_UNTIL_COLLECTING, self.connection.post, _collect)
 
-    def close(self, patience: float) -> None:
+    def close(self, timeout: float) -> None:
         self.connection.post(self.session.workspace.close)
         self.connection.stop()
-        self._thread.join(patience)
+        self._thread.join(timeout)
 
 
 def _collect() -> None:

@@ -20,7 +20,7 @@ def test_counts_equal_a_plain_search_of_the_other_files(project, context):
         {key: FileRecord.of(" ".join(one)) for key, one in zip(keys, project, strict=True)}
     )
     view = ProjectView(counts, keys[0])
-    view.resemble(frozenset())
+    view.weigh_files(frozenset())
     followers = ProjectMatches(view, context).tables[0]
     for table, scope in enumerate((project[1:], project[2::2])):  # the whole project, then the directory
         for column, length in enumerate(LEVELS):

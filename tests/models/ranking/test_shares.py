@@ -2,7 +2,7 @@ import pytest
 
 from foretype_models.experts.context import Query
 from foretype_models.predictor import Predictor
-from foretype_models.ranking.shares import expert_parts
+from foretype_models.ranking.shares import shapley_values
 
 TEXT = "class A { void f() {\n" + "mystery.zorble(1);\n" * 5 + "mystery."
 
@@ -17,5 +17,5 @@ def test_the_parts_add_up_and_go_to_the_experts_that_know():
     assert share_of["file counts"] > max(share_of["structure"], share_of["resemblance"], 0.2)
     session = predictor.open()
     features = session.ranker.features(session.locate(query))
-    parts = expert_parts(predictor.mixer, features)
+    parts = shapley_values(predictor.mixer, features)
     assert parts.sum(1) == pytest.approx(predictor.mixer.probabilities(features), abs=1e-5)

@@ -18,13 +18,13 @@ def test_a_flood_delays_another_client_by_one_job():
     assert done == ["flood", "other"]
 
 
-def test_spare_work_gives_way_to_any_job_and_starts_anew_after_its_own_clients():
+def test_idle_work_gives_way_to_any_job_and_starts_anew_after_its_own_clients():
     def steps():
         for number in range(10):
             done.append(number)
             yield
 
-    scheduler, own, other, done = RequestScheduler(), JobQueue(spare_work=steps), JobQueue(), []
+    scheduler, own, other, done = RequestScheduler(), JobQueue(idle_work=steps), JobQueue(), []
     for queue, name in ((own, "own"), (other, "other"), (own, "own")):
         scheduler.post(queue, partial(done.append, name))
         for _ in range(3):
