@@ -92,7 +92,7 @@ class Predictor:
         selected: str = "",
         between_tokens: Callable[[], None] = lambda: None,
     ) -> Suggestion | None:
-        """Ghost text. It starts with `selected`, the text of the item selected in an open list.
+        """Ghost text: a line or a block. It starts with `selected`, the text of the list's selected item.
 
         `between_tokens` may raise to interrupt it. The same query then resumes where it stopped.
         """

@@ -25,6 +25,8 @@ History = tuple[int, ...]
 
 @dataclass(frozen=True)
 class NgramTable:
+    """The n-grams of one order."""
+
     keys: Integers  # sorted
     chances: Floats  # of each gram's last word after the rest
     backoffs: Floats  # for each gram of the order below, as a context: what scales words not seen after it

@@ -13,6 +13,8 @@ from foretype_models.tensors.arrays import Floats, Integers
 
 @dataclass(frozen=True)
 class Design:
+    """A network's architecture and sizes."""
+
     cell: Literal["sigmoid", "tanh", "lstm"]
     hidden: int
     layers: int
@@ -38,6 +40,8 @@ class Design:
 
 
 class StackState(NamedTuple):
+    """What the stacked layers carry from one window to the next."""
+
     carry: Floats  # [layers, hidden and memory, lanes, width], before the last of the recent tokens
     recent: Integers  # [at least 1, lanes]
 
@@ -50,7 +54,7 @@ class Window(NamedTuple):
 
 
 class Pass:
-    """A window's way up through the layers, and its errors' way back. Rows are time by time, then lanes."""
+    """The forward and backward pass over a window. Rows are ordered by time, then by lane (batch row)."""
 
     def __init__(self, design: Design, weights: Weights, window: Window, masks: Floats | None = None) -> None:
         carry, recent = window.state

@@ -1,4 +1,4 @@
-"""Foretype's own network behind the papers' interface: alone, without the counts, structure and mixer."""
+"""Foretype's pointer network behind the papers' interface: alone, without the counts, structure and mixer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""Turns ranked candidates into what the user sees: the list and ghost text."""
+"""Turns ranked candidates into the list and ghost text, and recent edits into the next edit."""

@@ -1,4 +1,4 @@
-"""The experts that are consulted. A new one is one more line here."""
+"""Every expert. A mixer consults those that it was fitted on."""
 
 from foretype_models.experts.analogy import Analogy
 from foretype_models.experts.attentive import AttentiveNetwork

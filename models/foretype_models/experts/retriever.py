@@ -18,6 +18,8 @@ _RENEW_EVERY, _LOOK_BACK = 32, 512  # tokens
 
 
 class _ChunkId(NamedTuple):
+    """Names a chunk of one version of a file."""
+
     key: str
     record: FileRecord  # a file that changes gets another
     start: int

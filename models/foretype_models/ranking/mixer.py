@@ -19,7 +19,7 @@ from foretype_models.text.spacing import KINDS
 FORMAT = TensorFormat("mixer", 2)
 SHIPPED_MIXER = Path(__file__).parents[1] / "weights" / "mixer.safetensors"
 _VERSION_1_HEADER = Path(__file__).with_name("version_1_features.json")  # that version names no features
-WIDE, NARROW = 128, 64
+WIDE, NARROW = 128, 64  # the widths of the two hidden layers
 
 
 def layer_shapes(features: int, context_features: int) -> dict[str, tuple[int, ...]]:
@@ -52,10 +52,10 @@ class Mixer:
         wide = np.maximum(
             features.columns @ layers["candidate"] + layers["kind"][features.kinds] + context, 0
         )
-        field = wide.max(0)
-        narrow = np.maximum(wide @ layers["narrow"] + field @ layers["field"] + layers["narrow_bias"], 0)
+        pooled = wide.max(0)
+        narrow = np.maximum(wide @ layers["narrow"] + pooled @ layers["field"] + layers["narrow_bias"], 0)
         scores = narrow @ layers["score"] + features.columns @ layers["direct"] + features.match_scores
-        none = np.maximum(np.concatenate([field, context]) @ layers["none_hidden"], 0) @ layers["none"]
+        none = np.maximum(np.concatenate([pooled, context]) @ layers["none_hidden"], 0) @ layers["none"]
         return np.exp(log_softmax(np.append(scores, none))[:-1])
 
     def save(self, path: Path) -> None:
@@ -66,7 +66,7 @@ class Mixer:
     def load(path: Path = SHIPPED_MIXER, experts: Sequence[type[Expert]] = EXPERTS) -> "Mixer":
         """Finds the file's features among the experts' by name.
 
-        A feature that it was not fitted on gets zero weights, and an expert with no other is left out.
+        A feature that the file lacks gets zero weights. An expert that it does not name is left out.
         """
         contents = FORMAT.read(path)
         header = contents.header if contents.version > 1 else json.loads(_VERSION_1_HEADER.read_bytes())

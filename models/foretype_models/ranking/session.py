@@ -24,10 +24,10 @@ _NO_PROJECT = ProjectSnapshot()
 
 
 class DocumentSession:
-    """Its caches change only the speed of an answer. Use it from one thread at a time."""
+    """One document's tokens, analysis and ranker. They change only speed. Use one thread at a time."""
 
     def __init__(self, ranker: Ranker, usual_gaps: Floats, alone: bool = False) -> None:
-        """A ranker that is served `alone` is shown neither declarations nor the project."""
+        """`alone` is for the papers' models, which are shown neither declarations nor the project."""
         self.ranker = ranker
         self.buffer = TokenBuffer()
         self._usual_gaps = usual_gaps
@@ -39,7 +39,7 @@ class DocumentSession:
         self._place: tuple[str, int, int, str, ProjectSnapshot] | None = None
 
     def locate(self, query: Query) -> CompletionContext | None:
-        """None in a comment or a literal. While one word is typed, its contexts share their caches."""
+        """The context at the cursor, or None in a comment or a literal. A word's letters share caches."""
         if not self._analyzer:
             query = replace(query, snapshot=_NO_PROJECT)
         self.buffer.update(query.text)

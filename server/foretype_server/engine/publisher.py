@@ -15,7 +15,7 @@ _PAUSE_PER_COUNT = 100  # times its duration, so that recounting for edits takes
 
 
 class SnapshotPublisher:
-    """Counts are rebuilt for the whole project, so in a large one edits are gathered for that.
+    """Batches the edits of a large project, since each change has all its n-grams counted again.
 
     Their declarations are published at once, and an open file's own tokens come from its buffer anyway.
     """

@@ -35,6 +35,8 @@ class FileOrigin(Enum):
 
 
 class Stamp(NamedTuple):
+    """A file's size and time of change. A file is read again when they differ."""
+
     size: int
     changed: int  # nanoseconds
 

@@ -15,6 +15,8 @@ _PAUSE_PER_SCAN = 50  # times its duration, so that unasked scans take 2% of a c
 
 @dataclass(frozen=True)
 class IndexingRound:
+    """What one pass of the indexing thread has to read."""
+
     started: float
     must_scan: bool
     touched: set[str]  # reported as changed, so they are read even if their stamps are the same

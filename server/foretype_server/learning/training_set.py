@@ -14,8 +14,8 @@ class TrainingSet:
     ) -> dict[str, FileRecord]:
         """Returns the texts to train on.
 
-        A `fresh` edit may be a typo, so the file's previous version is used. A `trusted` edit is used at
-        once, but if the file changes again while it is fresh, the previous version returns.
+        `fresh` files were edited moments ago and may hold a typo, so their previous version is used.
+        Those that are also `trusted`, as after a save by hand, are used as they are until the next edit.
         """
         stable = {key: record for key, record in records.items() if key not in fresh}
         self._stable = stable | {key: self._stable[key] for key in fresh if key in self._stable}

@@ -21,6 +21,8 @@ _MINUTES_KEPT = 24 * 60
 
 @dataclass
 class Minute:
+    """One minute's offers, and how many of them were accepted."""
+
     minute: int  # since 1970
     offered: int = 0
     accepted: int = 0  # of those offered in this minute

@@ -12,6 +12,8 @@ from foretype_models.java.syntax.declarations import TypeRef
 
 @dataclass(frozen=True)
 class ParameterChange:
+    """A parameter of the new signature, and its position in the old one."""
+
     name: str
     declaration: str
     old_index: int | None  # None if it is new

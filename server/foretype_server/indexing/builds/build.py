@@ -1,4 +1,4 @@
-"""The way in: reads a workspace's build files, and tells each source file's class path and encoding."""
+"""Reads a workspace's build files, and tells each source file's class path and encoding."""
 
 import os
 import re

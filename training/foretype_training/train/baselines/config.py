@@ -1,4 +1,4 @@
-"""The TOML configs of the papers' models. A top-level `kind` tells them from our network's."""
+"""The TOML configs of the papers' models. A top-level `kind` chooses the model."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self

@@ -44,11 +44,11 @@ class TorchMixer(nn.Module):
         wide = columns @ layers["candidate"]
         wide = wide + functional.embedding(torch.from_numpy(batch.kinds), layers["kind"].to(precision))
         wide = (wide + context[:, None].to(precision)).relu() * (match_scores > NEVER)[..., None]
-        field = wide.max(1).values
-        shared = field @ layers["field"] + layers["narrow_bias"]
+        pooled = wide.max(1).values
+        shared = pooled @ layers["field"] + layers["narrow_bias"]
         narrow = (wide @ layers["narrow"] + shared[:, None].to(precision)).relu()
         scores = (narrow @ layers["score"][:, None]).float() + (columns @ layers["direct"][:, None]).float()
-        none = (torch.cat([field, context], 1) @ layers["none_hidden"]).relu() @ layers["none"][:, None]
+        none = (torch.cat([pooled, context], 1) @ layers["none_hidden"]).relu() @ layers["none"][:, None]
         return torch.cat([scores[..., 0] + match_scores, none.float()], 1)
 
 

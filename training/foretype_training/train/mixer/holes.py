@@ -12,6 +12,8 @@ _DECLARES_A_TYPE = ("class", "interface", "enum", "record")
 
 
 class TokenPlace(NamedTuple):
+    """A token, and the offsets at which a hole that starts with it can end."""
+
     token: str
     start: int
     end: int
