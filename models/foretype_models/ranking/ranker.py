@@ -96,7 +96,7 @@ class MixerRanker(Ranker):
             return None
         if weight is None:
             probabilities = self.mixer.probabilities(features)
-        else:  # White et al.'s model: the two networks alone, at a fixed weight
+        else:  # White et al.'s model: the pointer network and its dynamic copy, at a fixed weight
             mixed = weight * np.exp(self.networks.best(context).score(features.words))
             mixed += (1 - weight) * np.exp(self.networks.static(context).score(features.words))
             probabilities = mixed * np.exp(features.match_scores) / max(float(mixed.sum()), 1.0)
