@@ -86,8 +86,10 @@ def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, le
 
 def test_only_words_are_offered_and_their_chances_sum_to_at_most_one(predictor, learned):
     text, context = java_class("Unseen", methods=2), predictor.open()
-    for offset in range(0, len(text), 7):
-        offered = chances(predictor, Query(text[:offset], offset, "depot/Unseen.java", learned), context)
+    queries = [Query(text[:at], at, "depot/Unseen.java", learned) for at in range(0, len(text), 7)]
+    lists = [chances(predictor, query, context) for query in queries]
+    assert sum(map(bool, lists)) > len(lists) / 2
+    for offered in lists:
         assert all(word.isidentifier() and is_word(word) for word in offered)
         assert sum(offered.values()) <= 1 + 1e-5
 

@@ -18,6 +18,22 @@ from support.samples import java_class, random_checkpoint, write_project
 TEXT = java_class("Depot", methods=25)
 
 
+@pytest.fixture
+def run(tmp_path, capsys):
+    """Runs a command on a small project, and returns its output."""
+    random_checkpoint().save(tmp_path / "tiny")
+    parser = argparse.ArgumentParser()
+    analysis.register(parser.add_subparsers())
+    project = write_project(tmp_path / "depot", files=12)
+
+    def output(*command):
+        arguments = parser.parse_args([*command, str(project), "--checkpoint", str(tmp_path / "tiny")])
+        arguments.run(arguments)
+        return capsys.readouterr().out
+
+    return output
+
+
 def test_a_spoilt_file_differs_in_one_token_of_each_hunk():
     text, mistakes = MistakeSeeder([lex(TEXT)], Random(0)).seed(TEXT)
     seeded = Listing(text)
@@ -37,13 +53,8 @@ def test_a_renamed_copy_keeps_no_variable_and_an_edited_one_differs_beyond_them(
 
 
 @pytest.mark.parametrize(("command", "ranking"), [("copies", "similar"), ("mistakes", "surprise")])
-def test_a_measurement_repeats_and_beats_chance(command, ranking, tmp_path, capsys):
-    random_checkpoint().save(tmp_path / "tiny")
-    parser = argparse.ArgumentParser()
-    analysis.register(parser.add_subparsers())
-    project = write_project(tmp_path / "depot", files=12)
-    arguments = parser.parse_args([command, str(project), "--checkpoint", str(tmp_path / "tiny"), "--json"])
-    outputs = [arguments.run(arguments) or capsys.readouterr().out for _ in range(2)]
+def test_a_measurement_repeats_and_beats_chance(command, ranking, run):
+    outputs = [run(command, "--json") for _ in range(2)]
     last = json.loads(outputs[0])[-1]
     assert outputs[0] == outputs[1] and last["ranking"] == f"foretype {ranking}"
     assert last["top1_interval"][0] <= last["top1"] <= last["top1_interval"][1] and last["mrr"] > 0.3
@@ -58,12 +69,6 @@ def test_fitting_recovers_the_worth_that_chose_the_repairs():
     assert list(fitted.values()) == pytest.approx(worth, abs=0.2)
 
 
-def test_fitting_on_a_project_learns_to_trust_its_counts(tmp_path, capsys):
-    random_checkpoint().save(tmp_path / "tiny")
-    parser = argparse.ArgumentParser()
-    analysis.register(parser.add_subparsers())
-    project = write_project(tmp_path / "depot", files=12)
-    arguments = parser.parse_args(["mistakes", str(project), "--checkpoint", str(tmp_path / "tiny"), "--fit"])
-    arguments.run(arguments)
-    worth = json.loads(capsys.readouterr().out)["worth"]
+def test_fitting_on_a_project_learns_to_trust_its_counts(run):
+    worth = json.loads(run("mistakes", "--fit"))["worth"]
     assert list(worth) == list(FEATURE_WEIGHTS) and worth["other files"] + worth["this file"] > 0

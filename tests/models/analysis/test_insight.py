@@ -93,12 +93,10 @@ def test_a_name_that_is_new_to_the_project_is_not_a_mistake():
 
 def test_any_run_of_tokens_can_be_judged_and_cut_into_methods():
     random, words = Random(0), [*TOKENS, *"<>?:,'\"@", "enum", "->", "new", "/*", "\r"]
-    for _ in range(40):
-        listing = Listing(" ".join(random.choices(words, k=random.randrange(120))))
-        assert all(method.start <= method.end for method in methods_of(listing))
-        assert all(
-            it.token == listing.tokens[it.at] for it in score_tokens(WEIGHTS, ProjectCloze({}), "", listing)
-        )
+    listings = [Listing(" ".join(random.choices(words, k=random.randrange(120)))) for _ in range(40)]
+    assert all(method.start <= method.end for listing in listings for method in methods_of(listing))
+    scored = [(it, each) for it in listings for each in score_tokens(WEIGHTS, ProjectCloze({}), "", it)]
+    assert scored and all(each.token == listing.tokens[each.at] for listing, each in scored)
 
 
 @pytest.mark.parametrize("natural", [True, False])
