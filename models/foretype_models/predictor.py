@@ -58,6 +58,7 @@ class Predictor:
         # The pointer network, of which a project's dynamic copy is made.
         self.checkpoint_path = SHIPPED_CHECKPOINT if attentive else checkpoint
         self.checkpoint = Checkpoint.empty() if baseline else Checkpoint.load(self.checkpoint_path)
+        self.digest = self.checkpoint.digest + (attentive.digest if attentive else "")  # of all its networks
         self._open_ranker: Callable[[], Ranker] = (
             partial(NetworkRanker, baseline)
             if baseline

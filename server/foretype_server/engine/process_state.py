@@ -29,5 +29,5 @@ class ProcessState:
                 return loaded
         else:
             loaded = Predictor()
-            self._shipped_digest = loaded.checkpoint.digest
-        return self.by_digest.setdefault(loaded.checkpoint.digest, loaded)
+            self._shipped_digest = loaded.digest
+        return self.by_digest.setdefault(loaded.digest, loaded)

@@ -5,6 +5,7 @@ from foretype_models.baselines.language_model import END, ClosedVocabulary, Prep
 from foretype_models.baselines.storage import save_language_model
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_server.indexing.state_folder import StateFolder
+from support.samples import random_attentive_checkpoint
 
 STATEMENT = "class A { void f(int size) { ¦ } }"
 
@@ -48,6 +49,17 @@ def test_bad_checkpoints_fall_back_to_the_shipped_weights(start_server, complete
     missing, damaged = client.messages()
     assert missing.endswith("missing: no such checkpoint. The shipped weights are used instead.")
     assert "damaged is damaged" in damaged
+
+
+def test_an_attentive_checkpoint_of_ones_own_applies_without_a_restart(start_server, tmp_path):
+    random_attentive_checkpoint().save(tmp_path / "own.safetensors")
+    client = start_server()
+    before = client.complete(STATEMENT)
+    client.configure(checkpoint=str(tmp_path / "own.safetensors"))
+    assert client.complete(STATEMENT) != before
+    client.configure(checkpoint=None)
+    assert client.complete(STATEMENT) == before
+    assert client.messages() == []
 
 
 def test_other_weights_apply_without_a_restart(start_server, tmp_path):

@@ -24,6 +24,7 @@ MOST_TOKENS = 60  # the networks' caches have room for 64
 _LITERALS = [STRING, NUMBER, CHARACTER]
 _LITERAL_KINDS = np.array([kind_of(it) for it in _LITERALS])
 _LEAST_LITERAL = 0.3  # a less probable literal is not looked for
+_PACKAGE_AS_FOLDERS = 0.95  # build tools expect a file's folders to spell its package
 _OVERRULES_CONVENTION = 0.75  # a project may have its own way
 # The mixer is fitted by retyping finished files, and new code surprises it more. These settings scale its
 # log-odds, and shift those of a word with no letter typed: most at the cursor, where a letter will tell more.
@@ -123,6 +124,9 @@ def _conventional(context: CompletionContext, is_first: bool) -> tuple[str, floa
         members = (it for declared in context.scope.outline.types for it in declared.members)
         return any(it.name == name and it.kind == "field" and not it.static for it in members)
 
+    if context.semantics.place == "import":
+        folders = (it for it in context.cached(generate_names) if it.startswith(context.typed))
+        return next(((it, _PACKAGE_AS_FOLDERS) for it in folders), None)
     if (
         context.typed.startswith("get")
         and context.semantics.declaring

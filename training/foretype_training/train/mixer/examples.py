@@ -19,7 +19,7 @@ _MOST_TOKENS = 4000  # of each file
 _STRETCH = 320  # tokens that are typed in a row: fewer would not repay reading the file up to them
 _WORDS_KEPT = 0.6
 _PUNCTUATION_WEIGHT = 4  # it is easy and plentiful, so less is kept and it counts for more
-_IMPORTS_KEPT = 0.1
+_IMPORTS_KEPT = 0.2
 _HOLES: dict[Hole, float] = {
     "file": 0.4,
     "method": 0.2,
