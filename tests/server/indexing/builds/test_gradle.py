@@ -24,6 +24,7 @@ from support.builds import manages, needs, pom, write
         'api("org.x:lib:${property("fromProperties")}")',
         "api 'org.x:lib:' + project.findProperty('fromProperties')",
         "def v = findProperty('none') ?: '1.9'\napi \"org.x:lib:$v\"",
+        'val v by extra { "1.9" }\napi("org.x:lib:$v")',
         "ext { set('v', '1.9') }\napi \"org.x:lib:$v\"",
         'val major = "1"\napi("org.x:lib:$major.9")',
         'ext {\n v = [lib: "1.9"]\n deps = [x: [lib: "org.x:lib:$v.lib"], t: "g:tool:1"]\n}\napi deps.x.lib',
@@ -314,3 +315,35 @@ def test_source_folders_may_be_added(class_paths):
 )
 def test_a_strange_script_spoils_nothing(libraries, found, script):
     assert found({"settings.gradle": script, "build.gradle": f"api 'g:open:1'\n{script}"}) == ["open-1.jar"]
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        'versionCatalogs { create("libs") { library("l", "org.x", "lib").version { strictly("1.9") } } }',
+        """versionCatalogs { libs { version('v') { require '[1,2)'; prefer '1.9' }
+            library('l', 'org.x', 'lib').versionRef('v') } }""",
+        'versionCatalogs.create("libs") { library("l", "org.x:lib:1.9") }',
+    ],
+)
+def test_reads_the_other_forms_of_a_catalog_in_settings(two_versions, found, declared):
+    settings = f"dependencyResolutionManagement {{ {declared} }}"
+    assert found({"settings.gradle": settings, "build.gradle": "api(libs.l)"}) == ["lib-1.9.jar"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'api(files(file("../jars/lib-1.jar")))',
+        'api(files(rootProject.file("jars/lib-1.jar")))',
+        'api(files(layout.projectDirectory.file("../jars/lib-1.jar")))',
+        'api files("${rootProject.projectDir}/jars/lib-1.jar")',
+        'api fileTree(dir: rootProject.file("jars"), includes: ["lib*.jar"])',
+        'api fileTree(dir: rootDir, include: "jars/lib*.jar")',
+        "repositories { flatDir { dirs 'none', '../jars' } }\napi name: 'lib-1'",
+        "repositories { flatDir dirs: ['../jars'] }\napi ':lib:1'",
+    ],
+)
+def test_finds_local_jars_however_their_path_is_written(found, script):
+    files = {"settings.gradle": "include 'a'", "a/build.gradle": script}
+    assert found(files | {"jars/lib-1.jar": "", "jars/other.jar": ""}) == ["lib-1.jar"]

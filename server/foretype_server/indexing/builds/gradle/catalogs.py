@@ -45,8 +45,9 @@ class Catalogs:
             version = variables.value(stated[2]) if stated else ""
             if stated and stated[1] == "versionRef":
                 version = self.versions.get(f"{name}.versions.{accessor(version)}", "")
-            if function == "version" and values:
-                self.versions[f"{name}.versions.{accessor(alias)}"] = values[0]
+            version = version or _constrained(statement.body, variables)
+            if function == "version" and (values or version):
+                self.versions[f"{name}.versions.{accessor(alias)}"] = values[0] if values else version
             elif function == "library" and values:
                 self.libraries[f"{name}.{accessor(alias)}"] = [notation(":".join([*values, version]))]
             elif function == "bundle" and values:
@@ -71,9 +72,9 @@ def read_catalogs(
     catalogs = Catalogs()
     for path in dict.fromkeys((*files, root / "gradle/libs.versions.toml")):
         catalogs.add_file(path.name.partition(".")[0], disk.text(path))
-    for block in (it for it in settings if it.outer and it.outer[-1].endswith("versionCatalogs")):
+    for block in filter(_is_catalog, settings):
         function, arguments = call(block.text)
-        name = variables.value(arguments[0]) if arguments else function
+        name = variables.value(arguments[0]) if arguments else function.rpartition(".")[2]
         for function, arguments in (call(it.text) for it in block.body):
             if function == "from" and arguments:
                 inner, paths = call(arguments[0])
@@ -96,6 +97,17 @@ def notation(text: str) -> Dependency:
     group, artifact, version, classifier, *_ = f"{text.partition('@')[0]}:::".split(":")
     required, strict, preferred = version.partition("!!")
     return Dependency(group, artifact, preferred or required, classifier, is_strict=bool(strict))
+
+
+def _is_catalog(block: Statement) -> bool:
+    is_inside = "".join(block.outer[-1:]).endswith("versionCatalogs")
+    return is_inside or call(block.text)[0].rpartition(".")[0].endswith("versionCatalogs")
+
+
+def _constrained(body: Sequence[Statement], variables: Variables) -> str:
+    """The version in a block such as `{ strictly("1.9") }`."""
+    stated = {function: arguments[0] for function, arguments in (call(it.text) for it in body) if arguments}
+    return next((variables.value(stated[it]) for it in ("prefer", "strictly", "require") if it in stated), "")
 
 
 def _library(entry: object, versions: dict[str, object]) -> Dependency:

@@ -139,7 +139,9 @@ def configurations(
         properties = shared | disk.properties(project.folder / "gradle.properties") | catalogs.versions
         properties["projectDir"] = project.folder.as_posix()
         variables = Variables(properties, [*inherited, *project.statements])
-        readers[project] = NotationReader(project.folder, build.root, variables, catalogs, disk)
+        readers[project] = NotationReader(
+            project.folder, build.root, variables, catalogs, disk, project.statements
+        )
     boot = _boot_version(build, catalogs, readers)
     return {project: Configuration(project, build, reader, boot) for project, reader in readers.items()}
 

@@ -1,19 +1,21 @@
 """Reads the arguments of a dependency: coordinates, catalog entries, projects and local files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from foretype_server.indexing.builds.coordinates import PLATFORM, Dependency
 from foretype_server.indexing.builds.disk import Disk, local_path
 from foretype_server.indexing.builds.gradle.catalogs import Catalogs, accessor, notation
-from foretype_server.indexing.builds.gradle.syntax import STRING, call, named
+from foretype_server.indexing.builds.gradle.syntax import STRING, Statement, call, named
 from foretype_server.indexing.builds.gradle.variables import UNKNOWN, Variables, elements
 
 _CATALOG_LOOKUP = re.compile(r"""\bfind(Library|Bundle)\(["']([\w.-]+)""")
+_FILE_CALL = re.compile(r"(?:[\w.]+\.)?file|[\w.]*\bprojectDirectory\.dir")
 _MAX_EXPRESSIONS = 2000
 _MAX_FOLDERS = 200
 
@@ -34,6 +36,7 @@ class NotationReader:
     variables: Variables
     catalogs: Catalogs
     disk: Disk
+    statements: Sequence[Statement]
 
     def targets(self, arguments: list[str]) -> Iterator[Target]:
         """Lists and variables are opened up to a bound, since they may contain each other."""
@@ -76,7 +79,7 @@ class NotationReader:
         if "name" not in parts:
             return None
         if not parts.get("group"):  # from a flat folder
-            return [self.folder / "libs" / Path(f"{parts['name']}.{parts.get('ext', 'jar')}").name]
+            return self._from_flat_folder(parts["name"], parts.get("version", ""), parts.get("ext", "jar"))
         return [notation(":".join(parts.get(it, "") for it in ("group", "name", "version", "classifier")))]
 
     def _from_expression(self, text: str) -> list[Target]:
@@ -103,8 +106,34 @@ class NotationReader:
             text.removeprefix("rootProject.").removesuffix(".asProvider()")
         ):
             return [*listed]
-        library = notation(self.variables.value(text))
+        library = notation(written := self.variables.value(text))
+        if library.artifact and not library.group:
+            return self._from_flat_folder(
+                library.artifact, library.version, written.partition("@")[2] or "jar"
+            )
         return [library if library.artifact and UNKNOWN not in library.group + library.artifact else None]
+
+    def _from_flat_folder(self, name: str, version: str, ending: str) -> list[Target]:
+        """The archive with the version in its name, or else the one without."""
+        names = [Path(f"{it}.{ending}").name for it in (f"{name}-{version}", name)[not version :]]
+        paths = (folder / it for folder in self._flat_folders for it in names)
+        return [next(filter(self.disk.is_file, paths), None)]
+
+    @cached_property
+    def _flat_folders(self) -> list[Path]:
+        written = []
+        for statement in (it for it in self.statements if "flatDir" in (it.text[:7], *it.outer[-1:])):
+            arguments = call(statement.text)[1]
+            given = list(named(arguments).values()) or arguments
+            written += [item for it in given for item in elements(it) or [it]]
+        return [*filter(None, (self._path(self.folder, it) for it in written)), self.folder / "libs"]
+
+    def _path(self, base: Path, written: str) -> Path | None:
+        """The path that a string names, also inside `file(…)` or `rootProject.file(…)`."""
+        function, arguments = call(written)
+        if arguments and _FILE_CALL.fullmatch(function):
+            base, written = self.root if function.startswith("rootProject") else self.folder, arguments[0]
+        return local_path(base, self.variables.value(written))
 
     def _archives(self, base: Path, text: str) -> Iterator[Path]:
         """The jars that `files` names, or that lie under the folder of a `fileTree`."""
@@ -112,19 +141,24 @@ class NotationReader:
         given = named(elements(arguments[0]) or arguments) if arguments else {}
         if function.endswith("files"):
             written = (item for it in arguments for item in elements(it) or [it])
-            yield from filter(None, (local_path(base, self.variables.value(it)) for it in written))
+            yield from filter(None, (self._path(base, it) for it in written))
             return
         patterns = {
-            name: [it[1:-1].removeprefix("**/") for it in re.findall(STRING, given.get(name, ""))]
+            name: [
+                it[1:-1].removeprefix("**/")
+                for it in re.findall(STRING, given.get(name) or given.get(f"{name}s", ""))
+            ]
             for name in ("include", "exclude")
         }
-        top = local_path(base, self.variables.value(given.get("dir", "".join(arguments[:1]))))
+        top = self._path(base, given.get("dir", "".join(arguments[:1])))
         folders = [top] if top else []
         for folder in folders:
             for path in self.disk.children(folder):
                 if path.suffix in (".jar", ".aar"):
+                    spellings = path.name, path.relative_to(folders[0]).as_posix()
                     included, excluded = (
-                        any(fnmatch(path.name, it) for it in patterns[name]) for name in patterns
+                        any(fnmatch(each, it) for it in patterns[name] for each in spellings)
+                        for name in patterns
                     )
                     if (included or not patterns["include"]) and not excluded:
                         yield path

@@ -44,7 +44,13 @@ class Variables:
         self._expressions: dict[str, str] = {}
         self._values: dict[str, str] = {}
         for statement in statements:
-            if found := _ASSIGNMENT.fullmatch(statement.text):
+            is_computed = statement.text.endswith(("by extra", "by lazy")) and len(statement.body) == 1
+            text = (
+                f"{statement.text.rpartition('by ')[0]}= {statement.body[0].text}"
+                if is_computed
+                else statement.text
+            )
+            if found := _ASSIGNMENT.fullmatch(text):
                 name = _plain(".".join(filter(None, (found["name"], found["key"]))))
                 is_extra = name != found["name"] or statement.outer[-1:] in ((), ("ext",), ("allprojects",))
                 if found["declared"] or is_extra:
@@ -95,7 +101,7 @@ class Variables:
         return whole if whole != UNKNOWN else self._named(match[2], depth) + match[3]
 
     def _named(self, written: str, depth: int) -> str:
-        name = _plain(written)
+        name = "rootDir" if written.endswith("rootProject.projectDir") else _plain(written)
         if name not in self._values:
             self._values[name] = self._properties.get(name, UNKNOWN)  # what `v = property("v")` reads
             # The members of an object, as in `Versions.guava`, are assigned by their simple names.
