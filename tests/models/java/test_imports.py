@@ -112,6 +112,8 @@ def test_a_counted_import_must_still_exist_and_be_accessible(name, counted, decl
         "// Copyright 2020 X.\n// All rights reserved.\n«\nimport a.A;\n\n»/** Doc. */\nclass X {}",
         "// SPDX-License-Identifier: MIT\n«\nimport a.A;\n\n»class X {}",
         "/** Copyright 2020 X. */\n«\nimport a.A;\n\n»class X {}",
+        "// Part of X,\n// under the MIT License.\n«\nimport a.A;\n\n»class X {}",
+        "/** Part of X. Copyright (c) Y. */\n«\nimport a.A;\n\n»class X {}",
         "«import a.A;\n\n»/** Checks a licence. */\nclass X {}",
     ],
 )

@@ -12,6 +12,11 @@ _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[ \t]*[\r\n]")
 _REST_OF_LINE = re.compile(r"(?:[ \t;]|/\*(?:(?!\*/)[^\r\n])*\*/)*+(?://[^\r\n]*)?(?=[\r\n]|\Z)")
 _LICENCE = re.compile("copyright|licen[cs]e", re.IGNORECASE)
 _NOTICE = re.compile(r"[\s/*]*+(?:copyright|licen[cs]ed|spdx-|\(c\)|©)", re.IGNORECASE)
+_GRANT = re.compile(
+    r"copyright (?:\(c\)|©|\d{4})|all rights reserved|spdx-license"
+    r"|under (?:the |an? )[^\r\n]{0,60}licen[cs]e",
+    re.IGNORECASE,
+)
 _LAUNCHER_LINE = re.compile(
     r"#!|//+ ?/?usr/bin/|//+/bin/|//[A-Z][A-Z_0-9]+(?::\w+)?(?<!TODO)(?<!FIXME)(?:\s|$)"
 )
@@ -105,7 +110,9 @@ def _end_of_header(text: str) -> int:
         if match.lastgroup != "comment":
             break
         is_licence = match["comment_end"] and _LICENCE.search(match[0]) and not match[0].startswith("/**")
-        in_notice = bool(_NOTICE.match(match[0])) or (in_notice and match[0].startswith("//"))
+        # A doc comment with tags documents the type, whatever else it says.
+        is_grant = _GRANT.search(match[0]) and not (match[0].startswith("/**") and "@" in match[0])
+        in_notice = bool(_NOTICE.match(match[0]) or is_grant) or (in_notice and match[0].startswith("//"))
         is_set_off = _BLANK_LINE.match(text, _end_of_line(text, match.end()))
         if is_licence or in_notice or is_set_off or _LAUNCHER_LINE.match(match[0]):
             end = match.end()
