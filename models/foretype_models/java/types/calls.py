@@ -56,6 +56,14 @@ class Calls(Expressions):
         is_seen = method.owner.qualified_name == receiver.type.name or self._is_whole(receiver.type)
         return Value(result, exact=bool(created) or (receiver.exact and agreed and is_seen))
 
+    def thrown_by(self, opener: int) -> list[TypeRef]:
+        """What a call declares that it throws. That of `orElseThrow` depends on its argument."""
+        callee = self.callee(opener)
+        if not callee or not (method := callee.overloads[0]).symbol.throws:
+            return []
+        bindings = self._bindings(method, callee.receiver, opener, None)
+        return [substitute(self.members.qualify(each, method), bindings) for each in method.symbol.throws]
+
     def arity(self, start: int) -> int | None:
         """How many parameters the lambda at a position has, if there is one."""
         code = self.code

@@ -7,7 +7,7 @@ from foretype_models.java.syntax.declarations import Kind, Symbol
 from foretype_models.java.syntax.limits import MAX_NEARBY
 from foretype_models.java.types.members import Members
 from foretype_models.java.types.project_scan import scan_of
-from foretype_models.java.types.resolver import Resolver
+from foretype_models.java.types.resolver import OBJECT, Resolver
 from foretype_models.java.types.semantic_context import SemanticContext, Visible
 
 _MODULE_DIRECTIVES = ("requires", "exports", "opens", "uses", "provides")
@@ -36,10 +36,13 @@ def in_directive(members: Members, words: list[str], in_module: bool) -> Semanti
         return _listing(view.visible, prefix, resolver.hierarchy(owner).complete)
     else:
         names = package_names(resolver, owner)
+        if not names and keyword != "package" and _is_missing_from_jdk(resolver, prefix):
+            return _listing({}, prefix, is_whole=True)
         if in_module and not prefix:
             imported = (it.name.rpartition(".")[2] for it in resolver.outline.imports if not it.wildcard)
             names = _symbols(imported, "class") | names
-    is_whole = bool(names) and keyword != "package" and "to" not in words[2:]  # that module need not exist
+    may_be_absent = "to" in words[2:] and not prefix.startswith("java.")  # a friend need not be on the disk
+    is_whole = bool(names) and keyword != "package" and not may_be_absent
     return _listing(names if prefix else names | _symbols(starters, "package"), prefix, is_whole)
 
 
@@ -53,6 +56,12 @@ def package_names(resolver: Resolver, package: str) -> dict[str, Visible]:
         name: Visible((Symbol(name, "class" if name[:1].isupper() else "package"),), "package")
         for name in names
     }
+
+
+def _is_missing_from_jdk(resolver: Resolver, prefix: str) -> bool:
+    """No jar can add a package under `java`, but the project may be written for a newer JDK."""
+    is_known = prefix.startswith("java.") and resolver.find(OBJECT.name)
+    return bool(is_known) and not scan_of(resolver.index).imported_under(prefix)
 
 
 def _listing(names: Mapping[str, Visible], prefix: str, is_whole: bool) -> SemanticContext:

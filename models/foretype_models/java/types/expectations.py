@@ -49,6 +49,10 @@ class TypeInference(Calls):
             return _of(self.switched_on(opener))
         if before == "->" and not self.blocks.is_case_label(at - 1):
             return self._lambda_result(at - 1, depth)
+        if before in ("->", "yield"):
+            return self._switch_result(at, depth)
+        if before == "default" and role == "type" and (element := self._element_declared(at - 1)):
+            return Expectation((element,))
         if before == "new" or (before == "(" and role == "group" and code.tokens[at - 2] != "switch"):
             return self.expected_at(at - 1, depth + 1)
         if before in ("?", ":"):
@@ -92,6 +96,18 @@ class TypeInference(Calls):
 
     def _lambda_result(self, arrow: int, depth: int) -> Expectation:
         return Expectation(tuple(each.result for each in self._implemented(arrow, depth)[0]), exact=False)
+
+    def _switch_result(self, at: int, depth: int) -> Expectation:
+        brace = next((it for it in self.blocks.around(at) if self.blocks.role(it) == "switch"), None)
+        if brace is None:
+            return Expectation()
+        return self.expected_at(self.code.opener.get(brace - 1, brace) - 1, depth + 1)
+
+    def _element_declared(self, default: int) -> TypeRef | None:
+        """The type of the annotation's element that `default` follows, or of one item if it is an array."""
+        code = self.code
+        written = code.type_before(default - 3) if code.tokens[default - 2 : default] == ["(", ")"] else None
+        return TypeRef(self.environment.qualify(written[0], default).name) if written else None
 
     def _argument(self, opener: int, at: int) -> Expectation:
         code = self.code
