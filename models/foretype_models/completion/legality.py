@@ -5,7 +5,7 @@ import re
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.rules.cursor_rules import CursorRules
 from foretype_models.java.rules.meaning import Meaning
-from foretype_models.java.rules.preferences import ORDINARY
+from foretype_models.java.rules.preferences import LAST
 from foretype_models.java.rules.type_names import TIED_SHARE
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.text.lexer import is_word
@@ -37,7 +37,7 @@ def sure_meaning(context: CompletionContext, token: str) -> Meaning | None:
     meaning, tier = choices[0]
     if meaning.stub and not context.semantics.declaring:  # it stands for a whole method
         return None
-    return meaning if tier <= ORDINARY else None
+    return meaning if tier < LAST else None
 
 
 def _rules(context: CompletionContext) -> CursorRules:

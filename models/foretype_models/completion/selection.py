@@ -7,7 +7,7 @@ from typing import NamedTuple
 from foretype_models.completion.legality import rules_at
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.rules.meaning import Meaning
-from foretype_models.java.rules.preferences import LAST, ORDINARY
+from foretype_models.java.rules.preferences import FILLER, LAST, ORDINARY
 from foretype_models.ranking.ranker import Ranking
 from foretype_models.text.word_list import EXACT, HUMPS, NO_MATCH, match_score
 
@@ -36,9 +36,17 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
         yield from probabilities
         yield from (word for word in dict.fromkeys(rules.further_types(typed)) if word not in probabilities)
 
+    def best() -> Iterator[str]:
+        room = count
+        for word in filter(is_usable, candidates()):
+            yield word
+            room -= rules.choices(word)[0].tier != FILLER
+            if room <= 0:
+                return
+
     asked_for = list(islice(filter(is_usable, rules.asked_for(typed)), _MOST_ASKED_FOR))
     entries = []
-    for word in dict.fromkeys((*islice(filter(is_usable, candidates()), count), *asked_for)):
+    for word in dict.fromkeys((*best(), *asked_for)):
         probability, fit = probabilities.get(word, 0.0), match_score(typed, word) if typed else EXACT
         weight, choices = probability, rules.choices(word)
         if fit == EXACT and word in asked_for:
@@ -50,5 +58,7 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
             key = (fit <= HUMPS, tier, -weight * meaning.share)
             entries.append((key, Selected(word, meaning, probability * meaning.share)))
     # A word in the last tier is moved down, not out: the user may be looking for it.
-    kept = sorted(entries, key=lambda it: (it[0][0], min(it[0][1], LAST - 1), it[0][2]))[:count]
+    kept = sorted(entries, key=lambda it: (it[0][0], ORDINARY if it[0][1] == LAST else it[0][1], it[0][2]))[
+        :count
+    ]
     return [selected for _, selected in sorted(kept, key=lambda it: it[0])]

@@ -247,3 +247,55 @@ def test_var_in_a_record_pattern_has_the_components_type(editor, test, listed):
 )
 def test_rarer_places(editor, member, ranked, listed):
     assert editor.words(f"class Work {{ {member} }}", ranked) == listed
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("class Work extends ¦ {}", "Number"),
+        ("public non-sealed class Work extends ¦ {}", "Number"),
+        ("interface Work extends ¦ {}", "Runnable Cloneable"),
+        ("sealed interface Work extends ¦ {}", "Runnable Cloneable"),
+        ("class Work implements Runnable, ¦ {}", "Cloneable"),
+        ("class Work<T extends ¦> {}", "Work Runnable Cloneable Number Override"),
+        ("class Work extends Number ¦ {}", ""),
+    ],
+)
+def test_a_supertype_is_of_the_right_kind_and_is_named_once(editor, code, listed):
+    assert editor.words(code, "Work Runnable Cloneable Number Override") == listed
+
+
+@pytest.mark.parametrize(
+    ("clauses", "listed"),
+    [
+        ("catch (IllegalArgumentException e) {} catch (¦", "RuntimeException"),
+        (
+            "catch (NumberFormatException e) {}\r\n\tcatch (¦ e) {}",
+            "IllegalArgumentException RuntimeException",
+        ),
+        ("catch (RuntimeException | ¦ e) {}", ""),
+        ("catch (Unknown e) {} catch (¦", "NumberFormatException IllegalArgumentException RuntimeException"),
+    ],
+)
+def test_an_exception_is_not_caught_twice(editor, clauses, listed):
+    ranked = "NumberFormatException IllegalArgumentException RuntimeException"
+    assert editor.words(f"try {{ }} {clauses}", ranked) == listed
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("int.¦", "class"),
+        ("String s; s.¦", "length"),
+        ("String.¦", "class"),
+        ("Work.¦", "class this"),
+        ("enum Work { Long; Object type = Long.¦ }", "class"),
+        ("class Work { class Part {} void f(Work w) { w.¦ } }", "new"),
+        ("unknown().¦", "class this new length"),
+        ("class Work { @Deprecated(¦) int x; }", ""),
+        ("package shop; import java.nothing.¦; class Work {}", ""),
+        ("module shop { exports shop to java.¦ }", ""),
+    ],
+)
+def test_keywords_and_guesses_stand_only_where_they_can(editor, code, listed):
+    assert editor.words(code, "class this new length") == listed

@@ -159,3 +159,66 @@ def test_what_is_deprecated_is_tagged_and_last(editor, code, ranked, listed):
 def test_a_type_that_lacks_the_member_after_the_cursor_comes_last(editor):
     assert editor.words(file("Object o = ¦.of(1);"), "File Path Scanner Set") == "Path Set File Scanner"
     assert editor.words(file("Object o = ¦.class;"), "File Path") == "File Path"
+
+
+@pytest.mark.parametrize(
+    ("code", "ranked", "listed"),
+    [
+        ("throw new ¦", "String Sold", "Sold String"),
+        ("try { Optional.of(1).orElseThrow(Sold::new); } catch (¦", "Error", "Sold Error"),
+        ("try { Optional.of(1).orElseThrow(() -> new Sold()); } catch (¦", "Error", "Sold Error"),
+        ("switch (pay) { case ¦\n case Cash c -> {} case Card.Debit d -> {} }", "Cash", "Wire Cash"),
+        ("switch (pay) { case Card c -> {} case ¦\n case Cash c when b -> {} }", "Cash", "Cash Wire"),
+        ("switch (meta.Level.LOW) { case ¦\n case LOW: break; }", "LOW HIGH", "HIGH LOW"),
+        ("List<A> l; int n = l.¦", "clear size", "size clear"),
+        ("List<A> l; g(1, l.¦", "clear size", "size clear"),
+        ("List<A> l; l.¦", "clear size", "clear size"),
+        ("List<A> l; g(() -> l.¦", "clear size", "clear size"),
+        ("List<A> l; g(l::¦", "clear size", "clear size"),
+        ("return ¦", "f path", "path f"),
+    ],
+)
+def test_what_the_code_around_rules_out_comes_last(editor, code, ranked, listed):
+    words = editor.words(file(code), ranked, *PROJECT).split()
+    assert [it for it in words if it != "Level"] == listed.split()
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("void f(Till t) { t.¦ }", "pay wait hashCode"),
+        ("synchronized void f(Till t) { t.¦ }", "wait pay hashCode"),
+        ("void f(Till t) { t.hashCode(); t.¦ }", "hashCode pay wait"),
+        ("Till t; public int hashCode() { t.¦ }", "hashCode pay wait"),
+        ("void f(Runnable t) { t.¦ }", "hashCode wait"),
+    ],
+)
+def test_objects_members_follow_a_types_own_unless_they_are_in_use(editor, code, listed):
+    assert editor.words(f"class Work {{ {code} }}", "wait hashCode pay", *PROJECT) == listed
+
+
+def test_objects_members_take_no_place_from_a_types_own(editor):
+    own = "a b c d e f g h i"
+    wide = f"package shop; class Wide {{ int {own.replace(' ', ', ')}; }}"
+    ranked = f"toString notify getClass {own}"
+    assert editor.words("new Wide().¦", ranked, wide) == f"{own} toString"
+    user = "package shop; class User { String s = new Wide().toString(); }"
+    assert editor.words("new Wide().¦", ranked, wide, user) == f"toString {own}"
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "inserted"),
+    [
+        ("meta.Level l = switch (1) { case 1 -> HI¦", "HIGH", "Level.HIGH meta.Level"),
+        ("meta.Level l = switch (1) { default -> { yield HI¦", "HIGH", "Level.HIGH meta.Level"),
+        ("Files.copy(path, path, REP¦", "REPLACE_EXISTING", "StandardCopyOption.REPLACE_EXISTING"),
+        ("java.time.Year.now().plus(1, DA¦", "DAYS", "ChronoUnit.DAYS java.time.temporal.ChronoUnit"),
+    ],
+)
+def test_a_constant_is_qualified_wherever_its_enum_is_due(editor, code, word, inserted):
+    assert editor.insertions(file(code), word, *PROJECT) == [inserted]
+
+
+def test_an_elements_default_is_qualified(editor):
+    code = "package shop; /* no class */ @interface Work { meta.Level level() default HI¦; }"
+    assert editor.insertions(code, "HIGH", *PROJECT) == ["Level.HIGH meta.Level"]

@@ -134,3 +134,22 @@ def test_the_number_of_type_arguments_chooses(editor):
     pairs = ("package a; public class Pair<T> {}", "package b; public class Pair<K, V> {}")
     assert editor.insertions("Pai¦<Map<A, B>> pair;", "Pair", *pairs)[0] == "Pair a.Pair"
     assert editor.insertions("Pai¦<A, B> pair;", "Pair", *pairs)[0] == "Pair b.Pair"
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "imported"),
+    [
+        ("java.sql.ResultSet rows; Dat¦ day = rows.getDate(1);", "Date", "java.sql.Date"),
+        ("Dat¦ day = java.util.Calendar.getInstance().getTime();", "Date", "java.util.Date"),
+        ("java.sql.Array[] all; for (Arr¦ each : all) {}", "Array", "java.sql.Array"),
+        ("Ent¦<String, String> entry;", "Entry", "java.util.Map.Entry"),
+    ],
+)
+def test_a_variables_type_is_the_one_that_fits_the_rest(editor, code, word, imported):
+    assert editor.insertions(code, word)[0] == f"{word} {imported}"
+
+
+def test_a_compact_file_implies_no_import_before_java_25(editor):
+    code = "package shop; /* no class */ void main() { BitS¦ bits; }"
+    is_implied = editor.insertions("package shop; class Work { java.lang.IO¦ }", "IO")
+    assert editor.insertions(code, "BitSet") == ["BitSet" if is_implied else "BitSet java.util.BitSet"]

@@ -16,7 +16,7 @@ from foretype_models.java.rules.place import CursorPlace, ProjectWords
 from foretype_models.java.rules.preferences import LAST, ORDINARY, Preference
 from foretype_models.java.rules.simple_names import expected_constants, simple_name_meanings
 from foretype_models.java.rules.slots import TYPE_SLOTS
-from foretype_models.java.rules.undeclared_words import is_keyword_allowed, may_declare
+from foretype_models.java.rules.undeclared_words import follows_supertype, is_keyword_allowed, may_declare
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.doc_comments import DocCursor
 from foretype_models.java.syntax.limits import TooDeepError
@@ -138,6 +138,8 @@ class CursorRules:
     def _judge(self, word: str, place: CursorPlace) -> list[Choice]:
         if not is_name(word):
             return [Choice(Meaning(word), ORDINARY)] if is_keyword_allowed(word, place) else []
+        if follows_supertype(place):
+            return [Choice(Meaning(word), ORDINARY)] if word == "permits" else []
         if word in self._overridable:
             meanings = override_meanings(self._overridable[word], place)
             return [Choice(it, LAST if it.is_deprecated else ORDINARY) for it in meanings]

@@ -5,12 +5,15 @@ from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.type_kinds import suits
+from foretype_models.java.syntax.code import PRIMITIVES
 from foretype_models.java.syntax.declarations import TYPE_KINDS
 from foretype_models.java.types.resolver import OBJECT
 
 
 def member_meanings(word: str, place: CursorPlace) -> list[Meaning]:
     visible, receiver = place.semantics.names.get(word), place.receiver
+    if place.code.tokens[place.code.end - 2] in PRIMITIVES:
+        return []
     if not visible:
         if place.semantics.exhaustive or (
             place.slot in TYPE_SLOTS and receiver and receiver.form == "type" and word[0].islower()

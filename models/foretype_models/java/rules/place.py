@@ -4,8 +4,10 @@ from functools import cached_property
 from itertools import dropwhile, pairwise
 from typing import Literal, Protocol
 
+from foretype_models.java.rules.code_below import initial_type, later_labels
 from foretype_models.java.rules.slots import Slot, slot_at
-from foretype_models.java.syntax.declarations import TypeDeclaration
+from foretype_models.java.rules.thrown import already_caught
+from foretype_models.java.syntax.declarations import TypeDeclaration, TypeRef
 from foretype_models.java.syntax.member_uses import declared_type, padded, positions_of
 from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.project_scan import scan_of
@@ -14,6 +16,7 @@ from foretype_models.java.types.semantic_context import CursorAnalysis, Semantic
 from foretype_models.text.lexer import is_name
 
 TYPE_KEYWORDS = ("class", "interface", "enum", "record")
+_BEFORE_A_VALUE = ("=", "+=", "-=", "return", "throw", "!", "&&", "||", "==", "!=", "+", "-", "*", "/", "?")
 
 
 class ProjectWords(Protocol):
@@ -95,6 +98,43 @@ class CursorPlace:
             return "parameters" if in_group else "expected"
         is_argument = inference.blocks.role(code.parent[start]) == "call"
         return "argument" if is_argument and (any(functions) or not functions) else "no"
+
+    @cached_property
+    def needs_value(self) -> bool:
+        """Whether the expression at the cursor can be neither a statement nor a lambda's whole body."""
+        code = self.code
+        if self.slot != "expression" or code.tokens[code.end - 1] == "::":
+            return False
+        start = code.chain_start(code.end - 1) if self.semantics.after_dot else code.end
+        if code.tokens[start - 1] in ("(", ","):
+            return self.inference.blocks.role(code.parent[start]) in ("call", "condition")
+        return code.tokens[start - 1] in _BEFORE_A_VALUE
+
+    @cached_property
+    def elements(self) -> set[str] | None:
+        """The elements of the annotation around the cursor, if it is known."""
+        annotation = self.inference.before(self.code.parent[self.code.end])
+        declared = self.resolver.find(annotation.type.name) if annotation else None
+        return {each.name for each in declared.members} if declared and declared.complete else None
+
+    @property
+    def needs_element_name(self) -> bool:
+        if self.slot != "element" or self.elements is None:
+            return False
+        return "value" not in self.elements or self.code.tokens[self.code.end - 1] == ","
+
+    @cached_property
+    def caught(self) -> set[str]:
+        """The exceptions that are taken before the cursor, if it is in the brackets of a `catch`."""
+        return already_caught(self.inference, self.code.parent[self.code.end] - 1)
+
+    @cached_property
+    def later_labels(self) -> set[str]:
+        return later_labels(self.below) if self.semantics.labelling else set()
+
+    @cached_property
+    def initial_type(self) -> TypeRef | None:
+        return initial_type(self.inference, self.below) if self.following else None
 
     @cached_property
     def types_in_declaration(self) -> set[str]:

@@ -1,6 +1,6 @@
 """Finds the types that a place asks for, which come first whatever the models say.
 
-A lower tier comes earlier in the list. Most words are in tier 0.
+A lower tier comes earlier in the list. Most words are in tier 0. A filler is listed only if there is room.
 """
 
 from collections.abc import Iterator
@@ -14,11 +14,12 @@ from foretype_models.java.rules.constructors import (
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.thrown import uncaught
-from foretype_models.java.rules.type_kinds import lacks_following_member
+from foretype_models.java.rules.type_kinds import THROWABLE, lacks_following_member
+from foretype_models.java.rules.unlikely_members import is_idle_object_member, lacks_due_value
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TypeDeclaration
 
-FIRST, SECOND, ORDINARY, LAST = -2, -1, 0, 1
+FIRST, SECOND, ORDINARY, FILLER, LAST = range(-2, 3)
 _UNCHECKED = ("java.lang.RuntimeException", "java.lang.Error")
 _DEEPEST_SEALED = 4
 
@@ -41,7 +42,8 @@ def preferred_types(place: CursorPlace) -> Iterator[Preference]:
     elif place.slot == "new":
         yield from _implementations(expected, place)
     elif place.slot == "type" and place.semantics.labelling:
-        yield from (Preference(it, FIRST) for it in _uncovered(expected, _case_types(place), place))
+        covered = _case_types(place) | place.later_labels
+        yield from (Preference(it, FIRST) for it in _uncovered(expected, covered, place))
     elif expected.kind == "enum" and place.slot != "constant":
         yield Preference(expected.qualified_name, FIRST if in_annotation(place) else ORDINARY)
 
@@ -51,11 +53,15 @@ def tier_of(word: str, meaning: Meaning, place: CursorPlace) -> int:
     declared, kinds = meaning.declared, {each.kind for each in meaning.symbols}
     if place.slot == "new":
         return _tier_after_new(word, declared, place)
+    if is_idle_object_member(word, place):
+        return FILLER
     if declared and place.semantics.labelling and declared.qualified_name in _case_types(place):
         return LAST
     if declared and lacks_following_member(declared.qualified_name, place):
         return LAST
     if place.slot == "expression" and place.following == "(" and kinds and "method" not in kinds:
+        return LAST
+    if (place.slot == "constant" and word in place.later_labels) or lacks_due_value(meaning, place):
         return LAST
     if "enum_constant" in kinds and place.wanted and not place.semantics.after_dot and in_annotation(place):
         return FIRST if meaning.text == word else SECOND
@@ -101,6 +107,11 @@ def _tier_after_new(word: str, declared: TypeDeclaration | None, place: CursorPl
     if not usable_constructors(declared, place):
         return ORDINARY if _is_constructed(word, place) else LAST
     expected = place.wanted[0].name if place.wanted else ""
+    if expected == THROWABLE and place.code.tokens[place.code.end - 2] == "throw":
+        # A builder or a factory may lead to the exception.
+        hierarchy = place.resolver.hierarchy(declared.qualified_name)
+        is_other = hierarchy.complete and THROWABLE not in hierarchy.types
+        return LAST if is_other and not place.has_precedent("throw", "new", word) else ORDINARY
     if usual_implementation(expected) and expected in place.resolver.hierarchy(declared.qualified_name).types:
         # An implementation that the project has chosen before is as good as the usual one.
         return ORDINARY if not _is_only_expected(place) else FIRST if _is_constructed(word, place) else SECOND

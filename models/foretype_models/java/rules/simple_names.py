@@ -17,6 +17,12 @@ from foretype_models.java.types.project_scan import scan_of
 from foretype_models.text.lexer import START
 
 _STATEMENT_STARTS = (START, ";", "{", "}", ":", ")", *MODIFIERS)
+_USUAL_ENUMS = {  # interfaces of the JDK whose values are nearly always one enum's constants
+    "java.nio.file.CopyOption": "java.nio.file.StandardCopyOption",
+    "java.nio.file.OpenOption": "java.nio.file.StandardOpenOption",
+    "java.time.temporal.TemporalField": "java.time.temporal.ChronoField",
+    "java.time.temporal.TemporalUnit": "java.time.temporal.ChronoUnit",
+}
 
 
 def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
@@ -28,15 +34,14 @@ def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> 
         return _inner_class(word, place)
     if slot == "constant":
         return [written(it.name, place) for it in place.wanted if in_scope(word, place) == it.name]
-    if slot == "element" and (elements := _elements(place)) is not None:
-        if "value" not in elements or place.code.tokens[place.code.end - 1] == ",":
-            return []
-    elif slot == "element" and word[0].islower():
+    if place.needs_element_name:
+        return []
+    if slot == "element" and place.elements is None and word[0].islower():
         return [Meaning(word)]
     if visible and word[0].isupper() and _needs_outer_instance(word, place):
         return []
     if visible and visible.symbols[0].kind == "type_parameter":
-        return [] if slot in ("annotation", "new", "interface") else [Meaning(word, visible.symbols)]
+        return [] if slot in ("annotation", "new", "class", "interface") else [Meaning(word, visible.symbols)]
     if slot not in TYPE_SLOTS:
         if visible and visible.symbols[0].kind not in TYPE_KINDS:
             is_later = visible.origin == "own" and place.is_declared_later(word)
@@ -61,7 +66,8 @@ def expected_constants(place: CursorPlace) -> dict[str, tuple[str, Symbol]]:
     return {
         each.name: (declared.qualified_name, each)
         for wanted in reversed(place.wanted)
-        if (declared := place.resolver.find(wanted.name)) and declared.kind == "enum"
+        if (declared := place.resolver.find(_USUAL_ENUMS.get(wanted.name, wanted.name)))
+        if declared.kind == "enum"
         for each in declared.members
         if each.kind == "enum_constant"
     }
@@ -77,13 +83,6 @@ def _expected_constant(word: str, place: CursorPlace) -> Meaning | None:
         return Meaning(word, (symbol,), None, habit, enum)
     owner = written(enum, place)
     return Meaning(f"{owner.text}.{word}", (symbol,), None, owner.needs_import, enum)
-
-
-def _elements(place: CursorPlace) -> set[str] | None:
-    """The elements of the annotation around the cursor, if it is known."""
-    annotation = place.inference.before(place.code.parent[place.code.end])
-    declared = place.resolver.find(annotation.type.name) if annotation else None
-    return {each.name for each in declared.members} if declared and declared.complete else None
 
 
 def _static_imports(word: str, place: CursorPlace) -> list[Meaning]:
@@ -134,7 +133,11 @@ def _may_exist(word: str, place: CursorPlace) -> bool:
 def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
     """Or an unknown constant, where a value may stand."""
     index, slot, is_constant = place.resolver.index, place.slot, word.isupper()
-    if len(word) == 1 and (slot == "type" or place.knows_inherited) and not place.has_unknown_wildcard:
+    if (
+        len(word) == 1
+        and (slot in ("type", "class") or place.knows_inherited)
+        and not place.has_unknown_wildcard
+    ):
         return False  # a type variable is declared above its use
     if place.is_used_undeclared(word) and not in_scope(word, place):
         return slot != "annotation" or place.file_has("@", word)
@@ -145,7 +148,8 @@ def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
     if place.has_unknown_wildcard or (is_constant and place.has_unknown_static_wildcard):
         return True
     if index.named(word) or word in scan_of(index).private_types:  # out of reach, or of the wrong kind
-        return not place.knows_inherited and slot in ("any", "type", "expression") and bool(index.named(word))
+        is_open = slot in ("any", "type", "class", "expression") and not place.knows_inherited
+        return is_open and bool(index.named(word))
     if slot == "any" or not place.knows_inherited:
         return not any(place.file_has(keyword, word) for keyword in TYPE_KEYWORDS)
     # A type that the package uses and no source declares is generated, or written in another language.

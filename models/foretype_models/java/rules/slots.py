@@ -16,10 +16,11 @@ Slot = Literal[
     "annotation",
     "new",
     "inner",  # after `outer.new`
+    "class",  # after a class's `extends`
     "interface",
     "exception",
 ]
-TYPE_SLOTS = ("type", "annotation", "new", "interface", "exception")
+TYPE_SLOTS = ("type", "annotation", "new", "class", "interface", "exception")
 _CLAUSES: dict[str, Slot] = {
     "throws": "exception",
     "implements": "interface",
@@ -58,6 +59,8 @@ def slot_at(inference: TypeInference, semantics: SemanticContext) -> Slot:
         return "expression" if semantics.after_dot else _case_slot(inference, opener)
     if role == "annotation" and before in ("(", ",") and not semantics.after_dot:
         return "element"
+    if before == "default" and role == "type" and code.tokens[at - 2] == ")":  # an annotation element's value
+        return "expression"
     if semantics.place != "code":
         return "type" if semantics.place != "top" and _starts_declaration(inference, at) else "any"
     is_after_type = before in PRIMITIVES or (is_name(before) and before not in ("yield", "when"))
@@ -65,11 +68,25 @@ def slot_at(inference: TypeInference, semantics: SemanticContext) -> Slot:
     return "any" if is_after_type or before in ("break", "continue") else "expression"
 
 
+def header_keyword(inference: TypeInference, at: int) -> int | None:
+    """Where `class` or the like is, if a position is in the header of a type, a sealed one included."""
+    code = inference.code
+    first = code.past_modifiers(code.statement_start(at))
+    first += 2 * (code.tokens[first : first + 3] == ["non", "-", "sealed"])
+    if code.tokens[first] != "sealed":
+        return inference.blocks.type_keyword(at)
+    first = code.past_modifiers(first + 1)
+    return first if code.tokens[first] in ("class", "interface") and first < at else None
+
+
 def _clause(inference: TypeInference, at: int) -> Slot | None:
     """The slot of the `throws`, `implements`, `extends` or `permits` list that a position is in."""
     code = inference.code
     word = code.tokens[code.after_last((*_CLAUSES, ";", "}", "="), at) - 1]
-    return None if word == "permits" and inference.blocks.type_keyword(at) is None else _CLAUSES.get(word)
+    keyword = header_keyword(inference, at) if word in ("extends", "permits") else None
+    if word == "extends" and keyword is not None:
+        return "interface" if code.tokens[keyword] == "interface" else "class"
+    return None if word == "permits" and keyword is None else _CLAUSES.get(word)
 
 
 def _case_slot(inference: TypeInference, brace: int) -> Slot:
@@ -87,8 +104,6 @@ def _case_slot(inference: TypeInference, brace: int) -> Slot:
 def _starts_declaration(inference: TypeInference, at: int) -> bool:
     """Whether a member or a parameter has only modifiers and type parameters before a position."""
     code = inference.code
-    if code.tokens[at - 1] == "default" and code.tokens[at - 2] == ")":  # an annotation element's value
-        return False
     owner = inference.environment.owner(at)
     is_whole = owner is not inference.resolver.file and (owner.complete or inference.resolver.is_local(owner))
     if not is_whole and _MEMBER_MODIFIERS.isdisjoint(code.tokens[code.statement_start(at) : at]):

@@ -2,31 +2,57 @@
 
 from collections.abc import Iterator
 
+from foretype_models.java.syntax.code import Code
 from foretype_models.java.types.expectations import TypeInference
 
 
 def uncaught(inference: TypeInference, catch: int) -> list[str]:
     """Their qualified names, in the order of the code. `catch` is the position of that keyword."""
-    code = inference.code
+    start = _try_of(inference.code, catch)
+    return [] if start is None else list(dict.fromkeys(_escaping(inference, start, catch)))
+
+
+def already_caught(inference: TypeInference, catch: int) -> set[str]:
+    """The types of the earlier clauses, and of this one's earlier alternatives."""
+    start = _try_of(inference.code, catch) if inference.code.tokens[catch] == "catch" else None
+    return set() if start is None else _caught(inference, _after_block(inference.code, start, catch), catch)
+
+
+def _try_of(code: Code, catch: int) -> int | None:
     start = catch
     while code.tokens[start] == "catch" and start - 1 in code.opener:
         start = code.opener[start - 1]
         start = code.opener.get(start - 1, start) - 1
-    return list(dict.fromkeys(_escaping(inference, start, catch))) if code.tokens[start] == "try" else []
+    return start if code.tokens[start] == "try" else None
+
+
+def _after_block(code: Code, start: int, end: int) -> int:
+    body = code.closer[start + 1] + 1 if code.tokens[start + 1] == "(" else start + 1
+    return code.closer.get(body, end) + 1
 
 
 def _escaping(inference: TypeInference, start: int, end: int) -> Iterator[str]:
     """What the `try` statement at `start` lets through, counting its clauses before `end`."""
     code, resolver = inference.code, inference.resolver
     has_resources = code.tokens[start + 1] == "("
-    body = code.closer[start + 1] + 1 if has_resources else start + 1
-    at = code.closer.get(body, end) + 1
+    at = _after_block(code, start, end)
     thrown = list(_thrown(inference, start + 1, min(at, end)))
     for variable in inference.environment.variables if has_resources else ():
         if code.parent[variable.at] == start + 1 and (value := inference.of_variable(variable)):
             for close in inference.members.table(value.type.name).get("close", ())[:1]:
                 thrown += [inference.members.qualify(each, close).name for each in close.symbol.throws]
-    caught = set()
+    caught = _caught(inference, at, end)
+    return (
+        name
+        for name in thrown
+        if "." in name or resolver.find(name)
+        if caught.isdisjoint(resolver.hierarchy(name).types)
+    )
+
+
+def _caught(inference: TypeInference, at: int, end: int) -> set[str]:
+    """What the clauses take that start from `at` to `end`."""
+    code, caught = inference.code, set[str]()
     while at <= end and code.tokens[at] == "catch" and at + 1 in code.closer:
         closer = code.closer[at + 1]
         ends = [
@@ -37,12 +63,7 @@ def _escaping(inference: TypeInference, start: int, end: int) -> Iterator[str]:
         types = filter(None, map(code.type_before, ends))
         caught |= {inference.environment.qualify(written, at).name for written, _ in types}
         at = code.closer.get(closer + 1, end) + 1
-    return (
-        name
-        for name in thrown
-        if "." in name or resolver.find(name)
-        if caught.isdisjoint(resolver.hierarchy(name).types)
-    )
+    return caught
 
 
 def _thrown(inference: TypeInference, at: int, end: int) -> Iterator[str]:
@@ -58,7 +79,6 @@ def _thrown(inference: TypeInference, at: int, end: int) -> Iterator[str]:
             at = code.closer[at]
         elif token == "throw" and (value := inference.between(at + 1, code.next_of((";",), at))):
             yield value.type.name
-        elif token == "(" and blocks.role(at) == "call" and (callee := inference.callee(at)):
-            method = callee.overloads[0]
-            yield from (inference.members.qualify(each, method).name for each in method.symbol.throws)
+        elif token == "(" and blocks.role(at) == "call":
+            yield from (each.name for each in inference.thrown_by(at))
         at += 1

@@ -1,17 +1,20 @@
 """Checks that a type is of the kind that its slot asks for, such as an annotation or an exception."""
 
 from foretype_models.java.rules.place import CursorPlace
+from foretype_models.java.rules.slots import header_keyword
+from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TYPE_KINDS, TypeDeclaration
 from foretype_models.text.lexer import is_name
 
 THROWABLE = "java.lang.Throwable"
+_SLOTS_WITH_A_KIND = ("annotation", "class", "interface", "exception")
 
 
 def suits(qualified: str, place: CursorPlace) -> bool:
     """Whether a type can be of the kind that the slot asks for, or can lead to a nested one that is."""
     resolver = place.resolver
     declared = resolver.find(qualified)
-    if not declared or not (place.slot in ("annotation", "interface", "exception") or _sealed_type(place)):
+    if not declared or not (place.slot in _SLOTS_WITH_A_KIND or _sealed_type(place)):
         return True
     nested = (resolver.find(f"{qualified}.{it.name}") for it in declared.members if it.kind in TYPE_KINDS)
     return _is_of_kind(declared, place) or any(it and _is_of_kind(it, place) for it in nested)
@@ -38,6 +41,23 @@ def _is_of_kind(declared: TypeDeclaration, place: CursorPlace) -> bool:
         is_above = declared.qualified_name in place.resolver.hierarchy(sealed).types
         return is_above or sealed in own.types or not own.complete
     if place.slot != "exception":
-        return declared.kind == place.slot
+        return declared.kind == place.slot and (
+            place.slot == "annotation" or not _is_in_header(declared, place)
+        )
     types = place.resolver.hierarchy(declared.qualified_name).types
-    return declared.kind == "class" and (THROWABLE in types or not all(map(place.resolver.find, types)))
+    is_thrown = THROWABLE in types or not all(map(place.resolver.find, types))
+    return declared.kind == "class" and is_thrown and place.caught.isdisjoint(types)
+
+
+def _is_in_header(declared: TypeDeclaration, place: CursorPlace) -> bool:
+    """Whether a type is the one being declared, or is among its supertypes already."""
+    code, name = place.code, declared.qualified_name
+    keyword = header_keyword(place.inference, code.end)
+    if keyword is None:
+        return False
+    if simple_name(name) == code.tokens[keyword + 1]:
+        return place.environment.type_named(simple_name(name), code.end) == name and place.resolver.is_own(
+            name
+        )
+    listed = (code.type_before(at) for at in code.level(keyword, code.end) if code.tokens[at] == ",")
+    return any(it and place.environment.qualify(it[0], code.end).name == name for it in listed)

@@ -14,6 +14,7 @@ from foretype_models.java.types.resolver import OBJECT
 
 TIED_SHARE, LESSER_SHARE = 0.5, 0.05
 _LONGEST_ARGUMENTS = 60  # tokens
+_MAP_ENTRY = "java.util.Map.Entry"  # libraries list no nested types, and this one is in daily use
 
 
 def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
@@ -50,6 +51,8 @@ def _namesakes(word: str, place: CursorPlace, asked_for: str) -> dict[str, tuple
         is_imported_somewhere = rank[0]  # or else it must still exist: the open file may have dropped it
         if not each.static and (is_imported_somewhere or resolver.find(each.name)):
             ranks.setdefault(each.name, (0, *rank))
+    if word == simple_name(_MAP_ENTRY) and resolver.find(_MAP_ENTRY):
+        ranks.setdefault(_MAP_ENTRY, (0,))
     return ranks
 
 
@@ -76,6 +79,8 @@ def written(qualified: str, place: CursorPlace) -> Meaning:
     """A type as it is best written here: by its simple name, imported if need be, or else qualified."""
     resolver, (outer, _, word) = place.resolver, qualified.rpartition(".")
     meaning, current = _bare(qualified, place), in_scope(word, place)
+    if current == qualified and _is_only_implied(qualified, place):
+        return replace(meaning, needs_import=Import(qualified), source=outer)
     if current == qualified or (not current and not meaning.declared and _is_covered(outer, place)):
         return meaning
     meaning = replace(meaning, source=outer)
@@ -102,6 +107,8 @@ def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
         return fit + 4
     if any(mentions(each, qualified) for each in _expected(place)):
         return fit + 2
+    if (value := place.initial_type) and qualified in resolver.hierarchy(value.name).types:
+        return fit + (2 if qualified in (value.name, in_scope(simple_name(qualified), place)) else 1)
     is_subtype = place.wanted and any(it.name in resolver.hierarchy(qualified).types for it in place.wanted)
     return fit + (2 if qualified == in_scope(simple_name(qualified), place) else 1) * bool(is_subtype)
 
@@ -144,6 +151,19 @@ def _is_bound(word: str, current: str, place: CursorPlace) -> bool:
         not is_loose
         or any(it.name == current and not it.wildcard for it in place.owner.imports)
         or place.resolver.is_own(current)
+    )
+
+
+def _is_only_implied(qualified: str, place: CursorPlace) -> bool:
+    """Whether a type is in scope only by a compact file's implied import, which came with `java.lang.IO`."""
+    imports, package = place.owner.imports, qualified.rpartition(".")[0]
+    return (
+        any(it.module for it in imports)
+        and package != "java.lang"
+        and package in place.resolver.exports("java.base")
+        and not any(it.name in (qualified, package) for it in imports)
+        and not place.file_has("import", "module")
+        and not place.resolver.find("java.lang.IO")
     )
 
 

@@ -3,11 +3,13 @@
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.type_names import in_scope
-from foretype_models.java.syntax.code import PRIMITIVES
+from foretype_models.java.syntax.code import PRIMITIVES, simple_name
+from foretype_models.text.lexer import is_name
 
 _KEYWORDS_OF = {
     "annotation": ("interface",),
     "new": tuple(PRIMITIVES - {"void"}),
+    "class": (),
     "interface": (),
     "exception": ("final",),
     "constant": ("null", "default"),
@@ -16,19 +18,41 @@ _KEYWORDS_OF = {
 
 def is_keyword_allowed(word: str, place: CursorPlace) -> bool:
     if place.semantics.after_dot:
-        receiver = place.receiver
-        is_primitive = receiver and receiver.type.name in PRIMITIVES and not receiver.type.dimensions
-        return (
-            not is_primitive
-            and place.slot not in TYPE_SLOTS
-            and not (receiver and receiver.form == "package")
-        )
+        return place.slot not in TYPE_SLOTS and _may_follow_dot(word, place)
+    if place.needs_element_name:
+        return False
     if place.slot in _KEYWORDS_OF:
         return word in _KEYWORDS_OF[place.slot]
     if place.slot == "type" and place.code.tokens[place.code.end - 1] == "case":
         return word in ("null", "final")
     is_static = place.scope and place.scope.is_static and place.slot == "expression"
     return not (is_static and word in ("this", "super"))
+
+
+def _may_follow_dot(word: str, place: CursorPlace) -> bool:
+    code, receiver = place.code, place.receiver
+    if code.tokens[code.end - 2] in PRIMITIVES:
+        return word == "class"
+    if not receiver:
+        return True
+    if receiver.form == "package" or (receiver.type.name in PRIMITIVES and not receiver.type.dimensions):
+        return False
+    if code.tokens[code.chain_start(code.end - 1) - 1] == "case":
+        return False
+    if word == "new" and code.tokens[code.end - 1] == "." and place.semantics.exhaustive:
+        members = (it for named in place.inference.members.table(receiver.type.name).values() for it in named)
+        return any(it.symbol.kind == "class" and not it.symbol.static for it in members)
+    if word == "this":
+        around = (simple_name(it.qualified_name) for it in place.resolver.nesting(place.owner))
+        return receiver.form == "type" and simple_name(receiver.type.name) in around
+    # A constant may have the name of a type, as in `enum Kind { Long(Long.class) }`.
+    return word != "class" or receiver.form == "type" or bool(in_scope(code.tokens[code.end - 2], place))
+
+
+def follows_supertype(place: CursorPlace) -> bool:
+    """Whether only a keyword can stand here, as after `extends Base`."""
+    tokens, end = place.code.tokens, place.code.end
+    return tokens[end - 2] in ("extends", "implements") and is_name(tokens[end - 1])
 
 
 def may_declare(word: str, place: CursorPlace) -> bool:

@@ -1,0 +1,53 @@
+"""Reads what the code after the cursor says about the word at it."""
+
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.types.conversions import element_of
+from foretype_models.java.types.environment import Environment
+from foretype_models.java.types.expectations import TypeInference
+from foretype_models.text.lexer import is_name
+
+_LONGEST_SWITCH, _LONGEST_VALUE = 2000, 80  # tokens
+_DEPTHS = {"(": 1, "{": 1, ")": -1, "}": -1}
+
+
+def later_labels(below: list[str]) -> set[str]:
+    """The simple names of the constants and types that the rest of a switch matches without a guard."""
+    found, depth, arguments = set[str](), 0, 0
+    label: list[str] | None = None
+    for token in below[:_LONGEST_SWITCH]:
+        depth += _DEPTHS.get(token, 0)
+        if depth < 0:
+            break
+        if depth:
+            continue
+        if token == "case":
+            label, arguments = [], 0
+        elif label is None:
+            continue
+        elif token in ("->", ":", "when"):
+            found.update(label if token != "when" else ())
+            label = None
+        elif token in ("<", ">"):
+            arguments += 1 if token == "<" else -1
+        elif not arguments and token == ".":  # a qualifier is not what is matched
+            del label[-1:]
+        elif not arguments and is_name(token):
+            label.append(token)
+    return found
+
+
+def initial_type(inference: TypeInference, below: list[str]) -> TypeRef | None:
+    """The type of a variable's first value, where the cursor is at the variable's own type."""
+    if len(below) < 3 or not is_name(below[0]) or below[1] not in ("=", ":"):
+        return None
+    depth, code = 0, inference.code
+    for end, token in enumerate(below[:_LONGEST_VALUE]):
+        depth += _DEPTHS.get(token, 0)
+        if depth < 0 or (not depth and token == ";"):
+            tokens = [*code.tokens[: code.end], "Object", *below[: end + 1]]
+            whole = TypeInference(Environment(inference.members, inference.environment.owner(0), tokens))
+            value = whole.between(code.end + 3, len(tokens) - 1)
+            if not value or value.form != "value":
+                return None
+            return element_of(inference.resolver, value.type) if below[1] == ":" else value.type
+    return None
