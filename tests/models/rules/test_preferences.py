@@ -222,3 +222,15 @@ def test_a_constant_is_qualified_wherever_its_enum_is_due(editor, code, word, in
 def test_an_elements_default_is_qualified(editor):
     code = "package shop; /* no class */ @interface Work { meta.Level level() default HI¦; }"
     assert editor.insertions(code, "HIGH", *PROJECT) == ["Level.HIGH meta.Level"]
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("Van[] vans; for (Van ¦", "van t"),
+        ("Van[] all; for (Van ¦", "t van"),
+        ("Van[] vans; for (Van t : vans) {} for (Van ¦", "t van"),
+    ],
+)
+def test_a_first_loop_over_a_plural_is_named_by_the_singular(editor, code, listed):
+    assert editor.words(file(code), "t van", *PROJECT) == listed

@@ -13,10 +13,15 @@ from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.member_names import member_meanings
 from foretype_models.java.rules.overrides import overridable, override_meanings
 from foretype_models.java.rules.place import CursorPlace, ProjectWords
-from foretype_models.java.rules.preferences import LAST, ORDINARY, Preference
+from foretype_models.java.rules.preferences import LAST, ORDINARY, SECOND, Preference
 from foretype_models.java.rules.simple_names import expected_constants, simple_name_meanings
 from foretype_models.java.rules.slots import TYPE_SLOTS
-from foretype_models.java.rules.undeclared_words import follows_supertype, is_keyword_allowed, may_declare
+from foretype_models.java.rules.undeclared_words import (
+    follows_supertype,
+    is_keyword_allowed,
+    may_declare,
+    names_an_element,
+)
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.doc_comments import DocCursor
 from foretype_models.java.syntax.limits import TooDeepError
@@ -144,7 +149,8 @@ class CursorRules:
             meanings = override_meanings(self._overridable[word], place)
             return [Choice(it, LAST if it.is_deprecated else ORDINARY) for it in meanings]
         if self.is_new_name(word):
-            return [Choice(Meaning(word), ORDINARY)] if may_declare(word, place) else []
+            tier = SECOND if names_an_element(word, place) else ORDINARY
+            return [Choice(Meaning(word), tier)] if may_declare(word, place) else []
         preferred = self._preferred.get(word)
         if self._semantics.after_dot:
             meanings = member_meanings(word, place)

@@ -1,5 +1,6 @@
 """Gathers what the rules ask about the cursor's place: its slot, what is unknown, and the file's words."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile, pairwise
 from typing import Literal, Protocol
@@ -152,9 +153,15 @@ class CursorPlace:
 
     def file_has(self, *sequence: str) -> bool:
         """Whether the file has these tokens in a row. One of them must be a name."""
+        return any(self._matches(sequence))
+
+    def count_in_file(self, *sequence: str) -> int:
+        return sum(self._matches(sequence))
+
+    def _matches(self, sequence: tuple[str, ...]) -> Iterator[bool]:
         tokens, offset = self._file, next(at for at, token in enumerate(sequence) if is_name(token))
         starts = (at - offset for at in positions_of(sequence[offset], tokens))
-        return any(tuple(tokens[at : at + len(sequence)]) == sequence for at in starts)
+        return (tuple(tokens[at : at + len(sequence)]) == sequence for at in starts)
 
     def has_precedent(self, *sequence: str) -> bool:
         """Whether the file or the project has these tokens in a row."""

@@ -55,6 +55,20 @@ def follows_supertype(place: CursorPlace) -> bool:
     return tokens[end - 2] in ("extends", "implements") and is_name(tokens[end - 1])
 
 
+def names_an_element(word: str, place: CursorPlace) -> bool:
+    """Whether a word is as `parcel` in a first `for (Parcel`, in a file that has `parcels`."""
+    start = ["for", "(", word[0].upper() + word[1:]]
+    if place.above[-3:] != start or not word[0].islower():
+        return False
+    plurals = (f"{word}s", f"{word}es", f"{word[:-1]}ies")
+    # Another loop over the type shows the author's habit, which the models follow.
+    return (
+        any(map(place.file_has, plurals))
+        and place.count_in_file(*start) == 1
+        and not (place.project and place.project.has_sequence(start))
+    )
+
+
 def may_declare(word: str, place: CursorPlace) -> bool:
     """A variable takes neither the name of another, nor that of a type or of an annotation's element."""
     if place.semantics.place not in ("code", "parameters") or not place.semantics.declaring:
