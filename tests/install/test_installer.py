@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
@@ -15,7 +16,7 @@ def run(*command):
 def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_200_mb(new_environment):
     folder = new_environment()
     (folder / "mark").touch()
-    install = [sys.executable, INSTALLER, "--into", folder, "--unless-working"]
+    install = [sys.executable, INSTALLER, "--into", folder, "--unless-working", "--may-replace"]
     assert run(*install).returncode == 0
     assert (folder / "mark").exists()
 
@@ -27,6 +28,27 @@ def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_200_m
     assert sum(it.lstat().st_size for it in folder.rglob("*")) < 200e6
     example = ["complete", CHECKOUT / "docs" / "Example.java", "--at", "9:28"]
     assert "println" in run(folder / "bin" / "foretype", *example).stdout
+
+
+def install_nothing(folder):
+    """Gets as far as pip, which is given nothing that it can find."""
+    return run(sys.executable, INSTALLER, "--into", folder, "--no-index", "no-such-package").stderr
+
+
+def test_the_users_own_environment_gets_pip_and_is_never_cleared(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    (tmp_path / "mine").touch()
+    assert "pip could not install" in install_nothing(tmp_path)
+    (tmp_path / "bin" / "python").unlink()
+    assert "does not clear what it did not make" in install_nothing(tmp_path)
+    assert (tmp_path / "mine").exists()
+
+
+def test_a_broken_environment_that_the_script_made_is_made_anew(tmp_path):
+    install_nothing(tmp_path)
+    (tmp_path / "bin" / "python").unlink()
+    assert "pip could not install" in install_nothing(tmp_path)
+    assert (tmp_path / "bin" / "python").exists()
 
 
 def test_a_folder_of_other_things_is_not_cleared(tmp_path):

@@ -50,7 +50,7 @@ export class Installation {
 
   private async runInstaller(signal: AbortSignal): Promise<void> {
     const python = await this.findPython();
-    const installer = ["-I", path.join(this.bundled, "scripts", "install"), "--into", this.folder];
+    const installer = ["-I", path.join(this.bundled, "scripts", "install"), "--into", this.folder, "--may-replace"];
     fs.rmSync(this.receipt, { force: true });
     await run(python, [...installer, path.join(this.bundled, this.wheel())], this.log, signal).catch(
       (error: unknown) => {

@@ -62,7 +62,7 @@ function M.install(on_success)
     on_success()
   end
   vim.system(
-    { python, "-I", CLONE .. "/scripts/install", "--into", FOLDER },
+    { python, "-I", CLONE .. "/scripts/install", "--into", FOLDER, "--may-replace" },
     { text = true },
     vim.schedule_wrap(finish)
   )
