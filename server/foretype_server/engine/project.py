@@ -43,6 +43,7 @@ class Project:
         self._literals = LiteralIndex(root)
         self._training_set = TrainingSet()
         self._stored: dict[str, IndexEntry] | None = None
+        self._keys: set[str] | None = None  # of the files on disk, when `similar`'s cache was last seen to
         self._build: Build | None = None
         self._opened = False
         self._progress: float | None = None
@@ -77,7 +78,7 @@ class Project:
         was_active = self.fine_tuning.active
         self.fine_tuning.set_learn(learn)
         if learn and not was_active:
-            self._stored = None
+            self._stored = self._keys = None
             self.scheduler.files_changed(())  # what was read meanwhile has yet to be stored
 
     def close(self) -> None:
@@ -121,6 +122,7 @@ class Project:
             return
         if work.must_scan or work.touched:
             self._store()
+            self._drop_lost_methods()
         training_set = self._training_set.revise(self._publisher.records, *self.scheduler.fresh_edits(work))
         self.fine_tuning.submit(self._index.newest_first(training_set))
 
@@ -166,3 +168,8 @@ class Project:
         if self._index.files != self._stored:
             self._stored = dict(self._index.files)
             self._storage.save_entries(self._stored)
+
+    def _drop_lost_methods(self) -> None:
+        earlier, self._keys = self._keys, set(self._index.files)
+        if earlier is None or earlier - self._index.files.keys():
+            self._storage.drop_lost_methods(self._index.files)

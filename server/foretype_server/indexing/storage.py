@@ -15,6 +15,7 @@ from foretype_models.adaptation.state import Adaptation
 from foretype_models.errors import ForetypeError
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.tensors.tensor_file import NewerFormatError
+from foretype_server.indexing.method_cache import remove_unless_within
 from foretype_server.indexing.record_table import IndexEntry, RecordTable
 from foretype_server.indexing.state_folder import StateFolder
 from foretype_server.indexing.state_home import STATE_VARIABLE
@@ -79,6 +80,11 @@ class Storage:
     def save_entries(self, entries: Mapping[str, IndexEntry]) -> None:
         if entries or self.folder.exists():  # a folder without Java leaves no trace
             self._save("records", lambda: self._table.save(entries))
+
+    def drop_lost_methods(self, entries: Mapping[str, IndexEntry]) -> None:
+        if os.path.lexists(path := self.folder.methods_file):
+            digests = {it.digest for it in entries.values()}
+            self._save("methods", lambda: remove_unless_within(path, digests))
 
     def retry_writes(self, at_once: bool = False) -> None:
         """Tries again to write what a full disk refused: now, or if the last try was a while ago."""

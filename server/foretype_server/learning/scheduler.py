@@ -54,6 +54,7 @@ class FineTuneScheduler:
         self._state = State.IDLE if storage.writable else State.PAUSED
         self._training_set: Sequence[FileRecord] | None = None  # until the files are indexed
         self._learned: set[FileRecord] = set()
+        self._pruned_for: Sequence[FileRecord] | None = None
         self._budget, self._owed = Budget(), 0  # tokens, over all passes
         self._failures = 0
         self._moving, self._wake = threading.Lock(), threading.Event()
@@ -109,6 +110,7 @@ class FineTuneScheduler:
             self._wake.clear()
             try:
                 self._follow_storage()
+                self._prune_while_stopped()
                 self._catch_up()
             except TorchUnavailableError as error:
                 self._move(State.ACTIVE, State.STOPPED)
@@ -134,6 +136,13 @@ class FineTuneScheduler:
         self._storage.check()
         if self._storage.erased:
             self._move(State.RUNNING, State.STOPPED)
+
+    def _prune_while_stopped(self) -> None:
+        """Drops the names of files that are gone, which needs no learner."""
+        records = self._training_set
+        if self._state is State.STOPPED and records is not None and records is not self._pruned_for:
+            self._pruned_for = records
+            self._copy.update(self._copy.adaptation, records)
 
     def _catch_up(self) -> None:
         """Trains on what is new in the training set, under the lock that keeps other editors from it."""

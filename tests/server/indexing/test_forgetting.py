@@ -7,7 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from foretype_models.adaptation.torch_install import TorchUnavailableError
+from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_server.engine.analysis.neighbours import similar_methods
 from support.client import FORETYPE, eventually
+from support.samples import java_class
 
 CLASS = "class %s { int %s; int f() { return %s + 1; } }"
 
@@ -53,6 +57,72 @@ def test_ignored_and_deleted_files_take_their_names_out_of_the_stored_network(fo
         path.unlink()
     serve(folder).wait_until_idle()
     assert "zqLast" not in stored_text(state_folder) and folder.adaptation().tokens_learned
+
+
+def test_names_leave_the_stored_network_after_learning_has_stopped(
+    folder, open_editor, state_folder, monkeypatch
+):
+    def without_torch(*_):
+        raise TorchUnavailableError("There is no PyTorch")
+
+    deleted = write_twice(folder, "", "zqDeleted")
+    editor = open_editor(folder, learn=True).idle()
+    monkeypatch.setattr("foretype_server.learning.job.JobRunner.run", without_torch)
+    editor.files_changed([folder.write("Yard.java", java_class("Yard"))])
+    eventually(lambda: editor.status().problem)
+    assert "zqDeleted" in folder.adaptation().copy.vocabulary.names
+    for path in deleted:
+        path.unlink()
+    editor.files_changed(deleted)
+    eventually(lambda: "zqDeleted" not in folder.adaptation().copy.vocabulary.names)
+
+
+def test_literals_are_never_stored_and_go_with_their_files(folder, start_server, state_folder):
+    def offered():
+        uri = (folder / "Open.java").as_uri()
+        texts = (f'class Open {{ void f() {{ show("zq {it[:3]}¦\n}} }}' for it in words)
+        ghosts = str([client.ghosts(text, uri) for text in texts])
+        return [it for it in words if it[3:] in ghosts]
+
+    words, text = ("ignored harbour", "deleted lantern"), 'class %s { void f() { show("zq %s"); } }'
+    _, deleted = (
+        [folder.write(f"{word[:7]}/{it}.java", text % (it, word)) for it in "ABCDEFGHI"] for word in words
+    )
+    client = start_server([folder.root], {"ghostThreshold": 0})
+    client.wait_until_idle()
+    assert offered() == [*words]
+    stored = stored_text(state_folder)
+    assert "show" in stored and "harbour" not in stored and "lantern" not in stored
+    report(client, folder.write(".gitignore", "ignored/"))
+    assert offered() == ["deleted lantern"]
+    for path in deleted:
+        path.unlink()
+    report(client, deleted[0])
+    assert offered() == []
+
+
+def test_the_cache_of_similar_goes_with_a_file_that_it_covers(folder, open_editor, monkeypatch):
+    def similar(file):
+        similar_methods(Checkpoint.load(folder.weights), file, (1, 30), folder.root, 1)
+        assert cache.exists()
+
+    monkeypatch.setattr("foretype_server.engine.analysis.method_vectors._LEAST_CACHED_TOKENS", 0)
+    monkeypatch.setattr("foretype_server.learning.job.JobRunner.run", lambda *_: ())
+    kept, edited, gone, ignored = (folder.write(f"{it}.java", CLASS % (it, "n", "n")) for it in "ABCD")
+    cache = folder.state.methods_file
+    folder.write(".gitignore", ignored.name)
+    similar(ignored)
+    editor = open_editor(folder, learn=True)
+    editor.files_changed([folder.write(edited.name, "class B {}")])
+    assert editor.idle() and cache.exists()
+    edited.unlink()
+    editor.files_changed([edited])
+    assert editor.idle() and not cache.exists()
+
+    editor.close()
+    similar(kept)
+    gone.unlink()
+    assert open_editor(folder, learn=True) and not cache.exists()
 
 
 @pytest.fixture

@@ -16,13 +16,12 @@ from foretype_models.networks.pointer.batched import mean_states
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.networks.pointer.inference import Weights
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.lexer import lex
 from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_server.indexing.method_cache import FORMAT
 from foretype_server.indexing.reading import digest_of
 from foretype_server.indexing.storage import Storage
 
-FORMAT = TensorFormat("method cache", 1)
 _LEAST_CACHED_TOKENS = 20_000  # fewer are quick to read, and leave no trace
 _BATCH = 200  # files
 
@@ -50,8 +49,10 @@ class MethodVectors:
         )
 
 
-def method_vectors(checkpoint: Checkpoint, root: Path, texts: Sequence[str]) -> list[MethodVectors]:
-    """Returns those of each text. The cache is left with these texts alone, so it follows the files."""
+def method_vectors(
+    checkpoint: Checkpoint, root: Path, texts: Sequence[str], stored: int
+) -> list[MethodVectors]:
+    """Returns those of each text. The cache keeps only the first `stored`, so it follows the files."""
     storage, digests = Storage(root, writable=True), list(map(digest_of, texts))
     network = checkpoint.digest
     cached = _load(storage.folder.methods_file, network)
@@ -62,9 +63,10 @@ def method_vectors(checkpoint: Checkpoint, root: Path, texts: Sequence[str]) -> 
             batch = {digest: methods_of(Listing(text)) for digest, text in missing[first : first + _BATCH]}
             found |= _compute(Weights(checkpoint), batch)
             progress.update(len(batch))
-    is_large = sum(len(it.tokens) for it in found.values()) >= _LEAST_CACHED_TOKENS
-    if found and found.keys() != cached.keys() and (is_large or cached):
-        storage.write("methods", lambda: _save(storage.folder.methods_file, network, found))
+    kept = {digest: found[digest] for digest in digests[:stored]}
+    is_large = sum(len(it.tokens) for it in kept.values()) >= _LEAST_CACHED_TOKENS
+    if kept and kept.keys() != cached.keys() and (is_large or cached):
+        storage.write("methods", lambda: _save(storage.folder.methods_file, network, kept))
     return [found[digest] for digest in digests]
 
 

@@ -54,7 +54,9 @@ def similar_methods(
     number = _number_of_method_at(file, text, at)
     texts = dict(texts_of([folder], MOST_BYTES))
     searched, texts[own] = set(texts), text
-    vectors = dict(zip(texts, method_vectors(checkpoint, find_root(folder), [*texts.values()]), strict=True))
+    # A file that is not among those searched may be ignored, so it is not cached.
+    found = method_vectors(checkpoint, find_root(folder), [*texts.values()], stored=len(searched))
+    vectors = dict(zip(texts, found, strict=True))
     places = [(path, row) for path, it in vectors.items() for row in range(len(it.sizes))]
     sequences = [tokens for it in vectors.values() for tokens in it.sequences()]
     states = np.concatenate([it.states for it in vectors.values()], dtype=np.float32)
