@@ -33,9 +33,10 @@ class RecentEdits:
         self._document: Document | None = None
         self._regions: list[_Region] = []
 
-    def all(self) -> list[Edit]:
-        """The oldest first."""
-        return [*self._finished, *(it.edit for it in self._regions if it.edit)]
+    def all(self, project: object = None) -> list[Edit]:
+        """Those of one project, the oldest first."""
+        edits = [*self._finished, *(it.edit for it in self._regions if it.edit)]
+        return [it for it in edits if it.project == project]
 
     def clear(self) -> None:
         self._finished.clear()
@@ -65,7 +66,7 @@ class RecentEdits:
             merged.end += growth
             self._regions.append(merged)
 
-    def changed(self, document: Document, key: str) -> None:
+    def changed(self, document: Document, key: str, project: object = None) -> None:
         if document is not self._document:
             return
         text, regions = document.text, self._regions
@@ -76,7 +77,7 @@ class RecentEdits:
         if len(self._regions) < len(regions) and self._is_whole_change:
             self._finished.clear()  # the edit was undone, so it is not to be offered again
         for region in self._regions:
-            region.edit = region.edit or Edit(key, text, region.start, region.end, region.old)
+            region.edit = region.edit or Edit(key, text, region.start, region.end, region.old, project)
 
 
 def _merged(text: str, regions: list[_Region], start: int, end: int) -> _Region:

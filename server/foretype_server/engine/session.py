@@ -100,7 +100,9 @@ class Session:
         self.moved(document, start + len(text))
 
     def edited(self, document: Document) -> None:
-        self.recent_edits.changed(document, self.workspace.locate(document.path)[0])
+        self.recent_edits.changed(
+            document, self.workspace.locate(document.path)[0], self._project_of(document)
+        )
         if document.path and not document.is_too_large:
             self._unsaved.add(document)
             self.workspace.edited(document.path, document.text)
@@ -154,7 +156,8 @@ class Session:
             return None
         query, recent = self._query_at(document, offset), self.recent_edits
         documents = ProjectDocuments(document, query.key, self.documents.values())
-        found = self.predictor.next_edit(recent.history, query, recent.all(), documents.text_of)
+        edits = recent.all(self._project_of(document))
+        found = self.predictor.next_edit(recent.history, query, edits, documents.text_of)
         if found is None or (target := documents.get(found.key)) is None:
             return None
         return target, found if self.settings.auto_import else found.without_imports()
@@ -174,6 +177,10 @@ class Session:
     def _read_folder(self, folder: Path) -> None:
         if self.predictor.uses_the_project:
             self.workspace.add_folder(folder)
+
+    def _project_of(self, document: Document) -> Path | Document:
+        """A document outside every folder is a project of its own."""
+        return (document.path and self.workspace.root_of(document.path)) or document
 
     def _query(self, document: Document, offset: int) -> Query | None:
         if document.is_too_large:

@@ -52,6 +52,10 @@ class Workspace:
         nearest = min(self._holding(path), key=lambda found: len(found[1]), default=None)
         return (nearest[1], nearest[0].snapshot) if nearest else (path.name, self._client.resources.outside)
 
+    def root_of(self, path: Path) -> Path | None:
+        """Returns the folder of a file's innermost project."""
+        return max((project.root for project, _ in self._holding(path)), default=None)
+
     def edited(self, path: Path, text: str) -> None:
         self.typing()
         if path.suffix == ".java":

@@ -21,6 +21,7 @@ class Edit:
     start: int
     end: int
     old: str
+    project: object = None  # equal for the edits of one project, since a key is only a path within it
 
     @property
     def lines(self) -> str:

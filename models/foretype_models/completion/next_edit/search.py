@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from foretype_models.completion.next_edit.history import MOST_AGE, EditHistory
+from foretype_models.completion.next_edit.privacy import brings_credential, may_leave_its_file
 from foretype_models.completion.next_edit.rule import Edit, Neighbours, NextEdit, Rule, Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.completion.suggestion import TextEdit, with_import_edits
@@ -39,6 +40,8 @@ class _LiveRule(NamedTuple):
 
 
 def next_edit(history: EditHistory, query: Query, edits: Sequence[Edit], read: _Read) -> NextEdit | None:
+    """`edits` are those of the query's project."""
+    edits = [it for it in edits if it.key == query.key or may_leave_its_file(it, query.snapshot)]
     live = _live_rules(history, edits, read) if len(query.text) <= MAX_FILE_LENGTH else []
     if not live:
         return None
@@ -96,6 +99,7 @@ def _weighed_sites(source: Source, live: _LiveRule, cursor: int) -> list[Site]:
         return []
     # A pattern that is found everywhere is more likely to be common than to be wrong everywhere.
     doubt = _OTHER_FILE * all(it.key != source.key for it in live.edits) + math.log2(len(sites))
+    sites = [it for it in sites if not brings_credential(source, it, live.edits)]
     return [it._replace(evidence=it.evidence - doubt - _PASSED * (it.end < cursor)) for it in sites]
 
 
@@ -130,7 +134,8 @@ def _other_files(
     """Files that hold the words of a rule, the nearest first. One example of a rewrite stays in its file."""
     rules_of: dict[str, list[_LiveRule]] = {}
     for it in live:
-        if it.rule.needed_words and (it.rule.follows_declaration or len(it.examples) > 1):
+        examples = sum(may_leave_its_file(edit, query.snapshot) for edit in it.edits)
+        if it.rule.needed_words and examples >= (1 if it.rule.follows_declaration else 2):
             for key in _files_with(query.snapshot.counts, it.rule.needed_words) - {query.key}:
                 rules_of.setdefault(key, []).append(it)
     nearest = sorted(rules_of, key=lambda key: (-len(posixpath.commonprefix([key, query.key])), key))
