@@ -5,7 +5,7 @@ import re
 import pytest
 
 from benchmarks.client.positions import position_after
-from support.client import Client
+from support.client import Client, eventually
 
 EDIT = re.compile("⟦(.*?)→(.*?)⟧", re.DOTALL)
 ORDER = """\
@@ -115,6 +115,74 @@ void «setName→setTitle»(String name) {
     this.«name→title» = name;
 }
 void reset() { «setName→setTitle»(""); }""",
+    "a field, qualified where its new name is taken": """
+int ⟦total→sum⟧;
+void reset() { «total→sum» = 0; }
+void set(int sum) { «total→this.sum» = sum; }
+int get() { return «total→sum»; }
+class B { int sum; int f() { return total; } }""",
+    "a static field, qualified where its new name is taken": """
+static int ⟦total→sum⟧;
+static void set(int sum) { «total→A.sum» = sum; }""",
+    "a local, but not a field of its old name beside another of its new one": """
+int n;
+void f(int ⟦n→count⟧) { log(«n→count»); }
+void g(int count) { n = count; }""",
+    "a field, but not an annotation's element or a label": """
+static final int ⟦value→amount⟧ = 1;
+@Foo(value = «value→amount») void f() { value: for (;;) break value; }""",
+    "a field, but not a local that is declared after a comma": """
+int first, ⟦total→sum⟧;
+void f() { int a = 1, total = 2; log(total); }
+void g() { for (int[] a = {1}, total = {2};;) log(total); }
+void h() { log(first, «total→sum»); }""",
+    "a type, but not a qualified namesake": """
+class ⟦Date→Day⟧ {}
+A.«Date→Day» a = new «Date→Day»();
+«Date→Day» b = «Date→Day».now();
+«Date→Day» c = «Date→Day».now();
+java.util.Date d = other.Date.now();""",
+    "an added parameter, among comments": """
+void g(int a, int b⟦→, int c⟧) {}
+void f() {
+    g(1 // first
+    , 2«→, c»);
+    g(/* a */ 1, 2 /* b */«→, c»);
+}""",
+    "a first parameter, before a comment": """
+void g(⟦→int c⟧) {}
+void f() { g(«→c »/* none */); }""",
+    "a removed parameter with its label, but with no other comment": """
+void g(int a⟦, int b→⟧) {}
+void f() {
+    g(1«, /* b= */ 2→»);
+    g(1, // why one
+        2);
+}""",
+    "an inlined call, with the brackets that its argument needs": """
+void f() {
+    a = ⟦twice(p)→p * 2⟧;
+    b = ⟦twice(q)→q * 2⟧;
+    h = ⟦twice(v)→v * 2⟧;
+    d = «twice(s.size(x + 1))→s.size(x + 1) * 2»;
+    e = 8 / twice(t);
+    g = 8 + «twice(u)→u * 2»;
+    c = «twice(r + 1)→(r + 1) * 2»;
+}""",
+    "a cast argument that becomes a receiver": """
+void f() {
+    a = ⟦textOf(p)→p.text()⟧;
+    b = ⟦textOf(q)→q.text()⟧;
+    c = «textOf((Node) r)→((Node) r).text()»;
+}""",
+    "nothing that takes an operand from its operator": """
+void f() {
+    a = ⟦price + tax→gross(price)⟧;
+    b = ⟦price + tax→gross(price)⟧;
+    e = «price + tax→gross(price)»;
+    c = price + tax * 2;
+    d = «price + tax→gross(price)» - 1;
+}""",
     "a type": """
 static class ⟦Row→Line⟧ {
     «Row→Line»() {}
@@ -245,6 +313,26 @@ def test_a_changed_declaration_leads_to_its_uses_in_a_closed_file(client, root, 
     assert desk.accept_all() == DESK.replace(*changed)
 
 
+@pytest.mark.parametrize(
+    ("edit", "marked"),
+    [
+        ("total", "import y.Order; class U extends Order { int n = total + new Order().total; }"),
+        ("total", "import y.*; class U { int f(Order o) { return o.total; } }"),
+        ("total", "import shop.*; class U { int f(Order o, y.Order p) { return o.«total» + p.total; } }"),
+        ("total", "import static y.Order.*; class U { int n = total; }"),
+        ("Order {", "import shop.«Order»; class U { «Order» a; y.Order b; }"),
+        ("Order {", "import shop.old.Order; class U { Order a; shop.«Order» b; }"),
+    ],
+)
+def test_a_rename_leaves_another_packages_namesake_alone(client, root, edit, marked):
+    name = edit.split()[0]
+    Buffer(client, (root / "Order.java").as_uri(), ORDER.replace(edit, edit.replace(name, f"⟦{name}→Zq⟧")))
+    user = Buffer(client, (root / "Cache.java").as_uri(), re.sub("[«»]", "", marked))
+    while (offer := user.offered()) and offer["uri"] == user.uri:
+        user.apply(offer)
+    assert user.text == re.sub("«.*?»", "Zq", marked)
+
+
 def test_a_rewrite_brings_its_import_to_another_file(client, root):
     fields = "Object a = new ⟦Hashtable→TreeMap⟧<>(1);\nObject b = new ⟦Hashtable→TreeMap⟧<>(2);"
     edited = Buffer(client, (root / "Desk.java").as_uri(), "import java.util.TreeMap;\n" + in_class(fields))
@@ -296,3 +384,47 @@ def test_an_editor_may_send_the_whole_text(client):
         "textDocument/didChange", textDocument={"uri": buffer.uri}, contentChanges=[{"text": buffer.text}]
     )
     assert buffer.accept_all() == in_class("int count;\nint a = count;")
+
+
+CALLS = in_class("void f() {\n" + '    client.connect("localhost"⟦→, %s⟧);\n' * 2 + "}")
+CALLER = in_class('void f() {\n    client.connect("localhost");\n}')
+TOKEN = '"ghp_AbCdEf123456789xyzQ"'
+
+
+@pytest.fixture
+def folders(new_folder, start_server):
+    """A client with two projects, each of which has a call in `Pub.java`, and the folder around them."""
+    a, b = new_folder("a"), new_folder("b")
+    for key, text in {".gitignore": "Local.java", "Local.java": "", "Own.java": CALLER}.items():
+        a.write(key, text)
+    a.write("Pub.java", CALLER)
+    b.write("Pub.java", CALLER)
+    b.write("Own.java", CALLER)
+    client = start_server([a.root, b.root], {"learn": False})
+    client.wait_until_indexed()
+    return client, a.root.parent
+
+
+def test_an_edit_stays_in_its_project_and_an_ignored_file_or_a_credential_in_its_file(folders):
+    client, around = folders
+
+    def reached(key, marked):
+        """The files that get an offer, from the edited one or when they are opened."""
+        client.notify("foretype/dismissEdit")
+        buffers = [Buffer(client, (around / key).as_uri(), marked)]
+        buffers += [Buffer(client, (around / it).as_uri(), CALLER) for it in ("a/Pub.java", "b/Pub.java")]
+        offers = filter(None, (it.offered() for it in buffers))
+        return {it["uri"].removeprefix(f"{around.as_uri()}/") for it in offers} - {"a/Own.java"}
+
+    assert reached("a/Own.java", CALLS % ('"eu"', '"eu"')) == {"a/Pub.java"}
+    assert reached("a/Own.java", CALLS % (TOKEN, TOKEN)) == set()
+    assert reached("a/Own.java", (CALLS % ('"eu"', '"eu"')).replace(");", "); // password")) == set()
+    assert reached("a/Local.java", CALLS % ('"eu"', '"eu"')) == set()
+    assert reached("Outside.java", CALLS % ('"eu"', '"eu"')) == set()
+    assert reached("a/Local.java", CALLS % (TOKEN, TOKEN) + CALLER) == {"a/Local.java"}
+
+
+def test_an_edit_of_a_new_unsaved_file_reaches_the_others(folders):
+    client, around = folders
+    new = Buffer(client, (around / "a/New.java").as_uri(), CALLS % ('"eu"', '"eu"'))
+    assert eventually(new.offered)["newText"] == ', "eu"'

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from foretype_models.completion.next_edit.rename import rename_rules
+from foretype_models.completion.next_edit.rename import TypeRename, VariableRename, rename_rules
 from foretype_models.completion.next_edit.rewrite import rewrite_rules
-from foretype_models.completion.next_edit.rule import Edit, Neighbours, Rule, TokenChange
+from foretype_models.completion.next_edit.rule import Edit, Neighbours, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.signature import signature_rules
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.java.syntax.limits import TooDeepError
@@ -57,10 +57,21 @@ class EditHistory:
             return dict.fromkeys(declared, Neighbours())  # a rename says nothing of others of that name
         # Mending one use of a changed declaration keeps its rule alive for the others.
         for rule in dict.fromkeys(rule for rules in earlier for rule in rules if rule.follows_declaration):
-            sites = rule.sites(before, [])
-            if any(it.start <= edit.start + len(edit.old) and edit.start <= it.end for it in sites):
+            end = edit.start + len(edit.old)
+            if sites := [it for it in rule.sites(before, []) if it.start <= end and edit.start <= it.end]:
                 declared.append(rule)
+                if (
+                    isinstance(rule, VariableRename | TypeRename)
+                    and _applied(before.text, sites) == edit.text
+                ):
+                    return dict.fromkeys(declared, Neighbours())  # a rewrite would change namesakes too
         return dict.fromkeys(declared, Neighbours()) | dict(rewrite_rules(change))
+
+
+def _applied(text: str, sites: list[Site]) -> str:
+    for site in sorted(sites, reverse=True):
+        text = text[: site.start] + site.text + text[site.end :]
+    return text
 
 
 def _token_change(before: Source, after: Source, edit: Edit) -> TokenChange | None:

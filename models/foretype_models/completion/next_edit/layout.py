@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from foretype_models.completion.next_edit.pattern import Abstraction, Hole, Match, Pattern, kept_elements
+from foretype_models.completion.next_edit.precedence import Grip
 from foretype_models.completion.next_edit.rule import TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.text.lexer import newline_of
@@ -18,6 +19,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 class RewriteLayout:
     pattern: Pattern
     gaps: tuple[str, ...]  # before each element
+    grips: tuple[Grip, ...]  # on each element, of its neighbours in the pattern
     kept: dict[int, int]
     indent: str  # of the line that the edit starts on
     edges: tuple[str | None, str | None]  # the spaces before and after, where the edit changed them
@@ -29,9 +31,14 @@ class RewriteLayout:
         def edge(old: str, new: str) -> str | None:
             return new if {old, new} == {"", " "} else None
 
+        def grip(first: int, end: int) -> Grip:
+            left, right = Grip.around(after, first, end)
+            return Grip(left * (first > start), right * (end < new_end))
+
         return RewriteLayout(
             sides.new,
             tuple(_without_comments(after.gap_before(at)) for at, _ in sides.new_spans),
+            tuple(grip(*it) for it in sides.new_spans),
             kept_elements(sides.old, sides.new),
             before.indent_at(before.starts[start]),
             (
@@ -52,7 +59,11 @@ class RewriteLayout:
                 text += site_gaps.pop(kept)
             elif n:
                 text += self._new_gap(n, line_end, indent)
-            text += source.slice(*found.holes[element]) if isinstance(element, Hole) else element
+            if isinstance(element, Hole):
+                value = source.slice(*found.holes[element])
+                text += f"({value})" if self.grips[n].needs_brackets(value) else value
+            else:
+                text += element
         left, right = self.edges
         if left is not None and source.gap_before(first) in ("", " "):
             start, text = start - len(source.gap_before(first)), left + text

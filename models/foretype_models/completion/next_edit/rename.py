@@ -1,18 +1,20 @@
 """Rules that carry a new name from a declaration to its uses, and from a field to its accessors."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from foretype_models.completion.next_edit.declarations import (
     Declared,
     Owner,
     declared_at,
+    is_static_field,
     nearest_declaration,
     variables_named,
 )
 from foretype_models.completion.next_edit.rule import CERTAIN, Neighbours, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.completion.next_edit.type_names import TypeName, written_at
 from foretype_models.text.lexer import is_name
 from foretype_models.text.pieces import capitalised
 from foretype_models.text.renaming import Renaming, renamed, renamings
@@ -28,6 +30,8 @@ class VariableRename:
     new: str
     key: str
     owner: Owner | None  # a field's
+    is_static: bool
+    method: str  # that declares it, if one does
 
     @property
     def needed_words(self) -> tuple[str, ...]:
@@ -35,24 +39,47 @@ class VariableRename:
 
     def sites(self, source: Source, examples: Sequence[Neighbours]) -> Iterator[Site]:
         olds = variables_named(source, self.old)
-        news = variables_named(source, self.new) if source.key == self.key else {}
+        news = variables_named(source, self.new)
+        own = {at: scope for at, scope in news.items() if self._may_be_declaration(source, at)}
         for at in source.positions_of(self.old):
-            if at not in olds and self._is_orphan(source, at, olds, news):
-                yield Site(source.starts[at], source.ends[at], self.new, CERTAIN)
+            is_orphan = at not in olds and self._is_orphan(source, at, olds, own)
+            if is_orphan and (text := self._new_use(source, at, news)):
+                yield Site(source.starts[at], source.ends[at], text, CERTAIN)
         if self.owner and source.key == self.key:
             yield from self._accessors(source, self.owner)
 
-    def _is_orphan(self, source: Source, at: int, olds: dict[int, range], news: dict[int, range]) -> bool:
+    def _may_be_declaration(self, source: Source, at: int) -> bool:
+        """Whether a declaration of the new name may be the renamed one."""
+        owner = Owner.of(source, at).type if declared_at(source, at) == "field" else None
+        return source.key == self.key and owner == (self.owner.type if self.owner else None)
+
+    def _is_orphan(self, source: Source, at: int, olds: dict[int, range], own: dict[int, range]) -> bool:
         """Whether the old name at a position meant the declaration that now has the new name."""
         tokens, owner = source.tokens, self.owner
-        if tokens[at + 1] == "(" or tokens[at - 1] in ("::", "@"):
+        if not _may_be_variable(source, at):
             return False
         if tokens[at - 1] == ".":
             return owner is not None and owner.is_receiver(source, at)
-        nearest = nearest_declaration(at, olds | news)
-        if nearest is not None:
-            return nearest in news
-        return owner is not None and (tokens[at - 1] == "case" or owner.is_receiver(source, at))
+        nearest = nearest_declaration(at, olds | own)
+        if nearest is None:
+            return owner is not None and (tokens[at - 1] == "case" or owner.is_receiver(source, at))
+        # In another method, a use that still has a declaration is right as it is.
+        is_declared = nearest_declaration(at, olds) is not None
+        return nearest in own and not (is_declared and _method_around(source, nearest) != self.method)
+
+    def _new_use(self, source: Source, at: int, news: dict[int, range]) -> str | None:
+        """The new name, qualified where another declaration of it hides the field. None if that cannot be."""
+        owner, nearest = self.owner, nearest_declaration(at, news)
+        is_bare = source.tokens[at - 1] not in (".", "case")
+        if not owner or not is_bare or nearest is None or self._may_be_declaration(source, nearest):
+            return self.new
+        if self.is_static:
+            return f"{owner.name}.{self.new}" if owner.holds(source, at) else None
+        return (
+            f"this.{self.new}"
+            if declared_at(source, nearest) == "variable" and owner.is_this(source, at)
+            else None
+        )
 
     def _accessors(self, source: Source, owner: Owner) -> Iterator[Site]:
         for prefix in _ACCESSOR_PREFIXES:
@@ -65,24 +92,23 @@ class VariableRename:
 @dataclass(frozen=True)
 class TypeRename:
     follows_declaration: ClassVar[bool] = True
-    old: str
+    old: TypeName
     new: str
-    package: tuple[str, ...]
 
     @property
     def needed_words(self) -> tuple[str, ...]:
-        return (self.old, *self.package[-1:])
+        return (self.old.name, *self.old.package[-1:])
 
     def sites(self, source: Source, examples: Sequence[Neighbours]) -> Iterator[Site]:
-        uses = list(source.positions_of(self.old))
-        if not any(self._is_another_type(source, at) for at in uses):
-            yield from (Site(source.starts[at], source.ends[at], self.new, CERTAIN) for at in uses)
-
-    def _is_another_type(self, source: Source, at: int) -> bool:
-        if not source.is_import(at):
-            return declared_at(source, at) == "type"
-        imported = [it for it in source.tokens[source.code.statement_start(at) : at] if is_name(it)]
-        return tuple(imported[: len(self.package)]) != self.package
+        old, uses = self.old, list(source.positions_of(self.old.name))
+        # The import is mended first, so it may have the new name already.
+        is_imported = replace(old, name=self.new).path in source.imports and not old.is_hidden(source)
+        is_declared = any(declared_at(source, at) == "type" for at in uses)
+        is_bare_meant = not is_declared and (is_imported or old.is_meant(source, old.name))
+        for at in uses:
+            written = written_at(source, at)
+            if is_bare_meant if written == old.name else old.is_meant(source, written):
+                yield Site(source.starts[at], source.ends[at], self.new, CERTAIN)
 
 
 @dataclass(frozen=True)
@@ -114,10 +140,24 @@ def rename_rules(change: TokenChange) -> Iterator[Rule]:
     if declared is None or declared != declared_at(before, at):
         return
     if declared == "type":
-        end = after.code.next_of((";",), 0) if after.tokens[0] == "package" else 0
-        yield TypeRename(old, new, tuple(after.tokens[1:end:2]))
+        yield TypeRename(TypeName.of(before, at), new)
     elif declared != "method":
-        yield VariableRename(old, new, after.key, Owner.of(after, at) if declared == "field" else None)
+        owner = Owner.of(after, at) if declared == "field" else None
+        is_static = declared == "field" and is_static_field(after, at)
+        yield VariableRename(old, new, after.key, owner, is_static, _method_around(after, at))
     for renaming in renamings(old, new)[:1]:
         if renamed(new, [renaming]) == new:  # or it would be offered again for its own result
             yield PieceRename(renaming, declared)
+
+
+def _may_be_variable(source: Source, at: int) -> bool:
+    """False for the name of a method, an annotation, an annotation's element or a label."""
+    before, after = source.tokens[at - 1], source.tokens[at + 1]
+    is_element = after == "=" and source.blocks.role(source.code.parent[at]) == "annotation"
+    is_label = before in ("break", "continue") or (before in (";", "{", "}") and after == ":")
+    return not (after == "(" or before in ("::", "@") or is_element or is_label)
+
+
+def _method_around(source: Source, at: int) -> str:
+    header = source.blocks.header(next(source.blocks.member_positions(at), at))
+    return header.name if header else ""

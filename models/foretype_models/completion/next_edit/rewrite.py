@@ -25,6 +25,7 @@ from foretype_models.completion.next_edit.pattern import (
     match,
     wraps,
 )
+from foretype_models.completion.next_edit.precedence import Grip
 from foretype_models.completion.next_edit.rule import Neighbours, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.text.lexer import is_name, lex
@@ -42,6 +43,7 @@ class Rewrite:
     standing: str  # of the first token: a site's must be the same
     variables: tuple[str, ...] = field(compare=False)  # that it brings in, which must be in scope
     layout: RewriteLayout = field(compare=False)
+    may_tear: bool = field(compare=False)  # the user's edit took no notice of the operators around it
 
     @property
     def needed_words(self) -> tuple[str, ...]:
@@ -60,7 +62,9 @@ class Rewrite:
             end = found.spans[-1][1]
             change = self.layout.apply(source, found) if self.new else deletion(source, at, end)
             in_scope = all(nearest_declaration(at, it) is not None for it in scopes)
-            if change and in_scope and not self._is_done(source, at, end):
+            if not change or not in_scope or self._is_done(source, at, end):
+                continue
+            if self.may_tear or not _is_torn(source, at, end, change[2]):
                 yield Site(*change, evidence_for(self.old, neighbours_of(source, at, end), examples))
 
     def _starts(self, source: Source) -> Iterator[int]:
@@ -79,7 +83,7 @@ class Rewrite:
 
 def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Neighbours]]:
     for widened in _extents(change):
-        before, _, start, old_end, new_end = widened
+        before, after, start, old_end, new_end = widened
         if start < old_end and max(old_end, new_end) - start <= _MOST_TOKENS:
             for generality in _GENERALITIES:
                 sides = abstract(widened, generality)
@@ -89,8 +93,15 @@ def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Neighbours]]:
                     _standing(before, start, sides.old + sides.new),
                     _new_variables(widened, sides),
                     RewriteLayout.of(widened, sides),
+                    _is_torn(before, start, old_end, after.slice(start, new_end)),
                 )
                 yield rule, neighbours_of(before, start, old_end)
+
+
+def _is_torn(source: Source, start: int, end: int, new: str) -> bool:
+    """Whether the operators around a match would split it or its replacement, as `*` splits `a + b`."""
+    grip = Grip.around(source, start, end)
+    return grip.tears(source.slice(start, end)) or grip.tears(new)
 
 
 def _new_variables(change: TokenChange, sides: Abstraction) -> tuple[str, ...]:

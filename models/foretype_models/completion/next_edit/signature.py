@@ -1,13 +1,17 @@
 """The rule that carries a method's new name or parameters to its callers and overrides."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from foretype_models.completion.next_edit.declarations import Owner, declared_at, enclosing_types
+from foretype_models.completion.next_edit.declarations import Owner, declared_at
 from foretype_models.completion.next_edit.rule import CERTAIN, Neighbours, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.completion.next_edit.type_names import enclosing_types
 from foretype_models.java.syntax.declarations import TypeRef
+
+_LABEL = re.compile(r"\s*/\*[^*]*\*/ ?")  # of an argument, as in `/* force= */ true`
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,9 @@ class SignatureChange:
                 source
             ):
                 inside = source.ends[opener], source.starts[source.code.closer[opener]]
-                text = name + source.text[source.ends[at] : inside[0]] + self._arguments(source, at, opener)
-                yield Site(source.starts[at], inside[1], text, CERTAIN)
+                if (arguments := self._arguments(source, at, opener)) is not None:
+                    text = name + source.text[source.ends[at] : inside[0]] + arguments
+                    yield Site(source.starts[at], inside[1], text, CERTAIN)
 
     def _uses(self, source: Source) -> Iterator[tuple[int, int | None]]:
         """Calls, overrides, references and imports of the method, each with its opening bracket if any."""
@@ -62,7 +67,8 @@ class SignatureChange:
         code, tokens = source.code, source.tokens
         for at in source.positions_of(self.old):
             opener = code.closer[at + 1] + 1 if tokens[at + 1] == "<" and at + 1 in code.closer else at + 1
-            if tokens[opener] == "(" and code.created_before(opener):
+            created = code.created_before(opener) if tokens[opener] == "(" else None
+            if created and self.owner.type.is_meant(source, created[0].name):
                 yield at, opener
         for keyword in ("this", "super"):
             for at in source.positions_of(keyword):
@@ -71,22 +77,33 @@ class SignatureChange:
                     if is_inside == (keyword == "this"):
                         yield at, at + 1
 
-    def _arguments(self, source: Source, at: int, opener: int) -> str:
-        """The text between a call's brackets. A new argument is the name of its parameter."""
+    def _arguments(self, source: Source, at: int, opener: int) -> str | None:
+        """The text between a call's brackets, or None if a comment would be lost.
+
+        A new argument is the name of its parameter.
+        """
         items, closer = source.code.items(opener), source.code.closer[opener]
         if [it.old_index for it in self.parameters] == list(range(self.old_count)):
             return source.text[source.ends[opener] : source.starts[closer]]
         is_override = declared_at(source, at) == "method"
         gaps = [source.gap_before(start) for start, _ in items]
+        tails = [gap if (gap := source.gap_before(end)).strip() else "" for _, end in items]  # comments
+        for removed in set(range(len(items))) - {it.old_index for it in self.parameters}:
+            if tails[removed] or (gaps[removed].strip() and not _LABEL.fullmatch(gaps[removed])):
+                return None
+        opening = gaps[0][: len(gaps[0]) - len(gaps[0].lstrip())] if items else ""
         written: list[str] = []
         for parameter in self.parameters:
             index = parameter.old_index
             if index is None:
                 gap, text = " ", parameter.declaration if is_override else parameter.name
             else:
-                gap, text = gaps[index] or " ", source.slice(*items[index])
-            written.append((gap if written or gap.strip() else "".join(gaps[:1])) + text)
-        return ",".join(written) + source.gap_before(closer) * bool(items)
+                gap, text = gaps[index] or " ", source.slice(*items[index]) + tails[index]
+            written.append((gap if written or gap.strip() else opening) + text)
+        closing = source.gap_before(closer)
+        if not items:
+            return ",".join(written) + (f" {closing.lstrip()}" if closing.strip() else "")
+        return ",".join(written) + ("" if tails[-1] else closing)
 
 
 def signature_rules(change: TokenChange) -> Iterator[Rule]:

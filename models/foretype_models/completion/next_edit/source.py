@@ -1,6 +1,7 @@
 """A whole file as tokens with paired brackets, which is what rules are read from and matched against."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from foretype_models.java.syntax.blocks import Blocks
 from foretype_models.java.syntax.code import Code
@@ -18,6 +19,9 @@ class Source:
         self.code = Code(buffer.tokens)
         self.blocks = Blocks(self.code, enum="")
         self.tokens = self.code.tokens  # with placeholders for literals
+        # Caches by name. Each use of a name asks again, which would use up the steps that `Code` allows.
+        self.variable_scopes: dict[str, dict[int, range]] = {}
+        self.type_paths: dict[str, list[tuple[str, ...]]] = {}
 
     def __len__(self) -> int:
         return self.code.end
@@ -54,6 +58,20 @@ class Source:
         start, end = self.line_around(offset)
         line = self.text[start:end]
         return line[: len(line) - len(line.lstrip())]
+
+    @cached_property
+    def package(self) -> tuple[str, ...]:
+        return next(map(self._path_after, self.positions_of("package")), ())
+
+    @cached_property
+    def imports(self) -> list[tuple[str, ...]]:
+        """Each as its names, the last of which may be `*`."""
+        return [
+            self._path_after(at + (self.tokens[at + 1] == "static")) for at in self.positions_of("import")
+        ]
+
+    def _path_after(self, at: int) -> tuple[str, ...]:
+        return tuple(self.tokens[at + 1 : self.code.next_of((";",), at) : 2])
 
     def is_import(self, at: int) -> bool:
         """Whether a position is in an import or package statement."""
