@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from foretype_models.completion.ghost.draft import Ending
 
 # In keys.
-ACCEPT_COST = 1.0  # of reading a suggestion and pressing Tab
+ACCEPT_COST = 1.5  # of reading a suggestion and pressing Tab
 UNFINISHED_COST = 0.5  # more, for being left in the middle of a statement
-REJECT_COST = 6.0  # of reading a wrong one
+REJECT_COST = 8.0  # of reading a wrong one
 
 
 def best_ending(endings: Sequence[Ending]) -> Ending | None:
