@@ -45,7 +45,8 @@ def score(arguments: argparse.Namespace, scratch: Path) -> Json:
         sources = root / arguments.module / "src"
         files = compiler.build(sources / "main", arguments.class_path, arguments.release)
         seen_by_tests = [*(it.class_path for it in files[:1]), *arguments.test_class_path]
-        files += compiler.build(sources / "test", seen_by_tests, arguments.test_release)
+        if not arguments.main_only:
+            files += compiler.build(sources / "test", seen_by_tests, arguments.test_release)
         if not (places := [place for file in files for place in file.places]):
             raise BenchmarkError(f"{sources} has no Java under main or test")
         settle(client, arguments.wait)
@@ -168,6 +169,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--module", default=".", help="the folder in it whose src/main and src/test are compiled")
     add("--class-path", type=jars, default=[], help="the jars that the main code sees")
     add("--test-class-path", type=jars, default=[], help="those that the tests see as well")
+    add("--main-only", action="store_true", help="judge no places in tests; the server still sees them")
     add("--release", default="", help="the Java release of the main code; by default javac's own")
     add("--test-release", default="", help="that of the tests")
     add("--places", type=int, default=500, help="how many to judge")

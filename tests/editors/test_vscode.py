@@ -131,6 +131,8 @@ def test_a_method_gets_its_parentheses_with_the_cursor_inside(editor, type_for_l
     editor.choose("reconcile")
     editor.type("7")
     eventually(editor.text, with_line("ledger.reconcile(7)"))
+    editor.type(");")
+    eventually(editor.text, with_line("ledger.reconcile(7);"))
 
 
 def test_a_class_brings_its_import(editor, type_for_list):

@@ -59,16 +59,14 @@ def test_of_twins_the_nearest_is_meant(folder, member):
     assert ([it.name for it in found.members], found.complete) == ([member], True)
 
 
-@pytest.mark.parametrize(
-    ("known", "more"),
-    [
-        ({}, []),
-        ({"absent_groups": frozenset(["org.mockito"])}, ["mock"]),
-        ({"is_complete": True}, ["mock", "Helper"]),
-    ],
-)
-def test_what_tests_import_from_missing_jars_is_hidden_only_if_main_cannot_have_it(known, more):
-    assert hidden(project(**known), MAIN) == ["Outbox", "Stub", "Test", "Rule", *more]
+def test_what_tests_import_from_a_missing_jar_is_hidden_unless_main_uses_its_package():
+    of_tests, uses_lost = (
+        ["Outbox", "Stub", "Test", "Rule", "mock"],
+        {MAIN + "U.java": "import com.lost.Other;"},
+    )
+    assert hidden(project(), MAIN) == [*of_tests, "Helper"]
+    assert hidden(project(uses_lost), MAIN) == of_tests
+    assert hidden(project(uses_lost, is_complete=True), MAIN) == [*of_tests, "Helper"]
 
 
 def test_another_modules_missing_jar_counts_only_where_its_package_is_in_use():
@@ -79,7 +77,7 @@ def test_another_modules_missing_jar_counts_only_where_its_package_is_in_use():
 
 def test_what_the_source_set_already_imports_stays_in_sight():
     index = project({MAIN + "Use.java": "import mail.Outbox; import org.junit.Test; class Use {}"})
-    assert hidden(index, MAIN) == ["Stub"]
+    assert hidden(index, MAIN) == ["Stub", "mock", "Helper"]
     assert seen_from(MAIN + "New.java", index).find("org.junit.Rule")
 
 

@@ -14,13 +14,6 @@ class SourceSet:
     visible_folders: frozenset[str]  # its own, and those of the source sets that it depends on
     library: Library
     is_complete: bool = False  # every dependency is known and on the disk
-    absent_groups: frozenset[str] = frozenset()  # Maven groups that it is known not to depend on
-
-    def may_have(self, qualified_name: str) -> bool:
-        """Whether a dependency that is not on the disk may supply a type. Groups hint at packages."""
-        parts = qualified_name.split(".")
-        groups = (*parts[1:2], *(".".join(parts[:end]) for end in range(1, len(parts))))
-        return not self.is_complete and self.absent_groups.isdisjoint(groups)
 
 
 def source_folder(key: str, folders: Mapping[str, object]) -> str | None:

@@ -81,12 +81,13 @@ class SourceSetView(TypeIndex):
         if importer is None or self._sees(importer):
             return True
         package = name.rpartition(".")[0]
+        # Tests and other modules have dependencies of their own: only a package in use here is shared.
+        is_shared = any(map(self._sees, self._imported.group(package)))
         if _module(importer) not in map(_module, self._source_set.folders):
-            # Another module has dependencies of its own: only a package that is in use here is shared.
-            return any(map(self._sees, self._imported.group(package))) or bool(self.children(package))
+            return is_shared or bool(self.children(package))
         # A type in the project's own packages may be written in Kotlin, or not be generated yet.
         is_own = bool(self._children.group(package) or self._children.group(_domain(name)))
-        return is_own or self._source_set.may_have(name)
+        return is_own or (is_shared and not self._source_set.is_complete)
 
     def _is_in_use(self, qualified: str, package: str) -> bool:
         """Whether the source set's own files import a type, or another of a package that is out of sight."""

@@ -84,13 +84,6 @@ class Build:
         shared: dict[tuple[int, ...], set[str]] = {}
         for folder, owners in self._by_folder.items():
             shared.setdefault(tuple(map(id, owners)), set()).add(folder)
-        groups = {is_test: set[str]() for is_test in (False, True)}
-        for it in self.compilations:
-            groups[it.is_test] |= it.class_path.groups
-        prefixes = {
-            group.rsplit(".", cut)[0] for group in groups[False] for cut in range(group.count(".") + 1)
-        }
-        only_in_tests = frozenset(groups[True] - prefixes)
         for folders in shared.values():
             owners = self._by_folder[min(folders)]
             paths = [it.class_path for it in owners]
@@ -100,7 +93,6 @@ class Build:
                 frozenset(key for it in owners for key in self._keys_of(it.folders | it.class_path.folders)),
                 ArchiveLibrary(archives, owners[0].platform.names_from, catalog),
                 all(it.is_complete for it in paths),
-                frozenset() if any(it.is_test for it in owners) else only_in_tests,
             )
 
     def _for_later_releases(self, found: list[Compilation], platforms: Platforms) -> Iterator[Compilation]:

@@ -14,7 +14,6 @@ _TEST_LIKE = re.compile(r"^(?:it|itest|jmh)$|^test|Test|[-_]test")
 class ClassPath:
     archives: list[Path] = field(default_factory=list)
     folders: set[Path] = field(default_factory=set)  # the workspace's sources, which are newer than any jar
-    groups: set[str] = field(default_factory=set)  # of all dependencies, on the disk or not
     is_complete: bool = False  # every dependency is known and on the disk
 
 
@@ -26,7 +25,6 @@ class Compilation:
     class_path: ClassPath
     platform: Platform
     encoding: str  # as Java names it; empty if the build does not say
-    is_test: bool
 
 
 def is_test_like(source_set: str) -> bool:

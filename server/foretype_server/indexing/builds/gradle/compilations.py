@@ -45,9 +45,7 @@ def gradle_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk)
             if has_plugins or not is_understood:
                 class_path.folders |= folders
                 class_path.archives += archives
-            yield Compilation(
-                it.folders(is_test), class_path, it.platform(is_test, platforms), it.encoding, is_test
-            )
+            yield Compilation(it.folders(is_test), class_path, it.platform(is_test, platforms), it.encoding)
 
 
 def _class_path(

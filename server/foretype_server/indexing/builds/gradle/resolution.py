@@ -56,7 +56,6 @@ class DependencyResolver:
             version = graph.used.setdefault(wanted.module, chosen.get(wanted.module, wanted.version))
             component = self.components.find(wanted._replace(version=version), self.is_android)[1]
             graph.class_path.archives += component.archives if earlier is None else ()
-            graph.class_path.groups.add(wanted.group)
             is_enforced = wanted.scope == PLATFORM and wanted.is_strict
             passed = _STRICT if is_enforced else _MANAGED if wanted.scope == MANAGEMENT else _ASKED
             for needed in component.dependencies:

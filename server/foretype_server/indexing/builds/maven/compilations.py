@@ -34,7 +34,6 @@ def maven_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk) 
         found = ClassPath(is_complete=is_complete and all(it.is_complete for it in nodes))
         for node in nodes:
             found.archives += node.archives
-            found.groups.add(node.dependency.group)
             if node.module:
                 found.folders |= folders_of(node.module, node.dependency.classifier == "tests")
         return found
@@ -56,7 +55,7 @@ def maven_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk) 
         )
         for is_test, found in ((False, main), (True, test)):
             platform = platforms.platform(model.folder, _java_level(model, is_test))
-            yield Compilation(folders_of(model, is_test), found, platform, encoding, is_test)
+            yield Compilation(folders_of(model, is_test), found, platform, encoding)
 
 
 def _without_fixtures(paths: Sequence[Path], disk: Disk) -> list[Path]:
