@@ -51,6 +51,7 @@ def test_only_types_of_the_right_kind(editor, marked, ranked, listed):
         ("interface Nested { int A = ¦; }", "shared"),
         ("enum Nested { A(¦) }", "shared"),
         ("Work(int n) { this(¦); }", "shared"),
+        ("static class Nested { int own; Nested() { super(¦); } }", "shared"),
     ],
 )
 @pytest.mark.parametrize("header", ["class Work", "class Work extends Unknown"])

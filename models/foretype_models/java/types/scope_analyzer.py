@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, islice
 
 from foretype_models.java.syntax.code import PRIMITIVES, ROOT, UNKNOWN, simple_name
 from foretype_models.java.syntax.declarations import UNNAMED_CLASS, Symbol, TypeDeclaration, TypeRef
@@ -178,12 +178,17 @@ class ScopeAnalyzer:
         owner = inference.environment.owner(inference.code.end)
         members = enumerate(inference.blocks.member_positions(inference.code.end))
         static_from = next((depth for depth, at in members if _is_static(inference, at)), None)
-        if len(list(self.resolver.nesting(owner))) == 1 and _is_in_constructor_call(inference):
+        if _is_in_constructor_call(inference) and not self._has_outer_instance(owner):
             static_from = 0
         key = (owner.qualified_name, static_from)
         if key not in self._scopes:
             self._scopes[key] = TypeScope(self._members, owner, static_from)
         return self._scopes[key]
+
+    def _has_outer_instance(self, owner: TypeDeclaration) -> bool:
+        outer = next(islice(self.resolver.nesting(owner), 1, None), None)
+        name = simple_name(owner.qualified_name)
+        return outer is not None and not any(it.static and it.name == name for it in outer.members)
 
 
 def _is_static(inference: TypeInference, at: int) -> bool:
