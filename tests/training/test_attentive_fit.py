@@ -53,7 +53,14 @@ def test_random_names_are_predicted_no_better_than_by_chance(folder):
     assert checkpoint.origin["validation"]["names_mrr"] < 0.05  # chance is 0.03
 
 
-def test_it_does_not_start_from_a_checkpoint(folder, train):
-    arguments = "--config", folder / "tiny.toml", "--out", folder / "started", "--start", "shipped"
-    result = train("fit", folder / "corpus", *arguments)
-    assert result.returncode == 1 and "drop --start" in result.stderr and not (folder / "started").exists()
+def test_fine_tuning_goes_on_from_a_checkpoint_and_keeps_its_shape(folder, fitted, train):
+    (folder / "tune.toml").write_text('kind = "attentive"\nsteps = 2\nlength = 256\n')
+    arguments = folder / "corpus", "--start", folder / "whole" / "network.safetensors", "--config"
+    assert train("fit", *arguments, folder / "tune.toml", "--out", folder / "tuned").returncode == 0
+    tuned = AttentiveCheckpoint.load(folder / "tuned" / "network.safetensors")
+    assert (tuned.shape, tuned.origin["start"]) == (fitted.shape, fitted.digest)
+    assert tuned.origin["validation"]["names_mrr"] > 0.5
+    result = train("fit", *arguments, folder / "tiny.toml", "--out", folder / "refused")
+    assert (
+        result.returncode == 1 and "leave [model] out" in result.stderr and not (folder / "refused").exists()
+    )

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.cli.arguments import Commands, add_start, seed
 from foretype_training.data.corpus import Corpus
@@ -29,8 +30,6 @@ def _fit(arguments: argparse.Namespace) -> None:
     table = read_toml(arguments.config) if arguments.config else {}
     config: FitConfig | AttentiveFitConfig
     if table.get("kind") == "attentive":
-        if arguments.start:
-            raise ForetypeError("the attentive network trains from scratch: drop --start")
         config = AttentiveFitConfig.parse(table, str(arguments.config))
     elif arguments.config and (papers_config := load_papers_config(arguments.config)):
         _fit_papers_model(arguments, papers_config)
@@ -40,7 +39,9 @@ def _fit(arguments: argparse.Namespace) -> None:
     if arguments.seed is not None:
         config = config.model_copy(update={"seed": arguments.seed})
     corpus = Corpus.open(arguments.corpus)
-    start = Checkpoint.load(arguments.start) if arguments.start else None
+    kind = Checkpoint if isinstance(config, FitConfig) else AttentiveCheckpoint
+    path = kind.shipped if arguments.start == Checkpoint.shipped else arguments.start
+    start = kind.load(path) if path else None
     from foretype_training.train.fit import (
         TrainingRun,  # torch is slow to import, so mistakes are reported first
     )

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.attentive.checkpoint import MOST_LAYERS, AttentiveConfig
+from foretype_models.networks.attentive.checkpoint import MOST_LAYERS, AttentiveCheckpoint, AttentiveConfig
 from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
 
 SEEDS = 1 << 32
@@ -34,6 +34,8 @@ _FINE_TUNING = {  # defaults that keep what the starting weights know
     "validate_every": 50,
     "validation_tokens": 30_000,
 }
+
+_ATTENTIVE_FINE_TUNING = _FINE_TUNING | {"steps": 60, "lanes": 1, "validate_every": 20}
 
 
 class StrictTable(BaseModel):
@@ -118,6 +120,19 @@ class AttentiveFitConfig(RunConfig):
     learning_rate: PositiveFloat = 0.004
     table_learning_rate: PositiveFloat = 0.015
     model: AttentiveModelConfig = AttentiveModelConfig()
+
+    def starting_from(self, start: AttentiveCheckpoint | None) -> "AttentiveFitConfig":
+        """This config with the shape of `start` and the defaults for fine-tuning."""
+        if start is None:
+            return self
+        if self.model.model_fields_set:
+            raise ForetypeError("the checkpoint sets the shape and the vocabulary: leave [model] out")
+        table = {
+            **_ATTENTIVE_FINE_TUNING,
+            **self.model_dump(exclude_unset=True),
+            "model": asdict(start.shape),
+        }
+        return AttentiveFitConfig.parse(table, "the checkpoint")
 
 
 class FitConfig(RunConfig):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import torch
 from tqdm import tqdm
 
 from foretype_models.errors import ForetypeError
+from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
 from foretype_models.networks.checkpoint import BaseCheckpoint
 from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus
@@ -39,21 +41,25 @@ class TrainingRun:
         corpus: Corpus,
         config: FitConfig | AttentiveFitConfig,
         folder: Path,
-        start: Checkpoint | None = None,
+        start: Checkpoint | AttentiveCheckpoint | None = None,
         validated_as: FitConfig | None = None,
     ) -> None:
         """Prepares a run, or resumes the one in `folder`.
 
         Held-out files are batched as the config `validated_as` says, so that runs can be compared.
         """
-        config = config.starting_from(start) if isinstance(config, FitConfig) else config
-        self.config, self.start, self.processes = config, start, ProcessGroup()
-        self.folder = RunFolder(folder, config, corpus, start)
-        self.task: TrainingTask = (
-            PointerTask(corpus, config, self.processes, start, validated_as or config)
-            if isinstance(config, FitConfig)
-            else AttentiveTask(corpus, config, self.processes)
-        )
+        self.start, self.processes = start, ProcessGroup()
+        new_task: Callable[[], TrainingTask]
+        if isinstance(config, FitConfig):
+            assert not isinstance(start, AttentiveCheckpoint)
+            config = config.starting_from(start)
+            new_task = partial(PointerTask, corpus, config, self.processes, start, validated_as or config)
+        else:
+            assert not isinstance(start, Checkpoint)
+            config = config.starting_from(start)
+            new_task = partial(AttentiveTask, corpus, config, self.processes, start)
+        self.config, self.folder = config, RunFolder(folder, config, corpus, start)
+        self.task = new_task()  # it is slow, so the folder is checked first
         self.optimizers = _optimizers(self.task, config)
         self.progress = self.folder.restore(self.task, self.optimizers)
 
@@ -67,8 +73,8 @@ class TrainingRun:
                 total=config.steps, initial=progress.step, unit=" steps", mininterval=1, disable=not leads
             ) as bar,
         ):
-            if self.start and not progress.step and isinstance(self.task, PointerTask):
-                self._record(self.task.validate_start(self.start), self.start, curves)
+            if self.start and not progress.step:
+                self._record(self._validate_start(), self.start, curves)
             while progress.step < config.steps and progress.stale_validations < config.patience:
                 bar.set_postfix(loss=f"{self._step(curves):.3f}", refresh=False)
                 bar.update()
@@ -79,9 +85,14 @@ class TrainingRun:
                         on_validation(progress.step, loss)
                 if validating or progress.step % config.save_every == 0:
                     self._save()
-        if leads and self.start and not Checkpoint.load(self.folder.best).origin["step"]:
+        if leads and self.start and not self.start.load(self.folder.best).origin["step"]:
             print("no step did better on the held-out files, so the result has the starting weights")
         return self.folder.best
+
+    def _validate_start(self) -> Validation:
+        if isinstance(self.task, PointerTask) and isinstance(self.start, Checkpoint):
+            return self.task.validate_start(self.start)  # its vocabulary may not be the run's
+        return self.task.validate()
 
     def _step(self, curves: CurveWriter) -> float:
         config, step = self.config, self.progress.step

@@ -30,7 +30,9 @@ class RunProgress:
 
 
 class RunFolder:
-    def __init__(self, path: Path, config: RunConfig, corpus: Corpus, start: Checkpoint | None) -> None:
+    def __init__(
+        self, path: Path, config: RunConfig, corpus: Corpus, start: BaseCheckpoint[Any] | None
+    ) -> None:
         """Writes nothing, and raises if the folder holds another run."""
         self.best, self.curves, self._resume = path / BEST, path / "curves", path / RESUME
         self._origin = origin_of(config, corpus, start)
@@ -86,7 +88,7 @@ class RunFolder:
         return RunProgress(**saved.header["progress"])
 
 
-def origin_of(config: RunConfig, corpus: Corpus, start: Checkpoint | None) -> dict[str, Any]:
+def origin_of(config: RunConfig, corpus: Corpus, start: BaseCheckpoint[Any] | None) -> dict[str, Any]:
     """What identifies a run: its config, its corpus and its starting checkpoint."""
     return {"config": config.model_dump(), "corpus": corpus.digest} | (
         {"start": start.digest} if start else {}

@@ -27,14 +27,24 @@ _OUTPUT_LAYERS = ("table", "classify", "predict", "attention_biases")
 class AttentiveTask:
     """A batch row is a group of related files. What is random in it depends on the seed and its number."""
 
-    def __init__(self, corpus: Corpus, config: AttentiveFitConfig, processes: ProcessGroup) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        config: AttentiveFitConfig,
+        processes: ProcessGroup,
+        start: AttentiveCheckpoint | None,
+    ) -> None:
         self._corpus, self._config, self._processes = corpus, config, processes
         self._own = processes.rows_of(config.lanes)
         self._groups, self._dev_groups = training_groups(corpus, config), validation_groups(corpus, config)
-        self.vocabulary = choose_vocabulary(corpus, config.model.names, config.model.pieces)
+        self.vocabulary = (
+            start.vocabulary if start else choose_vocabulary(corpus, config.model.names, config.model.pieces)
+        )
         torch.manual_seed(config.seed)
         torch.set_flush_denormal(True)  # attention makes many, and they are slow
         self.network = AttentiveModule(config.model.shape(), self.vocabulary.rows).to(processes.device)
+        if start:
+            self.network.load_weights(start.weights)
         self.objective = AttentiveObjective(self.network, self.vocabulary, config.name_dropout)
         self.inner_matrices = [
             name
