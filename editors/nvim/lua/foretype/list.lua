@@ -109,7 +109,7 @@ end
 --- Deletes the rest of the word that an accepted item replaces. Neovim itself replaces only up to the cursor.
 local function delete_word_tail()
   local now = cursor.state()
-  local column, start = #now.before, #now.before - #vim.v.event.complete_word
+  local column, start = #now.before, #now.before - #vim.tbl_get(vim.v.event, "complete_word")
   local client_id = vim.tbl_get(vim.v.completed_item, "user_data", "nvim", "lsp", "client_id")
   local client = server.client()
   if client and client.id == client_id and not vim.deep_equal(begun_in_front, { now.buffer, now.row, start }) then
