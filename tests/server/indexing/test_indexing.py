@@ -172,7 +172,7 @@ def test_a_save_reads_its_file_alone_unless_that_is_new_or_ignored(folder, open_
 def test_in_a_large_project_an_edit_is_declared_at_once_and_counted_later(folder, open_editor, monkeypatch):
     clock = SimpleNamespace(thread_time=count().__next__, monotonic=time.monotonic)  # a count takes a second
     monkeypatch.setattr(publisher, "time", clock)
-    monkeypatch.setattr(publisher, "_REST_PER_COUNT", 8)
+    monkeypatch.setattr(publisher, "_PAUSE_PER_COUNT", 8)
     path, gone = folder.write("A.java", "class A {}"), folder.write("Gone.java", "class Gone {}")
     editor = open_editor(folder)
     editor.save(path, "class A { int first; }")

@@ -53,12 +53,17 @@ def test_bad_checkpoints_fall_back_to_the_shipped_weights(start_server, complete
 
 def test_an_attentive_checkpoint_of_ones_own_applies_without_a_restart(start_server, tmp_path):
     random_attentive_checkpoint().save(tmp_path / "own.safetensors")
-    client = start_server()
-    before = client.complete(STATEMENT)
+    client = start_server([tmp_path], {"learn": False})
+
+    def offered():
+        client.wait_until_indexed()
+        return client.complete(STATEMENT, (tmp_path / "A.java").as_uri())
+
+    before = offered()
     client.configure(checkpoint=str(tmp_path / "own.safetensors"))
-    assert client.complete(STATEMENT) != before
+    assert offered() != before
     client.configure(checkpoint=None)
-    assert client.complete(STATEMENT) == before
+    assert offered() == before
     assert client.messages() == []
 
 
