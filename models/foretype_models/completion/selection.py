@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from foretype_models.completion.legality import rules_at
 from foretype_models.experts.context import CompletionContext
+from foretype_models.java.rules.cursor_rules import Choice
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.preferences import FILLER, LAST, ORDINARY
 from foretype_models.ranking.ranker import Ranking
+from foretype_models.text.lexer import is_name
 from foretype_models.text.word_list import EXACT, HUMPS, NO_MATCH, match_score
 
 _ASKED_FOR = 0.02  # a word that the place asks for ranks as if it were at least this likely
 _EXPECTED_ENUM = 0.15  # the same for the expected enum, and for its constants from their second letter on
 _MOST_ASKED_FOR = 40
+_LEAST_GUESS = 0.005
 
 
 class Selected(NamedTuple):
@@ -32,6 +35,14 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
         # A new name is the user's own: only a word that continues it may take its place.
         return (fit == EXACT if rules.is_new_name(word) else fit > NO_MATCH) and bool(rules.choices(word))
 
+    def choices_of(word: str) -> list[Choice]:
+        """An improbable name that no code or declaration here holds only fills spare room."""
+        choices = rules.choices(word)
+        if probabilities.get(word, 0.0) >= _LEAST_GUESS or choices[0].meaning.symbols or not is_name(word):
+            return choices
+        is_guess = not (word in asked_for or rules.is_new_name(word) or context.is_in_use(word))
+        return [it._replace(tier=FILLER) for it in choices] if is_guess else choices
+
     def candidates() -> Iterator[str]:
         yield from probabilities
         yield from (word for word in dict.fromkeys(rules.further_types(typed)) if word not in probabilities)
@@ -40,7 +51,7 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
         room = count
         for word in filter(is_usable, candidates()):
             yield word
-            room -= rules.choices(word)[0].tier != FILLER
+            room -= choices_of(word)[0].tier != FILLER
             if room <= 0:
                 return
 
@@ -48,7 +59,7 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
     entries = []
     for word in dict.fromkeys((*best(), *asked_for)):
         probability, fit = probabilities.get(word, 0.0), match_score(typed, word) if typed else EXACT
-        weight, choices = probability, rules.choices(word)
+        weight, choices = probability, choices_of(word)
         if fit == EXACT and word in asked_for:
             kind = next((each.kind for each in choices[0].meaning.symbols), "")
             is_enum = kind == "enum" or (kind == "enum_constant" and len(typed) > 1)
