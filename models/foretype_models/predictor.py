@@ -41,7 +41,7 @@ from foretype_models.ranking.session import DocumentSession
 from foretype_models.ranking.shares import shapley_values
 from foretype_models.tensors.arrays import Floats
 
-GHOST_THRESHOLD = 0.5
+GHOST_THRESHOLD = 0.55
 
 
 class Predictor:
