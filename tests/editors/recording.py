@@ -156,7 +156,7 @@ def main() -> None:
             (package / name).touch()
         settings = APPEARANCE | {f"foretype.{name}": value for name, value in SETTINGS.items()}
         settings["foretype.serverPath"] = program("foretype")
-        with vscode(home, project, package / "Book.java", settings, size=(1040, 500)) as editor:
+        with vscode(home, project, package / "Book.java", settings, size=(760, 520)) as editor:
             editor.press("Control+b")
             eventually(editor.status, "Foretype: paused")
             recorder = Recorder(editor)

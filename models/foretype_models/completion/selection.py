@@ -16,7 +16,7 @@ from foretype_models.text.word_list import EXACT, HUMPS, NO_MATCH, match_score
 _ASKED_FOR = 0.02  # a word that the place asks for ranks as if it were at least this likely
 _EXPECTED_ENUM = 0.15  # the same for the expected enum, and for its constants from their second letter on
 _MOST_ASKED_FOR = 40
-_LEAST_GUESS = 0.005
+_MOST_GUESSES, _LEAST_GUESS = 7, 0.005
 
 
 class Selected(NamedTuple):
@@ -29,6 +29,7 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
     """Words that start with what is typed come first, then by tier, then by probability."""
     rules, typed = rules_at(context), context.typed
     probabilities = dict(ranking.best_words()) if ranking else {}
+    guesses: dict[str, int] = {}  # each with its place among them
 
     def is_usable(word: str) -> bool:
         fit = match_score(typed, word) if typed else EXACT
@@ -36,12 +37,14 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
         return (fit == EXACT if rules.is_new_name(word) else fit > NO_MATCH) and bool(rules.choices(word))
 
     def choices_of(word: str) -> list[Choice]:
-        """An improbable name that no code or declaration here holds only fills spare room."""
+        """A guess is a name that nothing here holds. All but the likeliest few only fill spare room."""
         choices = rules.choices(word)
-        if probabilities.get(word, 0.0) >= _LEAST_GUESS or choices[0].meaning.symbols or not is_name(word):
+        is_held = choices[0].meaning.symbols or not is_name(word) or word in asked_for
+        if is_held or rules.is_new_name(word) or context.is_in_use(word):
             return choices
-        is_guess = not (word in asked_for or rules.is_new_name(word) or context.is_in_use(word))
-        return [it._replace(tier=FILLER) for it in choices] if is_guess else choices
+        is_early = guesses.setdefault(word, len(guesses)) < _MOST_GUESSES
+        is_likely = is_early and probabilities.get(word, 0.0) >= _LEAST_GUESS
+        return choices if is_likely else [it._replace(tier=FILLER) for it in choices]
 
     def candidates() -> Iterator[str]:
         yield from probabilities

@@ -8,6 +8,7 @@ from weakref import WeakSet
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.session import DocumentSession
 from foretype_server.engine.document import Document
+from foretype_server.indexing.memory import release_free_memory
 
 _WARM_DOCUMENTS = 3
 _WARM_IN_ALL = 16  # for all editors of a service
@@ -34,7 +35,8 @@ class DocumentCaches:
         return document in self._warm
 
     def release(self, document: Document) -> None:
-        self._warm.pop(document, None)
+        if self._warm.pop(document, None):
+            release_free_memory()
 
     def session_of(self, document: Document) -> DocumentSession:
         if document not in self._warm:
