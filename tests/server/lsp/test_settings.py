@@ -51,19 +51,19 @@ def test_bad_checkpoints_fall_back_to_the_shipped_weights(start_server, complete
     assert "damaged is damaged" in damaged
 
 
+def offered(client, folder):
+    client.wait_until_indexed()
+    return client.complete(STATEMENT, (folder / "A.java").as_uri())
+
+
 def test_an_attentive_checkpoint_of_ones_own_applies_without_a_restart(start_server, tmp_path):
     random_attentive_checkpoint().save(tmp_path / "own.safetensors")
     client = start_server([tmp_path], {"learn": False})
-
-    def offered():
-        client.wait_until_indexed()
-        return client.complete(STATEMENT, (tmp_path / "A.java").as_uri())
-
-    before = offered()
+    before = offered(client, tmp_path)
     client.configure(checkpoint=str(tmp_path / "own.safetensors"))
-    assert offered() != before
+    assert offered(client, tmp_path) != before
     client.configure(checkpoint=None)
-    assert offered() == before
+    assert offered(client, tmp_path) == before
     assert client.messages() == []
 
 
@@ -73,17 +73,12 @@ def test_other_weights_apply_without_a_restart(start_server, tmp_path):
     blank.save(tmp_path / "blank.safetensors")
     (tmp_path / "Ledger.java").write_text("class Ledger {}")
     client = start_server([tmp_path], {"dynamicWeight": 0, "learn": False})
-
-    def offered():
-        client.wait_until_indexed()
-        return client.complete(STATEMENT, (tmp_path / "A.java").as_uri())
-
-    before = offered()
+    before = offered(client, tmp_path)
     client.configure(checkpoint=str(tmp_path / "blank.safetensors"))
-    assert offered() != before
+    assert offered(client, tmp_path) != before
     assert client.status()["files"] == 1
     client.configure(checkpoint=None)
-    assert offered() == before
+    assert offered(client, tmp_path) == before
     assert client.messages() == []
 
 

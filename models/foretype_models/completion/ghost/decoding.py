@@ -27,7 +27,7 @@ _LEAST_LITERAL = 0.3  # a less probable literal is not looked for
 _PACKAGE_AS_FOLDERS = 0.95  # build tools expect a file's folders to spell its package
 _OVERRULES_CONVENTION = 0.75  # a project may have its own way
 # The mixer is fitted by retyping finished files, and new code surprises it more. These settings scale its
-# log-odds, and shift those of a word with no letter typed: most at the cursor, where a letter will tell more.
+# log-odds, and shift those of a word with no letter typed, since its first letter will tell more.
 _SLOPE, _FIRST_WORD_SHIFT, _LATER_WORD_SHIFT = 0.625, -0.75, -1.25
 
 
