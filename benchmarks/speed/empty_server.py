@@ -31,7 +31,7 @@ def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
 
 
 @server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())
-def continue_line(params: types.InlineCompletionParams) -> list[types.InlineCompletionItem]:
+def inline_completion(params: types.InlineCompletionParams) -> list[types.InlineCompletionItem]:
     return []
 
 

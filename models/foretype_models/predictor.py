@@ -22,6 +22,8 @@ from pathlib import Path
 
 import numpy as np
 
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
 from foretype_models.completion.items import Completion, ListItem, suggest
@@ -31,10 +33,8 @@ from foretype_models.completion.next_edit.search import next_edit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.experts.networks import NetworkWeights
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.interface import Network
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
-from foretype_models.networks.pointer.inference import Weights
+from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.interface import Network
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
 from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
@@ -57,12 +57,14 @@ class Predictor:
         self.uses_the_project = baseline is None
         # The pointer network, of which a project's dynamic copy is made.
         self.checkpoint_path = SHIPPED_CHECKPOINT if attentive else checkpoint
-        self.checkpoint = Checkpoint.empty() if baseline else Checkpoint.load(self.checkpoint_path)
+        self.checkpoint = (
+            PointerCheckpoint.empty() if baseline else PointerCheckpoint.load(self.checkpoint_path)
+        )
         self.digest = self.checkpoint.digest + (attentive.digest if attentive else "")  # of all its networks
         self._open_ranker: Callable[[], Ranker] = (
             partial(NetworkRanker, baseline)
             if baseline
-            else partial(MixerRanker, self.mixer, NetworkWeights(Weights(self.checkpoint), attentive))
+            else partial(MixerRanker, self.mixer, NetworkWeights(PointerWeights(self.checkpoint), attentive))
         )
 
     def open(self) -> DocumentSession:
@@ -85,7 +87,7 @@ class Predictor:
             return complete_doc_comment(session, query, count)
         return suggest(context, session.ranker.rank_for_list(context), count)
 
-    def continue_line(
+    def inline_completion(
         self,
         session: DocumentSession,
         query: Query,

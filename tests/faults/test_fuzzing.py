@@ -13,11 +13,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.adaptation import state as adaptation
+from foretype_models.baselines.pointer import checkpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import encoding_problem
-from foretype_models.networks.pointer import checkpoint
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.session import StateCache
 from foretype_models.project.record import FileRecord
 from foretype_models.text.lexer import lex, scan
 from foretype_models.text.token_buffer import TokenBuffer
@@ -108,8 +108,8 @@ def stored(request, tmp_path_factory):
         STATIC.save(path)
         return (
             path,
-            checkpoint.Checkpoint.format,
-            lambda file: forecast_with(checkpoint.Checkpoint.load(file)),
+            checkpoint.PointerCheckpoint.format,
+            lambda file: forecast_with(checkpoint.PointerCheckpoint.load(file)),
         )
     blank = adaptation.Adaptation(STATIC.digest, STATIC)
     replace(blank, seen_spans=blank.seen_spans.after(blank.seen_spans.spans([RECORD]))).save(path)
@@ -123,7 +123,7 @@ def stored(request, tmp_path_factory):
 
 
 def forecast_with(network):
-    reader = StateCache(Weights(network))
+    reader = StateCache(PointerWeights(network))
     reader.read(lex("int getValue = size + size"), from_start=True)
     assert np.isfinite(reader.distribution().classes).all()
 

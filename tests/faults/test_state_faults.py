@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from foretype_models.adaptation.state import FORMAT, Adaptation
-from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint, PointerConfig
 from foretype_server.engine import state_commands, stored_state
 from foretype_server.indexing.record_table import RecordTable
 from support.client import eventually
@@ -31,7 +31,7 @@ def offered(client, folder):
 
 
 def test_released_state_opens_whole_under_a_network_with_another_vocabulary(released):
-    stored, static = FORMAT.read(released.state.network_file), Checkpoint.load(released.weights)
+    stored, static = FORMAT.read(released.state.network_file), PointerCheckpoint.load(released.weights)
     serving = released.adaptation().serving
     assert all((stored.tensors[f"copy/{name}"] == it).all() for name, it in serving.weights.items())
     assert serving.vocabulary.pieces[:3] == ["get", "set", "is"] and len(serving.vocabulary.pieces) == 5120
@@ -51,7 +51,7 @@ def test_released_records_serve_until_their_files_are_read_again(released):
 
 
 def test_the_shipped_network_has_the_shape_that_released_state_takes_for_granted():
-    assert Checkpoint.load().shape == NetworkConfig(
+    assert PointerCheckpoint.load().shape == PointerConfig(
         embedding=160, hidden=288, summary=192, key=64, window=256
     )
 
@@ -84,7 +84,7 @@ def test_an_inherited_copy_serves_until_a_whole_job_replaces_it(released, serve)
 def test_a_copy_outlives_two_changes_of_network_and_of_shape(released, tmp_path):
     first = released.adaptation()
     replace(first, copy=random_checkpoint(seed=1)).save(tmp_path / "learned")
-    kept = Adaptation.load(tmp_path / "learned", Checkpoint.load())
+    kept = Adaptation.load(tmp_path / "learned", PointerCheckpoint.load())
     assert (kept.serving.weights["table"] == first.serving.weights["table"]).all()
     assert kept.serving.shape == first.serving.shape and kept.tokens_learned == TOKENS
 

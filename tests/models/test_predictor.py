@@ -8,7 +8,7 @@ import pytest
 from foretype_models.adaptation.learner import Learner
 from foretype_models.adaptation.state import Adaptation
 from foretype_models.experts.context import Query
-from foretype_models.networks.lstm import ANCHOR_STRIDE
+from foretype_models.network.lstm import ANCHOR_STRIDE
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -76,11 +76,11 @@ def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, le
     for offset in range(anchor_moves - 40, anchor_moves + 25):
         asked = Query(whole[:offset], offset, "depot/Long.java", learned)
         list(islice(predictor.prepare(context, asked), random.randrange(8)))  # a keystroke cuts it short
-        ghost, listed = predictor.continue_line(context, asked), chances(predictor, asked, context)
+        ghost, listed = predictor.inline_completion(context, asked), chances(predictor, asked, context)
         if offset % 4 == 0:
             fresh = predictor.open()
             assert_alike(listed, chances(predictor, asked, fresh))
-            expected = predictor.continue_line(fresh, asked)
+            expected = predictor.inline_completion(fresh, asked)
             assert (ghost and ghost.edits) == (expected and expected.edits)
 
 

@@ -47,5 +47,5 @@ def accepted(predictor, marked, key="", snapshot=None, **options):
     """The text once the ghost text at its `¦` is accepted, or None if there is none."""
     text = marked.replace("¦", "")
     query = Query(text, marked.index("¦"), key, snapshot or ProjectSnapshot())
-    ghost = predictor.continue_line(predictor.open(), query, **options)
+    ghost = predictor.inline_completion(predictor.open(), query, **options)
     return ghost and text[: ghost.edits[0].start] + ghost.edits[0].text + text[ghost.edits[0].end :]

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from foretype_models.adaptation.state import Adaptation
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.state_folder import StateFolder
 from support.samples import random_checkpoint
@@ -31,7 +31,7 @@ class Folder:
         return path
 
     def adaptation(self):
-        return Adaptation.load(self.state.network_file, Checkpoint.load(self.weights))
+        return Adaptation.load(self.state.network_file, PointerCheckpoint.load(self.weights))
 
     def has_learned(self, text):
         return not self.adaptation().tokens_owed([FileRecord.of(text)])

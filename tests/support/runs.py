@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from foretype_models.networks.torch_layers import has_fast_bf16
+from foretype_models.network.torch_layers import has_fast_bf16
 
 # The share of the way that weights have moved by which rounding may set two runs apart.
 ROUNDING = 0.2 if has_fast_bf16(torch.device("cpu")) else 0.005

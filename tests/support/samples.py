@@ -4,9 +4,9 @@ from random import Random
 
 import numpy as np
 
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint, AttentiveConfig
-from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint, PointerConfig
+from foretype_models.network.checkpoint import AttentiveCheckpoint, AttentiveConfig
+from foretype_models.network.vocabulary import Vocabulary
 
 NOUNS = ("invoice", "parcel", "ledger", "route", "ticket", "sensor", "harbour", "voucher", "crate", "tariff")
 TINY_ATTENTIVE = """
@@ -29,12 +29,12 @@ pointer = 16
 
 
 def random_checkpoint(seed=0):
-    shape = NetworkConfig(embedding=12, hidden=16, summary=10, key=6, window=20)
+    shape = PointerConfig(embedding=12, hidden=16, summary=10, key=6, window=20)
     vocabulary = Vocabulary(["String", "System", "out", "size", "value"], ["get", "set", "value", *NOUNS])
     random = np.random.default_rng(seed)
     sizes = shape.tensors(vocabulary.rows)
     weights = {name: random.normal(0, 0.3, size).astype(np.float32) for name, size in sizes.items()}
-    return Checkpoint(shape, vocabulary, weights)
+    return PointerCheckpoint(shape, vocabulary, weights)
 
 
 def random_attentive_checkpoint(seed=0):

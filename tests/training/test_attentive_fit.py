@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.train.config import AttentiveFitConfig
 from foretype_training.train.fit import TrainingRun

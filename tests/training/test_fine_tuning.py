@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.fit import TrainingRun
@@ -33,9 +33,9 @@ def test_the_shipped_model_learns_one_project_and_serves_it(corpus, tmp_path, tr
 
 @pytest.mark.parametrize("new_vocabulary", [False, True])
 def test_a_run_that_only_does_harm_gives_back_its_start(corpus, tmp_path, capsys, new_vocabulary):
-    start = Checkpoint.load()
+    start = PointerCheckpoint.load()
     config = FitConfig(**SHORT, learning_rate=1.0, new_vocabulary=new_vocabulary)
-    result = Checkpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path, start).fit())
+    result = PointerCheckpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path, start).fit())
     assert result.vocabulary.names == start.vocabulary.names
     assert all(np.array_equal(array, start.weights[name]) for name, array in result.weights.items())
     assert "the result has the starting weights" in capsys.readouterr().out
@@ -43,7 +43,9 @@ def test_a_run_that_only_does_harm_gives_back_its_start(corpus, tmp_path, capsys
 
 def test_the_shape_is_the_checkpoints_and_the_vocabulary_can_be_new(corpus, tmp_path):
     config = FitConfig(**SHORT, learning_rate=0.02, new_vocabulary=True, model={"names": 9, "hidden": 16})
-    result = Checkpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path, random_checkpoint()).fit())
+    result = PointerCheckpoint.load(
+        TrainingRun(Corpus.open(corpus), config, tmp_path, random_checkpoint()).fit()
+    )
     assert result.shape == random_checkpoint().shape
     assert len(result.vocabulary.names) == 9 and "Dispatcher" in result.vocabulary.names
     assert result.vocabulary.pieces == random_checkpoint().vocabulary.pieces
@@ -65,7 +67,7 @@ def test_a_file_that_is_no_checkpoint_is_refused(corpus, tmp_path, train):
 def test_a_run_resumes_only_from_its_own_start(corpus, tmp_path):
     for seed in (0, 1):
         random_checkpoint(seed).save(tmp_path / f"{seed}.safetensors")
-    own, other = (Checkpoint.load(tmp_path / f"{seed}.safetensors") for seed in (0, 1))
+    own, other = (PointerCheckpoint.load(tmp_path / f"{seed}.safetensors") for seed in (0, 1))
     opened, config = Corpus.open(corpus), FitConfig(**SHORT)
     TrainingRun(opened, config, tmp_path / "run", own).fit()
     assert TrainingRun(opened, config, tmp_path / "run", own).progress.step == 4

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.experts.context import Query
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.predictor import Predictor
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
@@ -64,7 +64,10 @@ def test_a_killed_run_resumes_to_the_same_weights(folder, fitted, train):
         process.kill()
     assert process.returncode != 0
     assert train(*arguments(folder, "killed")).returncode == 0
-    assert Checkpoint.load(folder / "killed" / "network.safetensors").digest == Checkpoint.load(fitted).digest
+    assert (
+        PointerCheckpoint.load(folder / "killed" / "network.safetensors").digest
+        == PointerCheckpoint.load(fitted).digest
+    )
 
 
 def curves_of(run):
@@ -82,7 +85,7 @@ def test_tensorboard_shows_each_step_once_after_a_resume(folder, fitted):
     curves = curves_of(folder / "curved")
     assert [step for step, _ in curves["train/loss"]] == list(range(1, 201))
     assert [step for step, _ in curves["held_out/names_mrr"]] == [100, 200]
-    best = Checkpoint.load(folder / "curved" / "network.safetensors").origin["validation"]["loss"]
+    best = PointerCheckpoint.load(folder / "curved" / "network.safetensors").origin["validation"]["loss"]
     assert min(loss for _, loss in curves["held_out/loss"]) == pytest.approx(best)
     assert curves["train/learning_rate"] == curves_of(fitted.parent)["train/learning_rate"]
 
@@ -95,8 +98,11 @@ def test_a_released_corpus_and_run_give_the_released_weights(tmp_path, resumed):
         Corpus.open(RELEASED / "corpus"), FitConfig.load(RELEASED / "config.toml"), tmp_path / "run"
     )
     assert run.progress.step == (10 if resumed else 0)
-    result, finished = Checkpoint.load(run.fit()), Checkpoint.load(RELEASED / "finished.safetensors")
-    halfway = Checkpoint.load(RELEASED / "halfway" / "network.safetensors")
+    result, finished = (
+        PointerCheckpoint.load(run.fit()),
+        PointerCheckpoint.load(RELEASED / "finished.safetensors"),
+    )
+    halfway = PointerCheckpoint.load(RELEASED / "halfway" / "network.safetensors")
     assert result.vocabulary.row_labels() == finished.vocabulary.row_labels()
     assert distance(result, finished) < ROUNDING * distance(halfway, finished)
 
@@ -111,7 +117,7 @@ def test_a_checkpoint_in_the_folder_is_not_overwritten(folder, train):
     random_checkpoint().save(folder / "mine" / "network.safetensors")
     result = train(*arguments(folder, "mine"))
     assert result.returncode == 1 and "another run" in result.stderr
-    assert Checkpoint.load(folder / "mine" / "network.safetensors").shape == random_checkpoint().shape
+    assert PointerCheckpoint.load(folder / "mine" / "network.safetensors").shape == random_checkpoint().shape
 
 
 def test_a_run_stops_when_the_held_out_loss_does(folder, train):

@@ -3,8 +3,8 @@ import tomllib
 
 import pytest
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.fit import TrainingRun
@@ -68,7 +68,7 @@ def test_the_best_config_gives_fit_the_best_loss(folder, output):
     assert "learning_rate = 0.003," in trials_in(output)[0] and min(losses) < losses[0]
     config = FitConfig.load(folder / "whole %20#" / "best.toml")
     assert config.emphasis == {'shop/"größe"\\*': 0.5}
-    fitted = Checkpoint.load(TrainingRun(Corpus.open(folder / "corpus"), config, folder / "run").fit())
+    fitted = PointerCheckpoint.load(TrainingRun(Corpus.open(folder / "corpus"), config, folder / "run").fit())
     assert fitted.origin["validation"]["loss"] == pytest.approx(min(losses), abs=1e-4)
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.train.config import AttentiveFitConfig, FitConfig
 from foretype_training.train.fit import TrainingRun
@@ -91,10 +91,10 @@ def assert_as_one(folder):
     run = alone(folder, "one")
     assert len(run.task.vocabulary.names) > 800
     first = run.task.checkpoint()
-    one = Checkpoint.load(run.fit())
+    one = PointerCheckpoint.load(run.fit())
 
     def check(name):
-        other = Checkpoint.load(folder / name / "network.safetensors")
+        other = PointerCheckpoint.load(folder / name / "network.safetensors")
         assert other.origin["step"] == one.origin["step"] == 20
         assert distance(other, one) < ROUNDING * distance(first, one)
         assert other.origin["validation"] == pytest.approx(one.origin["validation"], rel=ROUNDING)

@@ -12,9 +12,9 @@ import torch
 from foretype_models.adaptation.seen_spans import PASSES, Span
 from foretype_models.adaptation.state import Adaptation, Progress
 from foretype_models.adaptation.trainer import Trainer, lay_out, network_of
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.objective import Objective
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.objective import Objective
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.project.record import FileRecord
 from foretype_models.text.lexer import is_name
 
@@ -25,7 +25,9 @@ _MOST_FORGETTING = 0.5  # nats a token that the copy may lose on ordinary Java
 
 
 class Learner:
-    def __init__(self, static: Checkpoint, adaptation: Adaptation, learning_rate: float = 0.0012) -> None:
+    def __init__(
+        self, static: PointerCheckpoint, adaptation: Adaptation, learning_rate: float = 0.0012
+    ) -> None:
         torch.set_num_threads(1)
         self.adaptation = adaptation
         self._static, self._learning_rate = static, learning_rate
@@ -60,7 +62,7 @@ class Learner:
                 done = min(done + size, total)
                 yield Progress(done, total, self.adaptation)
 
-    def _checked(self, copy: Checkpoint, anchor: Checkpoint) -> Checkpoint | None:
+    def _checked(self, copy: PointerCheckpoint, anchor: PointerCheckpoint) -> PointerCheckpoint | None:
         """A copy that forgets Java is drawn back towards the static network. One that diverged is dropped."""
         for _ in range(3):
             if self._ordinary_loss(copy) <= self._static_loss + _MOST_FORGETTING:
@@ -71,7 +73,7 @@ class Learner:
         return self.adaptation.copy
 
     @torch.no_grad()
-    def _ordinary_loss(self, checkpoint: Checkpoint) -> float:
+    def _ordinary_loss(self, checkpoint: PointerCheckpoint) -> float:
         """Names compete with the static vocabulary alone, so that losses can be compared."""
         size = len(self._ordinary.numbers)
         words, batches = lay_out([Span(self._ordinary, 0, size, np.zeros(0, np.uint64), 0)], length=size)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from foretype_models.adaptation.seen_spans import PASSES, SeenSpans
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.tensor_file import Contents, TensorFormat
 
@@ -25,14 +25,16 @@ class Adaptation:
     """The weights and the seen spans share one file, so that no kill can leave them disagreeing."""
 
     base: str  # the digest of the static checkpoint that the copy grew from
-    copy: Checkpoint | None = None
+    copy: PointerCheckpoint | None = None
     seen_spans: SeenSpans = field(default_factory=SeenSpans)
     tokens_learned: int = 0  # each token counts once, however many passes it had
-    inherited: Checkpoint | None = None  # a copy of other static weights, until `copy` is fully trained
+    inherited: PointerCheckpoint | None = (
+        None  # a copy of other static weights, until `copy` is fully trained
+    )
     tokens_to_relearn: int = 0  # of those learned under other static weights, which must not count again
 
     @property
-    def serving(self) -> Checkpoint | None:
+    def serving(self) -> PointerCheckpoint | None:
         return self.inherited or self.copy
 
     def tokens_owed(self, records: Sequence[FileRecord]) -> int:
@@ -48,7 +50,7 @@ class Adaptation:
             tokens_to_relearn=self.tokens_to_relearn - relearned,
         )
 
-    def without_lost_names(self, static: Checkpoint, records: Iterable[FileRecord]) -> "Adaptation":
+    def without_lost_names(self, static: PointerCheckpoint, records: Iterable[FileRecord]) -> "Adaptation":
         """Drops the project's names that its files no longer use. Returns itself if there are none."""
         copies = (self.copy, self.inherited)
         lost = {name for it in copies if it for name in it.vocabulary.names} - set(static.vocabulary.names)
@@ -70,7 +72,7 @@ class Adaptation:
         FORMAT.write(path, header, tensors)
 
     @staticmethod
-    def load(path: Path, static: Checkpoint) -> "Adaptation":
+    def load(path: Path, static: PointerCheckpoint) -> "Adaptation":
         """A copy of another static network cannot be trained further. It is served until it is replaced."""
         contents = FORMAT.read(path)
         try:
@@ -95,18 +97,18 @@ class Progress:
     snapshot: Adaptation | None = None  # at the end of each round
 
 
-def _without(copy: Checkpoint, names: set[str]) -> Checkpoint:
+def _without(copy: PointerCheckpoint, names: set[str]) -> PointerCheckpoint:
     kept = [name for name in copy.vocabulary.names if name not in names]
     return copy.with_vocabulary(Vocabulary(kept, copy.vocabulary.pieces))
 
 
-def _network(path: Path, contents: Contents, role: str, header: Any) -> Checkpoint | None:
+def _network(path: Path, contents: Contents, role: str, header: Any) -> PointerCheckpoint | None:
     prefix = f"{role}/"
     tensors = {k.removeprefix(prefix): v for k, v in contents.tensors.items() if k.startswith(prefix)}
-    return None if header is None else Checkpoint.of(path, header, tensors, contents.digest)
+    return None if header is None else PointerCheckpoint.of(path, header, tensors, contents.digest)
 
 
-def _upgraded(header: dict[str, Any], static: Checkpoint) -> dict[str, Any]:
+def _upgraded(header: dict[str, Any], static: PointerCheckpoint) -> dict[str, Any]:
     known = {**json.loads(_RELEASED_PIECES.read_bytes()), static.digest: static.vocabulary.pieces}
     names, pieces = header["names"], known.get(header["base"])
     copy = {"shape": asdict(static.shape), "names": names, "pieces": pieces, "origin": {}}

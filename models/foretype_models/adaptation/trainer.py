@@ -9,11 +9,11 @@ import torch
 
 from foretype_models.adaptation.adam import Adam
 from foretype_models.adaptation.seen_spans import Span
-from foretype_models.networks.batches import BatchStream
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.module import Network
-from foretype_models.networks.pointer.objective import Objective
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.baselines.pointer.batches import BatchStream
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.module import PointerModule
+from foretype_models.baselines.pointer.objective import Objective
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.text.lexer import FIXED_INDEX
 
 _LEAD_IN = 48  # tokens read before an edit, to give it context, and not trained on
@@ -25,7 +25,7 @@ _WARM_UP_STEPS = 4
 
 
 class Trainer:
-    def __init__(self, static: Checkpoint, vocabulary: Vocabulary, learning_rate: float) -> None:
+    def __init__(self, static: PointerCheckpoint, vocabulary: Vocabulary, learning_rate: float) -> None:
         self.anchor = static.with_vocabulary(vocabulary)
         self._network = network_of(self.anchor)
         self._learning_rate = learning_rate
@@ -33,11 +33,11 @@ class Trainer:
         self._table, self._others = Adam([self._network.table]), Adam(others)
         self._steps = 0
 
-    def checkpoint(self) -> Checkpoint:
+    def checkpoint(self) -> PointerCheckpoint:
         return replace(self.anchor, weights=self._network.weights())
 
     def train(
-        self, start: Checkpoint, spans: list[Span], first_multiplier: float, last_multiplier: float
+        self, start: PointerCheckpoint, spans: list[Span], first_multiplier: float, last_multiplier: float
     ) -> Iterator[int]:
         """Goes on from the weights `start`. Yields the tokens trained on so far after each step."""
         network, vocabulary = self._network, self.anchor.vocabulary
@@ -66,8 +66,8 @@ class Trainer:
             yield trained
 
 
-def network_of(checkpoint: Checkpoint) -> Network:
-    network = Network(checkpoint.shape, checkpoint.vocabulary.rows)
+def network_of(checkpoint: PointerCheckpoint) -> PointerModule:
+    network = PointerModule(checkpoint.shape, checkpoint.vocabulary.rows)
     network.load_weights(checkpoint.weights)
     return network
 

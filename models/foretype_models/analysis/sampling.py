@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.networks.distribution import PointerDistribution
-from foretype_models.networks.lstm import anchor_of
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.session import StateCache
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.session import StateCache
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.lstm import anchor_of
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, START, STRAY
 
@@ -22,7 +22,7 @@ class Sample:
 
 
 def samples(
-    weights: Weights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
+    weights: PointerWeights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
 ) -> Iterator[Sample]:
     """Without end. At a temperature of 0 each token is the likeliest of its part."""
     reader, random = StateCache(weights), np.random.default_rng(seed)
@@ -38,7 +38,7 @@ def samples(
         yield Sample(tokens[len(prefix) :], bits / length)
 
 
-def distribution(prediction: PointerDistribution) -> tuple[list[str], Floats]:
+def distribution(prediction: TokenDistribution) -> tuple[list[str], Floats]:
     """Every token that the network can generate or copy, with its probability."""
     lexicon = prediction.weights.lexicon
     strangers = {name: chance for name, chance in prediction.copied.items() if name not in lexicon.index}

@@ -9,9 +9,9 @@ import numpy as np
 from foretype_models.analysis.cloze import ADJACENT, ANYWHERE, RECEIVER, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.networks.distribution import PointerDistribution
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.passage import distributions, likely_names, sequel_fits
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.passage import distributions, likely_names, sequel_fits
+from foretype_models.network.distribution import TokenDistribution
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.spacing import kind_of
 
@@ -62,7 +62,7 @@ class TokenScore:
 
 
 def score_tokens(
-    weights: Weights,
+    weights: PointerWeights,
     project: ProjectCloze,
     key: str,
     listing: Listing,
@@ -85,7 +85,7 @@ def score_tokens(
 
 
 def find_alternatives(
-    weights: Weights, project: ProjectCloze, key: str, listing: Listing, lines: Container[int] | None
+    weights: PointerWeights, project: ProjectCloze, key: str, listing: Listing, lines: Container[int] | None
 ) -> Iterator[Alternatives]:
     """Computes every feature but the last, which is costly and left to `with_continuations`."""
     tokens, cloze = listing.tokens, FileCloze(project, key, listing.tokens)
@@ -106,7 +106,7 @@ def find_alternatives(
 
 
 def with_continuations(
-    weights: Weights, tokens: list[str], places: Sequence[Alternatives]
+    weights: PointerWeights, tokens: list[str], places: Sequence[Alternatives]
 ) -> Iterator[Alternatives]:
     fits = sequel_fits(
         weights, tokens, [(it.at, word) for it in places for word in (tokens[it.at], *it.alternatives)]
@@ -120,7 +120,7 @@ def worst_of_each_line(token_scores: Iterable[TokenScore]) -> list[TokenScore]:
     return list({it.line: it for it in sorted(token_scores, key=lambda it: it.score)}.values())
 
 
-def _members(cloze: FileCloze, prediction: PointerDistribution, at: int, token: str) -> list[str]:
+def _members(cloze: FileCloze, prediction: TokenDistribution, at: int, token: str) -> list[str]:
     """Names that the project uses between the same two tokens. None for a name that is new to it."""
     offered = dict.fromkeys([token, *cloze.fillers(at), *likely_names(prediction, 6)])
     words = [

@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
 
-Weights = dict[str, Floats]
+Parameters = dict[str, Floats]
 
 
 class Gradient(NamedTuple):
@@ -32,12 +32,12 @@ class Descent:
     """`adagrad` starts out as `sgd`, and then slows only the weights that many tokens push on."""
 
     rule: Literal["sgd", "adagrad", "rmsprop"]
-    squares: Weights  # past gradients, squared
+    squares: Parameters  # past gradients, squared
     l2: float = 0.0
     rho: float = 0.9
     epsilon: float = 1e-8
 
-    def step(self, weights: Weights, gradients: Gradients, rate: float, tokens: int) -> None:
+    def step(self, weights: Parameters, gradients: Gradients, rate: float, tokens: int) -> None:
         """Gradients are sums over `tokens` tokens. They are used up."""
         for name, (values, rows) in gradients.items():
             own = weights[name][rows]

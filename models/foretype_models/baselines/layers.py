@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from foretype_models.baselines.cells import CELLS, Unfolded
-from foretype_models.baselines.descent import Gradient, Gradients, Weights, by_row
+from foretype_models.baselines.descent import Gradient, Gradients, Parameters, by_row
 from foretype_models.tensors.arrays import Floats, Integers
 
 
@@ -56,7 +56,9 @@ class Window(NamedTuple):
 class Pass:
     """The forward and backward pass over a window. Rows are ordered by time, then by lane (batch row)."""
 
-    def __init__(self, design: Design, weights: Weights, window: Window, masks: Floats | None = None) -> None:
+    def __init__(
+        self, design: Design, weights: Parameters, window: Window, masks: Floats | None = None
+    ) -> None:
         carry, recent = window.state
         text = np.concatenate([recent, window.targets])
         ends = np.arange(len(recent), len(text))  # where each target lies

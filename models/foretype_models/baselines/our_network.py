@@ -14,10 +14,10 @@ from foretype_models.baselines.language_model import (
     Preprocessing,
 )
 from foretype_models.baselines.learned_counts import LearnedCounts
-from foretype_models.networks.lstm import anchor_of
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.session import StateCache
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.session import StateCache
+from foretype_models.network.lstm import anchor_of
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_TOKENS, NAME_CLASS
 
@@ -37,8 +37,8 @@ class OurNetwork(LanguageModel):
     It keeps a reader as a cache, so use it from one thread at a time.
     """
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint, self._reader = checkpoint, StateCache(Weights(checkpoint))
+    def __init__(self, checkpoint: PointerCheckpoint) -> None:
+        self.checkpoint, self._reader = checkpoint, StateCache(PointerWeights(checkpoint))
         self.vocabulary = ClosedVocabulary([*FIXED_TOKENS, *self._reader.weights.lexicon.words])
         self.preprocessing = Preprocessing("file", keeps_digits=True)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.baselines.descent import Gradient, Gradients, Weights, by_row
+from foretype_models.baselines.descent import Gradient, Gradients, Parameters, by_row
 from foretype_models.tensors.arrays import Floats, Integers
 
 _NOISE_SHARERS = 50  # tokens that share one draw of noise, so that scoring it is a matrix product
@@ -33,7 +33,7 @@ class Output(ABC):
 
 @dataclass
 class Softmax(Output):
-    weights: Weights
+    weights: Parameters
 
     def distributions(self, hidden: Floats, before: Integers) -> Floats:
         logits = hidden @ self.weights["words"].T

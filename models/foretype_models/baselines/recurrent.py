@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from foretype_models.baselines.descent import Descent, Gradients, Weights
+from foretype_models.baselines.descent import Descent, Gradients, Parameters
 from foretype_models.baselines.language_model import (
     END_ID,
     AdaptiveModel,
@@ -24,7 +24,11 @@ class Recurrent(LanguageModel):
     """With a line as its sentence it reads on through `END`, as White's does. Otherwise it starts afresh."""
 
     def __init__(
-        self, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, design: Design, weights: Weights
+        self,
+        vocabulary: ClosedVocabulary,
+        preprocessing: Preprocessing,
+        design: Design,
+        weights: Parameters,
     ) -> None:
         if {name: array.shape for name, array in weights.items()} != design.shapes(len(vocabulary)):
             raise ValueError("the weights do not fit the design")

@@ -10,9 +10,9 @@ from foretype_models.baselines.kneser_ney import KneserNey, NgramTable
 from foretype_models.baselines.language_model import ClosedVocabulary, LanguageModel, Preprocessing
 from foretype_models.baselines.layers import Design
 from foretype_models.baselines.our_network import OurNetwork
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.tensors.tensor_file import TensorFormat
 
 FORMAT = TensorFormat("language model", 1)
@@ -25,7 +25,7 @@ is_papers_model = FORMAT.holds
 def load_language_model(path: Path) -> LanguageModel:
     """One of the papers' models, or a checkpoint of our network."""
     if not is_papers_model(path):
-        return OurNetwork(Checkpoint.load(path))
+        return OurNetwork(PointerCheckpoint.load(path))
     contents = FORMAT.read(path)
     header = contents.header
     try:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from foretype_models.baselines.descent import Gradient, Gradients, Weights, by_row
+from foretype_models.baselines.descent import Gradient, Gradients, Parameters, by_row
 from foretype_models.baselines.outputs import Output, softmax
 from foretype_models.tensors.arrays import Floats, Integers
 
@@ -29,7 +29,7 @@ def class_bounds(counts: Integers, classes: int) -> list[int]:
 
 
 class WordClasses(Output):
-    def __init__(self, weights: Weights, bounds: Sequence[int]) -> None:
+    def __init__(self, weights: Parameters, bounds: Sequence[int]) -> None:
         self._weights, self._bounds = weights, np.array(bounds)
         self._sizes = np.diff(self._bounds)
         self._members = [slice(start, end) for start, end in pairwise(bounds)]

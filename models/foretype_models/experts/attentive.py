@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.networks import DocumentNetworks
-from foretype_models.experts.neural import StaticNetwork
+from foretype_models.experts.neural import NetworkExpert
 from foretype_models.experts.retriever import Retriever
-from foretype_models.networks.attentive.session import AttentiveSession
-from foretype_models.networks.distribution import PointerDistribution
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.session import AttentiveSession
 
 
-class AttentiveNetwork(StaticNetwork):
+class AttentiveNetwork(NetworkExpert):
     name = "attentive"
-    context_feature_names = (*StaticNetwork.context_feature_names, "present", "retrieved names")
+    context_feature_names = (*NetworkExpert.context_feature_names, "present", "retrieved names")
 
     def __init__(self, networks: DocumentNetworks) -> None:
         super().__init__(networks)
@@ -31,10 +31,10 @@ class AttentiveNetwork(StaticNetwork):
             return [*distribution.summary(), 1, math.log1p(len(self._retriever.memory(context).names)) / 6]
         return [0] * len(self.context_feature_names)
 
-    def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
+    def _distribution(self, context: CompletionContext) -> TokenDistribution | None:
         return context.cached(self._read)
 
-    def _read(self, context: CompletionContext) -> PointerDistribution | None:
+    def _read(self, context: CompletionContext) -> TokenDistribution | None:
         if _is_in_imports(context):
             return None
         return self._session.read(context.prompt, self._retriever.memory(context))

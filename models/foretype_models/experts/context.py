@@ -9,7 +9,7 @@ from foretype_models.java.types.file_analyzer import CursorScope
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.java.types.source_set_view import seen_from
-from foretype_models.networks.interface import Prompt
+from foretype_models.network.interface import Prompt
 from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.file_usage import FileUsage, FileUses
 from foretype_models.project.project_counts import ProjectView

@@ -8,15 +8,15 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.networks.distribution import PointerDistribution
-from foretype_models.networks.lstm import log_softmax
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.lstm import log_softmax
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 
 _PROPOSALS = 36
 
 
-class StaticNetwork(Expert):
+class NetworkExpert(Expert):
     name = "static"
     feature_names = (
         "log probability",
@@ -55,7 +55,7 @@ class StaticNetwork(Expert):
     def context_features(self, context: CompletionContext) -> list[float]:
         return self.networks.static(context).summary()
 
-    def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
+    def _distribution(self, context: CompletionContext) -> TokenDistribution | None:
         return self.networks.static(context)
 
     def _scores(self, context: CompletionContext) -> dict[str, float]:
@@ -63,9 +63,9 @@ class StaticNetwork(Expert):
         return {}
 
 
-class DynamicNetwork(StaticNetwork):
+class DynamicNetwork(NetworkExpert):
     name = "dynamic"
-    context_feature_names = (*StaticNetwork.context_feature_names, "present", "gain")
+    context_feature_names = (*NetworkExpert.context_feature_names, "present", "gain")
 
     def prepare(self, context: CompletionContext) -> Iterator[None]:
         return iter(())  # the static expert prepares both
@@ -79,7 +79,7 @@ class DynamicNetwork(StaticNetwork):
             return [*distribution.summary(), 1, math.tanh(5 * self.networks.dynamic_gain(context))]
         return [0] * len(self.context_feature_names)
 
-    def _distribution(self, context: CompletionContext) -> PointerDistribution | None:
+    def _distribution(self, context: CompletionContext) -> TokenDistribution | None:
         return self.networks.dynamic(context)
 
 

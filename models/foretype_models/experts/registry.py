@@ -5,7 +5,7 @@ from foretype_models.experts.attentive import AttentiveNetwork
 from foretype_models.experts.comments import Comments
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
-from foretype_models.experts.neural import DynamicNetwork, StaticNetwork
+from foretype_models.experts.neural import DynamicNetwork, NetworkExpert
 from foretype_models.experts.order import Order
 from foretype_models.experts.project_ngrams import ProjectNgrams
 from foretype_models.experts.resemblance import Resemblance
@@ -13,7 +13,7 @@ from foretype_models.experts.structure import Structure
 from foretype_models.experts.usage import Usage
 
 EXPERTS: tuple[type[Expert], ...] = (
-    StaticNetwork,
+    NetworkExpert,
     DynamicNetwork,
     AttentiveNetwork,
     FileNgrams,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.syntax.declared_types import TypedTokens
 from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.networks.attentive.inference import AttentiveWeights
-from foretype_models.networks.attentive.inputs import header_of
-from foretype_models.networks.attentive.memory import CHUNK, ChunkReader, Slots
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.inputs import header_of
+from foretype_models.network.memory import CHUNK, ChunkReader, Slots
 from foretype_models.project.record import FileRecord
 from foretype_models.project.retrieval import similar_chunks, similar_files
 from foretype_models.project.snapshot import ProjectSnapshot

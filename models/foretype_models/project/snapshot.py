@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.java.syntax.declarations import Library
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.source_set import SourceSet
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import Weights
 from foretype_models.project.literals import ProjectLiterals
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord
@@ -22,7 +22,7 @@ class ProjectSnapshot:
     counts: ProjectCounts = field(default_factory=lambda: ProjectCounts({}))
     usage: UsageCounts = field(default_factory=UsageCounts)
     types: TypeIndex = field(default_factory=TypeIndex)
-    dynamic: Weights | None = None
+    dynamic: PointerWeights | None = None
     literals: ProjectLiterals = field(default_factory=lambda: ProjectLiterals({}))
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
@@ -44,5 +44,5 @@ class ProjectSnapshot:
     def with_library(self, library: Library, source_sets: Iterable[SourceSet] = ()) -> "ProjectSnapshot":
         return replace(self, types=self.types.with_library(library, source_sets))
 
-    def with_dynamic(self, checkpoint: Checkpoint | None) -> "ProjectSnapshot":
-        return replace(self, dynamic=Weights(checkpoint) if checkpoint else None)
+    def with_dynamic(self, checkpoint: PointerCheckpoint | None) -> "ProjectSnapshot":
+        return replace(self, dynamic=PointerWeights(checkpoint) if checkpoint else None)

@@ -10,7 +10,7 @@ import numpy as np
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.registry import EXPERTS
-from foretype_models.networks.lstm import log_softmax
+from foretype_models.network.lstm import log_softmax
 from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT, CandidateFeatures, FeatureLayout
 from foretype_models.tensors.arrays import Floats
 from foretype_models.tensors.tensor_file import TensorFormat

@@ -8,7 +8,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.networks import DocumentNetworks, NetworkWeights
-from foretype_models.networks.interface import Distribution, Network
+from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats, Integers

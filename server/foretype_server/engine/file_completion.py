@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_server.engine.project import Project
 from foretype_server.engine.resources import SharedResources
 
@@ -29,7 +29,9 @@ class ProjectPool:
         self.learns: dict[Project, bool] = {}  # every open project, and whether it may learn
         self._is_shared = is_shared
 
-    def join(self, static: Checkpoint, path: Path, learn: bool, announce: Callable[[], None]) -> ClientHandle:
+    def join(
+        self, static: PointerCheckpoint, path: Path, learn: bool, announce: Callable[[], None]
+    ) -> ClientHandle:
         alike = (it.resources for it in self.clients if it.resources.static.digest == static.digest)
         client = ClientHandle(
             next(alike, None) or SharedResources(static, path, self._announce), learn, announce

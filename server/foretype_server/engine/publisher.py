@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.memory import release_free_memory
@@ -60,7 +60,7 @@ class SnapshotPublisher:
         with self._lock:  # fine-tuning may have published while this was built
             self.snapshot = replace(snapshot, dynamic=self.snapshot.dynamic)
 
-    def publish_dynamic(self, copy: Checkpoint | None) -> None:
+    def publish_dynamic(self, copy: PointerCheckpoint | None) -> None:
         dynamic = self.snapshot.with_dynamic(copy).dynamic
         with self._lock:
             self.snapshot = replace(self.snapshot, dynamic=dynamic)

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.java.libraries.jdk import jdk_archives
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status
 from foretype_server.indexing.reading import indexing_child
@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 class SharedResources:
-    def __init__(self, static: Checkpoint, static_path: Path, announce: Callable[[], None]) -> None:
+    def __init__(self, static: PointerCheckpoint, static_path: Path, announce: Callable[[], None]) -> None:
         self.static = static
         self.announce = announce  # that the status may have changed
         self.indexer, self.job_runner = indexing_child(), JobRunner(static, static_path)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.completion.items import Completion
 from foretype_models.completion.next_edit.rule import NextEdit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.predictor import Predictor
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
@@ -137,7 +137,7 @@ class Session:
             found = [it.without_imports() for it in found]
         return replace(completion, suggestions=found)
 
-    def continue_line(
+    def inline_completion(
         self, document: Document, offset: int, selected: str, between_tokens: Callable[[], None]
     ) -> Suggestion | None:
         """Returns the predictor's ghost text for a position, less what the settings turn off."""
@@ -145,7 +145,7 @@ class Session:
         if not settings.ghost_text or (query := self._query(document, offset)) is None:
             return None
         session = self.caches.session_of(document)
-        ghost = self.predictor.continue_line(
+        ghost = self.predictor.inline_completion(
             session, query, settings.ghost_threshold, selected, between_tokens
         )
         return ghost.without_imports() if ghost and not settings.auto_import else ghost

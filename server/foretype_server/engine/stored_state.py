@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.builds.build import Build
@@ -34,7 +34,7 @@ def find_root(path: Path) -> Path:
     return next(chain(stored, builds), repository or (path if path.is_dir() else path.parent))
 
 
-def stored_snapshot(file: Path, static: Checkpoint) -> tuple[str, ProjectSnapshot]:
+def stored_snapshot(file: Path, static: PointerCheckpoint) -> tuple[str, ProjectSnapshot]:
     """Returns the file's key, and a snapshot of the stored records that still hold and the nearest files."""
     file = real(file)
     root = find_root(file.parent)

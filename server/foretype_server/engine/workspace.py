@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.project import Project
@@ -17,7 +17,12 @@ _log = logging.getLogger(__name__)
 
 class Workspace:
     def __init__(
-        self, static: Checkpoint, path: Path, learn: bool, on_change: Callable[[], None], pool: ProjectPool
+        self,
+        static: PointerCheckpoint,
+        path: Path,
+        learn: bool,
+        on_change: Callable[[], None],
+        pool: ProjectPool,
     ) -> None:
         """`on_change` is called, from any thread, when the status changes. `pool` holds other editors."""
         self._on_change = on_change

@@ -12,8 +12,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from foretype_models.adaptation.state import Adaptation
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.tensors.tensor_file import NewerFormatError
 from foretype_server.indexing.method_cache import remove_unless_within
 from foretype_server.indexing.record_table import IndexEntry, RecordTable
@@ -92,7 +92,7 @@ class Storage:
             for part in list(self._unwritten):
                 self._save(part, None)
 
-    def changed_adaptation(self, static: Checkpoint) -> Adaptation | None:
+    def changed_adaptation(self, static: PointerCheckpoint) -> Adaptation | None:
         """Returns the stored copy, unless it is damaged or this process has already read or written it."""
         stamp = self._network_stamp()
         if self._refusal or self.erased or stamp in (None, self._network_seen):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from foretype_models.adaptation.state import Adaptation
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.memory import release_free_memory
 from foretype_server.indexing.storage import Storage
@@ -12,7 +12,7 @@ from foretype_server.indexing.storage import Storage
 
 class DynamicCopy:
     def __init__(
-        self, static: Checkpoint, storage: Storage, publish: Callable[[Checkpoint | None], None]
+        self, static: PointerCheckpoint, storage: Storage, publish: Callable[[PointerCheckpoint | None], None]
     ) -> None:
         """`publish` is given the weights that completions should use from then on."""
         self.adaptation = Adaptation(static.digest)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from foretype_models.adaptation.state import Adaptation, Progress
 from foretype_models.adaptation.torch_install import add_torch_to_path, install_torch
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.syntax.declarations import Outline
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import Child
 
@@ -21,7 +21,7 @@ _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(4 << 20), "MALLOC_TRIM_THRESHOLD_"
 class JobRunner:
     """Fine-tunes copies of one static network. All projects that use the network share it."""
 
-    def __init__(self, static: Checkpoint, static_path: Path) -> None:
+    def __init__(self, static: PointerCheckpoint, static_path: Path) -> None:
         self.static, self.static_path = static, static_path
         self.child = Child("learner", idle_seconds=6, cpu_seconds=600, environment=_KEEP_MEMORY)
         self._quiet_at = 0.0
@@ -44,7 +44,7 @@ class JobRunner:
 
 
 def _start_job(
-    static: Checkpoint, adaptation: Adaptation, records: Sequence[FileRecord]
+    static: PointerCheckpoint, adaptation: Adaptation, records: Sequence[FileRecord]
 ) -> Iterator[Progress]:
     add_torch_to_path()
     from foretype_models.adaptation.learner import Learner

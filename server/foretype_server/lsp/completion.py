@@ -63,7 +63,7 @@ class Completions:
         selected = selection["text"] if selection else ""
         if document is None or selected in self._not_continued:
             return []
-        ghost = self._session.continue_line(
+        ghost = self._session.inline_completion(
             document, offset_of(document, params["position"]), selected, self._give_way
         )
         if ghost is None:

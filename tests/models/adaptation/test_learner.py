@@ -6,9 +6,9 @@ import pytest
 from foretype_models.adaptation.learner import ORDINARY_JAVA, Learner
 from foretype_models.adaptation.seen_spans import PASSES
 from foretype_models.adaptation.state import Adaptation
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.session import StateCache
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.project.record import FileRecord
 from foretype_models.text.lexer import FIXED_TOKENS, PLACEHOLDERS, lex
 from support.samples import java_class, random_checkpoint
@@ -18,7 +18,7 @@ PROJECT = [FileRecord.of(java_class(f"Depot{number}")) for number in range(12)]
 
 @pytest.fixture(scope="module")
 def static():
-    return Checkpoint.load()
+    return PointerCheckpoint.load()
 
 
 def learned(static, records, adaptation=None, **options):
@@ -33,7 +33,7 @@ def adapted(static):
 
 
 def loss(checkpoint, text):
-    reader, tokens, total = StateCache(Weights(checkpoint)), lex(text)[:600], 0.0
+    reader, tokens, total = StateCache(PointerWeights(checkpoint)), lex(text)[:600], 0.0
     for at, token in enumerate(tokens):
         reader.read(tokens[:at], from_start=True)
         total -= reader.distribution().score([token])[0]
@@ -45,7 +45,7 @@ def test_the_copy_predicts_a_new_file_of_the_project_better(static, adapted):
 
 
 def test_the_static_network_never_changes(static, adapted):
-    for name, array in Checkpoint.load().weights.items():
+    for name, array in PointerCheckpoint.load().weights.items():
         assert np.array_equal(static.weights[name], array)
 
 

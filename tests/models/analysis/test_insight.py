@@ -10,15 +10,15 @@ from foretype_models.analysis.methods import methods_of
 from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
 from foretype_models.analysis.slots import slots_of
 from foretype_models.analysis.surprise import score_tokens
-from foretype_models.networks.lstm import anchor_of
-from foretype_models.networks.pointer.batched import mean_states, run
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.passage import SEQUEL, distributions, sequel_fits
-from foretype_models.networks.pointer.session import StateCache
+from foretype_models.baselines.pointer.batched import mean_states, run
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.passage import SEQUEL, distributions, sequel_fits
+from foretype_models.baselines.pointer.session import StateCache
+from foretype_models.network.lstm import anchor_of
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START, lex
 from support.samples import java_class, random_checkpoint
 
-WEIGHTS = Weights(random_checkpoint())
+WEIGHTS = PointerWeights(random_checkpoint())
 TOKENS = lex(java_class("Depot", methods=22))
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from foretype_models.baselines.committee import Committee, CommitteeMember
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.baselines.storage import load_language_model
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_training.data.line_corpus import build_line_corpus
 from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig
 from foretype_training.train.baselines.fitting import train

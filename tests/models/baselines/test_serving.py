@@ -53,7 +53,7 @@ def test_earlier_requests_change_no_answer(models, tmp_path):
 
 def test_ghost_text(ngram):
     def ghost(snippet, **options):
-        found = ngram.continue_line(ngram.open(), at(snippet), **options)
+        found = ngram.inline_completion(ngram.open(), at(snippet), **options)
         return found and found.edits[0].text
 
     assert ghost("Sys¦") == "System.out.println("

@@ -68,8 +68,8 @@ def test_an_interrupted_request_resumes_and_gives_the_same_text():
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        predictor.continue_line(session, query, between_tokens=interrupt)
-    assert predictor.continue_line(session, query).edits[0].text == "first(one);\n\t\tsecond(two);"
+        predictor.inline_completion(session, query, between_tokens=interrupt)
+    assert predictor.inline_completion(session, query).edits[0].text == "first(one);\n\t\tsecond(two);"
 
 
 def chosen(*endings):

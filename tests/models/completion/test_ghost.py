@@ -89,7 +89,7 @@ def test_it_invents_no_member_of_a_known_type():
     habit = "  void f(Mystery box) {\n    box.unwrap();\n  }\n" * 5
     text = "final class Box { void open() {} }\nclass A {\n" + habit + "  void g(Box box) {\n    box."
     snapshot = ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
-    ghost = predictor.continue_line(predictor.open(), Query(text, len(text), "A.java", snapshot), 0.01)
+    ghost = predictor.inline_completion(predictor.open(), Query(text, len(text), "A.java", snapshot), 0.01)
     assert ghost.edits[0].text.startswith("open(")
 
 
@@ -97,7 +97,7 @@ def test_it_guesses_no_package_but_takes_the_one_that_the_folders_spell():
     predictor = Predictor()
 
     def ghost(text, key):
-        found = predictor.continue_line(predictor.open(), Query(text, len(text), key), 0.001)
+        found = predictor.inline_completion(predictor.open(), Query(text, len(text), key), 0.001)
         return found.edits[0].text if found else ""
 
     assert ghost("package ", "A.java") == ghost("import com.", "A.java") == ""

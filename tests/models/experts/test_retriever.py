@@ -4,7 +4,7 @@ import pytest
 
 from foretype_models.experts.context import Query
 from foretype_models.experts.retriever import Retriever
-from foretype_models.networks.attentive.inference import AttentiveWeights
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from support.fixed_expert import reciting

@@ -52,7 +52,7 @@ class Editor:
 
     def ghost(self, marked, recited, *others):
         predictor = reciting(recited)
-        ghost = predictor.continue_line(predictor.open(), self.query(marked, *others))
+        ghost = predictor.inline_completion(predictor.open(), self.query(marked, *others))
         return ghost and " ".join([ghost.edits[0].text, *(each.name for each in ghost.imports)])
 
 

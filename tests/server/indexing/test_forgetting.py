@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from foretype_models.adaptation.torch_install import TorchUnavailableError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_server.engine.analysis.neighbours import similar_methods
 from support.client import FORETYPE, eventually
 from support.samples import java_class
@@ -103,7 +103,7 @@ def test_literals_are_never_stored_and_go_with_their_files(folder, start_server,
 
 def test_the_cache_of_similar_goes_with_a_file_that_it_covers(folder, open_editor, monkeypatch):
     def similar(file):
-        similar_methods(Checkpoint.load(folder.weights), file, (1, 30), folder.root, 1)
+        similar_methods(PointerCheckpoint.load(folder.weights), file, (1, 30), folder.root, 1)
         assert cache.exists()
 
     monkeypatch.setattr("foretype_server.engine.analysis.method_vectors._LEAST_CACHED_TOKENS", 0)

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from foretype_models.adaptation.state import FORMAT
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_server.engine import state_commands, stored_state
@@ -292,7 +292,7 @@ def test_a_project_over_its_bound_is_stored_in_part_and_served_whole(folder, ope
 
 def test_stored_snapshot_follows_files_that_have_gone_or_changed(learned):
     def stored():
-        return stored_state.stored_snapshot(learned / "sub/New.java", Checkpoint.load(learned.weights))
+        return stored_state.stored_snapshot(learned / "sub/New.java", PointerCheckpoint.load(learned.weights))
 
     before = learned.stored_bytes()
     (learned / "Yard.java").touch()

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.storage import save_language_model
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_server.indexing.state_folder import StateFolder
 from support.samples import random_attentive_checkpoint
 
@@ -68,7 +68,7 @@ def test_an_attentive_checkpoint_of_ones_own_applies_without_a_restart(start_ser
 
 
 def test_other_weights_apply_without_a_restart(start_server, tmp_path):
-    shipped = Checkpoint.load()
+    shipped = PointerCheckpoint.load()
     blank = replace(shipped, weights={name: 0 * array for name, array in shipped.weights.items()})
     blank.save(tmp_path / "blank.safetensors")
     (tmp_path / "Ledger.java").write_text("class Ledger {}")

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from random import Random
 
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
 
@@ -37,7 +37,7 @@ def register(commands: Commands) -> None:
 def _fit(arguments: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from foretype_models.networks.pointer.inference import Weights
+    from foretype_models.baselines.pointer.inference import PointerWeights
     from foretype_training.evaluation.analysis.surprise_weights import (
         RepairExample,
         fit_feature_weights,
@@ -45,7 +45,7 @@ def _fit(arguments: argparse.Namespace) -> None:
     )
 
     import_module("scipy")  # so that its absence is reported before the work
-    weights, hunks = Weights(Checkpoint.load(arguments.checkpoint)), list[RepairExample]()
+    weights, hunks = PointerWeights(PointerCheckpoint.load(arguments.checkpoint)), list[RepairExample]()
     with threadpool_limits(1):
         for texts in read_projects(arguments.projects).values():
             hunks += repair_examples(weights, texts, arguments.trials, Random(arguments.seed))
@@ -57,12 +57,12 @@ def _fit(arguments: argparse.Namespace) -> None:
 def _measure(arguments: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from foretype_models.networks.pointer.inference import Weights
+    from foretype_models.baselines.pointer.inference import PointerWeights
     from foretype_training.evaluation.analysis.finding_copies import copy_trials
     from foretype_training.evaluation.analysis.finding_mistakes import mistake_trials
     from foretype_training.evaluation.analysis.report import Trial, as_text, summarise
 
-    weights, trials = Weights(Checkpoint.load(arguments.checkpoint)), list[Trial]()
+    weights, trials = PointerWeights(PointerCheckpoint.load(arguments.checkpoint)), list[Trial]()
     with threadpool_limits(1):
         for project, texts in read_projects(arguments.projects).items():
             random = Random(arguments.seed)

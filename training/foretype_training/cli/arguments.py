@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TypeAlias
 
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_training.train.config import SEEDS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"

@@ -5,9 +5,9 @@ import os
 from functools import partial
 from pathlib import Path
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_training.cli.arguments import Commands, add_start, seed
 from foretype_training.data.corpus import Corpus
 from foretype_training.data.line_corpus import LineCorpus
@@ -39,8 +39,8 @@ def _fit(arguments: argparse.Namespace) -> None:
     if arguments.seed is not None:
         config = config.model_copy(update={"seed": arguments.seed})
     corpus = Corpus.open(arguments.corpus)
-    kind = Checkpoint if isinstance(config, FitConfig) else AttentiveCheckpoint
-    path = kind.shipped if arguments.start == Checkpoint.shipped else arguments.start
+    kind = PointerCheckpoint if isinstance(config, FitConfig) else AttentiveCheckpoint
+    path = kind.shipped if arguments.start == PointerCheckpoint.shipped else arguments.start
     start = kind.load(path) if path else None
     from foretype_training.train.fit import (
         TrainingRun,  # torch is slow to import, so mistakes are reported first

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
 from foretype_models.ranking.mixer import FORMAT as MIXER_FORMAT
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
 
 
 def _mixer(arguments: argparse.Namespace) -> None:
-    Checkpoint.load(arguments.checkpoint)
+    PointerCheckpoint.load(arguments.checkpoint)
     projects, checked = read_projects(arguments.projects), read_projects(arguments.check)
     if arguments.ablate and not checked:
         raise ForetypeError("--ablate needs projects to measure on: name them with --check")

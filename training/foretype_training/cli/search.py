@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_training.cli.arguments import Commands, add_start, positive, seed
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig, read_toml
@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
 
 
 def _search(arguments: argparse.Namespace) -> None:
-    start = Checkpoint.load(arguments.start) if arguments.start else None
+    start = PointerCheckpoint.load(arguments.start) if arguments.start else None
     base = FitConfig.load(arguments.config) if arguments.config else FitConfig() if start else _SHORT_RUN
     if arguments.seed is not None:
         base = base.model_copy(update={"seed": arguments.seed})

@@ -4,8 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from foretype_models.adaptation.state import Adaptation
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_training.data.libraries import ExternalLibrary
 from foretype_training.evaluation.files import File
@@ -19,7 +19,7 @@ class ProjectLearner:
     Models with the same checkpoint share one, so it learns each file only once.
     """
 
-    def __init__(self, static: Checkpoint, library: ArchiveLibrary, cache: Path) -> None:
+    def __init__(self, static: PointerCheckpoint, library: ArchiveLibrary, cache: Path) -> None:
         self.snapshot = ProjectSnapshot()
         self._static, self._library, self._cache = static, library, cache
         self._setup: ProjectSetup | None = None

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from foretype_models.experts.context import Query
-from foretype_models.networks.distribution import PointerDistribution
+from foretype_models.network.distribution import TokenDistribution
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.ranker import MixerRanker
 from foretype_models.tensors.arrays import Floats
@@ -32,7 +32,7 @@ class ServedPrediction:
 
     words: list[str]
     probabilities: Floats
-    network: PointerDistribution
+    network: TokenDistribution
     met: tuple[list[str], list[str]]  # the tokens of the project, and of the file so far
     spelling: SpellingModel
 

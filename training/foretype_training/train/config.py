@@ -19,9 +19,9 @@ from pydantic import (
     ValidationError,
 )
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint, PointerConfig
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.attentive.checkpoint import MOST_LAYERS, AttentiveCheckpoint, AttentiveConfig
-from foretype_models.networks.pointer.checkpoint import Checkpoint, NetworkConfig
+from foretype_models.network.checkpoint import MOST_LAYERS, AttentiveCheckpoint, AttentiveConfig
 
 SEEDS = 1 << 32
 Width = Annotated[int, Field(ge=1, le=8192)]
@@ -47,14 +47,14 @@ class StrictTable(BaseModel):
 class ModelConfig(StrictTable):
     names: PositiveInt = 6144
     pieces: NonNegativeInt = 5120
-    embedding: Width = NetworkConfig.embedding
-    hidden: Width = NetworkConfig.hidden
-    summary: Width = NetworkConfig.summary
-    key: Width = NetworkConfig.key
-    window: Annotated[int, Field(ge=0, le=8192)] = NetworkConfig.window
+    embedding: Width = PointerConfig.embedding
+    hidden: Width = PointerConfig.hidden
+    summary: Width = PointerConfig.summary
+    key: Width = PointerConfig.key
+    window: Annotated[int, Field(ge=0, le=8192)] = PointerConfig.window
 
-    def shape(self) -> NetworkConfig:
-        return NetworkConfig(self.embedding, self.hidden, self.summary, self.key, self.window)
+    def shape(self) -> PointerConfig:
+        return PointerConfig(self.embedding, self.hidden, self.summary, self.key, self.window)
 
 
 class AttentiveModelConfig(StrictTable):
@@ -142,7 +142,7 @@ class FitConfig(RunConfig):
     new_vocabulary: bool = False
     model: ModelConfig = ModelConfig()
 
-    def starting_from(self, start: Checkpoint | None) -> "FitConfig":
+    def starting_from(self, start: PointerCheckpoint | None) -> "FitConfig":
         """This config with the shape of `start` and the defaults for fine-tuning. Raises on a mismatch."""
         if start is None:
             return self

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from foretype_models import adaptation, networks
+from foretype_models import adaptation, network
 from foretype_models.adaptation.state import Adaptation
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.project.record import FileRecord
 
 
 def fine_tune(
-    static: Checkpoint, start: Adaptation, records: Sequence[FileRecord], quiet: bool
+    static: PointerCheckpoint, start: Adaptation, records: Sequence[FileRecord], quiet: bool
 ) -> Adaptation:
     from foretype_models.adaptation.learner import Learner  # torch is slow to import
 
@@ -25,7 +25,9 @@ def fine_tune(
     return learner.adaptation
 
 
-def cached_copy(static: Checkpoint, records: Sequence[FileRecord], cache: Path, quiet: bool) -> Adaptation:
+def cached_copy(
+    static: PointerCheckpoint, records: Sequence[FileRecord], cache: Path, quiet: bool
+) -> Adaptation:
     """What fine-tuning on `records` gives. It is read from the folder `cache` if it has been made before."""
     stored = cache / f"{_training_digest(static, records)}.safetensors"
     if not stored.exists():
@@ -34,10 +36,10 @@ def cached_copy(static: Checkpoint, records: Sequence[FileRecord], cache: Path, 
     return Adaptation.load(stored, static)
 
 
-def _training_digest(static: Checkpoint, records: Sequence[FileRecord]) -> str:
+def _training_digest(static: PointerCheckpoint, records: Sequence[FileRecord]) -> str:
     """The cache key of a dynamic copy. It covers the training code too, so that no entry is ever stale."""
     digest = hashlib.sha256(static.digest.encode())
-    for folder in (*adaptation.__path__, *networks.__path__):
+    for folder in (*adaptation.__path__, *network.__path__):
         for source in sorted([*Path(folder).rglob("*.py"), *Path(folder).glob("*.txt")]):
             digest.update(source.read_bytes())
     for record in records:

@@ -11,10 +11,10 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.checkpoint import BaseCheckpoint
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.network.base_checkpoint import BaseCheckpoint
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.attentive.task import AttentiveTask
 from foretype_training.train.config import AttentiveFitConfig, FitConfig, RunConfig
@@ -41,7 +41,7 @@ class TrainingRun:
         corpus: Corpus,
         config: FitConfig | AttentiveFitConfig,
         folder: Path,
-        start: Checkpoint | AttentiveCheckpoint | None = None,
+        start: PointerCheckpoint | AttentiveCheckpoint | None = None,
         validated_as: FitConfig | None = None,
     ) -> None:
         """Prepares a run, or resumes the one in `folder`.
@@ -55,7 +55,7 @@ class TrainingRun:
             config = config.starting_from(start)
             new_task = partial(PointerTask, corpus, config, self.processes, start, validated_as or config)
         else:
-            assert not isinstance(start, Checkpoint)
+            assert not isinstance(start, PointerCheckpoint)
             config = config.starting_from(start)
             new_task = partial(AttentiveTask, corpus, config, self.processes, start)
         self.config, self.folder = config, RunFolder(folder, config, corpus, start)
@@ -90,7 +90,7 @@ class TrainingRun:
         return self.folder.best
 
     def _validate_start(self) -> Validation:
-        if isinstance(self.task, PointerTask) and isinstance(self.start, Checkpoint):
+        if isinstance(self.task, PointerTask) and isinstance(self.start, PointerCheckpoint):
             return self.task.validate_start(self.start)  # its vocabulary may not be the run's
         return self.task.validate()
 

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from foretype_models.networks.torch_layers import has_fast_bf16
+from foretype_models.network.torch_layers import has_fast_bf16
 
 _MOMENTUM = 0.95
 _QUINTIC, _ITERATIONS = (3.4445, -4.7750, 2.0315), 5

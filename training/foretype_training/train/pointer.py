@@ -7,11 +7,11 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from foretype_models.adaptation.trainer import network_of
-from foretype_models.networks.batches import BatchStream
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.module import Network, RecurrentState
-from foretype_models.networks.pointer.objective import Objective, Outcome
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.baselines.pointer.batches import BatchStream
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.module import PointerModule, RecurrentState
+from foretype_models.baselines.pointer.objective import Objective, Outcome
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.distributed import ProcessGroup
@@ -33,7 +33,7 @@ class PointerTask:
         corpus: Corpus,
         config: FitConfig,
         processes: ProcessGroup,
-        start: Checkpoint | None,
+        start: PointerCheckpoint | None,
         layout: FitConfig,
     ) -> None:
         """Held-out files are batched as the config `layout` says."""
@@ -47,7 +47,7 @@ class PointerTask:
         )
         self.vocabulary = _vocabulary(corpus, config, start)
         torch.manual_seed(config.seed)
-        self.network = Network(config.model.shape(), self.vocabulary.rows, config.dropout).to(
+        self.network = PointerModule(config.model.shape(), self.vocabulary.rows, config.dropout).to(
             processes.device
         )
         if start:
@@ -66,14 +66,14 @@ class PointerTask:
     def validate(self) -> Validation:
         return _validate(self.objective, self._dev_batches, self._processes)
 
-    def validate_start(self, start: Checkpoint) -> Validation:
+    def validate_start(self, start: PointerCheckpoint) -> Validation:
         """Measures the starting checkpoint, with this run's negatives so that the losses compare."""
         network = network_of(start).to(self._processes.device)
         objective = Objective(network, start.vocabulary, self._corpus.words, negatives=self.vocabulary.names)
         return _validate(objective, self._dev_batches, self._processes)
 
-    def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.network.shape, self.vocabulary, self.network.weights())
+    def checkpoint(self) -> PointerCheckpoint:
+        return PointerCheckpoint(self.network.shape, self.vocabulary, self.network.weights())
 
     def carried(self) -> dict[str, Tensor]:
         state = self.network.blank(self._config.lanes)
@@ -87,7 +87,7 @@ class PointerTask:
         self.state = _rows_of(RecurrentState(**carried), self._own)
 
 
-def _vocabulary(corpus: Corpus, config: FitConfig, start: Checkpoint | None) -> Vocabulary:
+def _vocabulary(corpus: Corpus, config: FitConfig, start: PointerCheckpoint | None) -> Vocabulary:
     if start and not config.new_vocabulary:
         return start.vocabulary
     chosen = choose_vocabulary(corpus, config.model.names, config.model.pieces)

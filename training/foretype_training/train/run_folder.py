@@ -9,10 +9,10 @@ from typing import Any
 import torch
 from torch.optim import Optimizer
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.checkpoint import BaseCheckpoint
-from foretype_models.networks.pointer.checkpoint import Checkpoint
+from foretype_models.network.base_checkpoint import BaseCheckpoint
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig, RunConfig
@@ -40,7 +40,7 @@ class RunFolder:
         if self._saved and (part := differing_part(self._saved.header, self._origin)):
             raise ForetypeError(f"{path} holds a run with another {part}: choose a new folder")
         if self.best.exists():
-            kind = AttentiveCheckpoint if AttentiveCheckpoint.format.holds(self.best) else Checkpoint
+            kind = AttentiveCheckpoint if AttentiveCheckpoint.format.holds(self.best) else PointerCheckpoint
             if differing_part(kind.load(self.best).origin, self._origin):
                 raise ForetypeError(f"{path} holds the checkpoint of another run: choose a new folder")
         elif self._saved and self._saved.header["progress"]["best_loss"] < math.inf:

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.pieces import pieces_of

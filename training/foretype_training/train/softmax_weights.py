@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foretype_models.networks.lstm import log_softmax
+from foretype_models.network.lstm import log_softmax
 from foretype_models.tensors.arrays import Floats
 
 

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from torch import Tensor
 from torch.optim import Optimizer
 
-from foretype_models.networks.checkpoint import BaseCheckpoint
-from foretype_models.networks.torch_layers import EmbeddingNetwork
+from foretype_models.network.base_checkpoint import BaseCheckpoint
+from foretype_models.network.torch_layers import EmbeddingNetwork
 from foretype_training.train.distributed import SharedObjective
 
 

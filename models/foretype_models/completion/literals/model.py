@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.completion.literals.candidates import FEATURE_NAMES, LiteralPlace, literal_candidates
-from foretype_models.networks.lstm import log_softmax
+from foretype_models.network.lstm import log_softmax
 
 # Fitted by `foretype-train literals`.
 WEIGHTS = {

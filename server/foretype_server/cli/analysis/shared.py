@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from foretype_models.networks.pointer.checkpoint import Checkpoint
-    from foretype_models.networks.pointer.inference import Weights
+    from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+    from foretype_models.baselines.pointer.inference import PointerWeights
 
 
 def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JSON list") -> None:
@@ -17,16 +17,16 @@ def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JS
     command.add_argument("--checkpoint", type=Path, metavar="PATH", help="use these weights")
 
 
-def load_checkpoint(arguments: argparse.Namespace) -> "Checkpoint":
-    from foretype_models.networks.pointer.checkpoint import SHIPPED_CHECKPOINT, Checkpoint
+def load_checkpoint(arguments: argparse.Namespace) -> "PointerCheckpoint":
+    from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
 
-    return Checkpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT)
+    return PointerCheckpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT)
 
 
-def load_weights(arguments: argparse.Namespace) -> "Weights":
-    from foretype_models.networks.pointer.inference import Weights
+def load_weights(arguments: argparse.Namespace) -> "PointerWeights":
+    from foretype_models.baselines.pointer.inference import PointerWeights
 
-    return Weights(load_checkpoint(arguments))
+    return PointerWeights(load_checkpoint(arguments))
 
 
 def shown(file: Path) -> str:

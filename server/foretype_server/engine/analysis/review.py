@@ -11,8 +11,8 @@ from tqdm import tqdm
 from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import LINE_END, Listing
 from foretype_models.analysis.surprise import TokenScore, score_tokens, worst_of_each_line
+from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.inference import Weights
 from foretype_models.text.lexer import lex
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.engine.analysis.changes import Change
@@ -27,7 +27,7 @@ class SuspectLine:
     scored: TokenScore
 
 
-def review(weights: Weights, changes: Sequence[Change], count: int) -> list[SuspectLine]:
+def review(weights: PointerWeights, changes: Sequence[Change], count: int) -> list[SuspectLine]:
     """Returns the worst lines, worst first. The dynamic copy is not used: it may have learned the mistake."""
     projects: dict[Path, ProjectCloze] = {}
     worst: list[SuspectLine] = []

@@ -8,8 +8,8 @@ import numpy as np
 from foretype_models.analysis.likeness import MethodIndex, unit
 from foretype_models.analysis.listing import Listing, Member
 from foretype_models.analysis.methods import MOST_TOKENS, anonymised
-from foretype_models.networks.pointer.batched import mean_states
-from foretype_models.networks.pointer.inference import Weights
+from foretype_models.baselines.pointer.batched import mean_states
+from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread, statements_of
 from foretype_training.evaluation.analysis.report import Trial
@@ -18,7 +18,12 @@ _LEAST_TOKENS, _LEAST_STATEMENTS = 20, 3
 
 
 def copy_trials(
-    weights: Weights, project: str, texts: Mapping[str, str], pool_size: int, count: int, random: Random
+    weights: PointerWeights,
+    project: str,
+    texts: Mapping[str, str],
+    pool_size: int,
+    count: int,
+    random: Random,
 ) -> Iterator[Trial]:
     files, pool = _pool(texts, pool_size, random)
     fit = [row for row, it in enumerate(pool) if it.variables and len(statements_of(it)) >= _LEAST_STATEMENTS]

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from foretype_models.java.syntax.declared_types import TypedTokens
-from foretype_models.networks.attentive.inputs import (
+from foretype_models.network.inputs import (
     BELOW,
     DISTANCE,
     ELSEWHERE,
@@ -19,7 +19,7 @@ from foretype_models.networks.attentive.inputs import (
     header_of,
     match_keys,
 )
-from foretype_models.networks.attentive.module import Inputs
+from foretype_models.network.module import Inputs
 from foretype_models.tensors.arrays import Integers
 from foretype_models.text.lexer import FIXED_TOKENS, NAME_CLASS, START
 from foretype_training.train.attentive.groups import tf_idf

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from foretype_models.networks.attentive.module import AttentiveModule
-from foretype_models.networks.vocabulary import WHOLE, Vocabulary
+from foretype_models.network.module import AttentiveModule
+from foretype_models.network.vocabulary import WHOLE, Vocabulary
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_training.train.attentive.batches import GroupBatch
 

@@ -8,9 +8,9 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.attentive.module import AttentiveModule
-from foretype_models.networks.torch_layers import has_fast_bf16
+from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.module import AttentiveModule
+from foretype_models.network.torch_layers import has_fast_bf16
 from foretype_training.data.corpus import Corpus
 from foretype_training.data.split import CorpusFile
 from foretype_training.train.attentive.batches import GroupBatch, batch_of

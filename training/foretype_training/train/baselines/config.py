@@ -90,8 +90,8 @@ class CommitteeConfig(_Model):
         return self
 
 
-NetworkConfig = ElmanConfig | DamConfig
-TrainedConfig = NgramConfig | NetworkConfig
+PointerConfig = ElmanConfig | DamConfig
+TrainedConfig = NgramConfig | PointerConfig
 PapersConfig = TrainedConfig | CommitteeConfig
 _KINDS: dict[str, type[PapersConfig]] = {
     "ngram": NgramConfig,

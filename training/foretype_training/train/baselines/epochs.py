@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foretype_models.baselines.descent import Descent, Weights
+from foretype_models.baselines.descent import Descent, Parameters
 from foretype_models.baselines.language_model import END_ID, ClosedVocabulary, Preprocessing
 from foretype_models.baselines.layers import Design, Window
 from foretype_models.baselines.outputs import NoiseContrast
 from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.baselines.word_classes import class_bounds
 from foretype_models.tensors.arrays import Flags, Integers
-from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NetworkConfig
+from foretype_training.train.baselines.config import DamConfig, ElmanConfig, PointerConfig
 
 _SHUFFLED_RUN = 1000  # tokens that stay together, so that an epoch does not end on one project
 _SCORING_ROWS, _SCORING_STEPS = 64, 32
 
 
 def untrained(
-    config: NetworkConfig, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, train: Integers
+    config: PointerConfig, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, train: Integers
 ) -> Recurrent:
     """Initialises a network, so that it predicts each word by its frequency."""
     counts = _counts(train, len(vocabulary), preprocessing)
@@ -29,7 +29,7 @@ def untrained(
     else:
         design = Design("lstm" if config.kind == "lstm" else "tanh", *common)
     random = np.random.default_rng(config.seed)
-    weights: Weights = {}
+    weights: Parameters = {}
     for name, shape in design.shapes(len(vocabulary)).items():
         weights[name] = np.zeros(shape, np.float32)
         if "bias" not in name and "direct" not in name:
@@ -45,7 +45,7 @@ def untrained(
 
 
 def train_epoch(
-    network: Recurrent, config: NetworkConfig, train: Integers, descent: Descent, rate: float, epoch: int
+    network: Recurrent, config: PointerConfig, train: Integers, descent: Descent, rate: float, epoch: int
 ) -> None:
     random = np.random.default_rng([config.seed, epoch])
     output, dropout = network.output, 0.0

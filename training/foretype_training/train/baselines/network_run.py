@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from foretype_models.baselines.descent import Descent, Weights
+from foretype_models.baselines.descent import Descent, Parameters
 from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.errors import ForetypeError
 from foretype_models.tensors.arrays import Integers
 from foretype_models.tensors.tensor_file import TensorFormat
-from foretype_training.train.baselines.config import ElmanConfig, NetworkConfig
+from foretype_training.train.baselines.config import ElmanConfig, PointerConfig
 from foretype_training.train.baselines.epochs import mean_loss, train_epoch
 
 FORMAT = TensorFormat("network run", 1)
@@ -29,7 +29,7 @@ class EpochProgress:
 
 
 class NetworkRun:
-    def __init__(self, network: Recurrent, config: NetworkConfig, train: Integers, dev: Integers) -> None:
+    def __init__(self, network: Recurrent, config: PointerConfig, train: Integers, dev: Integers) -> None:
         self.network, self.config, self.train, self.dev = network, config, train, dev
         if isinstance(config, ElmanConfig):
             self.descent = Descent(config.optimizer, {}, config.l2)
@@ -79,7 +79,7 @@ class NetworkRun:
             progress.is_over = progress.stale_epochs >= config.patience
         progress.is_over |= progress.epoch >= config.epochs
 
-    def _parts(self) -> dict[str, Weights]:
+    def _parts(self) -> dict[str, Parameters]:
         return {"weights": self.network.weights, "best": self.best, "squares": self.descent.squares}
 
     def _save(self, path: Path) -> None:
@@ -96,5 +96,5 @@ class NetworkRun:
         self.progress = EpochProgress(**saved.header)
 
 
-def _copied(weights: Weights) -> Weights:
+def _copied(weights: Parameters) -> Parameters:
     return {name: array.copy() for name, array in weights.items()}

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from foretype_models.networks.torch_layers import has_fast_bf16
+from foretype_models.network.torch_layers import has_fast_bf16
 from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT
 from foretype_models.ranking.mixer import layer_shapes
 from foretype_models.tensors.arrays import Floats

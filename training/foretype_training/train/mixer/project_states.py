@@ -7,15 +7,15 @@ from itertools import accumulate
 from random import Random
 from typing import Literal
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.syntax.declarations import Library
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.lexer import PLACEHOLDERS
 from foretype_training.data.libraries import ExternalLibrary
 
 Stage = Literal["unknown", "junk", "begun", "counted", "learned"]
-FineTune = Callable[[Sequence[FileRecord]], Checkpoint | None]
+FineTune = Callable[[Sequence[FileRecord]], PointerCheckpoint | None]
 _HELD_ONE_IN = 5
 _JUNK_FILES = 4
 _BEGUN_WITH = (2000, 5000, 12_000)  # tokens

@@ -7,8 +7,8 @@ from typing import Any
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.pointer.checkpoint import Checkpoint
 from foretype_training.train.config import FitConfig, first_problem
 
 DEFAULT_SPACE = {
@@ -38,7 +38,9 @@ class Space:
     distributions: dict[str, BaseDistribution]  # by key, such as `dropout` or `model.hidden`
 
     @staticmethod
-    def parse(table: Mapping[str, Any], source: str, base: FitConfig, start: Checkpoint | None) -> "Space":
+    def parse(
+        table: Mapping[str, Any], source: str, base: FitConfig, start: PointerCheckpoint | None
+    ) -> "Space":
         """Reads a space from TOML. Raises unless `fit` accepts every choice and both ends of every range."""
         space, defaults = Space(base, {}), _flattened(base.model_dump())
         try:

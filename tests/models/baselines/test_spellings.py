@@ -1,6 +1,6 @@
 import numpy as np
 
-from foretype_models.networks.spellings import Spellings
+from foretype_models.baselines.pointer.spellings import Spellings
 from foretype_models.text.lexer import FIXED_TOKENS
 from support.samples import NOUNS, random_checkpoint
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.java.syntax.declared_types import TypedTokens
-from foretype_models.networks.attentive.inference import AttentiveWeights
-from foretype_models.networks.attentive.inputs import MATCH_KEYS, gram_keys, match_keys
-from foretype_models.networks.lstm import LSTM
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.inputs import MATCH_KEYS, gram_keys, match_keys
+from foretype_models.network.lstm import LSTM
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import is_name
 from foretype_models.text.token_buffer import shared_prefix

@@ -5,11 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
-from foretype_models.networks.distribution import PointerDistribution
-from foretype_models.networks.lstm import State, anchor_of
-from foretype_models.networks.pointer.batched import BATCH_SIZE, run
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.session import StateCache
+from foretype_models.baselines.pointer.batched import BATCH_SIZE, run
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.session import StateCache
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.lstm import State, anchor_of
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START
 
@@ -18,8 +18,8 @@ _STRETCH = 48  # a change is read after one to two of these, which lets a file b
 
 
 def distributions(
-    weights: Weights, tokens: list[str], places: Sequence[int]
-) -> Iterator[PointerDistribution]:
+    weights: PointerWeights, tokens: list[str], places: Sequence[int]
+) -> Iterator[TokenDistribution]:
     """For the token at each place, just as completion would see it. `places` ascend."""
     cache = StateCache(weights)
     for anchor, group in groupby(places, anchor_of):
@@ -30,13 +30,13 @@ def distributions(
             yield cache.distribution()
 
 
-def likely_names(distribution: PointerDistribution, count: int) -> list[str]:
+def likely_names(distribution: TokenDistribution, count: int) -> list[str]:
     """The best `count` to copy, and as many to generate."""
     copied = sorted(distribution.copied, key=distribution.copied.__getitem__, reverse=True)[:count]
     return [*copied, *distribution.weights.lexicon.best(distribution.generated, "", count)]
 
 
-def sequel_fits(weights: Weights, tokens: list[str], changes: Sequence[tuple[int, str]]) -> Floats:
+def sequel_fits(weights: PointerWeights, tokens: list[str], changes: Sequence[tuple[int, str]]) -> Floats:
     """With each token put at its place, the log-probability of the classes of the next few."""
     fits = np.zeros(len(changes), np.float32)
     for first in range(0, len(changes), 4 * BATCH_SIZE):
@@ -54,7 +54,7 @@ def sequel_fits(weights: Weights, tokens: list[str], changes: Sequence[tuple[int
     return fits
 
 
-def _states_before(weights: Weights, tokens: list[str], places: list[int]) -> State:
+def _states_before(weights: PointerWeights, tokens: list[str], places: list[int]) -> State:
     marked = [START, *tokens, *[START] * 2 * _STRETCH]  # marked[at] comes before tokens[at]
     origins = np.maximum(np.array(places) // _STRETCH - 1, 0) * _STRETCH
     distinct, rows = np.unique(origins, return_inverse=True)

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from foretype_models.networks.embeddings import Embeddings
-from foretype_models.networks.lstm import LSTM, log_softmax, rms_norm, silu
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.session import PointerSession
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.session import PointerSession
+from foretype_models.network.embeddings import Embeddings
+from foretype_models.network.lstm import LSTM, log_softmax, rms_norm, silu
 from foretype_models.tensors.arrays import Floats
 
 
-class Weights(Embeddings):
+class PointerWeights(Embeddings):
     """A checkpoint laid out for serving. It never changes, so all documents can share it."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: PointerCheckpoint) -> None:
         super().__init__(checkpoint.vocabulary, checkpoint.weights["table"])
         self.shape, self.arrays = checkpoint.shape, checkpoint.weights
         self.lstm = LSTM(self.arrays)

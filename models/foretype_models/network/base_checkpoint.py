@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 import numpy as np
 
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.arrays import Floats
 from foretype_models.tensors.tensor_file import TensorFormat, Tensors
 

@@ -3,12 +3,12 @@
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from foretype_models.networks.attentive.inputs import RELATIONS
-from foretype_models.networks.checkpoint import BaseCheckpoint, lstm_shapes
+from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
+from foretype_models.network.inputs import RELATIONS
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.lexer import NAME_CLASS
 
-SHIPPED_ATTENTIVE = Path(__file__).parents[2] / "weights" / "attentive.safetensors"
+SHIPPED_ATTENTIVE = Path(__file__).parents[1] / "weights" / "attentive.safetensors"
 MOST_LAYERS = 64
 
 

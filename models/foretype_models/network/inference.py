@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.java.syntax.declared_types import UNTYPED, DeclaredType
-from foretype_models.networks.attentive.checkpoint import AttentiveCheckpoint
-from foretype_models.networks.attentive.inputs import RELATIONS
-from foretype_models.networks.embeddings import Embeddings
-from foretype_models.networks.lstm import LSTM, log_softmax, rms_norm, silu
+from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.embeddings import Embeddings
+from foretype_models.network.inputs import RELATIONS
+from foretype_models.network.lstm import LSTM, log_softmax, rms_norm, silu
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import START
 

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from foretype_models.networks.lstm import State
-from foretype_models.networks.pointer.inference import Weights
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.network.lstm import State
 from foretype_models.tensors.arrays import Floats
 
 BATCH_SIZE = 256
 
 
-def run(weights: Weights, sequences: Sequence[Sequence[str]], start: State | None = None) -> Iterator[State]:
+def run(
+    weights: PointerWeights, sequences: Sequence[Sequence[str]], start: State | None = None
+) -> Iterator[State]:
     """After each step, the state of the sequences that are still going. The longest must come first."""
     index: dict[str, int] = {}
     ids = np.zeros((len(sequences[0]), len(sequences)), np.int64)
@@ -28,7 +30,7 @@ def run(weights: Weights, sequences: Sequence[Sequence[str]], start: State | Non
         yield hidden, cell
 
 
-def mean_states(weights: Weights, sequences: Sequence[Sequence[str]]) -> Floats:
+def mean_states(weights: PointerWeights, sequences: Sequence[Sequence[str]]) -> Floats:
     """[sequences, hidden]: Dam et al.'s mean pooling. Each sequence is read from a blank state."""
     order = sorted(range(len(sequences)), key=lambda number: -len(sequences[number]))
     means = np.zeros((len(sequences), weights.shape.hidden), np.float32)

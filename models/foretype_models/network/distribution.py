@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from foretype_models.networks.embeddings import Embeddings
+from foretype_models.network.embeddings import Embeddings
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, PLACEHOLDERS
 from foretype_models.text.word_list import WordList
@@ -16,7 +16,7 @@ _SHARES = (10, 14, 12)  # of the top tokens: fixed ones, generated names, copied
 
 
 @dataclass(frozen=True)
-class PointerDistribution:
+class TokenDistribution:
     """`generated` and `copied` are conditional on a name coming next, and together sum to one."""
 
     weights: Embeddings
@@ -30,7 +30,7 @@ class PointerDistribution:
     @staticmethod
     def of(
         weights: Embeddings, classes: Floats, query: Floats, names: list[str], copies: Floats
-    ) -> "PointerDistribution":
+    ) -> "TokenDistribution":
         """Takes one softmax over generating each name of the lexicon and the logits of copying `names`."""
         generated = weights.lexicon_vectors @ query
         top = max(generated.max(initial=-1e4), copies.max(initial=-1e4))
@@ -39,7 +39,7 @@ class PointerDistribution:
         for name, probability in zip(names, np.exp(copies - normaliser).tolist(), strict=True):
             copied[name] = copied.get(name, 0.0) + probability
         copied = dict(sorted(copied.items(), key=itemgetter(1), reverse=True))
-        return PointerDistribution(weights, classes, query, normaliser, generated - normaliser, copied)
+        return TokenDistribution(weights, classes, query, normaliser, generated - normaliser, copied)
 
     def summary(self) -> list[float]:
         """The probabilities that a name comes, that a literal does, and that a name is copied."""

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.networks.distribution import PointerDistribution
-from foretype_models.networks.interface import Prompt
-from foretype_models.networks.lstm import ANCHOR_STRIDE, anchor_of
-from foretype_models.networks.pointer.checkpoint import MATCH_DEPTH
+from foretype_models.baselines.pointer.checkpoint import MATCH_DEPTH
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.interface import Prompt
+from foretype_models.network.lstm import ANCHOR_STRIDE, anchor_of
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START
 from foretype_models.text.token_buffer import shared_prefix
 
 if TYPE_CHECKING:
-    from foretype_models.networks.pointer.inference import Weights
+    from foretype_models.baselines.pointer.inference import PointerWeights
 
 _TOKENS_AT_A_TIME = 24
 _MOST_TOKENS = 2 * ANCHOR_STRIDE + 64  # with room for the start marker and ghost text
@@ -24,7 +24,7 @@ _LOOK_AHEAD = 96  # tokens before the anchor moves, at which reading from the ne
 class PointerSession:
     """Has a cache for the present anchor and one for the next, which is filled before typing gets there."""
 
-    def __init__(self, weights: "Weights") -> None:
+    def __init__(self, weights: "PointerWeights") -> None:
         self.weights = weights
         self._caches: dict[int, StateCache] = {}
 
@@ -33,7 +33,7 @@ class PointerSession:
         for anchor in sorted({anchor_of(above), anchor_of(above + _LOOK_AHEAD)}):
             yield from self._cache_at(anchor).read_gradually(prompt.tokens_from(anchor), anchor == 0)
 
-    def read(self, prompt: Prompt) -> PointerDistribution:
+    def read(self, prompt: Prompt) -> TokenDistribution:
         return self._advance(prompt).distribution()
 
     def class_loss(self, prompt: Prompt) -> float:
@@ -57,7 +57,7 @@ class PointerSession:
 class StateCache:
     """Keeps the state after each token it has read, so that only a changed tail is run again."""
 
-    def __init__(self, weights: "Weights") -> None:
+    def __init__(self, weights: "PointerWeights") -> None:
         self.weights, shape = weights, weights.shape
         self.tokens: list[str] = []
         self._length = 0  # how many of them lie before the cursor
@@ -93,11 +93,11 @@ class StateCache:
         rows = np.arange(1, self._length)
         return -float(self._classes[rows, np.minimum(self._ids[rows], NAME_CLASS)].sum())
 
-    def distribution(self) -> PointerDistribution:
+    def distribution(self) -> TokenDistribution:
         weights, projected = self.weights, self._projected[self._length]
         slots, copies = self._copies(weights.linear("ask", projected))
         classes, names = self._classes[self._length].copy(), [self.tokens[slot] for slot in slots.tolist()]
-        return PointerDistribution.of(weights, classes, weights.linear("generate", projected), names, copies)
+        return TokenDistribution.of(weights, classes, weights.linear("generate", projected), names, copies)
 
     def _copies(self, pointer_query: Floats) -> tuple[Integers, Floats]:
         """The positions of the latest names, and the logit of copying each."""

@@ -6,8 +6,9 @@ import numpy as np
 
 from foretype_models.java.syntax.declared_types import TypedTokens
 from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.networks.attentive.inference import AttentiveWeights
-from foretype_models.networks.attentive.inputs import (
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.inputs import (
     BELOW,
     DISTANCE,
     ELSEWHERE,
@@ -17,9 +18,8 @@ from foretype_models.networks.attentive.inputs import (
     header_of,
     match_keys,
 )
-from foretype_models.networks.attentive.memory import CHUNK, BackwardReader, ChunkReader, Slots
-from foretype_models.networks.distribution import PointerDistribution
-from foretype_models.networks.interface import Prompt
+from foretype_models.network.interface import Prompt
+from foretype_models.network.memory import CHUNK, BackwardReader, ChunkReader, Slots
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import NAME_CLASS, START
 from foretype_models.text.token_buffer import shared_prefix
@@ -50,7 +50,7 @@ class AttentiveSession:
             yield from chunk.read_gradually(self._text)
         yield from self._below.read_gradually(_tokens_below(prompt))
 
-    def read(self, prompt: Prompt, retrieved: Slots | None = None) -> PointerDistribution:
+    def read(self, prompt: Prompt, retrieved: Slots | None = None) -> TokenDistribution:
         """Predicts the next token. `retrieved` is the memory of other files."""
         retrieved = retrieved or Slots.empty(self.weights)
         weights, text, chunks = self.weights, self._text, self._chunks_for(prompt)
@@ -60,10 +60,10 @@ class AttentiveSession:
         state, classes = weights.cursor(chunks[-1].state, self._below.state)
         if classes[NAME_CLASS] < _NO_NAME_COMES:
             nothing = np.zeros(weights.config.embedding, np.float32)
-            return PointerDistribution.of(weights, classes, nothing, [], nothing[:0])
+            return TokenDistribution.of(weights, classes, nothing, [], nothing[:0])
         memory = Slots.joined([retrieved, *(chunk.slots for chunk in chunks), self._below.slots])
         query, copies = weights.attend(state, memory.entries, self._relations(memory, len(retrieved.names)))
-        return PointerDistribution.of(weights, classes, query, memory.names, copies)
+        return TokenDistribution.of(weights, classes, query, memory.names, copies)
 
     def _relations(self, memory: Slots, above: int) -> Floats:
         """[RELATIONS, slots]. This file's slots start at index `above`."""

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from foretype_models.networks.batches import HISTORY, Batch
-from foretype_models.networks.pointer.module import ALL_ROWS, Network, NetworkOutput, RecurrentState
-from foretype_models.networks.spellings import Spellings
-from foretype_models.networks.torch_layers import NEVER, has_fast_bf16
-from foretype_models.networks.vocabulary import WHOLE, Vocabulary
+from foretype_models.baselines.pointer.batches import HISTORY, Batch
+from foretype_models.baselines.pointer.module import ALL_ROWS, NetworkOutput, PointerModule, RecurrentState
+from foretype_models.baselines.pointer.spellings import Spellings
+from foretype_models.network.torch_layers import NEVER, has_fast_bf16
+from foretype_models.network.vocabulary import WHOLE, Vocabulary
 from foretype_models.tensors.arrays import Flags
 from foretype_models.text.lexer import NAME_CLASS
 
@@ -35,7 +35,7 @@ class Objective:
 
     def __init__(
         self,
-        network: Network,
+        network: PointerModule,
         vocabulary: Vocabulary,
         words: Sequence[str],
         name_dropout: float = 0.0,

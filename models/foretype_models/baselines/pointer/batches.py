@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from foretype_models.networks.pointer.checkpoint import MATCH_DEPTH
+from foretype_models.baselines.pointer.checkpoint import MATCH_DEPTH
 from foretype_models.tensors.arrays import Flags, Integers
 
 HISTORY = MATCH_DEPTH + 1

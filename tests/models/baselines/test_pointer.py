@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import torch
 
+from foretype_models.baselines.pointer.batches import BatchStream
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.baselines.pointer.module import PointerModule
+from foretype_models.baselines.pointer.objective import Objective
+from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
-from foretype_models.networks.batches import BatchStream
-from foretype_models.networks.pointer.checkpoint import Checkpoint
-from foretype_models.networks.pointer.inference import Weights
-from foretype_models.networks.pointer.module import Network
-from foretype_models.networks.pointer.objective import Objective
-from foretype_models.networks.pointer.session import StateCache
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.tensor_file import NewerFormatError, TensorFormat
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name, lex
 from support.samples import java_class, random_checkpoint
@@ -29,8 +29,8 @@ def test_serving_gives_the_probabilities_of_training():
     small = random_checkpoint()
     vocabulary = Vocabulary(sorted(set(filter(is_name, TOKENS))), small.vocabulary.pieces)
     table = np.random.default_rng(1).normal(0, 0.3, (vocabulary.rows, 12)).astype(np.float32)
-    checkpoint = Checkpoint(small.shape, vocabulary, {**small.weights, "table": table})
-    network = Network(checkpoint.shape, vocabulary.rows).eval()
+    checkpoint = PointerCheckpoint(small.shape, vocabulary, {**small.weights, "table": table})
+    network = PointerModule(checkpoint.shape, vocabulary.rows).eval()
     network.load_weights(checkpoint.weights)
     words = [*FIXED_TOKENS, *vocabulary.names]
     lanes = BatchStream(np.array([words.index(token) for token in TOKENS]), [(0, len(TOKENS))], 1, 16)
@@ -40,7 +40,7 @@ def test_serving_gives_the_probabilities_of_training():
             outcome = objective.evaluate(lanes[step], carry)
             carry, trained = outcome.reading.state, trained + float(outcome.loss)
 
-    reader, served = StateCache(Weights(checkpoint)), 0.0
+    reader, served = StateCache(PointerWeights(checkpoint)), 0.0
     for at, token in enumerate(TOKENS):
         forecast = forecast_after(reader, TOKENS[:at])
         served -= forecast.classes[FIXED_INDEX.get(token, NAME_CLASS)]
@@ -50,13 +50,13 @@ def test_serving_gives_the_probabilities_of_training():
 
 
 def test_probabilities_sum_to_one():
-    forecast = forecast_after(StateCache(Weights(random_checkpoint())), TOKENS)
+    forecast = forecast_after(StateCache(PointerWeights(random_checkpoint())), TOKENS)
     assert np.exp(forecast.classes).sum() == pytest.approx(1, abs=1e-4)
     assert np.exp(forecast.generated).sum() + sum(forecast.copied.values()) == pytest.approx(1, abs=1e-4)
 
 
 def test_weights_are_freed_as_soon_as_they_are_dropped():
-    weights = Weights(random_checkpoint())
+    weights = PointerWeights(random_checkpoint())
     weights.vectors(TOKENS)
     alive = weakref.ref(weights)
     del weights
@@ -64,7 +64,7 @@ def test_weights_are_freed_as_soon_as_they_are_dropped():
 
 
 def test_cached_state_equals_a_fresh_reading():
-    weights = Weights(random_checkpoint())
+    weights = PointerWeights(random_checkpoint())
     reader = StateCache(weights)
     for tokens in (TOKENS, TOKENS[:40], [*TOKENS[:20], "other", *TOKENS[20:]], [], TOKENS[5:]):
         cached, fresh = forecast_after(reader, tokens), forecast_after(StateCache(weights), tokens)
@@ -79,7 +79,7 @@ def saved(tmp_path):
 
 
 def test_a_checkpoint_loads_as_it_was_saved(saved):
-    loaded, original = Checkpoint.load(saved), random_checkpoint()
+    loaded, original = PointerCheckpoint.load(saved), random_checkpoint()
     assert (loaded.shape, loaded.vocabulary.names) == (original.shape, original.vocabulary.names)
     for name, array in original.weights.items():
         assert loaded.weights[name] == pytest.approx(array, abs=1e-3)
@@ -87,13 +87,13 @@ def test_a_checkpoint_loads_as_it_was_saved(saved):
 
 
 def test_damage_anywhere_is_reported_or_harmless(saved):
-    data, digest, random = saved.read_bytes(), Checkpoint.load(saved).digest, np.random.default_rng(0)
+    data, digest, random = saved.read_bytes(), PointerCheckpoint.load(saved).digest, np.random.default_rng(0)
     refused = 0
     for at in [*range(16), *random.integers(len(data), size=200).tolist()]:
         for damaged in (data[:at], data[:at] + bytes([data[at] ^ 0x11]) + data[at + 1 :]):
             saved.write_bytes(damaged)
             try:
-                assert Checkpoint.load(saved).digest == digest
+                assert PointerCheckpoint.load(saved).digest == digest
             except ForetypeError as error:
                 assert str(saved) in str(error) and "\n" not in str(error)
                 refused += 1
@@ -101,19 +101,19 @@ def test_damage_anywhere_is_reported_or_harmless(saved):
 
 
 def test_a_newer_checkpoint_asks_for_an_upgrade(saved):
-    TensorFormat("checkpoint", Checkpoint.format.version + 1).write(saved, {}, {})
+    TensorFormat("checkpoint", PointerCheckpoint.format.version + 1).write(saved, {}, {})
     with pytest.raises(NewerFormatError, match="upgrade Foretype"):
-        Checkpoint.load(saved)
+        PointerCheckpoint.load(saved)
 
 
 def test_another_kind_of_file_is_refused(saved):
     TensorFormat("mixer", 1).write(saved, {}, {})
     with pytest.raises(ForetypeError, match="is not a Foretype checkpoint"):
-        Checkpoint.load(saved)
+        PointerCheckpoint.load(saved)
 
 
 def test_weights_that_do_not_fit_the_config_are_refused(saved):
     small = random_checkpoint()
-    Checkpoint(small.shape, Vocabulary(["one"], []), small.weights).save(saved)
+    PointerCheckpoint(small.shape, Vocabulary(["one"], []), small.weights).save(saved)
     with pytest.raises(ForetypeError, match="do not fit"):
-        Checkpoint.load(saved)
+        PointerCheckpoint.load(saved)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from foretype_models.networks.checkpoint import BaseCheckpoint, lstm_shapes
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.lexer import NAME_CLASS
 
@@ -14,7 +14,7 @@ MATCH_DEPTH = 4
 
 
 @dataclass(frozen=True)
-class NetworkConfig:
+class PointerConfig:
     embedding: int = 160
     hidden: int = 288
     summary: int = 192  # the width of the hidden projection
@@ -41,12 +41,12 @@ class NetworkConfig:
         }
 
 
-class Checkpoint(BaseCheckpoint[NetworkConfig]):
+class PointerCheckpoint(BaseCheckpoint[PointerConfig]):
     format = TensorFormat("checkpoint", 1)
-    config_type = NetworkConfig
+    config_type = PointerConfig
     shipped = SHIPPED_CHECKPOINT
 
     @staticmethod
-    def empty() -> "Checkpoint":
+    def empty() -> "PointerCheckpoint":
         """Stands in where another kind of model is served, and nothing is learned."""
-        return Checkpoint(NetworkConfig(), Vocabulary([], []), {})
+        return PointerCheckpoint(PointerConfig(), Vocabulary([], []), {})

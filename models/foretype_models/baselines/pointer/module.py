@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from foretype_models.networks.pointer.checkpoint import MATCH_DEPTH, NetworkConfig
-from foretype_models.networks.torch_layers import NEVER, EmbeddingNetwork
+from foretype_models.baselines.pointer.checkpoint import MATCH_DEPTH, PointerConfig
+from foretype_models.network.torch_layers import NEVER, EmbeddingNetwork
 from foretype_models.text.lexer import NAME_CLASS
 
 ALL_ROWS = slice(None)
@@ -35,8 +35,8 @@ class NetworkOutput(NamedTuple):
     state: RecurrentState
 
 
-class Network(EmbeddingNetwork):
-    def __init__(self, shape: NetworkConfig, rows: int, dropout: float = 0.0) -> None:
+class PointerModule(EmbeddingNetwork):
+    def __init__(self, shape: PointerConfig, rows: int, dropout: float = 0.0) -> None:
         super().__init__(rows, shape.embedding)
         self.shape = shape
         self.lstm = nn.LSTM(shape.embedding, shape.hidden, batch_first=True)

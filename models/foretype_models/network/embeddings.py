@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from foretype_models.networks.lstm import rms_norm
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.lstm import rms_norm
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.word_list import WordList
 

@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from foretype_models.java.syntax.declared_types import UNTYPED, TypedTokens
-from foretype_models.networks.attentive.inference import AttentiveWeights
-from foretype_models.networks.attentive.inputs import header_of
-from foretype_models.networks.attentive.memory import CHUNK, ChunkReader
-from foretype_models.networks.attentive.module import AttentiveModule
-from foretype_models.networks.attentive.session import AttentiveSession
-from foretype_models.networks.interface import Prompt
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.inputs import header_of
+from foretype_models.network.interface import Prompt
+from foretype_models.network.memory import CHUNK, ChunkReader
+from foretype_models.network.module import AttentiveModule
+from foretype_models.network.session import AttentiveSession
 from foretype_models.text.lexer import NAME_CLASS, START, is_name, lex
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_training.train.attentive import batches

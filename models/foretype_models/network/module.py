@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from foretype_models.networks.attentive.checkpoint import AttentiveConfig
-from foretype_models.networks.attentive.inputs import RELATIONS
-from foretype_models.networks.torch_layers import NEVER, EmbeddingNetwork
+from foretype_models.network.checkpoint import AttentiveConfig
+from foretype_models.network.inputs import RELATIONS
+from foretype_models.network.torch_layers import NEVER, EmbeddingNetwork
 from foretype_models.text.lexer import NAME_CLASS
 
 

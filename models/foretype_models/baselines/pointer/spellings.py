@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foretype_models.networks.vocabulary import Vocabulary
+from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.arrays import Floats, Integers
 
 _MOST_SLOTS = 1 << 16

@@ -1,1 +1,0 @@
-"""The neural networks, each in a folder of its own, and what they share."""
