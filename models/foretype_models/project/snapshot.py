@@ -8,7 +8,6 @@ from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.java.syntax.declarations import Library
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.source_set import SourceSet
-from foretype_models.project.literals import ProjectLiterals
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord
 from foretype_models.project.usage_counts import UsageCounts
@@ -23,7 +22,6 @@ class ProjectSnapshot:
     usage: UsageCounts = field(default_factory=UsageCounts)
     types: TypeIndex = field(default_factory=TypeIndex)
     dynamic: PointerWeights | None = None
-    literals: ProjectLiterals = field(default_factory=lambda: ProjectLiterals({}))
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
         """None forgets a file. Takes time in proportion to the whole project, so batch the changes."""

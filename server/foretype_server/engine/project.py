@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
@@ -14,7 +13,6 @@ from foretype_server.engine.resources import SharedResources
 from foretype_server.engine.status import Status
 from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.file_index import FileIndex
-from foretype_server.indexing.literals import LiteralIndex
 from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import Scan, ScannedFile, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
@@ -40,7 +38,6 @@ class Project:
             resources.job_runner, self._storage, self._copy, resources.announce
         )
         self._index = FileIndex(root, resources.indexer)
-        self._literals = LiteralIndex(root)
         self._training_set = TrainingSet()
         self._stored: dict[str, IndexEntry] | None = None
         self._keys: set[str] | None = None  # of the files on disk, when `similar`'s cache was last seen to
@@ -116,8 +113,6 @@ class Project:
             self._index.read_buffers(work.buffers, work.started)
         self._publisher.apply(self._index.take_changes(), work.buffers)
         self.scheduler.wake_at(self._publisher.recount_at)
-        if self._build and (literals := self._literals.updated(self._index.files, self._build)):
-            self._publisher.publish(replace(self.snapshot, literals=literals))
         if self.scheduler.closed or self._problem:
             return
         if work.must_scan or work.touched:

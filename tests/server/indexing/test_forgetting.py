@@ -77,28 +77,19 @@ def test_names_leave_the_stored_network_after_learning_has_stopped(
     eventually(lambda: "zqDeleted" not in folder.adaptation().copy.vocabulary.names)
 
 
-def test_literals_are_never_stored_and_go_with_their_files(folder, start_server, state_folder):
-    def offered():
-        uri = (folder / "Open.java").as_uri()
-        texts = (f'class Open {{ void f() {{ show("zq {it[:3]}¦\n}} }}' for it in words)
-        ghosts = str([client.ghosts(text, uri) for text in texts])
-        return [it for it in words if it[3:] in ghosts]
+def test_literals_are_neither_stored_nor_offered_in_another_file(folder, start_server, state_folder):
+    def offered(above):
+        text = f'class Open {{ void f() {{ {above} show("zq h¦\n}} }}'
+        return str(client.ghosts(text, (folder / "Open.java").as_uri()))
 
-    words, text = ("ignored harbour", "deleted lantern"), 'class %s { void f() { show("zq %s"); } }'
-    _, deleted = (
-        [folder.write(f"{word[:7]}/{it}.java", text % (it, word)) for it in "ABCDEFGHI"] for word in words
-    )
+    use = 'show("zq harbour");'
+    for name in "ABCDEFGHI":
+        folder.write(f"{name}.java", f"class {name} {{ void f() {{ {use} }} }}")
     client = start_server([folder.root], {"ghostThreshold": 0})
     client.wait_until_idle()
-    assert offered() == [*words]
+    assert "arbour" in offered(use * 4) and "arbour" not in offered("")
     stored = stored_text(state_folder)
-    assert "show" in stored and "harbour" not in stored and "lantern" not in stored
-    report(client, folder.write(".gitignore", "ignored/"))
-    assert offered() == ["deleted lantern"]
-    for path in deleted:
-        path.unlink()
-    report(client, deleted[0])
-    assert offered() == []
+    assert "show" in stored and "harbour" not in stored
 
 
 def test_the_cache_of_similar_goes_with_a_file_that_it_covers(folder, open_editor, monkeypatch):

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from foretype_models.completion.literals.candidates import FEATURE_NAMES, LiteralPlace, literal_candidates
-from foretype_models.project.literals import FileLiterals, ProjectLiterals
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, end_of_line, scan
 from foretype_models.text.token_buffer import TokenBuffer
@@ -15,7 +14,6 @@ _FILES, _LITERALS_PER_FILE = 120, 8
 
 def examples(texts: dict[str, str], random: Random) -> Iterator[tuple[Floats, int]]:
     """Types some literals of a project. Yields the candidates' features, and the row of the right one."""
-    project = ProjectLiterals({key: FileLiterals.of(text) for key, text in texts.items()})
     for key in random.sample(sorted(texts), min(len(texts), _FILES)):
         text, buffer = texts[key], TokenBuffer()
         literals = [it for it in scan(text) if it[0] in (STRING, CHARACTER, NUMBER)]
@@ -25,7 +23,7 @@ def examples(texts: dict[str, str], random: Random) -> Iterator[tuple[Floats, in
             if cursor := buffer.cursor(start + 1):
                 literal, quote = text[start:end], int(kind != NUMBER)
                 for length in (0, min(quote + random.choice([1, 1, 2, 3, 5, 8, 12]), len(literal) - quote)):
-                    place = LiteralPlace(buffer, cursor, (), project, key)
+                    place = LiteralPlace(buffer, cursor, ())
                     found, features = literal_candidates(place, kind, literal[:length])
                     yield features, found.index(literal) if literal in found else len(found)
 

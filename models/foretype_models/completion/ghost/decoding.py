@@ -102,8 +102,7 @@ def _best_ranked(ranker: Ranker, context: CompletionContext, is_first: bool) -> 
 def _literal(
     context: CompletionContext, written: list[Token], kind: str, typed: str, probability_of_kind: float
 ) -> DecodedToken | None:
-    query = context.query
-    place = LiteralPlace(context.buffer, context.cursor, written, query.snapshot.literals, query.key)
+    place = LiteralPlace(context.buffer, context.cursor, written)
     if not (found := likeliest_literal(place, kind, typed)):
         return None
     probability = probability_of_kind * found.probability

@@ -1,4 +1,4 @@
-"""Gathers and describes the literals that could come next: from the file, by analogy, from the project."""
+"""Gathers and describes the literals that could come next: the open file's, and renamings of those."""
 
 import math
 import re
@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.project.file_counts import REACH
-from foretype_models.project.literals import ProjectLiterals, is_whole
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, is_name, is_word
+from foretype_models.text.lexer import CHARACTER, NUMBER, QUOTED, STRING, is_name, is_word
 from foretype_models.text.renaming import renamed, renamings
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
@@ -27,8 +26,6 @@ FEATURE_NAMES = (
     "renamed strength",
     "renamed to a word just above",
     "renamed and begun",
-    "project files",
-    "project files after the same word",
     "letters left",
     "share typed",
     # The rest describe the outcome that the literal is none of the candidates.
@@ -42,9 +39,10 @@ FEATURE_NAMES = (
     "new: literals in file",
 )
 MATCH_LENGTH = 24  # tokens
+_LONGEST = 120  # characters
 _MOST_USES, _MOST_ANALOGIES, _LEAST_ANALOGY = 200, 4, 3
 _WORD = re.compile(r"(?<!\\)\w+")
-_STARTS = {STRING: ('"',), CHARACTER: ("'",), NUMBER: tuple("0123456789")}
+_KINDS = (STRING, CHARACTER, NUMBER)
 
 
 class Token(NamedTuple):
@@ -56,8 +54,6 @@ class LiteralPlace(NamedTuple):
     buffer: TokenBuffer  # without the literal
     cursor: Cursor
     generated: Sequence[Token]  # the ghost text so far
-    project: ProjectLiterals
-    key: str
 
 
 class _Use(NamedTuple):
@@ -107,10 +103,6 @@ def literal_candidates(place: LiteralPlace, kind: str, typed: str) -> tuple[list
                     text[1:-1] in _WORD.findall(it.text) for it in recent
                 )
                 row["renamed and begun"] = len(typed) > 1
-    for text, shared in place.project.likely((typed,) if typed else _STARTS[kind], word, place.key).items():
-        row = rows.setdefault(text, {})
-        row["project files"] = math.log(shared.files)
-        row["project files after the same word"] = math.log1p(shared.files_after_word)
     for text, row in rows.items():
         row["letters left"] = math.log1p(len(text) - len(typed))
         row["share typed"] = len(typed) / len(text)
@@ -131,9 +123,17 @@ def literal_candidates(place: LiteralPlace, kind: str, typed: str) -> tuple[list
     )
 
 
+def _is_whole(literal: str) -> bool:
+    """Whether a literal can be offered: it is short, closed, on one line, and was decoded rightly."""
+    if len(literal) > _LONGEST or "\ufffd" in literal:
+        return False
+    match = QUOTED.match(literal)
+    return not match or bool(match["string_end"] or match["char_end"])
+
+
 def _token(buffer: TokenBuffer, at: int) -> Token:
     kind = buffer.tokens[at]
-    return Token(kind, buffer.text[buffer.starts[at] : buffer.ends[at]] if kind in _STARTS else kind)
+    return Token(kind, buffer.text[buffer.starts[at] : buffer.ends[at]] if kind in _KINDS else kind)
 
 
 def _uses(place: LiteralPlace, kind: str, recent: list[Token], word: str) -> list[_Use]:
@@ -142,7 +142,7 @@ def _uses(place: LiteralPlace, kind: str, recent: list[Token], word: str) -> lis
     places = [at for at, token in enumerate(tokens[first : above + REACH], first) if token == kind]
     uses = []
     for at in sorted(places, key=lambda at: abs(at - above))[:_MOST_USES]:
-        if not is_whole(text := _token(buffer, at).text):
+        if not _is_whole(text := _token(buffer, at).text):
             continue
         before = tokens[max(at - MATCH_LENGTH, 0) : at][::-1]
         equal, shape, differences = 0, 0, list[tuple[str, str]]()
@@ -165,7 +165,7 @@ def _carried_over(use: _Use) -> str:
     pairs: list[tuple[str, str]] = []
     for there, here in use.differences:
         if there == use.text:
-            return here if is_whole(here) else there
+            return here if _is_whole(here) else there
         if len(olds := _WORD.findall(there)) == len(news := _WORD.findall(here)):
             pairs += ((old, new) for old, new in zip(olds, news, strict=True) if old != new)
     replacements, changes = dict(pairs[::-1]), [change for pair in pairs for change in renamings(*pair)]

@@ -20,8 +20,6 @@ WEIGHTS = {
     "renamed strength": 0.62,
     "renamed to a word just above": 0.62,
     "renamed and begun": -0.02,
-    "project files": 0.36,
-    "project files after the same word": 0.58,
     "letters left": -0.53,
     "share typed": 3.03,
     "new": 1.99,
