@@ -8,6 +8,7 @@ import pytest
 
 from foretype_server.indexing.scan import FileOrigin, origin_of, scan
 from foretype_training.data.sources import read_sources
+from support.builds import write
 
 FOLDERS, FILES = ("main", "gen", "a b"), ("A.java", "a.java", "Key.java")
 PATTERNS = (
@@ -32,6 +33,10 @@ PATTERNS = (
 def git(folder, *arguments):
     command = ["git", "-c", "user.name=A", "-c", "user.email=a@b", *arguments]
     return os.fsdecode(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
+
+
+def listed_by_git(root):
+    return set(git(root, "ls-files", "-zco", "--exclude-standard", "*.java").split("\0")[:-1])
 
 
 @pytest.fixture(autouse=True)
@@ -67,7 +72,7 @@ def test_a_generated_tree_is_read_as_git_lists_it(folder, home, seed):
     keys = {it.lower(): it for it in ways}.values()
     paths = [folder.write(key, "class A {}") for key in keys]
     git(folder.root, "init", "-q")
-    git(folder.root, "config", "core.ignorecase", random.choice(["true", "false"]))
+    git(folder.root, "config", "core.ignorecase", random.choice(["true", "yes", "1", "false", "off"]))
     git(folder.root, "add", *map(str, paths[:2]))
     git(folder.root, "update-index", "--index-version", random.choice("24"))
     for file in (home / ".config/git/ignore", folder / ".git/info/exclude", folder / ".gitignore"):
@@ -75,10 +80,68 @@ def test_a_generated_tree_is_read_as_git_lists_it(folder, home, seed):
     for path in random.sample(paths, 4):
         write_rules(path.with_name(".gitignore"))
 
-    listed = set(git(folder.root, "ls-files", "-zco", "--exclude-standard", "*.java").split("\0")[:-1])
+    listed = listed_by_git(folder.root)
     assert scan(folder.root).sources.keys() == listed
     assert {file.path for file in read_sources([folder.root])} == listed
     assert {key for key in keys if origin_of(folder.root, key) is FileOrigin.WRITTEN} == listed
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("gitdir:./work/", True),
+        ("gitdir:./home/", False),
+        ("gitdir:~/work/", True),
+        ("gitdir:~/WORK/", False),
+        ("gitdir/i:~/WORK/", True),
+        ("gitdir:work/s[h]o?/.git", True),
+        ("gitdir:ork/", False),
+        ("gitdir:~/*/.git", False),
+        ("gitdir:[", False),
+        ("onbranch:topic/", True),
+        ("onbranch:topic/*", True),
+        ("onbranch:*", False),
+        ("hasconfig:remote.*.url:https://example.com/**", True),
+        ("hasconfig:remote.*.url:https://example.com/*", False),
+        ("hasconfig:remote.*.url:git@example.com:firm/**", True),
+        ("hasconfig:remote.*.url:**/shop.git", True),
+        ("hasconfig:remote.*.url:https://example.org/**", False),
+    ],
+)
+def test_conditional_includes_hold_as_in_git(home, condition, holds):
+    write(home / ".gitconfig", f'[include]\npath = absent\n[includeIf "{condition}"]\npath = .config/work\n')
+    write(home / ".config/work", "[core]\nexcludesFile = ~/never\n")
+    write(home / "never", "Private*\n")
+    root = write(home / "work/shop/Private.java").parent
+    git(root, "init", "-qb", "topic/one")
+    git(root, "remote", "add", "origin", "https://example.com/firm/shop.git")
+    git(root, "remote", "add", "other", "git@example.com:firm/shop.git")
+    assert scan(root).sources.keys() == listed_by_git(root) == (set() if holds else {"Private.java"})
+
+
+def test_a_relative_condition_starts_at_the_file_that_holds_it(home):
+    write(home / ".gitconfig", "[include]\npath = work [1]/settings\n")
+    write(home / "work [1]/settings", '[includeIf "gitdir:./shop/"]\npath = more\n')
+    write(home / "work [1]/more", "[core]\nexcludesFile = ~/never\n")
+    write(home / "never", "Private*\n")
+    for place, expected in (("work [1]/shop", set()), ("shop", {"Private.java"})):
+        git(root := write(home / place / "Private.java").parent, "init", "-q")
+        assert scan(root).sources.keys() == listed_by_git(root) == expected
+
+
+@pytest.mark.parametrize(("version", "hash_name"), [("2", "sha1"), ("4", "sha1"), ("2", "sha256")])
+def test_a_split_index_tracks_what_is_shared_changed_and_added_but_not_removed(folder, version, hash_name):
+    git(folder.root, "init", "-q", f"--object-format={hash_name}")
+    for setting in ("splitIndex.maxPercentChange 100", f"index.version {version}", "core.ignorecase yes"):
+        git(folder.root, "config", *setting.split())
+    folder.write(".gitignore", "*.java\n")
+    names = [folder.write(f"A{number:03}.java", "").name for number in range(150)]
+    git(folder.root, "add", "-f", *names[1:])
+    git(folder.root, "update-index", "--split-index")
+    git(folder.root, "rm", "-qf", "--cached", names[70], names[149])
+    folder.write(names[5], "class Changed {}")
+    git(folder.root, "add", "-f", names[0], names[5])
+    assert scan(folder.root).sources.keys() == listed_by_git(folder.root) == set(names[:70] + names[71:149])
 
 
 def test_a_server_follows_the_users_file_a_worktree_and_the_index_and_runs_nothing(
