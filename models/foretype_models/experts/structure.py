@@ -9,7 +9,8 @@ from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.java.types.semantic_context import Origin, Place, SemanticContext
+from foretype_models.java.types.members import Origin
+from foretype_models.java.types.semantic_context import Place, SemanticContext
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 from foretype_models.text.word_list import NO_MATCH, highest, match_score

@@ -20,7 +20,7 @@ from foretype_models.text.lexer import scan
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_models.text.spacing import gaps_before
 
-RECORD_VERSION = 3  # earlier ones lack the uses of words, and some facts of declarations
+RECORD_VERSION = 4  # earlier ones lack the uses of words, and some facts of declarations
 _SCANNED_AT_ONCE = 4096  # tokens
 
 

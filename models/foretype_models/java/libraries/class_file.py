@@ -89,6 +89,17 @@ class ClassFile:
         """The classes that an attribute lists, as `Exceptions` and `PermittedSubclasses` do."""
         return list(map(self._name_at, self._table(attributes[name], 2))) if name in attributes else []
 
+    def annotated_with(self, attributes: Attributes, descriptor: str) -> list[str]:
+        """The names of the enum constants among the values of an annotation that is kept at run time."""
+        start = attributes.get("RuntimeVisibleAnnotations")
+        at = (start or 0) + 2
+        for _ in range(self._number(start) if start else 0):
+            constants: list[str] = []
+            kind, at = self._text(self._number(at)), self._read_annotation(at, constants)
+            if kind == descriptor:
+                return constants
+        return []
+
     def module(self) -> ModuleDescriptor:
         """What a `module-info.class` declares."""
         start = self.body()[2]["Module"]
@@ -101,6 +112,25 @@ class ClassFile:
                 exports.append(self._name_at(at).replace("/", "."))
             at = only_to.stop
         return ModuleDescriptor(self._name_at(start), tuple(exports), transitive)
+
+    def _read_annotation(self, at: int, constants: list[str]) -> int:
+        """Adds its enum constants to `constants`, and returns where it ends."""
+        count, at = self._number(at + 2), at + 4
+        for _ in range(count):
+            at = self._read_value(at + 2, constants)
+        return at
+
+    def _read_value(self, at: int, constants: list[str]) -> int:
+        tag, at = chr(self._data[at]), at + 1
+        if tag == "@":
+            return self._read_annotation(at, constants)
+        if tag == "e":
+            constants.append(self._text(self._number(at + 2)))
+            return at + 4
+        count, at = self._number(at) if tag == "[" else 0, at + 2
+        for _ in range(count):
+            at = self._read_value(at, constants)
+        return at
 
     def _members(self, at: int) -> tuple[list[ClassMember], int]:
         members = []

@@ -18,6 +18,8 @@ from foretype_models.java.syntax.declarations import (
     TypeRef,
 )
 
+_TARGET = "Ljava/lang/annotation/Target;"
+
 
 def declaration_of(data: bytes) -> TypeDeclaration:
     """The type in a class file, less the members that Java source cannot use from outside it."""
@@ -60,6 +62,8 @@ def declaration_of(data: bytes) -> TypeDeclaration:
         deprecated="Deprecated" in attributes,
         abstract=_kind(flags) == "class" and bool(flags & flag.ABSTRACT),
         permits=() if flags & flag.ENUM else _types_listed(file, attributes, "PermittedSubclasses"),
+        final=_kind(flags) == "class" and bool(flags & flag.FINAL) and "Record" not in attributes,
+        targets=tuple(file.annotated_with(attributes, _TARGET)) if flags & flag.ANNOTATION else (),
     )
 
 
@@ -71,6 +75,7 @@ def _field(file: ClassFile, field: ClassMember) -> Symbol:
         access=_access(field.flags),
         static=bool(field.flags & flag.STATIC),
         deprecated="Deprecated" in field.attributes,
+        final=bool(field.flags & flag.FINAL and not field.flags & flag.ENUM),
     )
 
 

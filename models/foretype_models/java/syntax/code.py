@@ -1,5 +1,7 @@
 """Pairs the brackets of a list of tokens, and reads types, items and statements off it."""
 
+from dataclasses import replace
+
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.limits import MAX_NESTING, MAX_STEPS, MAX_TYPE_DEPTH, TooDeepError
 from foretype_models.text.lexer import FIXED_TOKENS, START, is_name
@@ -159,8 +161,13 @@ class Code:
     def type_arguments(self, opener: int, depth: int = 0) -> tuple[TypeRef, ...]:
         if depth > MAX_TYPE_DEPTH:
             return ()
-        found = (self.type_before(end, depth) for _, end in self.items(opener))
-        return tuple(each[0] if each else UNKNOWN for each in found)
+        return tuple(self._type_argument(end, depth) for _, end in self.items(opener))
+
+    def _type_argument(self, end: int, depth: int) -> TypeRef:
+        if not (found := self.type_before(end, depth)):
+            return UNKNOWN
+        keyword = self.tokens[found[1] - 1]
+        return replace(found[0], wildcard=keyword) if keyword in ("extends", "super") else found[0]
 
     def created_before(self, end: int) -> tuple[TypeRef, int] | None:
         """The type in a `new Type` that ends here, and the position of `new`."""

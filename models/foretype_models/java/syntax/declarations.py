@@ -22,7 +22,7 @@ class TypeRef:
     name: str
     arguments: tuple["TypeRef", ...] = ()
     dimensions: int = 0
-    wildcard: str = field(default="", compare=False)  # "extends" or "super", kept only to write the type out
+    wildcard: str = field(default="", compare=False)  # "extends" or "super"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class Symbol:
     abstract: bool = False  # a method without a body
     throws: tuple[TypeRef, ...] = ()
     accessor: Accessor | None = None
-    final: bool = False  # a method that cannot be overridden
+    final: bool = False  # a method that cannot be overridden, or a field that cannot be assigned again
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +90,10 @@ class TypeDeclaration:
     deprecated: bool = False
     abstract: bool = False  # a class so declared
     permits: tuple[TypeRef, ...] = ()  # the direct subtypes of a sealed type
+    final: bool = False  # a class so declared
+    targets: tuple[
+        str, ...
+    ] = ()  # the constants in an annotation's `@Target`; empty if it has none
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,7 +91,7 @@ def _declared_by(node: Node, arguments: Mapping[str, str]) -> Iterator[Header]:
                 _with_brackets(declared, declarator),
             )
             symbol = Symbol(name, "field", own_type, access=access, static=static, deprecated=deprecated)
-            yield Header(symbol, modifiers, annotations)
+            yield Header(replace(symbol, final="final" in modifiers), modifiers, annotations)
     elif node.type in ("method_declaration", "constructor_declaration") or node.type in _TYPE_KIND_OF:
         parameters, varargs = _parameters(child("parameters"))
         result = _with_brackets(_type(child("type")), node) if node.type == "method_declaration" else None

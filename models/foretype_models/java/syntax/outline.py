@@ -31,6 +31,7 @@ _DIRECTIVE = re.compile(
     rf"(?<![\w$.])(?P<keyword>package|import)\s+(?:(?P<modifier>static|module)\s+(?!\.))?"
     rf"(?P<name>{NAME}(?:\s*\.\s*(?!import\b){NAME})*+)(?P<wildcard>\s*\.\s*\*)?+(?!\s*\.)"
 )
+_ELEMENT_TYPE = re.compile(r"\b[A-Z_]++\b")
 _JAVA_BASE = Import("java.base", wildcard=True, module=True)  # a compact source file imports it
 
 
@@ -117,7 +118,8 @@ def _in_interface(header: Header) -> Header:
     static = symbol.static or symbol.kind != "method"
     access: Access = "private" if symbol.access == "private" else "public"
     abstract = symbol.abstract or not (static or header.modifiers & {"default", "private"})
-    return replace(header, symbol=replace(symbol, access=access, static=static, abstract=abstract))
+    symbol = replace(symbol, access=access, static=static, abstract=abstract, final=symbol.kind == "field")
+    return replace(header, symbol=symbol)
 
 
 def _opened(headers: tuple[Header, ...], prefix: str, sound: bool) -> _TypeBuilder:
@@ -188,8 +190,15 @@ def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...])
         own.access,
         deprecated=own.deprecated,
         abstract=own.abstract,
+        final="final" in draft.header.modifiers,
+        targets=_targets(draft.header),
     )
     return _extended(declared, implied, draft.complete)
+
+
+def _targets(header: Header) -> tuple[str, ...]:
+    written = header.annotations.get("Target") or header.annotations.get("java.lang.annotation.Target", "")
+    return tuple(_ELEMENT_TYPE.findall(written))
 
 
 def _implied(own: Symbol) -> tuple[tuple[TypeRef, ...], list[Symbol]]:
@@ -203,7 +212,9 @@ def _implied(own: Symbol) -> tuple[tuple[TypeRef, ...], list[Symbol]]:
         ]
     if own.kind == "record":
         accessors = [Symbol(each.name, "method", each.type) for each in own.parameters]
-        fields = [Symbol(each.name, "field", each.type, access="private") for each in own.parameters]
+        fields = [
+            Symbol(each.name, "field", each.type, access="private", final=True) for each in own.parameters
+        ]
         return (TypeRef("java.lang.Record"),), accessors + fields
     return ((TypeRef("java.lang.annotation.Annotation"),) if own.kind == "annotation" else ()), []
 

@@ -53,14 +53,17 @@ def _write_declaration(declared: TypeDeclaration) -> list[Any]:
         [_write_symbol(each) for each in declared.members],
         [_write_symbol(each) for each in declared.constructors],
         declared.access,
-        declared.complete + 2 * declared.deprecated + 4 * declared.abstract,
+        declared.complete + 2 * declared.deprecated + 4 * declared.abstract + 8 * declared.final,
         [_write_type(each) for each in declared.permits],
+        declared.targets,
     ]
 
 
 def _read_declaration(data: Any, package: str, imports: tuple[Import, ...]) -> TypeDeclaration:
-    name, kind, variables, supertypes, members, constructors, access, flags, permits = _padded(data, 8, ())
-    complete, deprecated, abstract = _bits(flags, 3)
+    name, kind, variables, supertypes, members, constructors, access, flags, permits, targets = _padded(
+        data, 8, (), ()
+    )
+    complete, deprecated, abstract, final = _bits(flags, 4)
     return TypeDeclaration(
         intern(name),
         _word(kind),
@@ -75,6 +78,8 @@ def _read_declaration(data: Any, package: str, imports: tuple[Import, ...]) -> T
         deprecated,
         abstract,
         tuple(map(_read_type, permits)),
+        final,
+        tuple(map(intern, targets)),
     )
 
 
@@ -144,7 +149,7 @@ def _read_type(data: Any) -> TypeRef:
 
 
 def _padded(data: Any, required: int, *defaults: Any) -> Any:
-    return [*data, *defaults] if len(data) == required else data
+    return [*data, *defaults[len(data) - required :]] if len(data) >= required else data
 
 
 @lru_cache(maxsize=64)

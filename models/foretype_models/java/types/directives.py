@@ -5,10 +5,10 @@ from itertools import islice
 
 from foretype_models.java.syntax.declarations import Kind, Symbol
 from foretype_models.java.syntax.limits import MAX_NEARBY
-from foretype_models.java.types.members import Members
+from foretype_models.java.types.members import Members, Visible
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.java.types.resolver import OBJECT, Resolver
-from foretype_models.java.types.semantic_context import SemanticContext, Visible
+from foretype_models.java.types.semantic_context import SemanticContext
 
 _MODULE_DIRECTIVES = ("requires", "exports", "opens", "uses", "provides")
 _AFTER_A_NAME = {"exports": ("to",), "opens": ("to",), "provides": ("with",)}

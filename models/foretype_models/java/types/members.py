@@ -6,10 +6,18 @@ from typing import Literal
 from foretype_models.java.syntax.code import UNKNOWN, simple_name
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol, TypeDeclaration, TypeRef
 from foretype_models.java.types.resolver import OBJECT, Resolver, substitute
-from foretype_models.java.types.semantic_context import Origin, Visible
+
+Origin = Literal["local", "own", "inherited", "object", "outer", "file", "import", "package", "java.lang"]
+"""`own`, `inherited` and `object` (from java.lang.Object) are members of the enclosing type or receiver."""
 
 AccessPath = Literal["instance", "static", "inside", "reference", "types"]
 """Through a value, a type's name, no receiver or `super`, `::`, or where only a type can follow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Visible:
+    symbols: tuple[Symbol, ...]  # all that go by the name, the nearest first: overloads, a field and a method
+    origin: Origin
 
 
 @dataclass(slots=True)

@@ -16,10 +16,10 @@ from foretype_models.java.types.directives import in_directive, package_names
 from foretype_models.java.types.environment import ANONYMOUS, Environment
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.expressions import INT, Value, access_through
-from foretype_models.java.types.members import AccessPath, Members
+from foretype_models.java.types.members import AccessPath, Members, Visible
 from foretype_models.java.types.required_names import required_names
 from foretype_models.java.types.resolver import OBJECT, Resolver
-from foretype_models.java.types.semantic_context import CursorAnalysis, Place, SemanticContext, Visible
+from foretype_models.java.types.semantic_context import CursorAnalysis, Place, SemanticContext
 from foretype_models.java.types.type_scope import LazyNames, TypeScope, fits
 from foretype_models.java.types.used_members import used_members
 

@@ -2,34 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from foretype_models.java.syntax.declarations import Symbol, TypeRef
-
-if TYPE_CHECKING:
-    from foretype_models.java.types.expectations import TypeInference
-    from foretype_models.java.types.expressions import Value
-    from foretype_models.java.types.type_scope import TypeScope
-
-Origin = Literal["local", "own", "inherited", "object", "outer", "file", "import", "package", "java.lang"]
-"""`own`, `inherited` and `object` (from java.lang.Object) are members of the enclosing type or receiver."""
+from foretype_models.java.types.expectations import TypeInference
+from foretype_models.java.types.expressions import Value
+from foretype_models.java.types.members import Visible
+from foretype_models.java.types.type_scope import TypeScope
 
 Place = Literal["top", "import", "members", "parameters", "code"]
-
-
-@dataclass(frozen=True, slots=True)
-class Visible:
-    symbols: tuple[Symbol, ...]  # all that go by the name, the nearest first: overloads, a field and a method
-    origin: Origin
 
 
 class CursorAnalysis(NamedTuple):
     """The analysis behind a `SemanticContext`, which the rules ask further questions."""
 
-    inference: "TypeInference"
+    inference: TypeInference
     wanted: tuple[TypeRef, ...]  # the expected types but Object, one for each overload
-    scope: "TypeScope | None" = None  # outside a dot
-    receiver: "Value | None" = None  # after one
+    scope: TypeScope | None = None  # outside a dot
+    receiver: Value | None = None  # after one
 
 
 @dataclass(frozen=True, slots=True)

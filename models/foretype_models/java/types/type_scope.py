@@ -8,8 +8,7 @@ from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol, TypeDeclaration, TypeRef
 from foretype_models.java.syntax.limits import MAX_NEARBY, TooDeepError
 from foretype_models.java.types.conversions import assignable
-from foretype_models.java.types.members import Members, MemberView, OwnedMember
-from foretype_models.java.types.semantic_context import Origin, Visible
+from foretype_models.java.types.members import Members, MemberView, Origin, OwnedMember, Visible
 
 _MOST_OWN, _MOST_INHERITED = 70, 30  # among the nearby names, so that imported ones have room
 

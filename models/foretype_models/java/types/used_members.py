@@ -7,9 +7,9 @@ from foretype_models.java.syntax.declarations import Symbol
 from foretype_models.java.syntax.member_uses import call_receiver, called_on_variable, static_receiver
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.expressions import Value
+from foretype_models.java.types.members import Visible
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.java.types.resolver import OBJECT, Resolver
-from foretype_models.java.types.semantic_context import Visible
 from foretype_models.text.lexer import is_name
 
 
