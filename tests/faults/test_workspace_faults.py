@@ -24,6 +24,7 @@ def test_link_loops_in_and_as_the_workspace(folder, start_server):
     client.wait_until_indexed()
     assert client.status()["files"] == 1 and client.log() == ""
     assert "ping cannot be read" in client.messages_once_shown()[0]
+    assert client.status()["warning"] and "ping cannot be read" in client.status()["problem"]
 
 
 def test_unreadable_files_are_read_once_they_may_be(folder, serve_confined):
@@ -38,11 +39,13 @@ def test_unreadable_files_are_read_once_they_may_be(folder, serve_confined):
     assert client.status()["files"] == 1
     assert client.complete(METHOD, (folder / "shut/A.java").as_uri())[0] == "retryLimit"
     assert "cannot be read" in client.messages()[0]
+    assert client.status()["warning"] and f"{folder / 'shut'} cannot be read" in client.status()["details"][0]
 
     for name in modes:
         (folder / name).chmod(0o700)
     client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": (folder / "shut").as_uri(), "type": 2}])
     eventually(lambda: client.status()["files"] == 4)
+    assert client.status()["problem"] is None
     assert client.log() == ""
 
 

@@ -1,4 +1,4 @@
-"""`foretype status` and `foretype forget`: show and erase what is stored of projects."""
+"""`foretype status` and `foretype forget`: show a project's libraries and stored state, and erase that."""
 
 import argparse
 import os
@@ -8,10 +8,15 @@ from pathlib import Path
 from foretype_models.errors import ForetypeError
 from foretype_server.cli.arguments import Commands
 
+_SUMMARIES = {
+    "status": "show a project's JDK and libraries, and what is kept of it",
+    "forget": "erase what is kept of a project",
+}
+
 
 def register(commands: Commands) -> None:
-    for name, summary in (("status", "show"), ("forget", "erase")):
-        command = commands.add_parser(name, help=f"{summary} what is kept of a project")
+    for name, summary in _SUMMARIES.items():
+        command = commands.add_parser(name, help=summary)
         which = command.add_mutually_exclusive_group()
         which.add_argument("path", type=Path, nargs="?", metavar="PATH", help="in the project (default .)")
         which.add_argument("--all", action="store_true", help="every project, also those that have moved")
@@ -20,6 +25,7 @@ def register(commands: Commands) -> None:
 
 def _run(command: str, arguments: argparse.Namespace) -> None:
     from foretype_server.engine.state_commands import describe, describe_all, forget, forget_all
+    from foretype_server.engine.status import Status
     from foretype_server.engine.stored_state import find_root
 
     if arguments.all:
@@ -30,4 +36,7 @@ def _run(command: str, arguments: argparse.Namespace) -> None:
     # A deleted project can still be forgotten, but a typo must not stand for the project around it.
     if root != Path(real := os.path.realpath(path)) and not os.path.lexists(real):
         raise ForetypeError(f"{path}: no such file or folder")
-    print(describe(root) if command == "status" else forget(root))
+    if command == "forget":
+        print(forget(root))
+    else:
+        print(describe(root), "", *Status.of_folder(root).details, sep="\n")

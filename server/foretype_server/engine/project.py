@@ -12,6 +12,7 @@ from foretype_server.engine.publisher import SnapshotPublisher
 from foretype_server.engine.resources import SharedResources
 from foretype_server.engine.status import Status
 from foretype_server.indexing.builds.build import Build
+from foretype_server.indexing.builds.report import BuildReport
 from foretype_server.indexing.file_index import FileIndex
 from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import Scan, ScannedFile, scan
@@ -42,10 +43,11 @@ class Project:
         self._stored: dict[str, IndexEntry] | None = None
         self._keys: set[str] | None = None  # of the files on disk, when `similar`'s cache was last seen to
         self._build: Build | None = None
+        self._report: BuildReport | None = None
         self._opened = False
         self._progress: float | None = None
         self._problem: str | None = None  # why the folder is not read
-        self._link_problem: str | None = None
+        self._scan_problem: str | None = None  # why a part of it is not
 
     @property
     def snapshot(self) -> ProjectSnapshot:
@@ -64,12 +66,12 @@ class Project:
         problem = (
             self._problem
             or self._index.problem
-            or self._link_problem
+            or self._scan_problem
             or fine_tuning.problem
             or self._storage.problem
         )
         files = len(self.snapshot.records)
-        return Status(indexing, learning, files, self._copy.tokens_learned, progress, problem)
+        return Status(indexing, learning, files, self._copy.tokens_learned, progress, problem, self._report)
 
     def set_learn(self, learn: bool) -> None:
         was_active = self.fine_tuning.active
@@ -131,8 +133,9 @@ class Project:
         self.scheduler.scanned(time.thread_time() - started)
         build = build or Build(self.root, found.build_files)
         found.follow_encodings(build)
+        self._report = None if self._problem else build.report(found.sources)
         self._index.retain(found.sources)
-        self._index.link_targets, self._link_problem = found.link_targets, found.problem
+        self._index.link_targets, self._scan_problem = found.link_targets, found.problem
         unread = self._index.outdated(found.sources) | (work.touched & found.sources.keys())
         if not self.snapshot.records:
             self._publisher.apply(self._index.take_changes(leaving_out=unread))

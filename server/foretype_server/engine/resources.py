@@ -7,9 +7,10 @@ from pathlib import Path
 
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.java.libraries.jdk import installed_jdks, jdk_archives
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status
+from foretype_server.indexing.builds.report import BuildReport
 from foretype_server.indexing.reading import indexing_child
 from foretype_server.learning.job import JobRunner
 
@@ -39,7 +40,7 @@ class SharedResources:
     def _read_jdk(self) -> None:
         try:
             self.outside = self.outside.with_library(self.jdk())
-            self.status = Status()
+            self.status = Status(build=BuildReport.of([], next(installed_jdks(), None)))
         except Exception as error:
             _log.exception("reading the JDK failed")
             self.status = Status(problem=f"Reading the JDK failed: {error!r}")

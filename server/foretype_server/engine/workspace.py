@@ -105,7 +105,7 @@ class Workspace:
 
     def status(self) -> Status:
         projects = self._client.projects.values()
-        return Status.of_all([self._client.resources.status, *(project.status() for project in projects)])
+        return Status.of_all(self._client.resources.status, [project.status() for project in projects])
 
     def close(self) -> None:
         self._closed, self._latest = True, None

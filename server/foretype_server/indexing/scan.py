@@ -126,7 +126,7 @@ def scan(root: Path) -> Scan:
         os.scandir(root).close()
         pending = [top := _Folder.at(root)]
     except OSError as error:
-        raise ForetypeError(f"{root} cannot be read: {error.strerror}") from error
+        raise ForetypeError(f"{root} cannot be read: {error.strerror}.") from error
     links: list[Path] = []
     visited: set[Path] = set()
     while pending or links:
@@ -136,7 +136,7 @@ def scan(root: Path) -> Scan:
             inner = [name for name in _GENERATED if os.path.lexists(folder.path / name)]
         else:
             visited.add(folder.path)
-            entries = _entries(folder.path, entries_left + 1)
+            entries = _entries(folder.path, entries_left + 1, found)
             entries_left -= len(entries)
             inner = _note_files(folder, entries, found)
         folders_left -= len(inner)
@@ -194,9 +194,14 @@ def _follow(link: Path, top: _Folder, visited: set[Path], found: Scan) -> _Folde
     return None
 
 
-def _entries(path: Path, most: int) -> list[os.DirEntry[str]]:
-    with suppress(OSError), os.scandir(path) as listing:
-        return list(islice(listing, most))
+def _entries(path: Path, most: int, found: Scan) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(path) as listing:
+            return list(islice(listing, most))
+    except (FileNotFoundError, NotADirectoryError):  # it has gone since its parent was listed
+        pass
+    except OSError as error:
+        found.problem = found.problem or f"{path} cannot be read: {error.strerror}."
     return []
 
 

@@ -79,3 +79,21 @@ def test_sources_are_read_in_the_encoding_that_the_build_declares(root, serve):
     eventually(lambda: "总价" in complete(key, use))
     command = [sys.executable, "-m", "foretype_server", "complete", file, "--at", "1:58"]
     assert "总价" in subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+
+def test_the_status_names_what_is_missing_until_it_arrives(install, root, start_server):
+    install("there", "1", "There", "")
+    write(root / "pom.xml", pom(needs("g:there:1", "g:zoo:2")))
+    file = write(root / "src/main/java/Till.java", "class Till {}")
+    client = start_server([root], {"learn": False})
+    client.wait_until_indexed()
+    status, fetch = client.status(), [{"folder": str(root), "command": "mvn test-compile"}]
+    assert status["libraries"] == {"found": 1, "missing": ["g:zoo:2"], "fetch": fetch}
+    assert status["warning"] == "1 library missing" and status["jdks"][0]["home"] in status["details"][0]
+    command = [sys.executable, "-m", "foretype_server", "status", file]
+    assert subprocess.check_output(command, text=True).splitlines()[-3:] == status["details"]
+
+    install("zoo", "2", "Zebra", "")
+    client.open(file.as_uri(), "class Till { }")
+    eventually(lambda: client.complete("class Till { ¦ }", file.as_uri()) and not client.status()["warning"])
+    assert client.status()["libraries"] == {"found": 2, "missing": [], "fetch": []}

@@ -24,8 +24,9 @@ def test_status_is_answered_from_the_start(start_server, shop):
     first = client.status()
     assert first["indexing"] or first["files"] == 1
     client.wait_until_idle()
-    ready = {"indexing": False, "learning": False, "files": 1, "tokensLearned": 0, "paused": True}
-    assert client.status() == ready
+    ready = client.status()
+    assert ready.items() >= {"indexing": False, "learning": False, "files": 1, "tokensLearned": 0}.items()
+    assert ready["paused"] and ready["warning"] is None
     eventually(lambda: ready in client.received("foretype/statusChanged"))
     assert all(old != new for old, new in pairwise(client.received("foretype/statusChanged")))
 

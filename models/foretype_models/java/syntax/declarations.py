@@ -91,9 +91,7 @@ class TypeDeclaration:
     abstract: bool = False  # a class so declared
     permits: tuple[TypeRef, ...] = ()  # the direct subtypes of a sealed type
     final: bool = False  # a class so declared
-    targets: tuple[
-        str, ...
-    ] = ()  # the constants in an annotation's `@Target`; empty if it has none
+    targets: tuple[str, ...] = ()  # the constants in an annotation's `@Target`; empty if it has none
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from foretype_server.indexing.builds.gradle.compilations import gradle_compilati
 from foretype_server.indexing.builds.gradle.projects import SCRIPT_ENDINGS
 from foretype_server.indexing.builds.maven.compilations import maven_compilations
 from foretype_server.indexing.builds.platforms import JavaLevel, Platforms, feature_of
+from foretype_server.indexing.builds.report import BuildReport
 from foretype_server.indexing.paths import real
 
 _MODULE_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
@@ -43,7 +44,8 @@ class Build:
             *gradle_compilations(paths, platforms, self._disk),
         ]
         self.compilations = [*found, *self._for_later_releases(found, platforms)]
-        every = [platforms.platform(root, JavaLevel()), *(it.platform for it in self.compilations)]
+        self._default_platform = platforms.platform(root, JavaLevel())
+        every = [self._default_platform, *(it.platform for it in self.compilations)]
         self._jdk = max(
             (it.jdk for it in every if it.jdk), key=lambda it: feature_of(it.version), default=None
         )
@@ -59,6 +61,12 @@ class Build:
     def is_outdated(self, build_files: Iterable[str]) -> bool:
         """Whether a build file has changed, or a dependency has arrived or been replaced."""
         return frozenset(build_files) != self._keys or self._disk.has_changed()
+
+    def report(self, source_keys: Iterable[str]) -> BuildReport:
+        """Leaves out the compilations without Java sources, whose libraries a build may never fetch."""
+        folders = {source_folder(key, self._by_folder) for key in source_keys}
+        used = [it for it in self.compilations if not folders.isdisjoint(self._keys_of(it.folders))]
+        return BuildReport.of(used, self._default_platform.jdk)
 
     def encoding_of(self, key: str) -> str:
         folder = source_folder(key, self._codecs)

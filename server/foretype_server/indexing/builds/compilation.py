@@ -1,10 +1,12 @@
 """What Maven and Gradle builds have in common: folders of sources, each compiled against a class path."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from foretype_server.indexing.builds.disk import Disk
+from foretype_server.indexing.builds.disk import Disk, upwards
 from foretype_server.indexing.builds.platforms import Platform
 
 _TEST_LIKE = re.compile(r"^(?:it|itest|jmh)$|^test|Test|[-_]test")
@@ -15,6 +17,20 @@ class ClassPath:
     archives: list[Path] = field(default_factory=list)
     folders: set[Path] = field(default_factory=set)  # the workspace's sources, which are newer than any jar
     is_complete: bool = False  # every dependency is known and on the disk
+    missing: set[str] = field(default_factory=set)  # `group:artifact:version` of what is not on the disk
+
+
+class FetchCommand(NamedTuple):
+    """What the user can run to have a build's libraries downloaded."""
+
+    folder: Path
+    command: str
+
+    @staticmethod
+    def of(root: Path, tool: str, goals: str, disk: Disk) -> "FetchCommand":
+        """Prefers the build's wrapper, `mvnw` or `gradlew`, to the installed tool."""
+        folder = next((it for it in upwards(root) if disk.is_file(it / f"{tool}w")), None)
+        return FetchCommand(folder or root, f".{os.sep}{tool}w {goals}" if folder else f"{tool} {goals}")
 
 
 @dataclass
@@ -25,6 +41,7 @@ class Compilation:
     class_path: ClassPath
     platform: Platform
     encoding: str  # as Java names it; empty if the build does not say
+    fetch: FetchCommand
 
 
 def is_test_like(source_set: str) -> bool:

@@ -29,6 +29,12 @@ class Dependency(NamedTuple):
         """What tells one dependency from another, whatever their versions."""
         return self.group, self.artifact, self.type, self.classifier
 
+    @property
+    def notation(self) -> str:
+        return ":".join(
+            filter(None, (self.group, self.artifact, "" if "$" in self.version else self.version))
+        )
+
     def is_excluded_by(self, exclusions: frozenset[Module]) -> bool:
         return not exclusions.isdisjoint((self.module, (self.group, "*"), ("*", self.artifact), ("*", "*")))
 

@@ -8,6 +8,8 @@ from support.builds import pom, write
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """A machine with nothing installed."""
+    for name in ("MAVEN_OPTS", "MAVEN_ARGS", "MAVEN_HOME", "M2_HOME"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("JAVA_HOME", "GRADLE_USER_HOME", "ANDROID_HOME", "ANDROID_SDK_ROOT", "ProgramFiles"):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE", "PATH"):

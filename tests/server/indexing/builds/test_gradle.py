@@ -347,3 +347,38 @@ def test_reads_the_other_forms_of_a_catalog_in_settings(two_versions, found, dec
 def test_finds_local_jars_however_their_path_is_written(found, script):
     files = {"settings.gradle": "include 'a'", "a/build.gradle": script}
     assert found(files | {"jars/lib-1.jar": "", "jars/other.jar": ""}) == ["lib-1.jar"]
+
+
+KOTLIN_CONSTANTS = """package my.build
+
+object Libs {
+    const val lib = "org.x:lib:${Versions.lib}"
+    object Other {
+        private const val version = "1.10"
+        const val lib: String = "$GROUP:lib:$version"
+    }
+    object Own {
+        private const val version = "1.9"
+        val lib = "$GROUP:lib:" + version
+    }
+}
+internal const val GROUP = "org.x"
+"""
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "dependencies { implementation(Libs.lib) }",
+        "dependencies { implementation(Libs.Own.lib) }",
+        'dependencies { implementation("org.x:lib:${Versions.lib}") }',
+        "import my.build.Libs.Own.lib\ndependencies { implementation(lib) }",
+    ],
+)
+def test_reads_the_kotlin_constants_of_build_src(two_versions, found, script):
+    files = {
+        "build.gradle.kts": script,
+        "buildSrc/src/main/kotlin/my/build/Libs.kt": KOTLIN_CONSTANTS,
+        "buildSrc/src/main/java/Versions.kt": 'object Versions { const val lib = "1.9" }',
+    }
+    assert found(files) == ["lib-1.9.jar"]

@@ -274,3 +274,41 @@ def test_a_pom_may_have_a_legacy_encoding(install, root):
     text = '<?xml version="1.0" encoding="GBK"?>' + pom("<name>商店</name>" + needs("g:a:1"))
     write(root / "pom.xml").write_bytes(text.encode("gbk"))
     assert [it.name for it in Build(root, ["pom.xml"]).archives] == ["a-1.jar"]
+
+
+def local_repository(path):
+    return f"<settings><localRepository>{path}</localRepository></settings>"
+
+
+@pytest.mark.parametrize("named_by", ["PATH", "MAVEN_HOME", "M2_HOME", "MAVEN_ARGS"])
+def test_the_global_settings_hold_unless_the_users_differ(home, install, found, monkeypatch, named_by):
+    settings = write(home / "maven/conf/settings.xml", local_repository("${user.home}/shared"))
+    write(home / "maven/bin/mvn").chmod(0o755)
+    write(home / "bin/java").with_name("mvn").symlink_to("../maven/bin/mvn")
+    values = {"PATH": home / "bin", "MAVEN_ARGS": f'-gs "{settings}"'}
+    monkeypatch.setenv(named_by, str(values.get(named_by, home / "maven")))
+    install("g:a:1", repository="shared")
+    install("g:a:2", repository="own")
+    write(home / ".m2/settings.xml", "<settings/>")
+    assert found({"pom.xml": pom(needs("g:a:[1,3)"))}) == ["a-1.jar"]
+    write(home / ".m2/settings.xml", local_repository(home / "own"))
+    assert found({"pom.xml": pom(needs("g:a:[1,3)"))}) == ["a-2.jar"]
+
+
+def test_the_environment_names_the_repository(home, install, found, monkeypatch):
+    write(home / ".m2/settings.xml", local_repository(home / "other"))
+    for version, variable in enumerate(("MAVEN_OPTS", "MAVEN_ARGS"), 1):
+        install(f"g:a:{version}", repository=f"jars {version}")
+        monkeypatch.setenv(variable, f'-Xmx1g -Dmaven.repo.local="{home}/jars {version}" -Dx')
+        assert found({"pom.xml": pom(needs("g:a:[1,3)"))}) == [f"a-{version}.jar"]
+
+
+@pytest.mark.parametrize("inherits", ["<parent/>", parent("my:app")])
+def test_maven_4_infers_a_parent_from_its_place(two_versions, class_paths, inherits):
+    files = {
+        "pom.xml": pom("", "my:app:1.9"),
+        "core/pom.xml": pom(inherits + needs("org.x:lib:${project.version}"), ":core"),
+        "core/web/pom.xml": pom("<parent/>" + needs("my:core"), ":web"),
+        "loop/pom.xml": pom("<parent><relativePath>.</relativePath></parent>", ":loop"),
+    }
+    assert class_paths(files)["core/web/main"] == {"lib-1.9.jar", "core/main"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from foretype_server.indexing.builds.compilation import ClassPath, Compilation
+from foretype_server.indexing.builds.compilation import ClassPath, Compilation, FetchCommand
 from foretype_server.indexing.builds.coordinates import Dependency
 from foretype_server.indexing.builds.disk import Disk
 from foretype_server.indexing.builds.gradle.configuration import Configuration, configurations
@@ -41,11 +41,15 @@ def gradle_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk)
         main = [(it, class_path) for it, class_path, _, is_test in found if not is_test]
         folders = {folder for it, _ in main for folder in it.folders(False)}
         archives = list(dict.fromkeys(archive for _, class_path in main for archive in class_path.archives))
+        # Android's plugin has no `testClasses`, and names its other tasks after each project's variants.
+        tasks = "assembleAndroidTest test" if any(it.is_android for it, _ in main) else "testClasses"
+        fetch = FetchCommand.of(build.root, "gradle", tasks, disk)
         for it, class_path, is_understood, is_test in found:
             if has_plugins or not is_understood:
                 class_path.folders |= folders
                 class_path.archives += archives
-            yield Compilation(it.folders(is_test), class_path, it.platform(is_test, platforms), it.encoding)
+            platform = it.platform(is_test, platforms)
+            yield Compilation(it.folders(is_test), class_path, platform, it.encoding, fetch)
 
 
 def _class_path(

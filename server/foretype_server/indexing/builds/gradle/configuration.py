@@ -10,6 +10,7 @@ from foretype_server.indexing.builds.compilation import is_test_like, source_set
 from foretype_server.indexing.builds.coordinates import MANAGEMENT, PLATFORM, Dependency
 from foretype_server.indexing.builds.disk import Disk, local_path
 from foretype_server.indexing.builds.gradle.catalogs import Catalogs, notation, read_catalogs
+from foretype_server.indexing.builds.gradle.constants import kotlin_constants
 from foretype_server.indexing.builds.gradle.dependencies import Declaration, common_exclusions, declarations
 from foretype_server.indexing.builds.gradle.notations import NotationReader
 from foretype_server.indexing.builds.gradle.projects import GradleBuild, GradleProject
@@ -127,6 +128,7 @@ def configurations(
     shared = disk.properties(build.root / "gradle.properties") | disk.properties(
         gradle_home() / "gradle.properties"
     )
+    shared |= kotlin_constants(build.root, disk)
     shared["rootDir"] = build.root.as_posix()
     files = [it for it in paths if it.name.endswith(".versions.toml") and it.is_relative_to(build.root)]
     in_settings = Variables(shared, build.settings)

@@ -54,7 +54,11 @@ class DependencyResolver:
                 continue
             exclusions = visited[key] = wanted.exclusions if earlier is None else earlier & wanted.exclusions
             version = graph.used.setdefault(wanted.module, chosen.get(wanted.module, wanted.version))
-            component = self.components.find(wanted._replace(version=version), self.is_android)[1]
+            found, component = self.components.find(
+                asked := wanted._replace(version=version), self.is_android
+            )
+            if component.lacks_archives or _is_older(found, version):
+                graph.class_path.missing.add(asked.notation)
             graph.class_path.archives += component.archives if earlier is None else ()
             is_enforced = wanted.scope == PLATFORM and wanted.is_strict
             passed = _STRICT if is_enforced else _MANAGED if wanted.scope == MANAGEMENT else _ASKED
@@ -77,3 +81,8 @@ class DependencyResolver:
                 newest = self.components.find(Dependency(*module, wanted), self.is_android)[0]
                 found += [newest] if not fixed or matches(wanted, newest, as_gradle=True) else []
         return max(found, key=version_order, default="")
+
+
+def _is_older(found: str, wanted: str) -> bool:
+    """A newer version on the disk is no lack: a plugin or the runtime class path may have raised it."""
+    return not (is_unknown(wanted) or is_dynamic(wanted)) and version_order(found) < version_order(wanted)

@@ -8,10 +8,12 @@ from foretype_server.indexing.builds.gradle.syntax import STRING, Statement, cal
 UNKNOWN = "$?"
 
 _ASSIGNMENT = re.compile(
-    r"""(?P<declared>(?:(?:private|const|final|static|def|val|var|String) )*+)(?P<name>[\w.]++)"""
+    r"""(?P<declared>(?:(?:private|internal|public|const|final|static|def|val|var|String) )*+)"""
+    r"""(?P<name>[\w.]++)"""
     r"""(?:\[["'](?P<key>[\w.-]++)["']\])?(?: ?: ?[\w<>?]++)? ?(?:=(?!=)|by extra\b) ?(?P<value>.+)""",
     re.DOTALL,
 )
+_IMPORT = re.compile(r"import (?:[a-z]\w*+\.)*+([\w.]++)")
 _HOLDERS = (
     "rootProject",
     "project",
@@ -55,6 +57,8 @@ class Variables:
                 is_extra = name != found["name"] or statement.outer[-1:] in ((), ("ext",), ("allprojects",))
                 if found["declared"] or is_extra:
                     self._assign(name, found["value"], 0)
+            elif (found := _IMPORT.fullmatch(text)) and found[1] in properties:
+                self._assign(found[1].rpartition(".")[2], found[1], 0)
             elif statement.text.startswith(("set", "ext")):
                 name, arguments = call(statement.text)
                 if _plain(name) == "set" and len(arguments) == 2:
@@ -105,8 +109,8 @@ class Variables:
         if name not in self._values:
             self._values[name] = self._properties.get(name, UNKNOWN)  # what `v = property("v")` reads
             # The members of an object, as in `Versions.guava`, are assigned by their simple names.
-            simple = name.rpartition(".")[2]
-            expression = self._expressions.get(name) or (name[:1].isupper() and self._expressions.get(simple))
+            simple, is_member = name.rpartition(".")[2], name[:1].isupper() and name not in self._properties
+            expression = self._expressions.get(name) or (is_member and self._expressions.get(simple))
             if expression and (value := self.value(expression, depth + 1)) != UNKNOWN:
                 self._values[name] = value
         return self._values[name]

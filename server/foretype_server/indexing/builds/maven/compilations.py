@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from foretype_server.indexing.builds.compilation import (
     ClassPath,
     Compilation,
+    FetchCommand,
     is_test_like,
     source_set_folders,
     whole_source_set,
@@ -22,6 +23,7 @@ from foretype_server.indexing.builds.platforms import JavaLevel, Platforms
 
 def maven_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk) -> Iterator[Compilation]:
     paths = _without_fixtures(paths, disk)
+    pom_folders = {path.parent for path in paths}
     by_options: dict[MavenOptions, Poms] = {}
     folders: dict[tuple[Path, bool], set[Path]] = {}
 
@@ -30,8 +32,10 @@ def maven_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk) 
             folders[model.folder, is_test] = _source_folders(model, is_test, disk)
         return folders[model.folder, is_test]
 
-    def class_path(nodes: list[Node], is_complete: bool) -> ClassPath:
-        found = ClassPath(is_complete=is_complete and all(it.is_complete for it in nodes))
+    def class_path(model: Model, nodes: list[Node]) -> ClassPath:
+        parent = model.missing_parent
+        found = ClassPath(is_complete=not parent and all(it.is_complete for it in nodes))
+        found.missing = {it.notation for it in (parent, *(node.missing for node in nodes)) if it}
         for node in nodes:
             found.archives += node.archives
             if node.module:
@@ -46,16 +50,16 @@ def maven_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk) 
         poms = by_options[options]
         if not (model := poms.model_at(path, True)):
             continue
-        main, test = (
-            class_path(it, poms.dependencies_of(model).is_complete) for it in resolve(model, poms, disk)
-        )
+        main, test = (class_path(model, it) for it in resolve(model, poms, disk))
         test.folders |= folders_of(model, False)
         encoding = _compiler_setting(model, "compile", "encoding") or model.value_of(
             "project.build.sourceEncoding"
         )
+        top = next(it for it in reversed(path.parents) if it in pom_folders)
+        fetch = FetchCommand.of(top, "mvn", "test-compile", disk)
         for is_test, found in ((False, main), (True, test)):
             platform = platforms.platform(model.folder, _java_level(model, is_test))
-            yield Compilation(folders_of(model, is_test), found, platform, encoding)
+            yield Compilation(folders_of(model, is_test), found, platform, encoding, fetch)
 
 
 def _without_fixtures(paths: Sequence[Path], disk: Disk) -> list[Path]:

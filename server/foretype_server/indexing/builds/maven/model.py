@@ -29,6 +29,11 @@ class Model:
         moved = self.lineage[0].sections[-1].find("distributionManagement/relocation")
         return None if moved is None else self._interpolated(dependency_in(moved))
 
+    @property
+    def missing_parent(self) -> Dependency | None:
+        """The nearest ancestor that was not found."""
+        return self.lineage[-1].parent
+
     def dependencies(self, path: str) -> list[Dependency]:
         """Those at a path, the pom's own first. Of two with one key, the nearer pom's counts."""
         found: dict[object, Dependency] = {}

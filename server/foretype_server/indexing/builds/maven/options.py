@@ -1,16 +1,18 @@
-"""The options that Maven would be started with: `.mvn/maven.config` and the user's `settings.xml`."""
+"""The options that Maven would be started with: from `.mvn`, the environment and `settings.xml`."""
 
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
-from foretype_server.indexing.builds.disk import Disk, home, local_path, upwards
+from foretype_server.indexing.builds.disk import Disk, folder_from_environment, home, local_path, upwards
 
 _ARGUMENT = re.compile(r'(?:"[^"\n]*"|[^\s"])+')
-_OPTION = re.compile(r"(-[DPs]|--(?:define|activate-profiles|settings)\b)=?(.*)")
-_SHORT = {"--define": "-D", "--activate-profiles": "-P", "--settings": "-s"}
+_OPTION = re.compile(r"(-[DPs]|-gs|--(?:define|activate-profiles|settings|global-settings)\b)=?(.*)")
+_SHORT = {"--define": "-D", "--activate-profiles": "-P", "--settings": "-s", "--global-settings": "-gs"}
 _PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 _MAX_DEPTH = 8
 _MAX_LENGTH = 1000
@@ -26,15 +28,14 @@ class MavenOptions:
 
 def maven_options(folder: Path, jdk_version: str, disk: Disk) -> MavenOptions:
     top = next((it for it in upwards(folder) if disk.state(it / ".mvn")), folder)
-    options = list(_options(disk.text(top / ".mvn/maven.config")))
-    defined = [value.partition("=") for option, value in options if option == "-D"]
-    properties = {name: value if equals else "true" for name, equals, value in defined}
+    options = [*_options(disk.text(top / ".mvn/maven.config")), *_options(os.environ.get("MAVEN_ARGS", ""))]
+    for_java = [*_options(disk.text(top / ".mvn/jvm.config")), *_options(os.environ.get("MAVEN_OPTS", ""))]
+    properties = _defined(options)
     listed = (name for option, value in options if option == "-P" for name in value.split(","))
     profiles = {re.sub("^-", "!", name).lstrip("+?") for name in listed}
-    own_settings = (local_path(top, value) for option, value in options if option == "-s")
-    repository = properties.get("maven.repo.local", "")
+    repository = (_defined(for_java) | properties).get("maven.repo.local", "")
     base = top if repository else home()
-    if (settings := disk.xml(next(own_settings, None) or home() / ".m2/settings.xml")) is not None:
+    for settings in _settings(top, dict(options), disk):
         repository = repository or settings.findtext("localRepository", "").strip()
         profiles |= {(it.text or "").strip() for it in settings.iterfind("activeProfiles/activeProfile")}
         for profile in reversed(settings.findall("profiles/profile")):
@@ -67,6 +68,28 @@ def interpolate(text: str, value_of: Callable[[str], str | None]) -> str:
             break
         text = _PLACEHOLDER.sub(replacement, text)
     return text[:_MAX_LENGTH]
+
+
+def _settings(top: Path, options: dict[str, str], disk: Disk) -> list[Element]:
+    """The user's settings, and then the global ones, which they override."""
+    users = local_path(top, options["-s"]) if "-s" in options else home() / ".m2/settings.xml"
+    installed = (it / "conf/settings.xml" for it in _maven_homes())
+    shared = (
+        local_path(top, options["-gs"]) if "-gs" in options else next(filter(disk.is_file, installed), None)
+    )
+    return [found for path in (users, shared) if path and (found := disk.xml(path)) is not None]
+
+
+def _maven_homes() -> Iterator[Path]:
+    if program := shutil.which("mvn"):
+        folder = Path(os.path.realpath(program)).parent.parent
+        yield from (folder, folder / "libexec")  # the second is Homebrew's
+    yield from filter(None, map(folder_from_environment, ("MAVEN_HOME", "M2_HOME")))
+
+
+def _defined(options: list[tuple[str, str]]) -> dict[str, str]:
+    defined = (value.partition("=") for option, value in options if option == "-D")
+    return {name: value if equals else "true" for name, equals, value in defined}
 
 
 def _options(config: str) -> Iterator[tuple[str, str]]:

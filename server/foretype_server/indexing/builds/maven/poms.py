@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.indexing.builds.coordinates import Dependency, Module
-from foretype_server.indexing.builds.disk import Disk, local_path
+from foretype_server.indexing.builds.disk import Disk
 from foretype_server.indexing.builds.maven.model import Model
 from foretype_server.indexing.builds.maven.options import MavenOptions
-from foretype_server.indexing.builds.maven.pom_file import PomFile, read_pom
+from foretype_server.indexing.builds.maven.pom_file import MAX_ANCESTORS, PomFile, read_pom
 from foretype_server.indexing.builds.repositories import Repositories
 from foretype_server.indexing.builds.versions import is_unknown, matches
 
-_MAX_ANCESTORS = 16
 _MAX_DEPTH = 8  # of BOMs in BOMs, and of relocations
 
 
@@ -51,7 +50,7 @@ class Poms:
         if path not in self._models:
             lineage: list[PomFile] = []
             pom, is_local = self._read(path), is_project
-            while pom and pom not in lineage and len(lineage) < _MAX_ANCESTORS:
+            while pom and pom not in lineage and len(lineage) < MAX_ANCESTORS:
                 lineage.append(pom)
                 local = self._local_parent(pom) if is_local else None
                 pom, is_local = local or self._installed_parent(pom), local is not None
@@ -87,7 +86,7 @@ class Poms:
                 managed = self.dependencies_of(imported, depth + 1).managed | managed
             declared = model.dependencies("dependencies/dependency")
             declared = [_with_defaults(it, managed.get(it.key, it)) for it in declared]
-            self._dependencies[model] = Dependencies(declared, managed, model.lineage[-1].parent is None)
+            self._dependencies[model] = Dependencies(declared, managed, not model.missing_parent)
         return self._dependencies[model]
 
     def installed_model(self, dependency: Dependency) -> Model | None:
@@ -113,10 +112,8 @@ class Poms:
         if not (parent := pom.parent):
             return None
         found = list(self._parents.get(parent.module, ()))
-        if pom.parent_path and (path := local_path(pom.path.parent, pom.parent_path)):
-            beside = self._read(path if path.suffix == ".xml" else path / "pom.xml")
-            if beside and (beside.own.module == parent.module or not parent.artifact):
-                found.insert(0, beside)
+        if pom.parent_path and (beside := self._read(pom.parent_path)) and beside.own.module == parent.module:
+            found.insert(0, beside)
         for it in found:
             versions = parent.version, it.own.version
             if any(map(is_unknown, versions)) or matches(*versions):

@@ -10,6 +10,7 @@ from foretype_server.indexing.builds.coordinates import Dependency
 from foretype_server.indexing.builds.disk import Disk, local_path
 from foretype_server.indexing.builds.maven.model import Model
 from foretype_server.indexing.builds.maven.poms import Poms
+from foretype_server.indexing.builds.versions import is_unknown
 
 _COMPILED_AGAINST = ("", "compile", "provided", "system")
 _PASSED_ON = ("", "compile", "runtime", "system")
@@ -23,6 +24,7 @@ class Node:
     module: Model | None = None
     archives: list[Path] = field(default_factory=list)
     is_complete: bool = True  # it is on the disk, with all that says what it depends on
+    missing: Dependency | None = None  # as it was asked for, if a build has yet to fetch it
     needs: list[object] = field(default_factory=list)  # keys of what users of it compile against too
 
 
@@ -65,7 +67,9 @@ def _node(dependency: Dependency, root: Model, poms: Poms, disk: Disk) -> tuple[
         return Node(dependency, module, is_complete=poms.dependencies_of(module).is_complete), module
     found = poms.artifact(dependency)
     is_complete = found.is_exact and poms.dependencies_of(found.model).is_complete
-    return Node(found.dependency, None, found.archives, is_complete), found.model
+    is_there = found.is_exact or (bool(found.archives) and is_unknown(dependency.version))
+    missing = None if is_there else dependency
+    return Node(found.dependency, None, found.archives, is_complete, missing), found.model
 
 
 def _compiled_against(declared: Iterable[Dependency], nodes: dict[object, Node]) -> set[Node]:
