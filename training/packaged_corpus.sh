@@ -1,87 +1,86 @@
 #!/usr/bin/env bash
-# Rebuilds in DIR (default: data) the corpora of the shipped networks, and the projects of the shipped mixer.
-# Needs Debian 12's apt lists, micromamba, npm and unzip.
+# Rebuilds in DIR (default: data) the corpus of the shipped network, and the projects of the shipped mixer.
+# Needs Debian 12's apt lists, micromamba, npm and unzip. Packages that DIR holds are not fetched again.
 set -euo pipefail
 configs=$(realpath "$(dirname "$0")/configs")
-out=$(realpath -m "${1:-data}")
-if [ -e "$out/projects" ]; then
-  echo "$out/projects exists already: remove it, or name another folder" >&2
-  exit 1
-fi
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-apt-get download openjdk-17-source openjfx-source bazel-bootstrap-source tomcat10-examples
-for package in *.deb; do dpkg-deb --extract "$package" .; done
-tar -xzf "$(npm pack --silent react-native@0.70.15)" --wildcards '*.java'
-
-mkdir projects
-unzip -q usr/lib/jvm/openjdk-17/lib/src.zip '*.java' -d projects
-unzip -q usr/share/openjfx/lib/src.zip '*.java' -d projects
-mv package projects/react-native
-mv usr/share/tomcat10-examples projects/tomcat-examples
-# Bazel's repository holds several programs. Two that have their own tests count as projects.
-bazel=usr/src/bazel-bootstrap
-mkdir projects/bazel-android
-mv $bazel/src/tools/android projects/bazel-android/main
-mv $bazel/src/test/java/com/google/devtools/build/android projects/bazel-android/test
-mv $bazel/src/java_tools projects/bazel-java-tools
-mv $bazel projects/bazel
-
-mkdir -p "$out"
-mv projects "$out/projects"
-held_out=(react-native bazel-android bazel-java-tools tomcat-examples jdk.jshell javafx.fxml java.net.http)
-foretype-train corpus "$out"/projects/* --out "$out/corpus" --dev "${held_out[@]}"
+mkdir -p "${1:-data}"
+cd "${1:-data}"
+out=$PWD
+rm -rf network mixer changes
 
 # Source packages, through apt lists of our own, so that the system's stay as they are.
 mkdir -p apt/{lists/partial,parts}
-echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian bookworm main" >apt/list
-apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/apt/list" -o Dir::Etc::SourceParts="$PWD/apt/parts"
-  -o Dir::State::Lists="$PWD/apt/lists" -o Dir::Cache="$PWD/apt")
+for suite in bookworm trixie; do
+  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian $suite main"
+done >apt/list
+apt=(apt-get -qq -o Dir::Etc::SourceList="$out/apt/list" -o Dir::Etc::SourceParts="$out/apt/parts"
+  -o Dir::State::Lists="$out/apt/lists" -o Dir::Cache="$out/apt")
 "${apt[@]}" update
-unpack() {
-  mkdir -p "debian/$1"
-  (cd "debian/$1" && "${apt[@]}" source --download-only "$1" && tar -xf "$(ls ./*.orig.tar.* | head -1)" --wildcards '*.java')
+
+# Each of these unpacks a package's Java, and prints its folder.
+debian() {
+  local folder=$out/src/$1/$2
+  [ -e "$folder/.done" ] || (mkdir -p "$folder" && cd "$folder" && "${apt[@]}" source --download-only "$2/$1" &&
+    tar -xf "$(ls ./*.orig.tar.* | head -1)" --wildcards '*.java' && touch .done) >&2
+  echo "$folder"
 }
-# Copies of the projects that we measure on stay out.
-unwanted='/(gson|ibatis|retrofit2?|springframework/data|resources|testData)(/|$)'
-shuffled() { LC_ALL=C sort -u | shuf --random-source=<(yes) "$@"; }
-copy_to() { mkdir -p "$1" && xargs -d '\n' cp --parents -t "$1"; }
-# Many projects teach more than a few large ones. The attentive network gets whole folders, of related files.
-some_files() { find . -name '*.java' -type f | grep -Ev "$unwanted" | shuffled -n 400; }
-some_folders() {
-  find . -name '*.java' -type f -printf '%h\n' | grep -Ev "$unwanted" | shuffled |
-    while read -r folder; do find "$folder" -maxdepth 1 -name '*.java' -type f | LC_ALL=C sort; done | sed -n 1,2500p
+from_npm() {
+  local name=${1#@}
+  local folder=$out/npm/${name//[@\/]/-}
+  [ -e "$folder/package" ] || (mkdir -p "$folder" && cd "$folder" && tar -xzf "$(npm pack --silent "$1")" --wildcards '*.java')
+  echo "$folder"
 }
-while read -r package; do
-  unpack "$package"
-  (cd "debian/$package" && some_files | copy_to "$out/applications/$package" && some_folders | copy_to "$out/related/$package")
-  rm -r "debian/$package"
+
+# Copies of the projects that we measure on stay out, and so do the inputs of tools' tests.
+unwanted='/(gson|ibatis|retrofit2?|springframework/data|resources|testData|testdata|regressions)(/|$)'
+# Many projects teach more than a few large ones, so each gives whole folders of related files, up to a limit.
+take() {
+  mkdir -p "$2"
+  (cd "$1" && find . -name '*.java' -type f -printf '%h\n' | grep -Ev "$unwanted" | LC_ALL=C sort -u |
+    shuf --random-source=<(yes) | xargs -d '\n' sh -c 'LC_ALL=C find "$@" -maxdepth 1 -name "*.java" -type f' - |
+    sed -n "1,${3:-2000}p" | xargs -d '\n' cp --link --parents -t "$out/$2")
+}
+
+while read -r package files; do
+  take "$(debian trixie "$package")" "network/$package" "$files"
 done <"$configs/debian_sources.txt"
-foretype-train corpus "$out"/projects/* "$out"/applications/* --out "$out/wide-corpus" --dev "${held_out[@]}"
-
-# The attentive network reads a newer JDK, which has records and patterns.
-micromamba create -q -y -p "$PWD/jdk" -c conda-forge openjdk=25.0.2
-unzip -q "$(find jdk -name src.zip | head -1)" '*.java' -d jdk25
-mkdir "$out/related/java.base"
-mv jdk25/java.base/java "$out/related/java.base/"
-mv jdk25/{java.net.http,jdk.compiler,jdk.javadoc,jdk.jfr,jdk.jpackage,jdk.jshell} "$out/related/"
-cp -r "$out"/projects/{bazel-android,bazel-java-tools,javafx.controls,react-native,tomcat-examples} "$out/related/"
-(cd "$out/projects/bazel" && some_folders | copy_to "$out/related/bazel")
-held_out=(android-platform-frameworks-data-binding bazel-android bazel-java-tools dropwizard-metrics epubcheck hikaricp
-  httpcomponents-client5 jabref jakarta-jmeter jdk.jshell jolokia tomcat-examples zip4j)
-foretype-train corpus "$out"/related/* --out "$out/attentive-corpus" --cap 4000 --dev "${held_out[@]}"
-
-# The mixer's projects: those held out just above, and some that no network has read.
-mkdir "$out/mixer"
-for project in "${held_out[@]}"; do cp -r "$out/related/$project" "$out/mixer/"; done
-while read -r package; do
-  unpack "$package"
-  (cd "debian/$package" && find . -name '*.java' -type f | copy_to "$out/mixer/$package")
-done <"$configs/ranker_sources.txt"
-for package in cordova-android@12.0.1 @capacitor/android@5.7.0 react-native-firebase@5.6.0; do
-  archive=$(npm pack --silent "$package")
-  mkdir "$out/mixer/${archive%-*}"
-  tar -xzf "$archive" -C "$out/mixer/${archive%-*}" --wildcards '*.java'
+for package in react-native@0.70.15 react-native-navigation@7.40.0 react-native-camera@4.2.1 \
+  react-native-reanimated@3.6.0 react-native-ble-plx@3.1.2; do
+  take "$(from_npm $package)" "network/${package%@*}"
 done
+if [ ! -e jdk25 ]; then
+  micromamba create -q -y -p "$out/jdk" -c conda-forge openjdk=25.0.2
+  unzip -q "$(find jdk -name src.zip | head -1)" '*.java' -d jdk25
+fi
+take jdk25/java.base/java network/java.base
+for module in java.net.http jdk.{compiler,httpserver,javadoc,jdeps,jfr,jlink,jpackage}; do
+  take "jdk25/$module" "network/$module"
+done
+if [ ! -e debs ]; then
+  apt-get download bazel-bootstrap-source
+  dpkg-deb --extract bazel-bootstrap-source*.deb debs
+fi
+take debs/usr/src/bazel-bootstrap network/bazel
+
+# The mixer's projects, which the network never reads. Under `changes`, each has two versions.
+while read -r package; do
+  take "$(debian trixie "$package")" "mixer/$package" 700
+done <"$configs/ranker_sources.txt"
+take jdk25/jdk.jshell mixer/jdk.jshell
+take "$(from_npm react-native-firebase@5.6.0)" mixer/react-native-firebase
+for package in commons-io jgit junit5 libpdfbox2-java zookeeper zxing; do
+  take "$(debian bookworm $package)" "changes/$package/old" 2000
+  take "$(debian trixie $package)" "changes/$package/new" 2000
+done
+while read -r package old new; do
+  take "$(from_npm "$package@$old")" "changes/${package//[@\/]/}/old"
+  take "$(from_npm "$package@$new")" "changes/${package//[@\/]/}/new"
+done <<'END'
+@capacitor/android 5.7.0 7.4.0
+cordova-android 12.0.1 14.0.1
+react-native-maps 1.8.0 1.20.1
+react-native-svg 13.14.0 15.12.0
+react-native-webrtc 111.0.6 124.0.5
+END
+
+foretype-train corpus network/* mixer/* --out corpus --cap 4000 --dev $(ls mixer)

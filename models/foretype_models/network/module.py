@@ -97,7 +97,7 @@ class AttentiveModule(EmbeddingNetwork):
         typed = plain + functional.embedding(inputs.tokens[1], types, 0)
         typed = typed + functional.embedding(inputs.tokens[2], arguments, 0)
 
-        outputs = self.forwards(typed)[0].to(dtype)
+        outputs = _read(self.forwards, typed)
         after = _normalised(functional.silu(self.hidden_projection(torch.cat([outputs, typed], -1))))
         after, typed, plain = after.to(dtype).flatten(0, 1), typed.flatten(0, 1), plain.flatten(0, 1)
         before = after.roll(1, 0)
@@ -105,7 +105,7 @@ class AttentiveModule(EmbeddingNetwork):
         # away, so that no token is short of context on both sides.
         shift = inputs.tokens.shape[-1] // 2
         reverse = plain.flip(0).roll(shift, 0).view(*inputs.tokens.shape[1:], -1)
-        under = self.backwards(reverse)[0].to(dtype).flatten(0, 1).roll(-shift, 0).flip(0)
+        under = _read(self.backwards, reverse).flatten(0, 1).roll(-shift, 0).flip(0)
         under = functional.pad(under, (0, 0, 0, 1))  # [tokens + 1, backward]
 
         cursor = self.feed_forward(before + self.below_projection(_at(under, inputs.resumes)))
@@ -132,6 +132,13 @@ class AttentiveModule(EmbeddingNetwork):
         return Outputs(
             self.classify(_normalised(cursor)).float(), queries.flatten(0, 1), copies.flatten(0, 1)
         )
+
+
+def _read(lstm: nn.LSTM, inputs: Tensor) -> Tensor:
+    # On a GPU, autocast would run it in fp16, in which small gradients vanish.
+    with torch.autocast("cuda", enabled=False):
+        outputs: Tensor = lstm(inputs.float() if inputs.is_cuda else inputs)[0]
+    return outputs.to(inputs.dtype)
 
 
 def _at(values: Tensor, indexes: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ They are read, not mapped: every page of a map that a process has touched counts
 """
 
 import json
+import os
 import sqlite3
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -28,15 +29,21 @@ class DiskArray:
     """A file of numbers, read a slice at a time, by one thread."""
 
     def __init__(self, path: Path, dtype: np.dtype[Any]) -> None:
-        self._file, self._dtype = path.open("rb", buffering=0), dtype
-        self.close = weakref.finalize(self, self._file.close)
+        self._path, self._dtype = path, dtype
         self._size = path.stat().st_size // dtype.itemsize
+        self._open()
+
+    def _open(self) -> None:
+        self._file, self._process = self._path.open("rb", buffering=0), os.getpid()
+        self.close = weakref.finalize(self, self._file.close)
 
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, span: slice, /) -> Integers:
         start, end, stride = span.indices(self._size)
+        if self._process != os.getpid():  # a forked process shares its parent's position in the file
+            self._open()
         self._file.seek(start * self._dtype.itemsize)
         return np.frombuffer(self._file.read(max(end - start, 0) * self._dtype.itemsize), self._dtype)[
             ::stride

@@ -92,6 +92,7 @@ class RunConfig(StrictTable):
     validation_tokens: PositiveInt = 100_000
     patience: PositiveInt = 5
     save_every: PositiveInt = 100
+    new_vocabulary: bool = False
     emphasis: dict[str, NonNegativeFloat] = {}
 
     def emphasis_of(self, project: str, path: str) -> float:
@@ -125,13 +126,11 @@ class AttentiveFitConfig(RunConfig):
         """This config with the shape of `start` and the defaults for fine-tuning."""
         if start is None:
             return self
-        if self.model.model_fields_set:
+        names = {"names": self.model.names} if self.new_vocabulary else {}
+        if self.model.model_fields_set - names.keys():
             raise ForetypeError("the checkpoint sets the shape and the vocabulary: leave [model] out")
-        table = {
-            **_ATTENTIVE_FINE_TUNING,
-            **self.model_dump(exclude_unset=True),
-            "model": asdict(start.shape),
-        }
+        defaults = {} if self.new_vocabulary else _ATTENTIVE_FINE_TUNING
+        table = {**defaults, **self.model_dump(exclude_unset=True), "model": asdict(start.shape) | names}
         return AttentiveFitConfig.parse(table, "the checkpoint")
 
 
@@ -139,7 +138,6 @@ class FitConfig(RunConfig):
     """For the pointer network."""
 
     dropout: Share = 0.05
-    new_vocabulary: bool = False
     model: ModelConfig = ModelConfig()
 
     def starting_from(self, start: PointerCheckpoint | None) -> "FitConfig":

@@ -11,11 +11,10 @@ from foretype_models.baselines.pointer.batches import BatchStream
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.module import PointerModule, RecurrentState
 from foretype_models.baselines.pointer.objective import Objective, Outcome
-from foretype_models.network.vocabulary import Vocabulary
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.distributed import ProcessGroup
-from foretype_training.train.sampling import choose_vocabulary, training_spans, validation_spans
+from foretype_training.train.sampling import run_vocabulary, training_spans, validation_spans
 from foretype_training.train.task import Validation
 
 
@@ -45,7 +44,7 @@ class PointerTask:
         self._dev_batches = BatchStream(
             corpus.tokens, validation_spans(corpus, layout), layout.lanes, layout.length
         )
-        self.vocabulary = _vocabulary(corpus, config, start)
+        self.vocabulary = run_vocabulary(corpus, config, start)
         torch.manual_seed(config.seed)
         self.network = PointerModule(config.model.shape(), self.vocabulary.rows, config.dropout).to(
             processes.device
@@ -85,13 +84,6 @@ class PointerTask:
 
     def restore(self, carried: dict[str, Tensor]) -> None:
         self.state = _rows_of(RecurrentState(**carried), self._own)
-
-
-def _vocabulary(corpus: Corpus, config: FitConfig, start: PointerCheckpoint | None) -> Vocabulary:
-    if start and not config.new_vocabulary:
-        return start.vocabulary
-    chosen = choose_vocabulary(corpus, config.model.names, config.model.pieces)
-    return Vocabulary(chosen.names, start.vocabulary.pieces) if start else chosen  # new names, the old pieces
 
 
 def _rows_of(state: RecurrentState, own: slice) -> RecurrentState:

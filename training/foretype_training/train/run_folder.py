@@ -15,7 +15,7 @@ from foretype_models.network.base_checkpoint import BaseCheckpoint
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig, RunConfig
+from foretype_training.train.config import AttentiveFitConfig, FitConfig, RunConfig
 from foretype_training.train.task import TrainingTask
 
 RUN_FORMAT = TensorFormat("training run", 1)
@@ -101,6 +101,7 @@ def differing_part(stored: Mapping[str, Any], origin: Mapping[str, Any]) -> str 
     A key that the stored config lacks was added since, and its default is what that run did.
     """
     config = stored.get("config", {})
-    stored = {**stored, "config": config if "kind" in config else FitConfig().model_dump() | config}
+    defaults = AttentiveFitConfig() if "kind" in config else FitConfig()
+    stored = {**stored, "config": defaults.model_dump() | config}
     parts = dict.fromkeys(["start", "corpus", *origin])
     return next((part for part in parts if stored.get(part) != origin.get(part)), None)

@@ -4,33 +4,45 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from foretype_models.errors import ForetypeError
+from foretype_models.network.base_checkpoint import BaseCheckpoint
 from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.pieces import pieces_of
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig, RunConfig
+from foretype_training.train.config import AttentiveFitConfig, FitConfig, RunConfig
 
 
-def choose_vocabulary(corpus: Corpus, most_names: int, most_pieces: int) -> Vocabulary:
-    """Chooses the names and pieces that get embeddings.
+def run_vocabulary(
+    corpus: Corpus, config: FitConfig | AttentiveFitConfig, start: BaseCheckpoint[Any] | None
+) -> Vocabulary:
+    """The start's vocabulary, or its pieces with names from this corpus, or a new one."""
+    if start and not config.new_vocabulary:
+        return start.vocabulary
+    return choose_vocabulary(
+        corpus, config.model.names, start.vocabulary.pieces if start else config.model.pieces
+    )
+
+
+def choose_vocabulary(corpus: Corpus, most_names: int, pieces: int | list[str]) -> Vocabulary:
+    """Chooses the names and pieces that get embeddings. `pieces` is how many, or those to keep.
 
     It prefers names that many projects use, since only those are of use in the next one.
     """
     spread = _spread(corpus)
-    names: list[str] = []
-    pieces: Counter[str] = Counter()
-    for index in np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]:
-        name = corpus.words[index]
-        if len(names) < most_names:
-            names.append(name)
-        for piece in pieces_of(name):
-            pieces[piece] += spread[index]
-    return Vocabulary(names, [piece for piece, _ in pieces.most_common(most_pieces)])
+    used = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread)]
+    if isinstance(pieces, int):
+        counts: Counter[str] = Counter()
+        for index in used:
+            for piece in pieces_of(corpus.words[index]):
+                counts[piece] += spread[index]
+        pieces = [piece for piece, _ in counts.most_common(pieces)]
+    return Vocabulary([corpus.words[index] for index in used[:most_names]], pieces)
 
 
 def _spread(corpus: Corpus) -> Floats:

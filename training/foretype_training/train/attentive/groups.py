@@ -13,6 +13,7 @@ from foretype_training.train.config import RunConfig
 from foretype_training.train.sampling import emphases
 
 _MOST_FILES = 2500  # compared with one another at a time, which bounds the memory
+_MOST_PASSES = 16  # that are grouped from one such comparison
 _BUCKETS = 4096
 _SAME_FOLDER = 0.05  # added to the cosine of two files
 
@@ -21,20 +22,21 @@ def training_groups(corpus: Corpus, config: RunConfig) -> list[list[int]]:
     """A group for each batch row of each step: shuffled passes, each group as often as its emphasis says."""
     emphasis, random = emphases(corpus, config), np.random.default_rng(config.seed)
     groups: list[list[int]] = []
+    passes = min(config.steps * config.lanes * config.length // len(corpus.tokens) + 1, _MOST_PASSES)
     while len(groups) < config.steps * config.lanes:
-        related = list(_related_groups(corpus, corpus.train, config.length, random))
-        groups += [
-            related[number]
-            for number in random.permutation(len(related))
-            if random.random() * emphasis.max() < emphasis[related[number]].mean()
-        ]
+        for related in _related_groups(corpus, corpus.train, config.length, random, passes):
+            groups += [
+                related[number]
+                for number in random.permutation(len(related))
+                if random.random() * emphasis.max() < emphasis[related[number]].mean()
+            ]
     return groups
 
 
 def validation_groups(corpus: Corpus, config: RunConfig) -> list[list[int]]:
     """Groups of held-out files. They are the same whatever the seed, so that runs can be compared."""
     random = np.random.default_rng(0)
-    groups = list(_related_groups(corpus, corpus.dev, config.length, random))
+    [groups] = _related_groups(corpus, corpus.dev, config.length, random, 1)
     return [
         groups[it]
         for it in random.permutation(len(groups))[: max(config.validation_tokens // config.length, 1)]
@@ -42,24 +44,35 @@ def validation_groups(corpus: Corpus, config: RunConfig) -> list[list[int]]:
 
 
 def _related_groups(
-    corpus: Corpus, documents: Sequence[CorpusFile], tokens: int, random: np.random.Generator
-) -> Iterator[list[int]]:
-    """Every document's index once, in groups of one project and about `tokens` tokens."""
+    corpus: Corpus, documents: Sequence[CorpusFile], tokens: int, random: np.random.Generator, passes: int
+) -> list[list[list[int]]]:
+    """For each pass, every document's index once, in groups of one project and about `tokens` tokens."""
+    groups: list[list[list[int]]] = [[] for _ in range(passes)]
     for _, project in groupby(enumerate(documents), lambda it: it[1].project):
         while part := list(islice(project, _MOST_FILES)):
             indexes, files = zip(*part, strict=True)
             similarity = _similarity(corpus, files)
-            taken = np.zeros(len(files), np.float32)  # minus infinity once a file has its group
-            for first in random.permutation(len(files)):
-                group, size, pull, chosen = [], 0, np.zeros_like(taken), int(first)
-                while not taken[chosen] and size < tokens:
-                    group.append(indexes[chosen])
-                    size += files[chosen].end - files[chosen].start
-                    taken[chosen] = -np.inf
-                    pull = 0.5 * pull + similarity[chosen]
-                    chosen = int(np.argmax(pull + taken))
-                if group:
-                    yield group
+            for of_pass in groups:
+                of_pass += (
+                    [indexes[it] for it in group] for group in _grouped(files, similarity, tokens, random)
+                )
+    return groups
+
+
+def _grouped(
+    files: Sequence[CorpusFile], similarity: np.ndarray, tokens: int, random: np.random.Generator
+) -> Iterator[list[int]]:
+    taken = np.zeros(len(files), np.float32)  # minus infinity once a file has its group
+    for first in random.permutation(len(files)).tolist():
+        group, size, pull, chosen = [], 0, np.zeros_like(taken), first
+        while not taken[chosen] and size < tokens:
+            group.append(chosen)
+            size += files[chosen].end - files[chosen].start
+            taken[chosen] = -np.inf
+            pull = 0.5 * pull + similarity[chosen]
+            chosen = int(np.argmax(pull + taken))
+        if group:
+            yield group
 
 
 def _similarity(corpus: Corpus, files: Sequence[CorpusFile]) -> np.ndarray:

@@ -1,31 +1,35 @@
 """Trains the attentive network: chooses the files that each step reads, and measures held-out ones."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from multiprocessing import get_all_start_methods
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch.optim import Optimizer
+from torch.utils.data import DataLoader
 
-from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.module import AttentiveModule
 from foretype_models.network.torch_layers import has_fast_bf16
 from foretype_training.data.corpus import Corpus
-from foretype_training.data.split import CorpusFile
 from foretype_training.train.attentive.batches import GroupBatch, batch_of
+from foretype_training.train.attentive.dataset import GroupDataset
+from foretype_training.train.attentive.encoding import EncodedGroup, GroupEncoder
 from foretype_training.train.attentive.groups import training_groups, validation_groups
 from foretype_training.train.attentive.objective import AttentiveObjective, reciprocal_ranks
 from foretype_training.train.config import AttentiveFitConfig
 from foretype_training.train.distributed import ProcessGroup
-from foretype_training.train.sampling import choose_vocabulary
+from foretype_training.train.sampling import run_vocabulary
 from foretype_training.train.task import Validation
 
 _OUTPUT_LAYERS = ("table", "classify", "predict", "attention_biases")
 
 
 class AttentiveTask:
-    """A batch row is a group of related files. What is random in it depends on the seed and its number."""
+    """A batch row is a group of related files."""
 
     def __init__(
         self,
@@ -34,18 +38,19 @@ class AttentiveTask:
         processes: ProcessGroup,
         start: AttentiveCheckpoint | None,
     ) -> None:
-        self._corpus, self._config, self._processes = corpus, config, processes
+        self._config, self._processes = config, processes
         self._own = processes.rows_of(config.lanes)
-        self._groups, self._dev_groups = training_groups(corpus, config), validation_groups(corpus, config)
-        self.vocabulary = (
-            start.vocabulary if start else choose_vocabulary(corpus, config.model.names, config.model.pieces)
-        )
+        self.vocabulary = run_vocabulary(corpus, config, start)
+        encoder = GroupEncoder(self.vocabulary, config.name_dropout)
+        self._train = GroupDataset(corpus, config, encoder, training_groups(corpus, config), training=True)
+        self._dev = GroupDataset(corpus, config, encoder, validation_groups(corpus, config), training=False)
+        self._steps: Iterator[list[EncodedGroup]] | None = None
         torch.manual_seed(config.seed)
         torch.set_flush_denormal(True)  # attention makes many, and they are slow
         self.network = AttentiveModule(config.model.shape(), self.vocabulary.rows).to(processes.device)
         if start:
-            self.network.load_weights(start.weights)
-        self.objective = AttentiveObjective(self.network, self.vocabulary, config.name_dropout)
+            self.network.load_weights(start.with_vocabulary(self.vocabulary).weights)
+        self.objective = AttentiveObjective(self.network)
         self.inner_matrices = [
             name
             for name, parameter in self.network.named_parameters()
@@ -54,21 +59,22 @@ class AttentiveTask:
 
     def descend(self, step: int, optimizers: Sequence[Optimizer]) -> tuple[float, int]:
         config = self._config
-        batches = [
-            self._batch([self._corpus.train[it] for it in self._groups[number]], [config.seed, number])
-            for number in range(step * config.lanes, (step + 1) * config.lanes)[self._own]
-        ]
+        self._steps = self._steps or self._steps_from(step)
+        groups = next(self._steps)
+        # Only a GPU gains by reading them at once. Apart, a step does not depend on the number of processes.
+        at_once = [groups] if self._processes.device.type == "cuda" else [[it] for it in groups]
+        batches = list(map(self._batch, at_once))
         self.network.train()
         loss = self.objective.reader(batches)
         self.network.descend(loss / (config.lanes * config.length), optimizers, config.clip)
-        return loss.item(), sum(int(batch.loss_mask.sum()) for batch in batches)
+        return loss.item(), sum(int(group.loss_mask.sum()) for group in groups)
 
     @torch.no_grad()
     def validate(self) -> Validation:
         self.network.eval()
         sums = np.zeros(4)
-        for number in self._processes.share_of(len(self._dev_groups)):
-            batch = self._batch([self._corpus.dev[it] for it in self._dev_groups[number]], [number])
+        for number in self._processes.share_of(len(self._dev)):
+            batch = self._batch([self._dev[number]])
             outcome = self.objective.loss.evaluate(batch)
             counts = int(batch.loss_mask.sum()), int(batch.name_mask.sum())
             sums += [outcome.loss.item(), reciprocal_ranks(batch, outcome), *counts]
@@ -84,12 +90,25 @@ class AttentiveTask:
     def restore(self, carried: dict[str, Tensor]) -> None:
         """Nothing is carried from one step to the next."""
 
-    def _batch(self, documents: list[CorpusFile], seed: list[int]) -> GroupBatch:
-        corpus, device, files = self._corpus, self._processes.device, []
-        for document in documents:
-            ids = corpus.tokens[document.start : min(document.end, document.start + self._config.length)]
-            distinct, numbers = np.unique(ids, return_inverse=True)
-            words = [corpus.words[it] for it in distinct.tolist()]
-            files.append((stem_of(document.path), [words[it] for it in numbers.tolist()]))
-        precision = torch.bfloat16 if has_fast_bf16(device) else torch.float32
-        return batch_of(files, np.random.default_rng(seed), device, precision)
+    def _batch(self, groups: Sequence[EncodedGroup]) -> GroupBatch:
+        device = self._processes.device
+        return batch_of(groups, device, torch.bfloat16 if has_fast_bf16(device) else torch.float32)
+
+    def _steps_from(self, first: int) -> Iterator[list[EncodedGroup]]:
+        """This process's groups for each step. Other cores encode them ahead, so that a GPU never waits."""
+        lanes, processes = self._config.lanes, self._processes
+        numbers = [
+            list(range(step * lanes, (step + 1) * lanes)[self._own])
+            for step in range(first, self._config.steps)
+        ]
+        forks = processes.device.type == "cuda" and "fork" in get_all_start_methods()
+        workers = forks * max((os.cpu_count() or 1) // processes.count - 2, 0)
+        loader = DataLoader(
+            self._train,
+            batch_sampler=numbers,
+            collate_fn=list,
+            num_workers=workers,
+            multiprocessing_context="fork" if workers else None,
+            worker_init_fn=lambda _: threadpool_limits(1),
+        )
+        return iter(loader)
