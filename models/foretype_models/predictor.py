@@ -32,9 +32,10 @@ from foretype_models.completion.next_edit.rule import Edit, NextEdit
 from foretype_models.completion.next_edit.search import next_edit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
-from foretype_models.experts.networks import NetworkWeights
 from foretype_models.network.checkpoint import AttentiveCheckpoint
-from foretype_models.network.interface import Network
+from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
 from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
@@ -48,7 +49,7 @@ class Predictor:
     """Holds the weights, which all documents share. Each document has a session for its caches."""
 
     def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
-        """`checkpoint` replaces one of the two shipped networks, or is a papers' model, served alone."""
+        """`checkpoint` takes the shipped network's place, or is a papers' model, which is served alone."""
         self.mixer = mixer if isinstance(mixer, Mixer) else Mixer.load(mixer)
         attentive = (
             AttentiveCheckpoint.load(checkpoint) if AttentiveCheckpoint.format.holds(checkpoint) else None
@@ -61,10 +62,13 @@ class Predictor:
             PointerCheckpoint.empty() if baseline else PointerCheckpoint.load(self.checkpoint_path)
         )
         self.digest = self.checkpoint.digest + (attentive.digest if attentive else "")  # of all its networks
+        network: Network[TokenDistribution] = (
+            AttentiveWeights(attentive or AttentiveCheckpoint.load())
+            if baseline or self.checkpoint_path == SHIPPED_CHECKPOINT
+            else PointerWeights(self.checkpoint)
+        )
         self._open_ranker: Callable[[], Ranker] = (
-            partial(NetworkRanker, baseline)
-            if baseline
-            else partial(MixerRanker, self.mixer, NetworkWeights(PointerWeights(self.checkpoint), attentive))
+            partial(NetworkRanker, baseline) if baseline else partial(MixerRanker, self.mixer, network)
         )
 
     def open(self) -> DocumentSession:
@@ -126,7 +130,7 @@ class Predictor:
         ]
 
 
-def _baseline_in(checkpoint: Path) -> Network | None:
+def _baseline_in(checkpoint: Path) -> Network[Distribution] | None:
     if checkpoint == SHIPPED_CHECKPOINT:
         return None  # an ordinary launch does not pay for the import below
     from foretype_models.baselines.serving import load_baseline

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import KEYWORDS
 
@@ -67,7 +67,7 @@ class MethodIndex:
 
 
 def nearest_names(
-    weights: PointerWeights, name: str, others: Collection[str], count: int
+    weights: AttentiveWeights, name: str, others: Collection[str], count: int
 ) -> list[tuple[str, float]]:
     """Among `others`, by their embeddings. A keyword's neighbours are keywords."""
     words = sorted({*(KEYWORDS if name in KEYWORDS else others)} - {name})

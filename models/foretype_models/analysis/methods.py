@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foretype_models.analysis.listing import Listing, Member
-from foretype_models.baselines.pointer.batched import mean_states
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.analysis.states import mean_states
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 
 MOST_TOKENS = 512  # of one member
@@ -48,7 +48,7 @@ def anonymised(member: Member) -> list[str]:
     return [_ANY_VARIABLE if at in uses else token for at, token in enumerate(member.tokens[:MOST_TOKENS])]
 
 
-def file_vectors(weights: PointerWeights, listings: Sequence[Listing]) -> Floats:
+def file_vectors(weights: AttentiveWeights, listings: Sequence[Listing]) -> Floats:
     """[files, hidden]: the mean state over the tokens of each file's members, of which it must have one."""
     members = [anonymised(member) for listing in listings for member in listing.members]
     sizes = np.array([len(tokens) for tokens in members], np.float32)[:, None]

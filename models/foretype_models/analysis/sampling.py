@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.baselines.pointer.inference import PointerWeights
-from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.network.distribution import TokenDistribution
-from foretype_models.network.lstm import anchor_of
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.interface import Prompt
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, START, STRAY
+from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
 NATURAL_SHARE = 0.99  # the fewest tokens that hold this much of the probability are the natural ones
 
@@ -22,16 +22,15 @@ class Sample:
 
 
 def samples(
-    weights: PointerWeights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
+    weights: AttentiveWeights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
 ) -> Iterator[Sample]:
     """Without end. At a temperature of 0 each token is the likeliest of its part."""
-    reader, random = StateCache(weights), np.random.default_rng(seed)
+    session, random, empty = weights.open(), np.random.default_rng(seed), TokenBuffer()
     while True:
         tokens, bits = prefix[:], 0.0
         for _ in range(length):
-            anchor = anchor_of(len(tokens))
-            reader.read(tokens[anchor:], anchor == 0)
-            words, probabilities = distribution(reader.distribution())
+            prompt = Prompt(empty, Cursor(0, 0, 0, 0, 0), generated=tuple(tokens))
+            words, probabilities = distribution(session.read(prompt))
             row = _draw(probabilities, temperature, natural, random)
             tokens.append(words[row])
             bits -= float(np.log2(probabilities[row]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import inf, log
 
 import numpy as np
@@ -9,9 +10,11 @@ import numpy as np
 from foretype_models.analysis.cloze import ADJACENT, ANYWHERE, RECEIVER, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.baselines.pointer.inference import PointerWeights
-from foretype_models.baselines.pointer.passage import distributions, likely_names, sequel_fits
+from foretype_models.analysis.states import sequel_fits
+from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.spacing import kind_of
 
@@ -33,6 +36,7 @@ _WEIGHTS = np.array(list(FEATURE_WEIGHTS.values()))
 
 _LEAST_LOG_PROBABILITY = -14.0
 _UNSEEN_COUNT = 0.3
+_LIKELY_NAMES = 6  # that the network would copy, and as many that it would generate
 _SHORTLIST = 3  # alternatives for which the following tokens are scored
 _MOST_CONTINUATION_GAIN = 5.0  # those tokens seldom add more to a score
 
@@ -62,7 +66,7 @@ class TokenScore:
 
 
 def score_tokens(
-    weights: PointerWeights,
+    weights: AttentiveWeights,
     project: ProjectCloze,
     key: str,
     listing: Listing,
@@ -85,15 +89,13 @@ def score_tokens(
 
 
 def find_alternatives(
-    weights: PointerWeights, project: ProjectCloze, key: str, listing: Listing, lines: Container[int] | None
+    weights: AttentiveWeights, project: ProjectCloze, key: str, listing: Listing, lines: Container[int] | None
 ) -> Iterator[Alternatives]:
     """Computes every feature but the last, which is costly and left to `with_continuations`."""
     tokens, cloze = listing.tokens, FileCloze(project, key, listing.tokens)
-    slots = [slot for slot in slots_of(listing) if lines is None or int(listing.lines[slot.at]) in lines]
-    for slot, prediction in zip(
-        slots, distributions(weights, tokens, [slot.at for slot in slots]), strict=True
-    ):
-        token = tokens[slot.at]
+    slots = {it.at: it for it in slots_of(listing) if lines is None or int(listing.lines[it.at]) in lines}
+    for at, prediction in _predictions(weights, key, tokens, list(slots)):
+        slot, token = slots[at], tokens[at]
         if (
             alternatives := _members(cloze, prediction, slot.at, token)
             if slot.kind == "member"
@@ -106,7 +108,7 @@ def find_alternatives(
 
 
 def with_continuations(
-    weights: PointerWeights, tokens: list[str], places: Sequence[Alternatives]
+    weights: AttentiveWeights, tokens: list[str], places: Sequence[Alternatives]
 ) -> Iterator[Alternatives]:
     fits = sequel_fits(
         weights, tokens, [(it.at, word) for it in places for word in (tokens[it.at], *it.alternatives)]
@@ -120,9 +122,22 @@ def worst_of_each_line(token_scores: Iterable[TokenScore]) -> list[TokenScore]:
     return list({it.line: it for it in sorted(token_scores, key=lambda it: it.score)}.values())
 
 
+def _predictions(
+    weights: AttentiveWeights, key: str, tokens: list[str], places: list[int]
+) -> Iterator[tuple[int, TokenDistribution]]:
+    """At each place, from the code on both sides of its token."""
+    file = FileToRead(stem_of(key), tokens, places, [at + 1 for at in places])
+    for block in predict_files(weights, [file]):
+        for row, at in enumerate(block.places.tolist()):
+            yield at, block.distribution(row)
+
+
 def _members(cloze: FileCloze, prediction: TokenDistribution, at: int, token: str) -> list[str]:
     """Names that the project uses between the same two tokens. None for a name that is new to it."""
-    offered = dict.fromkeys([token, *cloze.fillers(at), *likely_names(prediction, 6)])
+    generated = prediction.weights.lexicon.best(prediction.generated, "", _LIKELY_NAMES)
+    offered = dict.fromkeys(
+        [token, *cloze.fillers(at), *islice(prediction.copied, _LIKELY_NAMES), *generated]
+    )
     words = [
         word for word in offered if kind_of(word) == kind_of(token) and word.isupper() == token.isupper()
     ]

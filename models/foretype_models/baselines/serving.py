@@ -1,6 +1,6 @@
 """The papers' models behind the network interface, so that an editor can use one."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,8 +57,9 @@ class BaselineSession:
         self._network, self._model = network, network.model
         self._kept: tuple[list[str], State] = [], self._model.start()
 
-    def prepare(self, prompt: Prompt) -> Iterator[None]:
-        return iter(())
+    def prepare(self, prompt: Prompt) -> Generator[None, None, bool]:
+        yield from ()
+        return False
 
     def read(self, prompt: Prompt) -> BaselineDistribution:
         stream, (read, state) = self._stream_above(prompt), self._kept

@@ -1,11 +1,10 @@
 """Every expert. A mixer consults those that it was fitted on."""
 
 from foretype_models.experts.analogy import Analogy
-from foretype_models.experts.attentive import AttentiveNetwork
 from foretype_models.experts.comments import Comments
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
-from foretype_models.experts.neural import DynamicNetwork, NetworkExpert
+from foretype_models.experts.network import NetworkExpert
 from foretype_models.experts.order import Order
 from foretype_models.experts.project_ngrams import ProjectNgrams
 from foretype_models.experts.resemblance import Resemblance
@@ -14,8 +13,6 @@ from foretype_models.experts.usage import Usage
 
 EXPERTS: tuple[type[Expert], ...] = (
     NetworkExpert,
-    DynamicNetwork,
-    AttentiveNetwork,
     FileNgrams,
     ProjectNgrams,
     Structure,

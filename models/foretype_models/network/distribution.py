@@ -25,11 +25,19 @@ class TokenDistribution:
     normaliser: float
     generated: Floats  # [lexicon] log-probabilities
     copied: dict[str, float]  # probabilities, the highest first
+    state: Floats | None  # [width]: what the attentive network's output layer read, if a name may come
+    retrieved: int  # how many names of other files it saw
     unknown = 0.0  # any name can be generated
 
     @staticmethod
     def of(
-        weights: Embeddings, classes: Floats, query: Floats, names: list[str], copies: Floats
+        weights: Embeddings,
+        classes: Floats,
+        query: Floats,
+        names: list[str],
+        copies: Floats,
+        state: Floats | None = None,
+        retrieved: int = 0,
     ) -> "TokenDistribution":
         """Takes one softmax over generating each name of the lexicon and the logits of copying `names`."""
         generated = weights.lexicon_vectors @ query
@@ -39,7 +47,9 @@ class TokenDistribution:
         for name, probability in zip(names, np.exp(copies - normaliser).tolist(), strict=True):
             copied[name] = copied.get(name, 0.0) + probability
         copied = dict(sorted(copied.items(), key=itemgetter(1), reverse=True))
-        return TokenDistribution(weights, classes, query, normaliser, generated - normaliser, copied)
+        return TokenDistribution(
+            weights, classes, query, normaliser, generated - normaliser, copied, state, retrieved
+        )
 
     def summary(self) -> list[float]:
         """The probabilities that a name comes, that a literal does, and that a name is copied."""

@@ -1,13 +1,15 @@
 """An LSTM and the functions around it, in NumPy, so that serving never pays for importing torch."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats
 
 ANCHOR_STRIDE = 512
-State = tuple[Floats, Floats]  # hidden and cell, each [..., hidden]
+_BLOCK_COLUMNS = 64
+_HALF = np.float32(0.5)
 
 
 def anchor_of(tokens_above: int) -> int:
@@ -19,28 +21,68 @@ def anchor_of(tokens_above: int) -> int:
 
 
 class LSTM:
-    """One layer with the weights of a `torch.nn.LSTM`. It runs one sequence, or a batch of them."""
+    """One layer with the weights of a `torch.nn.LSTM`. It runs many sequences side by side."""
 
     def __init__(self, arrays: Mapping[str, Floats], name: str = "lstm") -> None:
-        self._input, self._recurrent = arrays[f"{name}.weight_ih_l0"].T, arrays[f"{name}.weight_hh_l0"].T
-        self._bias = arrays[f"{name}.bias_ih_l0"] + arrays[f"{name}.bias_hh_l0"]
-        self._size = len(self._recurrent)
-        # A sigmoid is a shifted tanh of half its input, so one tanh serves all four gates.
-        self._halved = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), self._size)
+        def gates(part: str) -> Floats:
+            """[4, hidden, inputs]: input, forget, output, cell.
+
+            A sigmoid is a shifted tanh of half its input, so with three gates halved one tanh serves all.
+            """
+            by_gate = arrays[f"{name}.{part}_l0"].reshape(4, self.size, -1)[[0, 1, 3, 2]]
+            by_gate[:3] /= 2
+            return by_gate
+
+        self.size = size = arrays[f"{name}.weight_hh_l0"].shape[1]
+        self._input = gates("weight_ih").reshape(4 * size, -1).T
+        self._bias = (gates("bias_ih") + gates("bias_hh")).ravel()
+        # BLAS multiplies small matrices where they lie, but first copies a large one, at every step.
+        self._columns = math.gcd(size, _BLOCK_COLUMNS)
+        self._recurrent = gates("weight_hh").reshape(-1, self._columns, size).transpose(0, 2, 1).copy()
 
     def project(self, inputs: Floats) -> Floats:
-        """[..., 4 * hidden]: the inputs' part of the gates, which can be computed for all steps at once."""
-        return inputs @ self._input + self._bias
+        """[inputs, 4 * hidden]: the inputs' part of the gates, which is computed for all steps at once."""
+        projected = inputs @ self._input
+        projected += self._bias
+        return projected
 
-    def step(self, projected: Floats, hidden: Floats, cell: Floats) -> State:
-        size = self._size
-        gates = hidden @ self._recurrent  # input, forget, cell, output
-        gates += projected
-        gates *= self._halved
-        np.tanh(gates, out=gates)
-        opening = 0.5 * gates + 0.5
-        cell = opening[..., size : 2 * size] * cell + opening[..., :size] * gates[..., 2 * size : 3 * size]
-        return opening[..., 3 * size :] * np.tanh(cell), cell
+    def run(self, projected: Floats, sequences: Sequence[Sequence[int]], start: Floats) -> list[Floats]:
+        """For each sequence its states, [steps, 2, hidden], where a state is the hidden one and the cell.
+
+        A sequence lists rows of `projected`, and goes on from its row of `start`, [sequences, 2, hidden].
+        """
+        order = sorted(range(len(sequences)), key=lambda it: -len(sequences[it]))
+        lengths, columns = [len(sequences[it]) for it in order], self._columns
+        ids = np.zeros((lengths[0], len(order)), np.intp)
+        for row, number in enumerate(order):
+            ids[: lengths[row], row] = sequences[number]
+        states = np.empty((len(ids) + 1, 2, len(order), self.size), np.float32)
+        states[0] = start[order].swapaxes(0, 1)
+        first = 0
+        for rows in range(len(order), 0, -1):  # the shortest sequence drops out each time
+            if first == lengths[rows - 1]:
+                continue
+            hidden, cell = states[:, 0, :rows], states[:, 1, :rows]
+            gates = np.empty((rows, 4 * self.size), np.float32)
+            blocks = gates.reshape(rows, -1, columns).swapaxes(0, 1)
+            sigmoids = gates[:, : 3 * self.size]
+            admit, keep, emit, new = gates.reshape(rows, 4, -1).swapaxes(0, 1)
+            for step in range(first, lengths[rows - 1]):
+                np.matmul(hidden[step], self._recurrent, out=blocks)
+                gates += projected.take(ids[step, :rows], 0)
+                np.tanh(gates, out=gates)
+                sigmoids *= _HALF
+                sigmoids += _HALF
+                new *= admit
+                keep *= cell[step]
+                np.tanh(np.add(keep, new, out=cell[step + 1]), out=new)
+                np.multiply(emit, new, out=hidden[step + 1])
+            first = lengths[rows - 1]
+        return [states[1 : len(it) + 1, :, row] for it, row in zip(sequences, np.argsort(order), strict=True)]
+
+    def blank(self, sequences: int) -> Floats:
+        """[sequences, 2, hidden]: the state before any input."""
+        return np.zeros((sequences, 2, self.size), np.float32)
 
 
 def silu(values: Floats) -> Floats:

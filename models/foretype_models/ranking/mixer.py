@@ -66,7 +66,8 @@ class Mixer:
     def load(path: Path = SHIPPED_MIXER, experts: Sequence[type[Expert]] = EXPERTS) -> "Mixer":
         """Finds the file's features among the experts' by name.
 
-        A feature that the file lacks gets zero weights. An expert that it does not name is left out.
+        A feature that the file lacks gets zero weights, and one that no expert has any more is dropped.
+        An expert that the file does not name is left out.
         """
         contents = FORMAT.read(path)
         header = contents.header if contents.version > 1 else json.loads(_VERSION_1_HEADER.read_bytes())
@@ -77,17 +78,24 @@ class Mixer:
         shapes = {**layer_shapes(len(names), len(context_names)), "usual_gaps": (KINDS, KINDS, 3)}
         if {name: array.shape for name, array in layers.items()} != shapes:
             raise ForetypeError(f"{path} is damaged: its weights do not fit its features")
-        groups = {str(name).partition("/")[0] for name in (*names, *context_names)}
+        names, context_names = ([_renamed(str(it)) for it in each] for each in (names, context_names))
+        groups = {name.partition("/")[0] for name in (*names, *context_names)}
         layout = FeatureLayout([expert for expert in experts if expert.name in groups])
         for layer, fitted, wanted in (
             ("candidate", names, layout.names),
             ("direct", names, layout.names),
             ("context", context_names, layout.context_names),
         ):
-            if missing := [name for name in fitted if name not in wanted]:
-                raise ForetypeError(f"{path} needs the feature {missing[0]!r}, which is gone: fit it again")
             weights = np.zeros((len(wanted), *layers[layer].shape[1:]), np.float32)
-            weights[[wanted.index(name) for name in fitted]] = layers[layer]
+            for name, row in zip(fitted, layers[layer], strict=True):
+                if name in wanted:
+                    weights[wanted.index(name)] += row
             layers[layer] = weights
         usual_gaps = layers.pop("usual_gaps")
         return Mixer(layers, usual_gaps, layout)
+
+
+def _renamed(feature: str) -> str:
+    """Older mixers weigh a second network, `static`. The attentive one now speaks for both."""
+    expert, _, name = feature.partition("/")
+    return f"attentive/{name}" if expert == "static" else feature

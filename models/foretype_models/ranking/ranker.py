@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.networks import DocumentNetworks, NetworkWeights
+from foretype_models.experts.networks import DocumentNetworks
+from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
 from foretype_models.ranking.mixer import Mixer
@@ -62,8 +63,8 @@ class Ranker(ABC):
 class MixerRanker(Ranker):
     """Asks every expert, and weighs their features with the mixer."""
 
-    def __init__(self, mixer: Mixer, weights: NetworkWeights) -> None:
-        self.mixer, self.networks = mixer, DocumentNetworks(weights)
+    def __init__(self, mixer: Mixer, network: Network[TokenDistribution]) -> None:
+        self.mixer, self.networks = mixer, DocumentNetworks(network)
         self._experts = [expert(self.networks) for expert in mixer.layout.experts]
 
     def prepare(self, context: CompletionContext) -> Iterator[None]:
@@ -111,11 +112,11 @@ def _rankings(context: CompletionContext) -> dict[tuple[str, float | None], Rank
 class NetworkRanker(Ranker):
     """Asks one network alone. This is how the papers' models are served."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network[Distribution]) -> None:
         self._session = network.open()
 
     def prepare(self, context: CompletionContext) -> Iterator[None]:
-        return self._session.prepare(context.prompt)
+        yield from self._session.prepare(context.prompt)
 
     def rank(self, context: CompletionContext) -> Ranking | None:
         distribution, typed = self.distribution(context), context.typed

@@ -3,56 +3,53 @@ from random import Random
 
 import numpy as np
 import pytest
+import torch
 
 from foretype_models.analysis.cloze import ADJACENT, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import methods_of
 from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
 from foretype_models.analysis.slots import slots_of
+from foretype_models.analysis.states import SEQUEL, mean_states, sequel_fits
 from foretype_models.analysis.surprise import score_tokens
-from foretype_models.baselines.pointer.batched import mean_states, run
-from foretype_models.baselines.pointer.inference import PointerWeights
-from foretype_models.baselines.pointer.passage import SEQUEL, distributions, sequel_fits
-from foretype_models.baselines.pointer.session import StateCache
-from foretype_models.network.lstm import anchor_of
+from foretype_models.network.inference import AttentiveWeights
+from foretype_models.network.interface import Prompt
+from foretype_models.network.module import AttentiveModule
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START, lex
-from support.samples import java_class, random_checkpoint
+from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from support.samples import java_class, random_attentive_checkpoint
 
-WEIGHTS = PointerWeights(random_checkpoint())
+WEIGHTS = AttentiveWeights(random_attentive_checkpoint())
 TOKENS = lex(java_class("Depot", methods=22))
 
 
-def forecast_after(tokens, from_start=True):
-    reader = StateCache(WEIGHTS)
-    reader.read(tokens, from_start)
-    return reader.distribution()
+def forecast_after(tokens):
+    return WEIGHTS.open().read(Prompt(TokenBuffer(), Cursor(0, 0, 0, 0, 0), generated=tuple(tokens)))
 
 
-def test_lanes_of_different_lengths_agree_with_the_reader():
-    lanes = [TOKENS[:30], TOKENS[40:52], TOKENS[7:8]]
-    states = [hidden for hidden, _ in run(WEIGHTS, lanes)]
-    means = mean_states(WEIGHTS, lanes[::-1])[::-1]
-    for lane, tokens in enumerate(lanes):
-        own = np.array([hidden[lane] for hidden in states[: len(tokens)]])
-        classes = WEIGHTS.classify(WEIGHTS.project_hidden(own, WEIGHTS.embed(tokens)))[-1]
-        assert classes == pytest.approx(forecast_after(tokens, from_start=False).classes, abs=1e-4)
-        assert means[lane] == pytest.approx(own.mean(0), abs=1e-5)
+def read_by_torch(tokens):
+    """The forward LSTM's state after each token, and the log-probabilities of the next class."""
+    checkpoint = random_attentive_checkpoint()
+    module = AttentiveModule(checkpoint.shape, checkpoint.vocabulary.rows)
+    module.load_weights(checkpoint.weights)
+    inputs = WEIGHTS.embed(tokens)
+    hidden = module.forwards(torch.from_numpy(inputs))[0].detach().numpy()
+    nothing_below = np.zeros((len(tokens), checkpoint.shape.backward), np.float32)
+    return hidden, WEIGHTS.cursor(WEIGHTS.project_hidden(hidden, inputs), nothing_below)[1]
 
 
-def test_forecasts_are_those_of_completion_on_both_sides_of_an_anchor():
-    places = [3, 1023, 1024, 1100]
-    for at, forecast in zip(places, distributions(WEIGHTS, TOKENS, places), strict=True):
-        fresh = forecast_after(TOKENS[anchor_of(at) : at], anchor_of(at) == 0)
-        assert forecast.score(TOKENS[:20]) == pytest.approx(fresh.score(TOKENS[:20]), abs=1e-3)
+def test_sequences_of_different_lengths_are_each_read_as_if_alone():
+    sequences = [TOKENS[40:52], TOKENS[:30], TOKENS[7:8], TOKENS[50:62]] * 5
+    for tokens, mean in zip(sequences, mean_states(WEIGHTS, sequences), strict=True):
+        assert mean == pytest.approx(read_by_torch(tokens)[0].mean(0), abs=1e-5)
 
 
 @pytest.mark.parametrize("at", [0, 50, 77])
 def test_a_sequel_is_scored_as_the_reader_scores_the_changed_file(at):
     changed = [*TOKENS[:at], "crate", *TOKENS[at + 1 : 80]]
     later = range(at + 1, min(at + 1 + SEQUEL, 80))
-    expected = sum(
-        forecast_after(changed[:it]).classes[FIXED_INDEX.get(changed[it], NAME_CLASS)] for it in later
-    )
+    classes = read_by_torch([START, *changed])[1]
+    expected = sum(classes[it, FIXED_INDEX.get(changed[it], NAME_CLASS)] for it in later)
     assert sequel_fits(WEIGHTS, TOKENS[:80], [(at, "crate")])[0] == pytest.approx(expected, abs=1e-3)
 
 

@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 
 from foretype_models.experts.context import Query
-from foretype_models.experts.retriever import Retriever
+from foretype_models.experts.networks import DocumentNetworks
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -29,31 +29,38 @@ def context_in(snapshot, text=TEXT):
 
 
 def caught_up(context):
-    retriever = Retriever(WEIGHTS)
-    list(retriever.catch_up(context))
-    return retriever
+    networks = DocumentNetworks(WEIGHTS)
+    list(networks.prepare(context))
+    return networks
+
+
+def copied(networks, context):
+    return networks.static(context).copied
 
 
 def test_like_code_is_retrieved_but_not_the_saved_version_of_the_open_file(snapshot):
-    names = caught_up(context_in(snapshot)).memory(context_in(snapshot)).names
+    names = copied(caught_up(context_in(snapshot)), context_in(snapshot))
     assert "secretName" in names and "savedName" not in names
 
 
-def test_a_request_reads_nothing(snapshot):
-    assert Retriever(WEIGHTS).memory(context_in(snapshot)).names == []
+def test_a_request_retrieves_nothing_and_a_pause_renews_its_answer(snapshot):
+    context, networks = context_in(snapshot), DocumentNetworks(WEIGHTS)
+    assert networks.static(context).retrieved == 0
+    list(networks.prepare(context))
+    assert "secretName" in copied(networks, context)
 
 
 @pytest.mark.parametrize("replacement", [None, FileRecord.of("class Keeper { Vault vault; }")])
 def test_a_file_that_is_gone_or_changed_leaves_the_memory_at_once(snapshot, replacement):
-    retriever = caught_up(context_in(snapshot))
-    later = context_in(snapshot.updated({"Keeper.java": replacement}))
-    assert "secretName" not in retriever.memory(later).names
-    list(retriever.catch_up(later))
-    assert retriever.memory(later).names == caught_up(later).memory(later).names
+    networks, changed = caught_up(context_in(snapshot)), snapshot.updated({"Keeper.java": replacement})
+    later = context_in(changed)
+    assert "secretName" not in copied(networks, later)
+    list(networks.prepare(later))
+    assert copied(networks, later) == pytest.approx(copied(caught_up(later), context_in(changed)), abs=1e-4)
 
 
 def test_work_that_every_keystroke_interrupts_still_gets_done(snapshot):
-    context, retriever = context_in(snapshot, java_class("Own")[:-3]), Retriever(WEIGHTS)
+    context, networks = context_in(snapshot, java_class("Own")[:-3]), DocumentNetworks(WEIGHTS)
     for _ in range(200):
-        list(islice(retriever.catch_up(context), 1))
-    assert retriever.memory(context).names == caught_up(context).memory(context).names != []
+        list(islice(networks.prepare(context), 1))
+    assert networks.static(context).retrieved == caught_up(context).static(context).retrieved > 0

@@ -1,14 +1,17 @@
+from dataclasses import replace
 from random import Random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
 
 from foretype_models.java.syntax.declared_types import UNTYPED, TypedTokens
+from foretype_models.network.batch_reader import FileToRead, predict_files
+from foretype_models.network.chunks import CHUNK
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.network.inputs import header_of
 from foretype_models.network.interface import Prompt
-from foretype_models.network.memory import CHUNK, ChunkReader
 from foretype_models.network.module import AttentiveModule
 from foretype_models.network.session import AttentiveSession
 from foretype_models.text.lexer import NAME_CLASS, START, is_name, lex
@@ -47,14 +50,16 @@ def test_serving_gives_what_training_does_though_it_cannot_see_the_hole(monkeypa
     with torch.no_grad():
         outputs = network(torch.from_numpy(WEIGHTS.vectors(batch.words)), batch.inputs)
 
-    reader, text = ChunkReader(WEIGHTS, 0), TypedTokens([*header_of("Other", [])[0], *other])
-    reader.read(text, CHUNK)
+    project = {"Other.java": Mock(tokens=lambda: other)}
     first, names, holes = batches.ROW + len(header), batch.inputs.names.flatten().tolist(), set()
-    for at, token in enumerate(own):
+    for at, token in enumerate(own[1:], 1):
         resume = int(batch.inputs.resumes[first + at]) - first
         holes.add(resume < len(own))
         prompt = prompt_at(own[:at], own[resume:])
-        served = AttentiveSession(WEIGHTS).read(prompt, reader.slots if sees_the_project else None)
+        prompt = replace(prompt, files=project, search=lambda size: [("Other.java", 0)] * sees_the_project)
+        session = AttentiveSession(WEIGHTS)
+        list(session.prepare(prompt))
+        served = session.read(prompt)
         np.testing.assert_allclose(served.classes, outputs.classes[first + at].log_softmax(0), atol=1e-3)
         if is_name(token) and served.classes[NAME_CLASS] > -7:
             row = names.index(first + at)
@@ -82,6 +87,31 @@ def test_after_any_edits_the_answer_is_that_of_a_fresh_start(methods):
         for _ in zip(range(random.randrange(40)), session.prepare(prompt), strict=False):
             pass
         assert_same(session.read(prompt), AttentiveSession(WEIGHTS).read(prompt))
+
+
+def test_files_read_in_a_batch_get_the_answers_of_a_session():
+    random, files = Random(0), []
+    for methods in (2, 45, 0, 9):
+        tokens = lex("import java.util.List;" + java_class("Own", methods).partition("\n")[2])
+        places = sorted({*random.choices(range(8, len(tokens)), k=25), min(CHUNK + 3, len(tokens) - 1)})
+        resumes = [min(at + random.choice([1, 2, 9, 200, 9999]), len(tokens)) for at in places]
+        files.append(FileToRead("Own", tokens, places, resumes))
+    left = {
+        (number, at): resume for number, it in enumerate(files) for at, resume in zip(*it[2:], strict=True)
+    }
+    for block in predict_files(WEIGHTS, files):
+        for row, at in enumerate(block.places.tolist()):
+            tokens, resume = files[block.file].tokens, left.pop((block.file, at))
+            assert_same(block.distribution(row), WEIGHTS.open().read(prompt_at(tokens[:at], tokens[resume:])))
+    assert not left
+
+
+@pytest.mark.parametrize(
+    ("code", "in_full"),
+    [("package a.b;", True), ("package a.b; import c.", True), ("package a.b; import c.D; class", False)],
+)
+def test_the_package_and_imports_are_read_in_full_until_they_are_over(code, in_full):
+    assert ("b" in WEIGHTS.open().read(prompt_at(lex(code))).copied) == in_full
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.registry import EXPERTS
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.features import LAYOUT
-from foretype_models.ranking.mixer import Mixer
+from foretype_models.ranking.mixer import FORMAT, Mixer, layer_shapes
+from foretype_models.text.spacing import KINDS
 
 TEXT = "class A { int f(int count, int cost) { return co"
 
@@ -40,6 +40,19 @@ def test_an_unfitted_expert_and_the_order_of_experts_change_no_answer(tmp_path):
     assert listed(changed) == pytest.approx(listed(Mixer.load()), abs=1e-5)
 
 
-def test_a_mixer_whose_features_are_gone_is_refused():
-    with pytest.raises(ForetypeError, match="fit it again"):
-        Mixer.load(experts=EXPERTS[1:])
+def test_features_that_are_gone_are_dropped_and_the_rest_still_rank():
+    mixer = Mixer.load(experts=[it for it in EXPERTS if it.name != "comments"])
+    assert "comments" not in mixer.layout.expert_names
+    assert set(list(listed(mixer))[:2]) == {"count", "cost"}
+
+
+def test_an_older_mixers_weights_for_the_pointer_network_go_to_the_attentive_one(tmp_path):
+    def saved(*features):
+        shapes = {**layer_shapes(len(features), 0), "usual_gaps": (KINDS, KINDS, 3)}
+        layers = {name: np.ones(shape, np.float32) for name, shape in shapes.items()}
+        FORMAT.write(tmp_path / "mixer", {"features": features, "context_features": []}, layers)
+        mixer = Mixer.load(tmp_path / "mixer")
+        return {name: it for name, it in zip(mixer.layout.names, mixer.layers["direct"], strict=True) if it}
+
+    assert saved("static/probability") == {"attentive/probability": 1}
+    assert saved("static/probability", "attentive/probability") == {"attentive/probability": 2}

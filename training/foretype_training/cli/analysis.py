@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from random import Random
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
 from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
 
@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
     for command, seeded, trials in ((copies, "copies", 120), (mistakes, "mistakes", 60)):
         command.add_argument("projects", nargs="+", type=Path, help="folders, zips or source jars")
         command.add_argument("--trials", type=positive, default=trials, help="for each project")
-        command.add_argument("--checkpoint", type=Path, default=SHIPPED_CHECKPOINT)
+        command.add_argument("--checkpoint", type=Path, default=SHIPPED_ATTENTIVE)
         command.add_argument("--seed", type=seed, default=0)
         command.add_argument("--json", action="store_true")
         command.set_defaults(run=_measure, seeded=seeded)
@@ -37,7 +37,7 @@ def register(commands: Commands) -> None:
 def _fit(arguments: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from foretype_models.baselines.pointer.inference import PointerWeights
+    from foretype_models.network.inference import AttentiveWeights
     from foretype_training.evaluation.analysis.surprise_weights import (
         RepairExample,
         fit_feature_weights,
@@ -45,7 +45,7 @@ def _fit(arguments: argparse.Namespace) -> None:
     )
 
     import_module("scipy")  # so that its absence is reported before the work
-    weights, hunks = PointerWeights(PointerCheckpoint.load(arguments.checkpoint)), list[RepairExample]()
+    weights, hunks = AttentiveWeights(AttentiveCheckpoint.load(arguments.checkpoint)), list[RepairExample]()
     with threadpool_limits(1):
         for texts in read_projects(arguments.projects).values():
             hunks += repair_examples(weights, texts, arguments.trials, Random(arguments.seed))
@@ -57,12 +57,12 @@ def _fit(arguments: argparse.Namespace) -> None:
 def _measure(arguments: argparse.Namespace) -> None:
     from threadpoolctl import threadpool_limits
 
-    from foretype_models.baselines.pointer.inference import PointerWeights
+    from foretype_models.network.inference import AttentiveWeights
     from foretype_training.evaluation.analysis.finding_copies import copy_trials
     from foretype_training.evaluation.analysis.finding_mistakes import mistake_trials
     from foretype_training.evaluation.analysis.report import Trial, as_text, summarise
 
-    weights, trials = PointerWeights(PointerCheckpoint.load(arguments.checkpoint)), list[Trial]()
+    weights, trials = AttentiveWeights(AttentiveCheckpoint.load(arguments.checkpoint)), list[Trial]()
     with threadpool_limits(1):
         for project, texts in read_projects(arguments.projects).items():
             random = Random(arguments.seed)

@@ -1,6 +1,6 @@
 """Runs the pointer network over one document, keeping its state after each token."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,40 +18,21 @@ if TYPE_CHECKING:
 
 _TOKENS_AT_A_TIME = 24
 _MOST_TOKENS = 2 * ANCHOR_STRIDE + 64  # with room for the start marker and ghost text
-_LOOK_AHEAD = 96  # tokens before the anchor moves, at which reading from the next one starts
 
 
 class PointerSession:
-    """Has a cache for the present anchor and one for the next, which is filled before typing gets there."""
-
     def __init__(self, weights: "PointerWeights") -> None:
-        self.weights = weights
-        self._caches: dict[int, StateCache] = {}
+        self._cache = StateCache(weights)
 
-    def prepare(self, prompt: Prompt) -> Iterator[None]:
-        above = prompt.cursor.above
-        for anchor in sorted({anchor_of(above), anchor_of(above + _LOOK_AHEAD)}):
-            yield from self._cache_at(anchor).read_gradually(prompt.tokens_from(anchor), anchor == 0)
+    def prepare(self, prompt: Prompt) -> Generator[None, None, bool]:
+        anchor = anchor_of(prompt.cursor.above)
+        yield from self._cache.read_gradually(prompt.tokens_from(anchor), anchor == 0)
+        return False
 
     def read(self, prompt: Prompt) -> TokenDistribution:
-        return self._advance(prompt).distribution()
-
-    def class_loss(self, prompt: Prompt) -> float:
-        """Nats a token spent on the classes above the cursor: a cheap sign of how well the weights fit."""
-        tokens = prompt.cursor.above - anchor_of(prompt.cursor.above) + len(prompt.generated)
-        return self._advance(prompt).class_loss() / (tokens + 10)
-
-    def _advance(self, prompt: Prompt) -> "StateCache":
         anchor = anchor_of(prompt.cursor.above)
-        cache = self._cache_at(anchor)
-        cache.read(prompt.tokens_from(anchor), anchor == 0)
-        return cache
-
-    def _cache_at(self, anchor: int) -> "StateCache":
-        if anchor not in self._caches:
-            kept = {it: cache for it, cache in self._caches.items() if it == anchor - ANCHOR_STRIDE}
-            self._caches = {**kept, anchor: StateCache(self.weights)}
-        return self._caches[anchor]
+        self._cache.read(prompt.tokens_from(anchor), anchor == 0)
+        return self._cache.distribution()
 
 
 class StateCache:
@@ -63,8 +44,7 @@ class StateCache:
         self._length = 0  # how many of them lie before the cursor
         self._numbers: dict[str, int] = {}
         # Row i + 1 is the state after tokens[i]; row 0 is blank.
-        self._hidden = np.zeros((_MOST_TOKENS + 1, shape.hidden), np.float32)
-        self._cell = np.zeros_like(self._hidden)
+        self._states = weights.lstm.blank(_MOST_TOKENS + 1)
         self._projected = np.zeros((_MOST_TOKENS + 1, shape.summary), np.float32)
         self._classes = np.zeros((_MOST_TOKENS + 1, NAME_CLASS + 1), np.float32)
         self._keys = np.zeros((_MOST_TOKENS, shape.key), np.float32)
@@ -87,11 +67,6 @@ class StateCache:
         for end in range(known, len(tokens), _TOKENS_AT_A_TIME):
             self.read(tokens[: end + _TOKENS_AT_A_TIME], from_start)
             yield
-
-    def class_loss(self) -> float:
-        """Nats spent on the classes of the tokens read."""
-        rows = np.arange(1, self._length)
-        return -float(self._classes[rows, np.minimum(self._ids[rows], NAME_CLASS)].sum())
 
     def distribution(self) -> TokenDistribution:
         weights, projected = self.weights, self._projected[self._length]
@@ -116,12 +91,12 @@ class StateCache:
         return slots, copies
 
     def _run(self, tokens: list[str], first: int) -> None:
-        weights, hidden, cell = self.weights, self._hidden, self._cell
+        weights, states = self.weights, self._states
         inputs = weights.embed(tokens)
-        for row, projected in enumerate(weights.lstm.project(inputs), first):
-            hidden[row + 1], cell[row + 1] = weights.lstm.step(projected, hidden[row], cell[row])
         before, after = slice(first, first + len(tokens)), slice(first + 1, first + len(tokens) + 1)
-        self._projected[after] = weights.project_hidden(hidden[after], inputs)
+        projected = weights.lstm.project(inputs)
+        [states[after]] = weights.lstm.run(projected, [range(len(tokens))], states[first, None])
+        self._projected[after] = weights.project_hidden(states[after, 0], inputs)
         self._classes[after] = weights.classify(self._projected[after])
         self._keys[before] = weights.linear(
             "key", np.hstack([self._projected[before], self._projected[after]])

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-    from foretype_models.baselines.pointer.inference import PointerWeights
+    from foretype_models.network.checkpoint import AttentiveCheckpoint
+    from foretype_models.network.inference import AttentiveWeights
 
 
 def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JSON list") -> None:
@@ -17,16 +17,16 @@ def add_shared_options(command: argparse.ArgumentParser, json: str = "print a JS
     command.add_argument("--checkpoint", type=Path, metavar="PATH", help="use these weights")
 
 
-def load_checkpoint(arguments: argparse.Namespace) -> "PointerCheckpoint":
-    from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
+def load_checkpoint(arguments: argparse.Namespace) -> "AttentiveCheckpoint":
+    from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 
-    return PointerCheckpoint.load(arguments.checkpoint or SHIPPED_CHECKPOINT)
+    return AttentiveCheckpoint.load(arguments.checkpoint or SHIPPED_ATTENTIVE)
 
 
-def load_weights(arguments: argparse.Namespace) -> "PointerWeights":
-    from foretype_models.baselines.pointer.inference import PointerWeights
+def load_weights(arguments: argparse.Namespace) -> "AttentiveWeights":
+    from foretype_models.network.inference import AttentiveWeights
 
-    return PointerWeights(load_checkpoint(arguments))
+    return AttentiveWeights(load_checkpoint(arguments))
 
 
 def shown(file: Path) -> str:

@@ -11,10 +11,10 @@ from tqdm import tqdm
 
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import Method, methods_of
-from foretype_models.baselines.pointer.batched import mean_states
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.analysis.states import mean_states
 from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import lex
 from foretype_models.text.quoting import without_doubtful_quoting
@@ -50,7 +50,7 @@ class MethodVectors:
 
 
 def method_vectors(
-    checkpoint: PointerCheckpoint, root: Path, texts: Sequence[str], stored: int
+    checkpoint: AttentiveCheckpoint, root: Path, texts: Sequence[str], stored: int
 ) -> list[MethodVectors]:
     """Returns those of each text. The cache keeps only the first `stored`, so it follows the files."""
     storage, digests = Storage(root, writable=True), list(map(digest_of, texts))
@@ -61,7 +61,7 @@ def method_vectors(
     with tqdm(total=len(missing), unit=" files", disable=None, delay=1, leave=False) as progress:
         for first in range(0, len(missing), _BATCH):
             batch = {digest: methods_of(Listing(text)) for digest, text in missing[first : first + _BATCH]}
-            found |= _compute(PointerWeights(checkpoint), batch)
+            found |= _compute(AttentiveWeights(checkpoint), batch)
             progress.update(len(batch))
     kept = {digest: found[digest] for digest in digests[:stored]}
     is_large = sum(len(it.tokens) for it in kept.values()) >= _LEAST_CACHED_TOKENS
@@ -70,7 +70,7 @@ def method_vectors(
     return [found[digest] for digest in digests]
 
 
-def _compute(weights: PointerWeights, files: Mapping[str, list[Method]]) -> dict[str, MethodVectors]:
+def _compute(weights: AttentiveWeights, files: Mapping[str, list[Method]]) -> dict[str, MethodVectors]:
     methods = [method for own in files.values() for method in own]
     states = mean_states(weights, [it.tokens for it in methods]).astype(np.float16)
     sizes = np.array([len(it.tokens) for it in methods], np.int32)

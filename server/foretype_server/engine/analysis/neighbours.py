@@ -8,9 +8,9 @@ import numpy as np
 from foretype_models.analysis.likeness import MethodIndex, nearest_names
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import methods_of
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.text.lexer import is_name
 from foretype_server.engine.analysis.method_vectors import method_vectors
 from foretype_server.engine.analysis.sources import texts_of
@@ -39,7 +39,7 @@ class SimilarMethod:
 
 
 def similar_names(
-    weights: PointerWeights, name: str, folder: Path, count: int, own_only: bool
+    weights: AttentiveWeights, name: str, folder: Path, count: int, own_only: bool
 ) -> list[SimilarName]:
     own = {token for _, text in texts_of([folder], MOST_BYTES) for token in Listing(text).tokens}
     offered = {*filter(is_name, own), *(() if own_only else weights.lexicon.words)}
@@ -49,7 +49,7 @@ def similar_names(
 
 
 def similar_methods(
-    checkpoint: PointerCheckpoint, file: Path, at: tuple[int, int], folder: Path, count: int
+    checkpoint: AttentiveCheckpoint, file: Path, at: tuple[int, int], folder: Path, count: int
 ) -> list[SimilarMethod]:
     """Returns the methods in a folder that are most like the one at a position, the best first."""
     own, text = real(file), read_file(file)

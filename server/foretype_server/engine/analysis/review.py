@@ -11,8 +11,8 @@ from tqdm import tqdm
 from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import LINE_END, Listing
 from foretype_models.analysis.surprise import TokenScore, score_tokens, worst_of_each_line
-from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.errors import ForetypeError
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.text.lexer import lex
 from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.engine.analysis.changes import Change
@@ -27,14 +27,14 @@ class SuspectLine:
     scored: TokenScore
 
 
-def review(weights: PointerWeights, changes: Sequence[Change], count: int) -> list[SuspectLine]:
+def review(weights: AttentiveWeights, changes: Sequence[Change], count: int) -> list[SuspectLine]:
     """Returns the worst lines, worst first. The dynamic copy is not used: it may have learned the mistake."""
     projects: dict[Path, ProjectCloze] = {}
     worst: list[SuspectLine] = []
     size = sum(len(it.text) for it in changes)
     with tqdm(total=size, unit="B", unit_scale=True, disable=None, delay=1, leave=False) as progress:
         for change in changes:
-            root, key = find_root(change.file.parent), str(change.file)
+            root, key = find_root(change.file.parent), change.file.as_posix()
             # The counts cover only a part of a large project, so they move along with the files.
             if root not in projects or (size > MOST_NEARBY_BYTES and key not in projects[root].files):
                 projects[root] = _count_nearby(root, change.file)
@@ -50,5 +50,7 @@ def review(weights: PointerWeights, changes: Sequence[Change], count: int) -> li
 def _count_nearby(root: Path, file: Path) -> ProjectCloze:
     files = {}
     with suppress(ForetypeError):  # a loose file, in a folder that is too large to be a project
-        files = {str(path): lex(without_doubtful_quoting(text)) for path, text in nearby_texts(root, file)}
+        files = {
+            path.as_posix(): lex(without_doubtful_quoting(text)) for path, text in nearby_texts(root, file)
+        }
     return ProjectCloze(files)

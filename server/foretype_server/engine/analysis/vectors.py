@@ -7,8 +7,8 @@ from pathlib import Path
 
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import file_vectors, methods_of
-from foretype_models.baselines.pointer.batched import mean_states
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.analysis.states import mean_states
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 from foretype_server.engine.analysis.sources import texts_of
@@ -24,7 +24,7 @@ class Embedded:
     line: int | None = None  # for a method
 
 
-def embed(weights: PointerWeights, paths: Sequence[Path], unit: str) -> Iterator[Embedded]:
+def embed(weights: AttentiveWeights, paths: Sequence[Path], unit: str) -> Iterator[Embedded]:
     listings = ((file, Listing(text)) for file, text in texts_of(paths))
     if unit == "names":
         for name in sorted({token for _, listing in listings for token in listing.tokens if is_name(token)}):

@@ -8,8 +8,8 @@ import numpy as np
 from foretype_models.analysis.likeness import MethodIndex, unit
 from foretype_models.analysis.listing import Listing, Member
 from foretype_models.analysis.methods import MOST_TOKENS, anonymised
-from foretype_models.baselines.pointer.batched import mean_states
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.analysis.states import mean_states
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread, statements_of
 from foretype_training.evaluation.analysis.report import Trial
@@ -18,7 +18,7 @@ _LEAST_TOKENS, _LEAST_STATEMENTS = 20, 3
 
 
 def copy_trials(
-    weights: PointerWeights,
+    weights: AttentiveWeights,
     project: str,
     texts: Mapping[str, str],
     pool_size: int,

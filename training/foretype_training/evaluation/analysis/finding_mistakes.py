@@ -11,7 +11,7 @@ from foretype_models.analysis.slots import slots_of
 from foretype_models.analysis.surprise import score_tokens
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import Mistake, seed_project
 from foretype_training.evaluation.analysis.report import Trial
@@ -41,7 +41,7 @@ class Ngram:
 
 
 def mistake_trials(
-    weights: PointerWeights, project: str, texts: Mapping[str, str], count: int, random: Random
+    weights: AttentiveWeights, project: str, texts: Mapping[str, str], count: int, random: Random
 ) -> Iterator[Trial]:
     """Seeds mistakes and ranks their lines. No model's counts include the files that hold them."""
     seeded, known = seed_project(texts, count, random)

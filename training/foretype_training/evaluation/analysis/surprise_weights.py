@@ -9,7 +9,7 @@ import numpy as np
 from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.surprise import FEATURE_WEIGHTS, find_alternatives, with_continuations
-from foretype_models.baselines.pointer.inference import PointerWeights
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import seed_project
 from foretype_training.train.softmax_weights import fit_softmax_weights
@@ -21,7 +21,7 @@ class RepairExample(NamedTuple):
 
 
 def repair_examples(
-    weights: PointerWeights, texts: Mapping[str, str], count: int, random: Random
+    weights: AttentiveWeights, texts: Mapping[str, str], count: int, random: Random
 ) -> Iterator[RepairExample]:
     """Yields an example for each seeded mistake whose right token is among the alternatives."""
     seeded, known = seed_project(texts, count, random)
