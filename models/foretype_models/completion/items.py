@@ -42,14 +42,28 @@ class Completion:
     start: int
     end: int
     suggestions: list[ListItem]
-    declaring: bool = False  # the word is a new name, which Enter should not swap for another
+    declaring: bool = False  # the word is a new name
+    whole_word: bool = False  # what is typed may be all that the user means, so Enter should not replace it
 
 
 def suggest(context: CompletionContext, ranking: Ranking | None, count: int) -> Completion:
     """The best `count` items that can be used here."""
     items = [_item(each, context) for each in select(context, ranking, count)]
     declaring = rules_at(context).is_new_name(context.typed or "x")
-    return Completion(context.cursor.start, context.cursor.end, items, declaring)
+    whole_word = bool(context.typed) and (declaring or _is_whole_word(context, ranking))
+    return Completion(context.cursor.start, context.cursor.end, items, declaring, whole_word)
+
+
+def _is_whole_word(context: CompletionContext, ranking: Ranking | None) -> bool:
+    """Whether what is typed is a keyword, a name in use or a common name, and is plausible here."""
+    word, semantics = context.typed, context.semantics
+    if semantics.after_dot and semantics.exhaustive:
+        return word in semantics.names or word in ("class", "this", "super", "new")
+    if not is_name(word) or context.file_counts.has(word) or word in semantics.names:
+        return True
+    is_known = context.is_in_use(word) or bool(ranking and word in ranking.words)
+    # A type may yet be imported, whereas `ret` with no such variable is the start of `return`.
+    return is_known and (word[0].isupper() or bool(rules_at(context).choices(word)))
 
 
 def _item(selected: Selected, context: CompletionContext) -> ListItem:

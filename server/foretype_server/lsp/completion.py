@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lsprotocol.types import CompletionTriggerKind
+from lsprotocol.types import CompletionItemKind, CompletionTriggerKind
 
 from foretype_models.completion.items import Completion
 from foretype_server.engine.document import Document
@@ -50,11 +50,16 @@ class Completions:
         if self._offers and items:
             command = self._offers.of_list(document, completion.start)
             items = [{**item, "command": command} for item in items]
+        is_whole_word = completion.whole_word or any(
+            it.word == document.text[completion.start : offset] for it in completion.suggestions
+        )
         # Incomplete, so that the editor asks again at each key instead of filtering and sorting these.
         return {
             "isIncomplete": True,
             "items": items,
             "declaring": completion.declaring and offset > completion.start,
+            # Enter is not Foretype's concern in a list that is all a Java server's.
+            "wholeWord": is_whole_word and (bool(items) or not self._session.settings.companion),
         }
 
     def complete_inline(self, params: Json) -> list[Json]:
@@ -85,9 +90,13 @@ class Completions:
         span = {"range": range_of(document, start, offset)}
         if self._capabilities.insert_replace:
             span = {"insert": span["range"], "replace": range_of(document, start, end)}
+        # Not as in `String::trim`. A call without `()` has them already, or the user wants none.
+        is_call = document.text.startswith("(", end) or not self._session.settings.insert_parentheses
         items = []
         for rank, suggestion in enumerate(completion.suggestions):
             item = completion_item(suggestion, rank, document.text[start:offset], span, self._capabilities)
+            if suggestion.kind == "method" and "(" not in suggestion.edits[0].text and not is_call:
+                item["kind"] = CompletionItemKind.Reference  # blink.cmp would add `()` to a Method
             if others := suggestion.edits[1:]:
                 item["additionalTextEdits"] = [
                     {"range": range_of(document, it.start, it.end), "newText": it.text} for it in others

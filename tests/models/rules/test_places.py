@@ -192,6 +192,21 @@ def test_a_new_name(editor, marked, ranked, listed):
 
 
 @pytest.mark.parametrize(
+    ("label", "listed"),
+    [
+        ("String s wh¦", "when"),
+        ("java.util.List<?> all wh¦", "when"),
+        ("Point(int x, int y) wh¦", "when"),
+        ("String s when wh¦", "whole"),
+        ("String s when s.isEmpty() && wh¦", "whole"),
+    ],
+)
+def test_only_a_guard_follows_a_pattern(editor, label, listed):
+    marked = f"boolean whole = true; Object o = null; switch (o) {{ case {label} }}"
+    assert editor.words(marked, "whole" if listed == "whole" else "while whole") == listed
+
+
+@pytest.mark.parametrize(
     ("marked", "declaring"),
     [("enum Work { ZZ¦ }", True), ("int zz¦", True), ("g(zz¦ -> 1);", True), ("g(zz¦);", False)],
 )

@@ -58,6 +58,37 @@ def test_items_keep_their_order_in_an_editor(server):
     }
 
 
+@pytest.mark.parametrize(
+    ("marked", "is_whole"),
+    [
+        ("@Override¦", True),
+        ("@Data¦", True),
+        ("void f() { do¦ }", True),
+        ("void f() { if (true) {} else¦ }", True),
+        ("Object f(Object pets, Object petsOwner) { return pets¦ }", True),
+        ("void f() { int zebraCo¦ }", True),
+        ("/** @return¦ */ int f() {}", True),
+        ("@Overr¦", False),
+        ("void f() { ret¦ }", False),
+        ("Object f(Object pets) { return pe¦ }", False),
+        ("void f(String text, int to) { text.to¦ }", False),
+        ("void f(String text) { text.¦ }", False),
+        ("void f(Object o) { switch (o) { case String s wh¦ } }", False),
+    ],
+)
+def test_the_list_says_when_a_word_is_whole(editor, marked, is_whole):
+    position = editor.open("untitled:Whole", f"class A {{\n{marked}\n}}")
+    where = {"textDocument": {"uri": "untitled:Whole"}, "position": position}
+    assert editor.request("textDocument/completion", **where)["wholeWord"] == is_whole
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"), [("g(String::tri¦);", 18), ('"".tri¦', 2), ('"".tri¦();', 2)], ids=["::", ".", "("]
+)
+def test_a_method_that_is_not_called_has_a_kind_that_no_editor_adds_brackets_to(editor, code, kind):
+    assert item_for("trim", editor, f"class A {{ void f() {{ {code} }} }}")["kind"] == kind
+
+
 def test_inside_a_word_the_editor_may_insert_or_replace(editor):
     edit = item_for("retryLimit", editor, "int f(int retryLimit) { return retr¦ies; }")["textEdit"]
     assert (columns(edit["insert"]), columns(edit["replace"])) == ((31, 35), (31, 38))

@@ -17,6 +17,7 @@ from foretype_models.java.rules.preferences import LAST, ORDINARY, SECOND, Prefe
 from foretype_models.java.rules.simple_names import expected_constants, simple_name_meanings
 from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.undeclared_words import (
+    follows_case_pattern,
     follows_supertype,
     is_keyword_allowed,
     may_declare,
@@ -88,6 +89,8 @@ class CursorRules:
 
     def asked_for(self, typed: str) -> list[str]:
         """Words that belong in the list even if no expert proposes them."""
+        if self._ask(follows_case_pattern, False):
+            return ["when"]
         if not self._place or self._semantics.after_dot or self.is_new_name():
             return []
         if self._overridable:
@@ -141,6 +144,8 @@ class CursorRules:
         return self._ask(overridable, {})
 
     def _judge(self, word: str, place: CursorPlace) -> list[Choice]:
+        if follows_case_pattern(place):
+            return [Choice(Meaning(word), ORDINARY)] if word == "when" else []
         if not is_name(word):
             return [Choice(Meaning(word), ORDINARY)] if is_keyword_allowed(word, place) else []
         if follows_supertype(place):

@@ -55,6 +55,15 @@ def follows_supertype(place: CursorPlace) -> bool:
     return tokens[end - 2] in ("extends", "implements") and is_name(tokens[end - 1])
 
 
+def follows_case_pattern(place: CursorPlace) -> bool:
+    """Whether only a guard can start here, as after `case String s` or `case Point(int x, int y)`."""
+    code, last = place.code, place.code.end - 1
+    if not place.semantics.labelling or not (is_name(code.tokens[last]) or code.tokens[last] == ")"):
+        return False
+    pattern_type = code.type_before(code.opener.get(last, last))
+    return pattern_type is not None and code.tokens[pattern_type[1] - 1] in ("case", "final")
+
+
 def names_an_element(word: str, place: CursorPlace) -> bool:
     """Whether a word is as `parcel` in a first `for (Parcel`, in a file that has `parcels`."""
     start = ["for", "(", word[0].upper() + word[1:]]
