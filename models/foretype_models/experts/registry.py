@@ -1,6 +1,6 @@
 """Every expert. A mixer consults those that it was fitted on."""
 
-from foretype_models.experts.analogy import Analogy
+from foretype_models.experts.analogy.expert import Analogy
 from foretype_models.experts.comments import Comments
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype_models.experts.analogy import Analogy
+from foretype_models.experts.analogy.expert import Analogy
 from foretype_models.experts.comments import Comments
 from foretype_models.experts.context import Query
 from foretype_models.experts.order import Order
