@@ -28,7 +28,7 @@ from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
 from foretype_models.completion.items import Completion, ListItem, suggest
 from foretype_models.completion.next_edit.history import EditHistory
-from foretype_models.completion.next_edit.rule import Edit, NextEdit
+from foretype_models.completion.next_edit.rule import NextEdit
 from foretype_models.completion.next_edit.search import next_edit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
@@ -41,6 +41,7 @@ from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.ranking.shares import shapley_values
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.edit import Edit
 
 GHOST_THRESHOLD = 0.55
 

@@ -14,6 +14,7 @@ from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.file_usage import FileUsage, FileUses
 from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.edit import Edit, EditsAtCursor
 from foretype_models.text.layout import SpacingModel
 from foretype_models.text.lexer import PLACEHOLDERS, is_name
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
@@ -30,6 +31,7 @@ class Query:
     key: str = ""  # the file's path within its project; outside one its name, if it has any
     snapshot: ProjectSnapshot = field(default_factory=ProjectSnapshot)
     dynamic_weight: float | None = None  # a fixed weight instead of the learned mixer
+    edits: tuple[Edit, ...] = ()  # the user's latest in this project, the oldest first
 
     @property
     def types(self) -> TypeIndex:
@@ -52,6 +54,7 @@ class CompletionContext:
     layout: SpacingModel
     numbering: Numbering
     usage: FileUsage
+    edits: EditsAtCursor
     generated: tuple[str, ...] = ()  # the ghost text so far, with which `above` ends
     _caches: dict[object, Any] = field(default_factory=dict)
 

@@ -7,6 +7,7 @@ from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.network import NetworkExpert
 from foretype_models.experts.order import Order
 from foretype_models.experts.project_ngrams import ProjectNgrams
+from foretype_models.experts.recent_edits import RecentEdits
 from foretype_models.experts.resemblance import Resemblance
 from foretype_models.experts.structure import Structure
 from foretype_models.experts.usage import Usage
@@ -21,4 +22,5 @@ EXPERTS: tuple[type[Expert], ...] = (
     Usage,
     Order,
     Comments,
+    RecentEdits,
 )

@@ -13,6 +13,7 @@ from foretype_models.project.project_counts import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.edit import EditsAtCursor
 from foretype_models.text.layout import SpacingModel
 from foretype_models.text.lexer import is_name
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
@@ -36,7 +37,7 @@ class DocumentSession:
         self._analyzer = None if alone else FileAnalyzer()
         self._view: ProjectView | None = None
         self._context: CompletionContext | None = None
-        self._place: tuple[str, int, int, str, ProjectSnapshot] | None = None
+        self._place: tuple[str, int, int, str, ProjectSnapshot, EditsAtCursor] | None = None
 
     def locate(self, query: Query) -> CompletionContext | None:
         """The context at the cursor, or None in a comment or a literal. A word's letters share caches."""
@@ -49,12 +50,13 @@ class DocumentSession:
         if cursor is None:
             return None
         without_word = query.text[: cursor.start] + query.text[cursor.end :]
-        place = without_word, cursor.start, cursor.above, query.key, query.snapshot
+        edits = EditsAtCursor.of(query.edits, query.key, query.text, cursor)
+        place = without_word, cursor.start, cursor.above, query.key, query.snapshot, edits
         typed = query.text[cursor.start : cursor.offset]
         if self._context and place == self._place:
             self._context = replace(self._context, query=query, cursor=cursor, typed=typed)
         else:
-            self._context, self._place = self._new_context(query, cursor, typed, without_word), place
+            self._context, self._place = self._new_context(query, cursor, typed, without_word, edits), place
         return self._context
 
     def prepare(self, query: Query) -> Iterator[None]:
@@ -62,7 +64,9 @@ class DocumentSession:
             yield
             yield from self.ranker.prepare(context)
 
-    def _new_context(self, query: Query, cursor: Cursor, typed: str, without_word: str) -> CompletionContext:
+    def _new_context(
+        self, query: Query, cursor: Cursor, typed: str, without_word: str, edits: EditsAtCursor
+    ) -> CompletionContext:
         if len(self._numbering.words) > _MOST_WORDS:
             self._numbering = Numbering()
         scope = CursorScope(Outline())
@@ -77,7 +81,7 @@ class DocumentSession:
         )
         project = self._project(query, above)
         return CompletionContext(
-            query, buffer, cursor, typed, above, below, scope, project, layout, numbering, self._usage
+            query, buffer, cursor, typed, above, below, scope, project, layout, numbering, self._usage, edits
         )
 
     def _project(self, query: Query, above: list[str]) -> ProjectView | None:

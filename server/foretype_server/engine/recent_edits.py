@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 
 from foretype_models.completion.next_edit.history import EditHistory
-from foretype_models.completion.next_edit.rule import Edit
 from foretype_models.completion.next_edit.search import MAX_FILE_LENGTH
+from foretype_models.text.edit import Edit
 from foretype_models.text.lexer import end_of_line
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.engine.document import Document

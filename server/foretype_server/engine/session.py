@@ -92,10 +92,7 @@ class Session:
 
     def replace(self, document: Document, start: int, end: int, text: str) -> None:
         """Makes one change. Call `edited` after the last change of a message."""
-        if self.settings.next_edit:
-            self.recent_edits.changing(document, start, end, text)
-        else:
-            self.recent_edits.clear()
+        self.recent_edits.changing(document, start, end, text)
         document.replace(start, end, text)
         self.moved(document, start + len(text))
 
@@ -193,7 +190,8 @@ class Session:
 
     def _query_at(self, document: Document, offset: int) -> Query:
         key, snapshot = self.workspace.locate(document.path)
-        return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight)
+        edits = tuple(self.recent_edits.all(self._project_of(document)))
+        return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight, edits)
 
     def _read_settings(self, options: object) -> None:
         options = with_absolute_checkpoint(options, self._working_folder)

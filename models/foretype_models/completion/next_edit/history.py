@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 
 from foretype_models.completion.next_edit.rename import TypeRename, VariableRename, rename_rules
 from foretype_models.completion.next_edit.rewrite import rewrite_rules
-from foretype_models.completion.next_edit.rule import Edit, Neighbours, Rule, Site, TokenChange
+from foretype_models.completion.next_edit.rule import Neighbours, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.signature import signature_rules
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.java.syntax.limits import TooDeepError
+from foretype_models.text.edit import Edit
 from foretype_models.text.token_buffer import TokenBuffer
 
 MOST_AGE = 2

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from foretype_models.completion.next_edit.rule import Edit, Site
+from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.project.credentials import may_be_credential
 from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.edit import Edit
 from foretype_models.text.lexer import NUMBER, STRING, scan
 
 

@@ -6,31 +6,9 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.completion.suggestion import Suggestion
-from foretype_models.text.lexer import end_of_line
 
 CERTAIN = 100.0
 """The evidence for a site that no longer compiles. `evidence.py` has the scale for the others."""
-
-
-@dataclass(frozen=True, eq=False)
-class Edit:
-    """One thing that the user did: `text[start:end]` now stands where `old` was."""
-
-    key: str  # the file's
-    text: str
-    start: int
-    end: int
-    old: str
-    project: object = None  # equal for the edits of one project, since a key is only a path within it
-
-    @property
-    def lines(self) -> str:
-        """The lines that it left behind."""
-        return self.text[self.text.rfind("\n", 0, self.start) + 1 : end_of_line(self.text, self.end)]
-
-    @property
-    def text_before(self) -> str:
-        return self.text[: self.start] + self.old + self.text[self.end :]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from foretype_models.completion.next_edit.history import MOST_AGE, EditHistory
 from foretype_models.completion.next_edit.privacy import brings_credential, may_leave_its_file
-from foretype_models.completion.next_edit.rule import Edit, Neighbours, NextEdit, Rule, Site
+from foretype_models.completion.next_edit.rule import Neighbours, NextEdit, Rule, Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.completion.suggestion import TextEdit, with_import_edits
 from foretype_models.experts.context import Query
@@ -18,6 +18,7 @@ from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.syntax.outline import outline
 from foretype_models.project.project_counts import ProjectCounts
+from foretype_models.text.edit import Edit
 from foretype_models.text.token_buffer import TokenBuffer
 
 MAX_FILE_LENGTH = 500_000
