@@ -14,7 +14,7 @@ from benchmarks.files import write_files
 from benchmarks.tokens import is_name
 
 # The compilations are short, so the JVM's optimising compiler would cost more than it saves.
-_JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", str(Path(__file__).with_name("Judge.java"))]
+JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # javac's offsets count these twice
 
 
@@ -60,11 +60,11 @@ class Compiler:
         packages: set[str] = set()
         copies = {}
         for path in sorted(it for it in folder.rglob("*.java") if it.name != "module-info.java"):
-            text = _ASTRAL.sub("x", path.read_text("utf-8-sig", "replace"))
+            text = text_for_javac(path)
             copy = classes.parent / path.relative_to(folder)
             write_files(copy.parent, {copy.name: text})
             copies[str(copy)] = SourceFile(path, text, class_path, release, packages)
-        for row in self._ask("build", class_path, release, *copies) if copies else ():
+        for row in ask(self._judge, "build", class_path, release, *copies) if copies else ():
             match row:
                 case ["error", _, _, message]:
                     raise BenchmarkError(
@@ -85,23 +85,29 @@ class Compiler:
     def errors(self, file: SourceFile, text: str) -> list[Diagnostic]:
         """What javac would say if `text` were the file's content."""
         folder = write_files(self._scratch / "probe", {file.path.name: text})
-        rows = self._ask("check", file.class_path, file.release, str(folder / file.path.name))
+        rows = ask(self._judge, "check", file.class_path, file.release, str(folder / file.path.name))
         return [Diagnostic(int(offset), code, message) for _, offset, code, message in rows]
 
-    def _ask(self, *fields: str) -> list[list[str]]:
-        requests, answers = self._judge.process.stdin, self._judge.process.stdout
-        assert requests and answers
-        requests.write("\t".join(fields).encode() + b"\n")
-        requests.flush()
-        rows = []
-        while (line := answers.readline()) != b"\n":
-            if not line:
-                raise BenchmarkError("javac ended; it must be of JDK 17 or later")
-            rows.append(line.decode().removesuffix("\n").split("\t"))
-        return rows
+
+def text_for_javac(path: Path) -> str:
+    return _ASTRAL.sub("x", path.read_text("utf-8-sig", "replace"))
+
+
+def ask(judge: ServerProcess, *fields: str) -> list[list[str]]:
+    """Sends a line of tab-separated fields, and reads such lines up to an empty one."""
+    requests, answers = judge.process.stdin, judge.process.stdout
+    assert requests and answers
+    requests.write("\t".join(fields).encode() + b"\n")
+    requests.flush()
+    rows = []
+    while (line := answers.readline()) != b"\n":
+        if not line:
+            raise BenchmarkError("javac ended; it must be of JDK 17 or later")
+        rows.append(line.decode().removesuffix("\n").split("\t"))
+    return rows
 
 
 @contextmanager
 def running_compiler(scratch: Path) -> Iterator[Compiler]:
-    with ServerProcess(_JAVA, os.environ) as judge:
+    with ServerProcess([*JAVA, str(Path(__file__).with_name("Judge.java"))], os.environ) as judge:
         yield Compiler(judge, scratch)

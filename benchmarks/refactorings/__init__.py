@@ -1,0 +1,1 @@
+"""Lets javac judge the next edits that follow a rename or a changed signature."""
