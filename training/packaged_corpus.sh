@@ -69,8 +69,8 @@ done <"$configs/ranker_sources.txt"
 take jdk25/jdk.jshell mixer/jdk.jshell
 take "$(from_npm react-native-firebase@5.6.0)" mixer/react-native-firebase
 for package in commons-io jgit junit5 libpdfbox2-java zookeeper zxing; do
-  take "$(debian bookworm $package)" "changes/$package/old" 2000
-  take "$(debian trixie $package)" "changes/$package/new" 2000
+  take "$(debian bookworm $package)"/*/ "changes/$package/old"
+  take "$(debian trixie $package)"/*/ "changes/$package/new"
 done
 while read -r package old new; do
   take "$(from_npm "$package@$old")" "changes/${package//[@\/]/}/old"

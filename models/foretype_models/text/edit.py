@@ -8,6 +8,7 @@ from typing import NamedTuple
 from foretype_models.text.lexer import end_of_line, lex
 from foretype_models.text.token_buffer import Cursor, shared_prefix
 
+MOST_EDITS = 16  # that count as recent
 _LONGEST = 2000  # characters; more than this was pasted or reformatted, or has been typed for long
 _LONG_TYPED = 64  # tokens
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 from foretype_models.completion.next_edit.history import EditHistory
 from foretype_models.completion.next_edit.search import MAX_FILE_LENGTH
-from foretype_models.text.edit import Edit
+from foretype_models.text.edit import MOST_EDITS, Edit
 from foretype_models.text.lexer import end_of_line
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.engine.document import Document
-
-_MOST_EDITS = 16
 
 
 @dataclass(eq=False)
@@ -28,7 +26,7 @@ class RecentEdits:
 
     def __init__(self) -> None:
         self.history = EditHistory()  # what the predictor has made of them
-        self._finished: deque[Edit] = deque(maxlen=_MOST_EDITS)
+        self._finished: deque[Edit] = deque(maxlen=MOST_EDITS)
         self._is_whole_change = False  # the last change was more than a key
         self._document: Document | None = None
         self._regions: list[_Region] = []
@@ -57,7 +55,7 @@ class RecentEdits:
         self._is_whole_change = end - start + len(new) > 1
         growth = len(new) - (end - start)
         near = [it for it in self._regions if end_of_line(text, min(it.end, end)) >= max(it.start, start)]
-        self._regions = [it for it in self._regions if it not in near][-_MOST_EDITS:]
+        self._regions = [it for it in self._regions if it not in near][-MOST_EDITS:]
         for region in self._regions:
             if region.start >= end:
                 region.start, region.end = region.start + growth, region.end + growth

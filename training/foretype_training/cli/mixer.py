@@ -10,11 +10,19 @@ from foretype_models.errors import ForetypeError
 from foretype_models.ranking.mixer import FORMAT as MIXER_FORMAT
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
+from foretype_training.data.versions import read_versions
 
 
 def register(commands: Commands) -> None:
     mixer = commands.add_parser("mixer", help="fit the mixer on projects that the network has not learned")
     mixer.add_argument("projects", nargs="+", type=Path, help="folders, zips or source jars")
+    mixer.add_argument(
+        "--changes",
+        nargs="+",
+        type=Path,
+        default=[],
+        help="folders that each hold a project as old/ and new/",
+    )
     mixer.add_argument("--out", type=Path, required=True, help="the mixer file")
     mixer.add_argument("--checkpoint", type=Path, default=SHIPPED_CHECKPOINT)
     mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
@@ -31,6 +39,7 @@ def register(commands: Commands) -> None:
 def _mixer(arguments: argparse.Namespace) -> None:
     PointerCheckpoint.load(arguments.checkpoint)
     projects, checked = read_projects(arguments.projects), read_projects(arguments.check)
+    changed = [read_versions(folder) for folder in arguments.changes]
     if arguments.ablate and not checked:
         raise ForetypeError("--ablate needs projects to measure on: name them with --check")
     if not arguments.out.parent.is_dir():
@@ -47,6 +56,8 @@ def _mixer(arguments: argparse.Namespace) -> None:
         cache.mkdir(parents=True, exist_ok=True)
         sizes = arguments.examples, arguments.passes, arguments.seed, arguments.jobs
         run = MixerRun(arguments.checkpoint, arguments.library, cache, *sizes)
-        rows = run.fit(list(projects.values()), list(checked.values()), arguments.ablate, arguments.out)
+        rows = run.fit(
+            [*projects.values(), *changed], list(checked.values()), arguments.ablate, arguments.out
+        )
         for name, scores in rows:
             print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)

@@ -1,4 +1,4 @@
-"""The states that a project can be in when someone types: unknown, junk, begun, counted or learned."""
+"""The states that a project can be in when someone types, from unknown to learned."""
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.lexer import PLACEHOLDERS
 from foretype_training.data.libraries import ExternalLibrary
 
-Stage = Literal["unknown", "junk", "begun", "counted", "learned"]
+Stage = Literal["unknown", "junk", "begun", "counted", "learned", "changed"]
 FineTune = Callable[[Sequence[FileRecord]], PointerCheckpoint | None]
 _HELD_ONE_IN = 5
 _JUNK_FILES = 4
@@ -36,8 +36,7 @@ def project_states(
     """The last state has the fullest snapshot."""
     records = {key: FileRecord.of(text) for key, text in texts.items()}
     keys = random.sample(sorted(texts), len(texts))
-    packages = (record.outline.package for record in records.values())
-    bare = ProjectSnapshot().with_library(ExternalLibrary(library, packages))
+    bare = _with_library(library, records)
     yield ProjectState("unknown", bare, keys, 0.21)
     yield ProjectState("unknown", ProjectSnapshot(), keys, 0.03)
 
@@ -56,11 +55,30 @@ def project_states(
     yield ProjectState("counted", counted, held, 0.24)
     yield ProjectState("counted", counted.with_dynamic(early_copy), held, 0.05)
 
-    place_of = {posixpath.dirname(key): place for place, key in reversed(list(enumerate(held)))}
-    by_folder = sorted(keys, key=lambda key: place_of.get(posixpath.dirname(key), len(held)))
-    near = _leading(by_folder, records, _LEARNED_TOKENS)
+    near = _near(held, keys, records)
     copy = fine_tune([record for key, record in near.items() if key in counted.records])
     yield ProjectState("learned", counted.with_dynamic(copy), [key for key in held if key in near], 0.36)
+
+
+def before_changes(
+    texts: Mapping[str, str], changed: list[str], library: Library, fine_tune: FineTune
+) -> ProjectSnapshot:
+    """A project that has been learned, with the files that are about to change."""
+    records = {key: FileRecord.of(text) for key, text in texts.items()}
+    copy = fine_tune(list(_near(changed, sorted(texts), records).values()))
+    return _with_library(library, records).updated(records).with_dynamic(copy)
+
+
+def _with_library(library: Library, records: Mapping[str, FileRecord]) -> ProjectSnapshot:
+    packages = (record.outline.package for record in records.values())
+    return ProjectSnapshot().with_library(ExternalLibrary(library, packages))
+
+
+def _near(typed: list[str], keys: list[str], records: Mapping[str, FileRecord]) -> dict[str, FileRecord]:
+    """The files to learn: those in the folders of the first that are typed."""
+    place_of = {posixpath.dirname(key): place for place, key in reversed(list(enumerate(typed)))}
+    by_folder = sorted(keys, key=lambda key: place_of.get(posixpath.dirname(key), len(typed)))
+    return _leading(by_folder, records, _LEARNED_TOKENS)
 
 
 def _leading(keys: list[str], records: Mapping[str, FileRecord], tokens: int) -> dict[str, FileRecord]:

@@ -1,9 +1,11 @@
 """Runs `foretype-train mixer`: gathers examples from projects, fits the mixer, saves it and measures it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from itertools import chain, islice
+from math import ceil
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -12,21 +14,27 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.predictor import Predictor
+from foretype_models.project.record import FileRecord
 from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS, usual_gaps
+from foretype_training.data.versions import Versions
 from foretype_training.train.dynamic_copies import cached_copy
 from foretype_training.train.mixer.batches import ExampleBatch, batched
-from foretype_training.train.mixer.examples import Example, examples_in
+from foretype_training.train.mixer.changes import commits_between, typed_commit
+from foretype_training.train.mixer.examples import Example, Keystroke, examples_of
 from foretype_training.train.mixer.fitting import TorchMixer, fit_mixer
-from foretype_training.train.mixer.project_states import project_states
+from foretype_training.train.mixer.project_states import Stage, before_changes, project_states
 from foretype_training.train.mixer.scoring import score_mixer
+from foretype_training.train.mixer.stretches import typed_stretches
 
-Project = dict[str, str]  # texts by path
+Project = dict[str, str] | Versions  # texts by path, to be typed again or changed
+_CHANGES_SHARE = 0.4  # of the examples
 _CHECKED_SHARE = 0.12
 _ABLATION_BATCHES, _ABLATION_RATE = 800, 0.3  # of the short fit after an expert is taken out
 _UNFITTED = Mixer({}, np.full((KINDS, KINDS, 3), 1 / 3, np.float32))  # it makes a predictor ask every expert
@@ -68,7 +76,10 @@ class MixerRun:
 
         A project's share grows with the root of its size, so that no large one sets the tone.
         """
-        shares = np.sqrt([len(project) for project in projects])
+        changes = np.array([isinstance(it, Versions) for it in projects])
+        shares = np.sqrt([len(it.changed() if isinstance(it, Versions) else it) for it in projects])
+        for kind, share in ((changes, _CHANGES_SHARE), (~changes, 1 - _CHANGES_SHARE)):
+            shares[kind] *= share / max(shares[kind].sum(), 1)
         counts = (count * shares / shares.sum()).tolist()
         with ProcessPoolExecutor(self.jobs, get_context("spawn")) as pool:
             work = pool.map(self._batches, projects, counts)
@@ -77,23 +88,32 @@ class MixerRun:
             raise ForetypeError("the projects hold too little code to type")
         return [batch for part in batches for batch in part], np.sum(gaps, 0)
 
-    def project_examples(self, texts: Project, count: float) -> tuple[list[Example], Floats]:
+    def project_examples(self, project: Project, count: float) -> tuple[list[Example], Floats]:
         """About `count` examples, over all the states that the project can be in, and its counts of gaps."""
-        predictor = Predictor(self.checkpoint, _UNFITTED)
-        # Each project draws its own numbers, and its states do not depend on `count`, so their copies keep.
-        seed, examples = f"{self.seed} {min(texts)}", list[Example]()
-        states = project_states(
-            texts,
-            ArchiveLibrary(self.libraries),
-            lambda records: cached_copy(predictor.checkpoint, records, self.cache, quiet=True).copy,
-            Random(seed),
-        )
-        with threadpool_limits(1):
-            for number, state in enumerate(states):
-                random = Random(f"{seed} {number}")
-                examples += examples_in(predictor, texts, state, state.share * count, random, self.pauses)
-        return examples, state.snapshot.counts.gap_counts
+        predictor, library = Predictor(self.checkpoint, _UNFITTED), ArchiveLibrary(self.libraries)
+        # Each project draws its own numbers, and its states do not depend on `count`.
+        seed = f"{self.seed} {min(project.new if isinstance(project, Versions) else project)}"
+        random, examples = Random(f"{seed} typing"), list[Example]()
 
-    def _batches(self, texts: Project, count: float) -> tuple[list[ExampleBatch], Floats]:
-        examples, gap_counts = self.project_examples(texts, count)
+        def fine_tune(records: Sequence[FileRecord]) -> PointerCheckpoint | None:
+            return cached_copy(predictor.checkpoint, records, self.cache, quiet=True).copy
+
+        def record(files: Iterable[Iterable[Keystroke]], stage: Stage, share: float) -> None:
+            found = (examples_of(predictor, it, stage, Random(random.random()), self.pauses) for it in files)
+            examples.extend(islice(chain.from_iterable(found), ceil(share * count)))
+
+        with threadpool_limits(1):
+            if isinstance(project, Versions):
+                texts, commits = commits_between(project, Random(seed))
+                snapshot = before_changes(texts, [*chain(*commits)], library, fine_tune)
+                files = (file for keys in commits for file in typed_commit(project, keys, snapshot, random))
+                record(files, "changed", 1)
+            else:
+                for state in project_states(project, library, fine_tune, Random(seed)):
+                    record(typed_stretches(project, state, random), state.stage, state.share)
+                    snapshot = state.snapshot
+        return examples, snapshot.counts.gap_counts
+
+    def _batches(self, project: Project, count: float) -> tuple[list[ExampleBatch], Floats]:
+        examples, gap_counts = self.project_examples(project, count)
         return batched(examples), gap_counts
