@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from foretype_models.completion.legality import following_token
 from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.rules import following_token
 from foretype_models.java.syntax.declarations import Symbol
 from foretype_models.project import roles
 from foretype_models.text.lexer import is_name

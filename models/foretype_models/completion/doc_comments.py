@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from foretype_models.completion.items import Completion, ListItem
-from foretype_models.completion.legality import rules_at
 from foretype_models.completion.suggestion import TextEdit, with_import_edits
 from foretype_models.experts.context import Query
+from foretype_models.experts.rules import rules_at
 from foretype_models.java.syntax.doc_comments import doc_cursor
 from foretype_models.java.types.display import detail_of
 from foretype_models.ranking.session import DocumentSession

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from foretype_models.completion.call_brackets import Call, call_of, seems_a_method
-from foretype_models.completion.legality import following_token, rules_at
 from foretype_models.completion.selection import Selected, select
 from foretype_models.completion.suggestion import Suggestion, TextEdit, with_import_edits
 from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.rules import following_token, rules_at
 from foretype_models.java.rules.meaning import Meaning, MethodStub
 from foretype_models.java.syntax.declarations import Kind
 from foretype_models.java.types.display import detail_of

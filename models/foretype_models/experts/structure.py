@@ -8,7 +8,9 @@ import numpy as np
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.name_generation import generate_names
-from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.experts.rules import rules_at
+from foretype_models.java.rules.preferences import PREFERENCES
+from foretype_models.java.syntax.declarations import Symbol, TypeRef
 from foretype_models.java.types.members import Origin
 from foretype_models.java.types.semantic_context import Place, SemanticContext
 from foretype_models.tensors.arrays import Floats
@@ -29,6 +31,7 @@ _FLAGS = (
     "generated",
     "order",
     "importable",
+    *PREFERENCES,
 )
 _COLUMN = {flag: column for column, flag in enumerate(_FLAGS, len(_ORIGIN_COLUMN) + len(_KINDS))}
 _NUMBERS = ("int", "long", "double", "float", "short", "byte", "char")
@@ -49,7 +52,7 @@ class Structure(Expert):
     )
 
     def propose(self, context: CompletionContext) -> list[str]:
-        """The nearest names and those that the place asks for. Of the rest, the network picks a few."""
+        """The nearest names and those that the place expects. Of the rest, the network picks a few."""
         semantics, typed = context.semantics, context.typed
 
         def fitting_typed(names: list[str]) -> list[str]:
@@ -58,7 +61,7 @@ class Structure(Expert):
         pool = fitting_typed(list(semantics.names if semantics.after_dot else semantics.nearby))
         fitting = islice((name for name in pool if name in semantics.fitting), 8)
         called_for = fitting_typed(sorted(semantics.called_for))
-        proposed = [*pool[:10], *fitting, *called_for[:12]]
+        proposed = [*pool[:10], *fitting, *called_for[:12], *rules_at(context).expected_words(typed)]
         if len(typed) > 1 and typed[0].isupper() and not semantics.after_dot and not semantics.declaring:
             proposed += context.query.types.starting_with(typed, 10)
         if (
@@ -72,28 +75,28 @@ class Structure(Expert):
         return proposed
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
-        semantics, generated, width = (
-            context.semantics,
-            context.cached(generate_names),
-            len(self.feature_names),
-        )
-        cells = []
+        semantics, rules, generated = context.semantics, rules_at(context), context.cached(generate_names)
+        width, cells = len(self.feature_names), dict[int, float]()
         for row, word in enumerate(candidates):
+            if not is_name(word):
+                continue
             if visible := semantics.names.get(word):
-                symbol = visible.symbols[0]
-                kind = _KIND_COLUMN.get(symbol.kind, _KIND_COLUMN["type"])
-                marks = [_COLUMN["known"], _ORIGIN_COLUMN[visible.origin], kind]
-                if symbol.static:
-                    marks.append(_COLUMN["static"])
-                if symbol.type and symbol.type.name == "void":
-                    marks.append(_COLUMN["void"])
-                if word in semantics.fitting:
-                    marks.append(_COLUMN["fits"])
-                cells += [row * width + mark for mark in marks]
-            elif word[0].isupper() and context.query.types.named(word):
-                cells.append(row * width + _COLUMN["importable"])
+                flags = [
+                    _COLUMN["known"],
+                    *_flags_of(visible.symbols[0], visible.origin, word in semantics.fitting),
+                ]
+            elif member := rules.once_imported(word):
+                flags = [_COLUMN["importable"], *_flags_of(member[0], "import", member[1])]
+            else:
+                flags = (
+                    [_COLUMN["importable"]] if word[0].isupper() and context.query.types.named(word) else []
+                )
+            for column in flags:
+                cells[row * width + column] = 1
+            for name, value in rules.preferences(word):
+                cells[row * width + _COLUMN[name]] = value
         features = np.zeros((len(candidates), width), np.float32)
-        features.flat[cells] = 1
+        features.flat[list(cells)] = list(cells.values())
         row_of = {word: row for row, word in enumerate(candidates)}
         expected = semantics.expected.name.rpartition(".")[2] if semantics.expected else ""
         for flag, names in (
@@ -123,6 +126,16 @@ class Structure(Expert):
             semantics.declaring is not None,
             *_describe_previous(semantics, context.above),
         ]
+
+
+def _flags_of(symbol: Symbol, origin: Origin, fits: bool) -> list[int]:
+    """The columns that describe a declaration."""
+    columns = [_ORIGIN_COLUMN[origin], _KIND_COLUMN.get(symbol.kind, _KIND_COLUMN["type"])]
+    if symbol.static:
+        columns.append(_COLUMN["static"])
+    if symbol.type and symbol.type.name == "void":
+        columns.append(_COLUMN["void"])
+    return [*columns, _COLUMN["fits"]] if fits else columns
 
 
 def _describe_previous(semantics: SemanticContext, above: list[str]) -> list[bool]:

@@ -38,6 +38,8 @@ def may_offer(word: str, above: list[str], semantics: SemanticContext) -> bool:
         return not semantics.exhaustive or word in semantics.names
     receiver = above[-2] if len(above) > 1 else ")"
     is_value = receiver in (")", "this", "super", STRING) or (is_name(receiver) and receiver[0].islower())
+    if above[-1] == "::":
+        return word == "<" or (word == "new" and not is_value)
     if word == "new":
-        return is_value == (above[-1] == ".")  # `outer.new Inner()` and `Type::new`
+        return is_value  # `outer.new Inner()`
     return word in ("<", "*") or (word in ("class", "this", "super") and not is_value)

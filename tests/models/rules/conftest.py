@@ -7,6 +7,8 @@ import pytest
 
 from foretype_models.completion.items import suggest
 from foretype_models.experts.context import Query
+from foretype_models.experts.rules import rules_at
+from foretype_models.experts.structure import Structure
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.java.libraries.jdk import jdk_archives
 from foretype_models.project.record import FileRecord
@@ -44,6 +46,17 @@ class Editor:
 
     def words(self, marked, ranked, *others):
         return " ".join(item.word for item in self.items(marked, ranked, *others))
+
+    def expected(self, marked, *others):
+        """The words that the rules propose."""
+        context = self.predictor.open().locate(self.query(marked, *others))
+        return " ".join(rules_at(context).expected_words(context.typed))
+
+    def having(self, feature, marked, words, *others):
+        """Those of some words for which a feature of the structure expert is not zero."""
+        context = self.predictor.open().locate(self.query(marked, *others))
+        column = Structure(None).features(context, words.split())[:, Structure.feature_names.index(feature)]
+        return " ".join(word for word, value in zip(words.split(), column, strict=True) if value)
 
     def insertions(self, marked, word, *others):
         """For each item of a word, its text and what it imports."""

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from foretype_models.completion.legality import rules_at
+from foretype_models.experts.rules import rules_at
 from foretype_models.text.lexer import FIXED_TOKENS, lex
 
 TEXT = """package shop;
@@ -33,8 +33,10 @@ def judged(session, query):
     if not context:
         return None
     rules = rules_at(context)
-    choices = [rules.choices(word) for word in (*WORDS, *rules.asked_for("x")[:5])]
-    return choices, [rules.constructor_call(it.meaning) for found in choices for it in found]
+    words = (*WORDS, *rules.expected_words("")[:5], *rules.expected_words("a")[:5])
+    meanings = [rules.meanings(word) for word in words]
+    calls = [rules.constructor_call(it) for found in meanings for it in found]
+    return meanings, calls, [(rules.preferences(word), rules.once_imported(word)) for word in words]
 
 
 def test_broken_code_is_judged_as_a_fresh_session_would(editor):

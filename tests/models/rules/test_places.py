@@ -315,3 +315,50 @@ def test_an_exception_is_not_caught_twice(editor, clauses, listed):
 )
 def test_keywords_and_guesses_stand_only_where_they_can(editor, code, listed):
     assert editor.words(code, "class this new length") == listed
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("int n = l.¦", "size"),
+        ("g(1, l.¦", "size"),
+        ("l.¦", "clear size"),
+        ("g(() -> l.¦", "clear size"),
+        ("g(l::¦", "clear size"),
+        ("return ¦", "l"),
+    ],
+)
+def test_no_void_method_stands_where_a_value_is_due(editor, code, listed):
+    assert editor.words(f"java.util.List<String> l; {code}", "clear size run l") == listed
+
+
+def test_a_constant_of_a_later_case_is_not_offered(editor):
+    assert editor.words("switch (meta.Level.LOW) { case ¦\n case LOW: }", "LOW HIGH", *PROJECT) == "HIGH"
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("class Work { int size; int count() {} int ¦; }", "count"),
+        ("class Work { int size; int count() {} int ¦() {} }", "size"),
+        ("class Work { int size; int count() {} int ¦(int n) {} }", "size count"),
+        ("class Work { int size; int count() {} int ¦\n }", "size count"),
+        ("enum Work { size, ¦ }", "count"),
+    ],
+)
+def test_a_member_is_not_declared_twice(editor, code, listed):
+    assert editor.words(code, "size count") == listed
+
+
+def test_no_final_class_is_extended(editor):
+    closed = "package shop; final class Closed {} final class Holder { static class Open {} }"
+    assert editor.words("class Work extends ¦ {}", "String Closed Holder Number", closed) == "Holder Number"
+
+
+def test_a_case_names_what_a_permitted_subtype_can_be(editor):
+    types = """package shop; sealed interface Pay permits Cash, Card {}
+        interface Counted {} interface Other {}
+        record Cash() implements Pay, Counted {} final class Card implements Pay {}"""
+    ranked = "Counted Other Record String Card"
+    assert editor.words("Pay p; switch (p) { case ¦ }", ranked, types) == "Counted Record Card"
+    assert editor.words("Object o; switch (o) { case ¦ }", "byte void") == "byte"

@@ -1,4 +1,4 @@
-"""What a place asks for comes first, and what is discouraged last, whatever the models say."""
+"""What a place expects is proposed, and the mixer is told what speaks for or against each word."""
 
 import pytest
 
@@ -27,20 +27,45 @@ def file(code):
 
 
 @pytest.mark.parametrize(
-    ("code", "ranked", "listed"),
+    ("code", "expected"),
     [
-        ("Map<A, B> m = new ¦", "Map String TreeMap", "HashMap TreeMap String Map"),
-        ("Queue<A> q = new ¦", "Queue", "ArrayDeque Queue"),
-        ("new TreeSet(); Set<A> s = new ¦", "Set TreeSet", "TreeSet HashSet Set"),
-        ("Carrier c = new ¦", "Carrier Van Object", "Bike Object Carrier Van"),
-        ("Path p = new ¦", "Path Till Pay File", "File Path Till Pay"),
-        ("Path[] all = new ¦", "Path File", "Path File"),
-        ("new Runnable() {}; Runnable r = new ¦", "Runnable Object", "Runnable Object"),
-        ("g(new Path[1]); Path p = new ¦", "Path File", "File Path"),
+        ("Map<A, B> m = new ¦", "HashMap"),
+        ("Queue<A> q = new ¦", "ArrayDeque"),
+        ("Carrier c = new ¦", "Bike"),
+        ("Path p = new ¦", ""),
+        ("List[] all = new ¦", ""),
     ],
 )
-def test_constructible_types_come_first_after_new(editor, code, ranked, listed):
-    assert editor.words(file(code), ranked, *PROJECT) == listed
+def test_an_interfaces_implementations_are_expected_after_new(editor, code, expected):
+    assert editor.expected(file(code), *PROJECT) == expected
+    assert editor.having("expected", file(code), f"{expected} String", *PROJECT) == expected
+
+
+@pytest.mark.parametrize(
+    ("feature", "code", "words", "having"),
+    [
+        ("expected subtype", "Map<A, B> m = new ¦", "String TreeMap", "TreeMap"),
+        ("expected subtype", "throw new ¦", "String Sold", "Sold"),
+        ("cannot construct", "Object o = new ¦", "Path Till Pay Van File", "Path Till Pay Van"),
+        ("cannot construct", "Path[] all = new ¦", "Path File", ""),
+        ("unlikely", "Object o = ¦.of(1);", "File Path Scanner Set", "File Scanner"),
+        ("unlikely", "Object o = ¦.class;", "File Path", ""),
+        ("unlikely", "¦(1);", "path f", "path"),
+        ("unlikely", "switch (pay) { case Cash c -> {} case ¦ }", "Cash Wire", "Cash"),
+        ("unlikely object method", "till.¦", "wait hashCode pay", "wait hashCode"),
+        ("unlikely object method", "synchronized (till) { till.¦ }", "wait hashCode pay", "hashCode"),
+        ("unlikely object method", "path.hashCode(); till.¦", "wait hashCode pay", "wait"),
+        ("accessor of nothing", "class A { int mSize; int ¦ }", "getSize getName size settle", "getName"),
+    ],
+)
+def test_what_speaks_for_or_against_a_word(editor, feature, code, words, having):
+    assert editor.having(feature, code if "class A" in code else file(code), words, *PROJECT) == having
+
+
+def test_the_word_as_typed_comes_first(editor):
+    assert editor.words("int count, counter; coun¦", "counter count") == "counter count"
+    assert editor.words("int count, counter; count¦", "counter") == "count counter"
+    assert editor.words("unknown().get¦", "getName get") == "getName get"
 
 
 @pytest.mark.parametrize(
@@ -69,7 +94,7 @@ def test_ghost_text_constructs_no_interface(editor):
 
 
 @pytest.mark.parametrize(
-    ("statement", "first"),
+    ("statement", "expected"),
     [
         ("try { Files.readString(path); } catch (¦", "IOException"),
         ("try { if (true) { Thread.sleep(1); } } catch (final ¦", "InterruptedException"),
@@ -80,32 +105,28 @@ def test_ghost_text_constructs_no_interface(editor):
         ("try { Files.size(path); till.pay(); } catch (IOException | ¦", "Sold"),
         ("try { try { Files.size(path); } catch (Exception e) { } till.pay(); } catch (¦", "Sold"),
         ("try { g(() -> Files.size(path)); till.pay(); } catch (¦", "Sold"),
+        ("try { Optional.of(1).orElseThrow(Sold::new); } catch (¦", "Sold"),
+        ("try { Optional.of(1).orElseThrow(() -> new Sold()); } catch (¦", "Sold"),
         ("try { } catch (¦", ""),
     ],
 )
-def test_what_the_block_throws_comes_first_in_catch(editor, statement, first):
-    listed = editor.words(file(f"{statement}) {{ }}"), "String path Exception", *PROJECT)
-    assert listed == f"{first} Exception".strip()
+def test_what_the_block_throws_is_expected_in_catch(editor, statement, expected):
+    assert editor.expected(file(f"{statement}) {{ }}"), *PROJECT) == expected
 
 
 @pytest.mark.parametrize(
-    ("cases", "first"),
+    ("cases", "expected"),
     [
-        ("", "Cash Card Debit Wire"),
-        ("case Cash c -> {} case Card c -> {}", "Wire"),
-        ("case Cash(int n) -> g(); case Card.Debit d -> g();", "Wire"),
-        ("case Cash c when c.coins() > 0 -> g(); case Card c: case Wire w:", "Cash"),
+        ("case ¦", "Cash Card Debit Wire"),
+        ("case Cash c -> {} case Card c -> {} case ¦", "Wire"),
+        ("case Cash(int n) -> g(); case Card.Debit d -> g(); case ¦", "Wire"),
+        ("case Cash c when c.coins() > 0 -> g(); case Card c: case Wire w: case ¦", "Cash"),
+        ("case ¦\n case Cash c -> {} case Card.Debit d -> {}", "Wire"),
+        ("case Card c -> {} case ¦\n case Cash c when b -> {}", "Cash Wire"),
     ],
 )
-def test_a_sealed_types_remaining_subtypes_come_first_after_case(editor, cases, first):
-    listed = editor.words(file(f"switch (pay) {{ {cases} case ¦ }}"), "YEAR path String Pay", *PROJECT)
-    assert listed == f"{first} Pay"
-
-
-def test_a_covered_subtype_comes_last_after_its_owner(editor):
-    shapes = """package shop;
-        sealed interface Shape { record A() implements Shape {} record B() implements Shape {} }"""
-    assert editor.words("Shape s; switch (s) { case Shape.A a -> g(); case Shape.¦ }", "A B", shapes) == "B A"
+def test_a_sealed_types_remaining_subtypes_are_expected_after_case(editor, cases, expected):
+    assert editor.expected(file(f"switch (pay) {{ {cases} }}"), *PROJECT) == expected
 
 
 def test_only_the_remaining_constants_follow_case(editor):
@@ -133,8 +154,14 @@ def test_an_enum_constant_is_imported_where_the_project_does_so(editor):
     assert editor.insertions("meta.Level level = HI¦;", "HIGH", habit, *PROJECT) == ["HIGH meta.Level.HIGH"]
 
 
-def test_an_elements_enum_and_its_constants_come_first(editor):
-    assert editor.words(file("@Audited(level = ¦) int n;"), "String", *PROJECT) == "Level LOW HIGH String OLD"
+def test_an_elements_constants_share_the_probability_of_their_enum(editor):
+    items = editor.items(file("@Audited(level = ¦) int n;"), "Level", *PROJECT)
+    assert [(it.word, it.confidence) for it in items] == [
+        ("Level", 0.4),
+        ("LOW", 0.1),
+        ("HIGH", 0.1),
+        ("OLD", 0.1),
+    ]
 
 
 def test_ghost_text_has_no_bare_constant(editor):
@@ -156,56 +183,6 @@ def test_what_is_deprecated_is_tagged_and_last(editor, code, ranked, listed):
     assert " ".join("~" * it.deprecated + it.word for it in items) == listed
 
 
-def test_a_type_that_lacks_the_member_after_the_cursor_comes_last(editor):
-    assert editor.words(file("Object o = ¦.of(1);"), "File Path Scanner Set") == "Path Set File Scanner"
-    assert editor.words(file("Object o = ¦.class;"), "File Path") == "File Path"
-
-
-@pytest.mark.parametrize(
-    ("code", "ranked", "listed"),
-    [
-        ("throw new ¦", "String Sold", "Sold String"),
-        ("try { Optional.of(1).orElseThrow(Sold::new); } catch (¦", "Error", "Sold Error"),
-        ("try { Optional.of(1).orElseThrow(() -> new Sold()); } catch (¦", "Error", "Sold Error"),
-        ("switch (pay) { case ¦\n case Cash c -> {} case Card.Debit d -> {} }", "Cash", "Wire Cash"),
-        ("switch (pay) { case Card c -> {} case ¦\n case Cash c when b -> {} }", "Cash", "Cash Wire"),
-        ("switch (meta.Level.LOW) { case ¦\n case LOW: break; }", "LOW HIGH", "HIGH LOW"),
-        ("List<A> l; int n = l.¦", "clear size", "size clear"),
-        ("List<A> l; g(1, l.¦", "clear size", "size clear"),
-        ("List<A> l; l.¦", "clear size", "clear size"),
-        ("List<A> l; g(() -> l.¦", "clear size", "clear size"),
-        ("List<A> l; g(l::¦", "clear size", "clear size"),
-        ("return ¦", "f path", "path f"),
-    ],
-)
-def test_what_the_code_around_rules_out_comes_last(editor, code, ranked, listed):
-    words = editor.words(file(code), ranked, *PROJECT).split()
-    assert [it for it in words if it != "Level"] == listed.split()
-
-
-@pytest.mark.parametrize(
-    ("code", "listed"),
-    [
-        ("void f(Till t) { t.¦ }", "pay wait hashCode"),
-        ("synchronized void f(Till t) { t.¦ }", "wait pay hashCode"),
-        ("void f(Till t) { t.hashCode(); t.¦ }", "hashCode pay wait"),
-        ("Till t; public int hashCode() { t.¦ }", "hashCode pay wait"),
-        ("void f(Runnable t) { t.¦ }", "hashCode wait"),
-    ],
-)
-def test_objects_members_follow_a_types_own_unless_they_are_in_use(editor, code, listed):
-    assert editor.words(f"class Work {{ {code} }}", "wait hashCode pay", *PROJECT) == listed
-
-
-def test_objects_members_take_no_place_from_a_types_own(editor):
-    own = "a b c d e f g h i"
-    wide = f"package shop; class Wide {{ int {own.replace(' ', ', ')}; }}"
-    ranked = f"toString notify getClass {own}"
-    assert editor.words("new Wide().¦", ranked, wide) == f"{own} toString"
-    user = "package shop; class User { String s = new Wide().toString(); }"
-    assert editor.words("new Wide().¦", ranked, wide, user) == f"toString {own}"
-
-
 @pytest.mark.parametrize(
     ("code", "word", "inserted"),
     [
@@ -222,15 +199,3 @@ def test_a_constant_is_qualified_wherever_its_enum_is_due(editor, code, word, in
 def test_an_elements_default_is_qualified(editor):
     code = "package shop; /* no class */ @interface Work { meta.Level level() default HI¦; }"
     assert editor.insertions(code, "HIGH", *PROJECT) == ["Level.HIGH meta.Level"]
-
-
-@pytest.mark.parametrize(
-    ("code", "listed"),
-    [
-        ("Van[] vans; for (Van ¦", "van t"),
-        ("Van[] all; for (Van ¦", "t van"),
-        ("Van[] vans; for (Van t : vans) {} for (Van ¦", "t van"),
-    ],
-)
-def test_a_first_loop_over_a_plural_is_named_by_the_singular(editor, code, listed):
-    assert editor.words(file(code), "t van", *PROJECT) == listed

@@ -126,7 +126,7 @@ def test_a_module_import_follows_the_exports(editor, module, word, inserted):
     ],
 )
 def test_a_visible_name_needs_no_import(editor, marked, word):
-    neighbour = "package shop; class Timer { static void assertEquals() {} }"
+    neighbour = "package shop; class Timer { static int assertEquals() {} }"
     assert editor.insertions(marked, word, neighbour, OLD_TEST)[0] == word
 
 

@@ -10,11 +10,11 @@ _LONGEST_SWITCH, _LONGEST_VALUE = 2000, 80  # tokens
 _DEPTHS = {"(": 1, "{": 1, ")": -1, "}": -1}
 
 
-def later_labels(below: list[str]) -> set[str]:
-    """The simple names of the constants and types that the rest of a switch matches without a guard."""
+def labels_in(tokens: list[str]) -> set[str]:
+    """The simple names of the constants and types that part of a switch matches without a guard."""
     found, depth, arguments = set[str](), 0, 0
     label: list[str] | None = None
-    for token in below[:_LONGEST_SWITCH]:
+    for token in tokens[:_LONGEST_SWITCH]:
         depth += _DEPTHS.get(token, 0)
         if depth < 0:
             break

@@ -53,6 +53,17 @@ def usable_constructors(declared: TypeDeclaration, place: CursorPlace) -> list[S
     return [each for each in constructors if each.access in allowed]
 
 
+def creates_array(place: CursorPlace) -> bool:
+    return place.following == "[" or (bool(place.wanted) and all(each.dimensions for each in place.wanted))
+
+
+def cannot_construct(meaning: Meaning, place: CursorPlace) -> bool:
+    """Whether a type after `new` could only begin an anonymous class, an array or a nested type's name."""
+    if place.slot != "new" or not meaning.declared or creates_array(place) or place.following == ".":
+        return False
+    return not usable_constructors(meaning.declared, place)
+
+
 def as_constructed(meaning: Meaning, place: CursorPlace) -> Meaning:
     """After `new`, a class whose constructors are all deprecated counts as deprecated itself."""
     declared = meaning.declared

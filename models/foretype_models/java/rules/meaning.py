@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from foretype_models.java.syntax.declarations import Import, Symbol, TypeDeclaration
 
+TIED_SHARE, LESSER_SHARE = 0.5, 0.05
+
 
 class MethodStub(NamedTuple):
     """What is left to write of an overriding method."""

@@ -1,22 +1,23 @@
 """Gathers what the rules ask about the cursor's place: its slot, what is unknown, and the file's words."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile, pairwise
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
-from foretype_models.java.rules.code_below import initial_type, later_labels
+from foretype_models.java.rules.code_below import initial_type, labels_in
 from foretype_models.java.rules.slots import Slot, slot_at
 from foretype_models.java.rules.thrown import already_caught
-from foretype_models.java.syntax.declarations import TypeDeclaration, TypeRef
+from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration, TypeRef
 from foretype_models.java.syntax.member_uses import declared_type, padded, positions_of
 from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.java.types.resolver import OBJECT
 from foretype_models.java.types.semantic_context import CursorAnalysis, SemanticContext
 from foretype_models.text.lexer import is_name
+from foretype_models.text.pieces import pieces_of
 
 TYPE_KEYWORDS = ("class", "interface", "enum", "record")
+_VOID = TypeRef("void")
 _BEFORE_A_VALUE = ("=", "+=", "-=", "return", "throw", "!", "&&", "||", "==", "!=", "+", "-", "*", "/", "?")
 
 
@@ -29,20 +30,25 @@ class ProjectWords(Protocol):
     def has_sequence(self, tokens: list[str]) -> bool: ...
 
 
+class Surroundings(NamedTuple):
+    above: list[str]
+    below: list[str]
+    following: str  # the next token, if it is on the cursor's line
+    adjoins_code: bool  # what is written here belongs to the code that follows
+
+
 class CursorPlace:
     def __init__(
         self,
         semantics: SemanticContext,
         analysis: CursorAnalysis,
-        above: list[str],
-        below: list[str],
-        following: str,
+        around: Surroundings,
         project: ProjectWords | None,
     ) -> None:
-        """`following` is the next token if it is on the cursor's line."""
         self.semantics, self.inference, self.wanted = semantics, analysis.inference, analysis.wanted
         self.scope, self.receiver = analysis.scope, analysis.receiver
-        self.above, self.below, self.following, self.project = above, below, following, project
+        self.above, self.below, self.following, self.adjoins_code = around
+        self.project = project
         self.code, self.environment = self.inference.code, self.inference.environment
         self.resolver = self.inference.resolver
         self.owner = self.environment.owner(self.code.end)
@@ -111,6 +117,22 @@ class CursorPlace:
             return self.inference.blocks.role(code.parent[start]) in ("call", "condition")
         return code.tokens[start - 1] in _BEFORE_A_VALUE
 
+    def lacks_due_value(self, symbols: tuple[Symbol, ...]) -> bool:
+        """Whether a name means only `void` methods, where a value must stand."""
+        return bool(symbols) and self.needs_value and all(each.type == _VOID for each in symbols)
+
+    @cached_property
+    def in_annotation(self) -> bool:
+        """Whether the cursor is among an annotation's values, or in an element's `default`."""
+        code, blocks = self.code, self.inference.blocks
+        if any(blocks.role(each) == "annotation" for each in blocks.around(code.end)):
+            return True
+        at = next(blocks.member_positions(code.end))
+        return (
+            self.owner.kind == "annotation"
+            and code.tokens[code.after_last(("default", ";"), at) - 1] == "default"
+        )
+
     @cached_property
     def elements(self) -> set[str] | None:
         """The elements of the annotation around the cursor, if it is known."""
@@ -131,7 +153,22 @@ class CursorPlace:
 
     @cached_property
     def later_labels(self) -> set[str]:
-        return later_labels(self.below) if self.semantics.labelling else set()
+        return labels_in(self.below) if self.semantics.labelling else set()
+
+    @cached_property
+    def matched_types(self) -> set[str]:
+        """The simple names of the types that the switch's other cases match without a guard."""
+        if self.slot != "type" or not self.semantics.labelling:
+            return set()
+        return self.later_labels | labels_in(
+            self.code.tokens[self.code.parent[self.code.end] + 1 : self.code.end]
+        )
+
+    @cached_property
+    def field_stems(self) -> list[str]:
+        """The names of the enclosing type's instance fields, in lower case without underscores."""
+        fields = (it for it in self.owner.members if it.kind == "field" and not it.static)
+        return ["".join(pieces_of(it.name)) for it in fields]
 
     @cached_property
     def initial_type(self) -> TypeRef | None:
@@ -153,15 +190,9 @@ class CursorPlace:
 
     def file_has(self, *sequence: str) -> bool:
         """Whether the file has these tokens in a row. One of them must be a name."""
-        return any(self._matches(sequence))
-
-    def count_in_file(self, *sequence: str) -> int:
-        return sum(self._matches(sequence))
-
-    def _matches(self, sequence: tuple[str, ...]) -> Iterator[bool]:
         tokens, offset = self._file, next(at for at, token in enumerate(sequence) if is_name(token))
         starts = (at - offset for at in positions_of(sequence[offset], tokens))
-        return (tuple(tokens[at : at + len(sequence)]) == sequence for at in starts)
+        return any(tuple(tokens[at : at + len(sequence)]) == sequence for at in starts)
 
     def has_precedent(self, *sequence: str) -> bool:
         """Whether the file or the project has these tokens in a row."""

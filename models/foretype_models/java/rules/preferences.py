@@ -1,146 +1,71 @@
-"""Finds the types that a place asks for, which come first whatever the models say.
+"""Says what speaks for or against a legal word at the cursor. The mixer weighs these as features."""
 
-A lower tier comes earlier in the list. Most words are in tier 0. A filler is listed only if there is room.
-"""
+from collections.abc import Callable, Iterator
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
-from foretype_models.java.rules.constructors import (
-    project_implementations,
-    usable_constructors,
-    usual_implementation,
-)
+from foretype_models.java.rules.constructors import cannot_construct
+from foretype_models.java.rules.expected_words import ExpectedWords
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
-from foretype_models.java.rules.thrown import uncaught
-from foretype_models.java.rules.type_kinds import THROWABLE, lacks_following_member
-from foretype_models.java.rules.unlikely_members import is_idle_object_member, lacks_due_value
-from foretype_models.java.syntax.code import simple_name
-from foretype_models.java.syntax.declarations import TypeDeclaration
+from foretype_models.java.rules.type_kinds import lacks_following_member
+from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol
+from foretype_models.text.pieces import pieces_of
 
-FIRST, SECOND, ORDINARY, FILLER, LAST = range(-2, 3)
-_UNCHECKED = ("java.lang.RuntimeException", "java.lang.Error")
-_DEEPEST_SEALED = 4
-
-
-class Preference(NamedTuple):
-    qualified: str
-    tier: int
+PREFERENCES = (
+    *("expected", "expected share", "expected subtype", "cannot construct"),
+    *("unlikely", "unlikely object method", "accessor of nothing"),
+)
+_NEED_A_MONITOR = ("wait", "notify", "notifyAll")
 
 
-def preferred_types(place: CursorPlace) -> Iterator[Preference]:
-    code, resolver = place.code, place.resolver
-    opener = code.parent[code.end]
-    expected = resolver.find(place.wanted[0].name) if place.wanted else None
-    if place.slot == "exception" and code.tokens[opener - 1] == "catch":
-        for name in uncaught(place.inference, opener - 1):
-            is_checked = resolver.hierarchy(name).types.keys().isdisjoint(_UNCHECKED)
-            yield Preference(name, FIRST if is_checked else SECOND)
-    elif not expected:
-        return
+def preferences_of(
+    word: str, expected: ExpectedWords, meanings: Callable[[str], list[Meaning]]
+) -> Iterator[tuple[str, float]]:
+    """Those of `PREFERENCES` that are not zero. `meanings` costs time, so is asked only after `new`."""
+    place = expected.place
+    if word in expected.types:
+        yield from (("expected", 1), ("expected share", 1 / len(expected.types)))
+    elif any(each.symbol.abstract for each in expected.overrides.get(word, ())):
+        yield "expected", 1
+    if place.semantics.declaring:
+        if place.semantics.place == "members" and _is_accessor_of_nothing(word, place):
+            yield "accessor of nothing", 1
     elif place.slot == "new":
-        yield from _implementations(expected, place)
-    elif place.slot == "type" and place.semantics.labelling:
-        covered = _case_types(place) | place.later_labels
-        yield from (Preference(it, FIRST) for it in _uncovered(expected, covered, place))
-    elif expected.kind == "enum" and place.slot != "constant":
-        yield Preference(expected.qualified_name, FIRST if in_annotation(place) else ORDINARY)
+        for meaning in meanings(word)[:1] if word[0].isupper() else ():
+            yield "cannot construct", cannot_construct(meaning, place)
+            yield "expected subtype", _is_expected_subtype(meaning, place)
+    elif visible := place.semantics.names.get(word):
+        yield "unlikely", _is_unlikely(word, visible.symbols, place)
+        if visible.origin == "object" and place.receiver:
+            yield "unlikely object method", is_unlikely_object_method(word, place)
 
 
-def tier_of(word: str, meaning: Meaning, place: CursorPlace) -> int:
-    """The tier of a word that is not among the `preferred_types`."""
-    declared, kinds = meaning.declared, {each.kind for each in meaning.symbols}
-    if place.slot == "new":
-        return _tier_after_new(word, declared, place)
-    if is_idle_object_member(word, place):
-        return FILLER
-    if declared and place.semantics.labelling and declared.qualified_name in _case_types(place):
-        return LAST
-    if declared and lacks_following_member(declared.qualified_name, place):
-        return LAST
-    if place.slot == "expression" and place.following == "(" and kinds and "method" not in kinds:
-        return LAST
-    if (place.slot == "constant" and word in place.later_labels) or lacks_due_value(meaning, place):
-        return LAST
-    if "enum_constant" in kinds and place.wanted and not place.semantics.after_dot and in_annotation(place):
-        return FIRST if meaning.text == word else SECOND
-    return ORDINARY
+def is_unlikely_object_method(word: str, place: CursorPlace) -> bool:
+    """Whether nothing in the file suggests that one of `Object`'s methods is wanted."""
+    has_monitor = word in _NEED_A_MONITOR and "synchronized" in place.above
+    return not has_monitor and not place.file_has(".", word)
 
 
-def in_annotation(place: CursorPlace) -> bool:
-    blocks = place.inference.blocks
-    return any(blocks.role(each) == "annotation" for each in blocks.around(place.code.end))
+def _is_expected_subtype(meaning: Meaning, place: CursorPlace) -> bool:
+    if not meaning.declared or not place.wanted:
+        return False
+    ancestors = place.resolver.hierarchy(meaning.declared.qualified_name).types
+    return any(each.name in ancestors for each in place.wanted)
 
 
-def creates_array(place: CursorPlace) -> bool:
-    return place.following == "[" or (bool(place.wanted) and all(each.dimensions for each in place.wanted))
+def _is_unlikely(word: str, symbols: tuple[Symbol, ...], place: CursorPlace) -> bool:
+    """Whether a name disagrees with the code around it, which the user may be about to change."""
+    if place.following == "(" and place.slot == "expression":
+        return all(each.kind != "method" for each in symbols)
+    if symbols[0].kind not in TYPE_KINDS:
+        return place.lacks_due_value(symbols)
+    if place.following == "." and not place.semantics.after_dot:
+        return lacks_following_member(place.environment.type_named(word, place.code.end) or word, place)
+    return word in place.matched_types
 
 
-def _implementations(expected: TypeDeclaration, place: CursorPlace) -> Iterator[Preference]:
-    """Classes to construct for an expected interface or abstract class."""
-    name = expected.qualified_name
-    if not (expected.abstract or expected.kind == "interface") or creates_array(place):
-        return
-    # Where an overload takes something else, or the project writes anonymous classes, they are only options.
-    is_due = _is_only_expected(place) and not _is_constructed(simple_name(name), place)
-    if usual := usual_implementation(name):
-        yield Preference(usual, FIRST if _is_only_expected(place) else ORDINARY)
-    elif not name.startswith("java."):
-        yield from (
-            Preference(it, FIRST if is_due else ORDINARY) for it in project_implementations(name, place)
-        )
-
-
-def _is_only_expected(place: CursorPlace) -> bool:
-    return len({each.name for each in place.inference.expected_at(place.code.end).types}) == 1
-
-
-def _is_constructed(word: str, place: CursorPlace) -> bool:
-    """Whether the project writes `new` before a type, for an object, an anonymous class or a nested one."""
-    return any(place.has_precedent("new", word, after) for after in "(<.")
-
-
-def _tier_after_new(word: str, declared: TypeDeclaration | None, place: CursorPlace) -> int:
-    if not declared or creates_array(place) or place.following == ".":
-        return ORDINARY
-    if not usable_constructors(declared, place):
-        return ORDINARY if _is_constructed(word, place) else LAST
-    expected = place.wanted[0].name if place.wanted else ""
-    if expected == THROWABLE and place.code.tokens[place.code.end - 2] == "throw":
-        # A builder or a factory may lead to the exception.
-        hierarchy = place.resolver.hierarchy(declared.qualified_name)
-        is_other = hierarchy.complete and THROWABLE not in hierarchy.types
-        return LAST if is_other and not place.has_precedent("throw", "new", word) else ORDINARY
-    if usual_implementation(expected) and expected in place.resolver.hierarchy(declared.qualified_name).types:
-        # An implementation that the project has chosen before is as good as the usual one.
-        return ORDINARY if not _is_only_expected(place) else FIRST if _is_constructed(word, place) else SECOND
-    return ORDINARY
-
-
-def _case_types(place: CursorPlace) -> set[str]:
-    """The types that the switch's earlier cases match whole."""
-    code, covered = place.code, set()
-    for at in code.level(code.parent[code.end] + 1, code.end):
-        arrow = code.next_of(("->", ":", "when"), at) if code.tokens[at] == "case" else code.end
-        if arrow < code.end and code.tokens[arrow] != "when":
-            for end in (*(it for it in code.level(at, arrow) if code.tokens[it] == ","), arrow):
-                if found := code.type_before(code.opener.get(end - 1, end - 1)):
-                    covered.add(place.environment.qualify(found[0], at).name)
-    return covered
-
-
-def _uncovered(sealed: TypeDeclaration, covered: set[str], place: CursorPlace, depth: int = 0) -> list[str]:
-    """The permitted subtypes that no case covers, and theirs in turn."""
-    resolver, found = place.resolver, []
-    for each in sealed.permits:
-        name = resolver.qualify_name(each.name, sealed)
-        declared = resolver.find(name)
-        if name in covered or simple_name(name) in covered:
-            continue
-        if declared and declared.permits and depth < _DEEPEST_SEALED:
-            if below := _uncovered(declared, covered, place, depth + 1):
-                found += [name, *below]
-        elif declared or "." in name:
-            found.append(name)
-    return found
+def _is_accessor_of_nothing(word: str, place: CursorPlace) -> bool:
+    """Whether a member being declared would be as `getName` in a class with fields, but no `name`."""
+    verb, *rest = pieces_of(word)
+    if verb not in ("get", "set", "is") or not rest:
+        return False
+    return bool(place.field_stems) and not any(it.endswith("".join(rest)) for it in place.field_stems)

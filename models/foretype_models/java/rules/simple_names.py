@@ -1,16 +1,14 @@
 """Decides what a name with no dot before it can mean at the cursor. No meaning: it cannot stand there."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from operator import is_not
 
-from foretype_models.java.imports.importable import members_named
-from foretype_models.java.imports.needed import ranked_imports
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import TYPE_KEYWORDS, CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
-from foretype_models.java.rules.type_names import LESSER_SHARE, TIED_SHARE, in_scope, type_meanings, written
+from foretype_models.java.rules.static_imports import StaticImports
+from foretype_models.java.rules.type_names import in_scope, type_meanings, written
 from foretype_models.java.syntax.code import MODIFIERS
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Import, Symbol
 from foretype_models.java.types.project_scan import scan_of
@@ -25,9 +23,13 @@ _USUAL_ENUMS = {  # interfaces of the JDK whose values are nearly always one enu
 }
 
 
-def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
+def simple_name_meanings(
+    word: str, place: CursorPlace, imports: StaticImports, expected: str
+) -> list[Meaning]:
     semantics, slot = place.semantics, place.slot
     visible = semantics.names.get(word)
+    if slot == "constant" and word in place.later_labels:
+        return []
     if word in semantics.called_for and slot in ("element", "constant"):
         return [Meaning(word, visible.symbols if visible and slot == "constant" else ())]
     if slot == "inner":
@@ -49,11 +51,11 @@ def simple_name_meanings(word: str, place: CursorPlace, asked_for: str = "") -> 
             return [Meaning(word, symbols)] if symbols else []
         if place.scope and place.scope.needs_instance(word):
             return []
-        if constant := _expected_constant(word, place):
+        if constant := _expected_constant(word, place, imports):
             return [constant]
-    if meanings := type_meanings(word, place, asked_for) if word[0].isupper() or visible else []:
+    if meanings := type_meanings(word, place, expected) if word[0].isupper() or visible else []:
         return meanings
-    if slot not in TYPE_SLOTS and (meanings := _static_imports(word, place)):
+    if slot not in TYPE_SLOTS and (meanings := imports.meanings(word)):
         return meanings
     if place.is_package_root(word):
         return [Meaning(word, (Symbol(word, "package"),) if slot in TYPE_SLOTS else ())]
@@ -73,32 +75,16 @@ def expected_constants(place: CursorPlace) -> dict[str, tuple[str, Symbol]]:
     }
 
 
-def _expected_constant(word: str, place: CursorPlace) -> Meaning | None:
-    """An expected enum's constant, qualified, or imported if that is the project's habit."""
+def _expected_constant(word: str, place: CursorPlace, imports: StaticImports) -> Meaning | None:
+    """An expected enum's constant, qualified, or imported if that is the file's or project's habit."""
     if not (found := expected_constants(place).get(word)) or place.following in (".", "("):
         return None
     enum, symbol = found
     habit = Import(f"{enum}.{word}", static=True)
-    if any(each == habit for each, _ in place.resolver.index.imports_of(word)):
+    if imports.imports_from(enum) or any(each == habit for each, _ in place.resolver.index.imports_of(word)):
         return Meaning(word, (symbol,), None, habit, enum)
     owner = written(enum, place)
     return Meaning(f"{owner.text}.{word}", (symbol,), None, owner.needs_import, enum)
-
-
-def _static_imports(word: str, place: CursorPlace) -> list[Meaning]:
-    resolver, meanings = place.resolver, list[Meaning]()
-    ranked = [pair for pair in ranked_imports(word, resolver.outline, resolver.index) if pair[0].static]
-    for order, (each, rank) in enumerate(ranked):
-        symbols = tuple(it for it in members_named(each.name, resolver.index) if it.static)
-        if Import(each.name.rpartition(".")[0], static=True, wildcard=True) in place.owner.imports:
-            return [Meaning(word, symbols)]
-        share = (TIED_SHARE if rank == ranked[0][1] else LESSER_SHARE) / order if order else 1.0
-        meanings.append(Meaning(word, symbols, None, each, each.name, share))
-    if meanings and (
-        place.has_unknown_static_wildcard or (not place.knows_inherited and place.is_used(word))
-    ):
-        return [Meaning(word), *(replace(it, share=it.share * LESSER_SHARE) for it in meanings)]
-    return meanings
 
 
 def _is_contextual_keyword(word: str, place: CursorPlace) -> bool:

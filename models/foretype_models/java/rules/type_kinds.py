@@ -1,5 +1,6 @@
 """Checks that a type is of the kind that its slot asks for, such as an annotation or an exception."""
 
+from foretype_models.java.rules.annotations import may_annotate
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.slots import header_keyword
 from foretype_models.java.syntax.code import simple_name
@@ -7,6 +8,7 @@ from foretype_models.java.syntax.declarations import TYPE_KINDS, TypeDeclaration
 from foretype_models.text.lexer import is_name
 
 THROWABLE = "java.lang.Throwable"
+DEEPEST_SEALED = 4
 _SLOTS_WITH_A_KIND = ("annotation", "class", "interface", "exception")
 
 
@@ -37,16 +39,29 @@ def _sealed_type(place: CursorPlace) -> str:
 
 def _is_of_kind(declared: TypeDeclaration, place: CursorPlace) -> bool:
     if sealed := _sealed_type(place):
-        own = place.resolver.hierarchy(declared.qualified_name)
-        is_above = declared.qualified_name in place.resolver.hierarchy(sealed).types
-        return is_above or sealed in own.types or not own.complete
+        return _may_overlap(sealed, declared, place)
+    if place.slot == "annotation":
+        return declared.kind == "annotation" and may_annotate(declared, place)
     if place.slot != "exception":
-        return declared.kind == place.slot and (
-            place.slot == "annotation" or not _is_in_header(declared, place)
-        )
+        return declared.kind == place.slot and not declared.final and not _is_in_header(declared, place)
     types = place.resolver.hierarchy(declared.qualified_name).types
     is_thrown = THROWABLE in types or not all(map(place.resolver.find, types))
     return declared.kind == "class" and is_thrown and place.caught.isdisjoint(types)
+
+
+def _may_overlap(name: str, pattern: TypeDeclaration, place: CursorPlace, depth: int = 0) -> bool:
+    """Whether some value of a type can match a pattern of another."""
+    resolver, declared = place.resolver, place.resolver.find(name)
+    ours, theirs = resolver.hierarchy(name), resolver.hierarchy(pattern.qualified_name)
+    if pattern.qualified_name in ours.types or name in theirs.types:
+        return True
+    if not declared or not ours.complete or not theirs.complete or depth > DEEPEST_SEALED:
+        return True
+    if declared.permits:
+        subtypes = (resolver.qualify_name(each.name, declared) for each in declared.permits)
+        return any(_may_overlap(each, pattern, place, depth + 1) for each in subtypes)
+    is_closed = any(it.final or it.kind in ("record", "enum") for it in (declared, pattern))
+    return not is_closed and "interface" in (declared.kind, pattern.kind)
 
 
 def _is_in_header(declared: TypeDeclaration, place: CursorPlace) -> bool:

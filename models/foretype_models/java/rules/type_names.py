@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from foretype_models.java.imports.importable import is_accessible
 from foretype_models.java.imports.needed import is_everyday, is_internal, ranked_imports
-from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.meaning import LESSER_SHARE, TIED_SHARE, Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.type_kinds import lacks_following_member, suits
 from foretype_models.java.syntax.code import simple_name
@@ -12,23 +12,22 @@ from foretype_models.java.syntax.declarations import Import, Symbol, TypeRef
 from foretype_models.java.types.conversions import mentions
 from foretype_models.java.types.resolver import OBJECT
 
-TIED_SHARE, LESSER_SHARE = 0.5, 0.05
 _LONGEST_ARGUMENTS = 60  # tokens
 _MAP_ENTRY = "java.util.Map.Entry"  # libraries list no nested types, and this one is in daily use
 
 
-def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Meaning]:
-    """The known types of a name that can stand here. `asked_for` is one that the place prefers."""
+def type_meanings(word: str, place: CursorPlace, expected: str = "") -> list[Meaning]:
+    """The known types of a name that can stand here. `expected` is one that the place expects."""
     current = in_scope(word, place)
     ranks: dict[str, tuple[int, ...]] = {current: (2,)} if current and suits(current, place) else {}
     is_settled = current in ranks and (current.startswith("java.lang.") or _is_bound(word, current, place))
-    if is_settled and not _may_be_beaten(current, place, asked_for):
+    if is_settled and not _may_be_beaten(current, place, expected):
         return [_bare(current, place)]
-    others = _namesakes(word, place, asked_for).items()
+    others = _namesakes(word, place, expected).items()
     ranks |= {name: rank for name, rank in others if name != current and suits(name, place)}
-    scores = {name: (len(ranks) > 1 and _fit(name, place, asked_for), *rank) for name, rank in ranks.items()}
+    scores = {name: (len(ranks) > 1 and _fit(name, place, expected), *rank) for name, rank in ranks.items()}
     ordered = sorted(scores, key=scores.__getitem__, reverse=True)
-    if asked_for in ordered[:1]:
+    if expected in ordered[:1]:
         del ordered[1:]
     elif is_settled:
         del ordered[ordered.index(current) + 1 :]
@@ -37,16 +36,16 @@ def type_meanings(word: str, place: CursorPlace, asked_for: str = "") -> list[Me
     for order, name in enumerate(ordered[1:], 1):
         share = TIED_SHARE if scores[name] == scores[ordered[0]] else LESSER_SHARE
         meanings[order] = replace(meanings[order], share=share / order)
-    if not current and meanings and _may_be_supplied(word, ordered[0], asked_for, place):
+    if not current and meanings and _may_be_supplied(word, ordered[0], expected, place):
         return [Meaning(word), *(replace(it, share=it.share * LESSER_SHARE) for it in meanings)]
     return meanings
 
 
-def _namesakes(word: str, place: CursorPlace, asked_for: str) -> dict[str, tuple[int, ...]]:
+def _namesakes(word: str, place: CursorPlace, expected: str) -> dict[str, tuple[int, ...]]:
     """The types of a name that the file declares or can import, each with its rank."""
     resolver = place.resolver
     in_file = (it.qualified_name for it in resolver.outline.types if it.qualified_name.endswith(f".{word}"))
-    ranks: dict[str, tuple[int, ...]] = dict.fromkeys((*in_file, *filter(None, [asked_for])), (1,))
+    ranks: dict[str, tuple[int, ...]] = dict.fromkeys((*in_file, *filter(None, [expected])), (1,))
     for each, rank in ranked_imports(word, resolver.outline, resolver.index):
         is_imported_somewhere = rank[0]  # or else it must still exist: the open file may have dropped it
         if not each.static and (is_imported_somewhere or resolver.find(each.name)):
@@ -94,7 +93,7 @@ def written(qualified: str, place: CursorPlace) -> Meaning:
     return replace(meaning, text=qualified)
 
 
-def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
+def _fit(qualified: str, place: CursorPlace, expected: str) -> int:
     """How well a type agrees with the expected type and with the code after the cursor."""
     resolver = place.resolver
     declared, fit = resolver.find(qualified), 0
@@ -103,7 +102,7 @@ def _fit(qualified: str, place: CursorPlace, asked_for: str) -> int:
     elif declared and place.following == "<":
         fit -= 8 * (not declared.type_parameters)
     fit -= 8 * bool(declared and lacks_following_member(qualified, place))
-    if qualified == asked_for:
+    if qualified == expected:
         return fit + 4
     if any(mentions(each, qualified) for each in _expected(place)):
         return fit + 2
@@ -124,11 +123,11 @@ def _arity(tokens: list[str]) -> int:
     return count
 
 
-def _may_be_beaten(current: str, place: CursorPlace, asked_for: str) -> bool:
+def _may_be_beaten(current: str, place: CursorPlace, expected: str) -> bool:
     """Whether a namesake could fit better than the type in scope. Only then are namesakes looked up."""
     word = simple_name(current)
-    best = 4 if asked_for else 2 * any(mentions(each, word, simple=True) for each in _expected(place))
-    return (best > 0 or place.following in ("<", ".")) and _fit(current, place, asked_for) < best
+    best = 4 if expected else 2 * any(mentions(each, word, simple=True) for each in _expected(place))
+    return (best > 0 or place.following in ("<", ".")) and _fit(current, place, expected) < best
 
 
 def _expected(place: CursorPlace) -> tuple[TypeRef, ...]:
@@ -181,7 +180,7 @@ def _ancestors(place: CursorPlace) -> list[str]:
     return [name for each in around for name in resolver.hierarchy(each).types if name != OBJECT.name]
 
 
-def _may_be_supplied(word: str, best: str, asked_for: str, place: CursorPlace) -> bool:
+def _may_be_supplied(word: str, best: str, expected: str, place: CursorPlace) -> bool:
     """Whether something unknown may supply the name, so that an import would change its meaning."""
     if _is_covered(best.rpartition(".")[0], place):
         return False
@@ -191,5 +190,5 @@ def _may_be_supplied(word: str, best: str, asked_for: str, place: CursorPlace) -
             and not is_everyday(best)
             and not all(map(place.resolver.find, _ancestors(place)))
         )
-    is_certain = is_everyday(best) or place.resolver.in_project(best) or _fit(best, place, asked_for) > 0
+    is_certain = is_everyday(best) or place.resolver.in_project(best) or _fit(best, place, expected) > 0
     return place.is_used(word) or not is_certain

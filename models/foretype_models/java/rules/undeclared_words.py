@@ -1,5 +1,7 @@
 """Judges the words that refer to no declaration: keywords, and names that are being declared."""
 
+from foretype_models.java.rules.annotations import KEYWORDS_IN_CONSTANTS
+from foretype_models.java.rules.constructors import usable_constructors
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.type_names import in_scope
@@ -21,25 +23,29 @@ def is_keyword_allowed(word: str, place: CursorPlace) -> bool:
         return place.slot not in TYPE_SLOTS and _may_follow_dot(word, place)
     if place.needs_element_name:
         return False
+    if place.in_annotation and place.slot in ("element", "expression"):
+        return word in KEYWORDS_IN_CONSTANTS
     if place.slot in _KEYWORDS_OF:
         return word in _KEYWORDS_OF[place.slot]
     if place.slot == "type" and place.code.tokens[place.code.end - 1] == "case":
-        return word in ("null", "final")
+        return word in ("null", "final", *_KEYWORDS_OF["new"])
     is_static = place.scope and place.scope.is_static and place.slot == "expression"
     return not (is_static and word in ("this", "super"))
 
 
 def _may_follow_dot(word: str, place: CursorPlace) -> bool:
     code, receiver = place.code, place.receiver
-    if code.tokens[code.end - 2] in PRIMITIVES:
-        return word == "class"
+    if code.tokens[code.end - 1] == "::":
+        return word == "new" and _has_constructor_reference(place)
+    if code.tokens[code.end - 2] in PRIMITIVES or place.in_annotation:
+        return word == "class" and (not receiver or receiver.form == "type")
     if not receiver:
         return True
     if receiver.form == "package" or (receiver.type.name in PRIMITIVES and not receiver.type.dimensions):
         return False
     if code.tokens[code.chain_start(code.end - 1) - 1] == "case":
         return False
-    if word == "new" and code.tokens[code.end - 1] == "." and place.semantics.exhaustive:
+    if word == "new" and place.semantics.exhaustive:
         members = (it for named in place.inference.members.table(receiver.type.name).values() for it in named)
         return any(it.symbol.kind == "class" and not it.symbol.static for it in members)
     if word == "this":
@@ -47,6 +53,14 @@ def _may_follow_dot(word: str, place: CursorPlace) -> bool:
         return receiver.form == "type" and simple_name(receiver.type.name) in around
     # A constant may have the name of a type, as in `enum Kind { Long(Long.class) }`.
     return word != "class" or receiver.form == "type" or bool(in_scope(code.tokens[code.end - 2], place))
+
+
+def _has_constructor_reference(place: CursorPlace) -> bool:
+    receiver = place.receiver
+    if not receiver or receiver.form != "type":
+        return not receiver
+    declared = None if receiver.type.dimensions else place.resolver.find(receiver.type.name)
+    return not declared or not declared.complete or bool(usable_constructors(declared, place))
 
 
 def follows_supertype(place: CursorPlace) -> bool:
@@ -64,22 +78,10 @@ def follows_case_pattern(place: CursorPlace) -> bool:
     return pattern_type is not None and code.tokens[pattern_type[1] - 1] in ("case", "final")
 
 
-def names_an_element(word: str, place: CursorPlace) -> bool:
-    """Whether a word is as `parcel` in a first `for (Parcel`, in a file that has `parcels`."""
-    start = ["for", "(", word[0].upper() + word[1:]]
-    if place.above[-3:] != start or not word[0].islower():
-        return False
-    plurals = (f"{word}s", f"{word}es", f"{word[:-1]}ies")
-    # Another loop over the type shows the author's habit, which the models follow.
-    return (
-        any(map(place.file_has, plurals))
-        and place.count_in_file(*start) == 1
-        and not (place.project and place.project.has_sequence(start))
-    )
-
-
 def may_declare(word: str, place: CursorPlace) -> bool:
     """A variable takes neither the name of another, nor that of a type or of an annotation's element."""
+    if place.semantics.place == "members":
+        return not _repeats_a_member(word, place)
     if place.semantics.place not in ("code", "parameters") or not place.semantics.declaring:
         return True
     code, blocks = place.code, place.inference.blocks
@@ -93,3 +95,15 @@ def may_declare(word: str, place: CursorPlace) -> bool:
         and (in_scope(word, place) or place.resolver.index.named(word))
     )
     return not is_type and not place.is_only_an_element(word)
+
+
+def _repeats_a_member(word: str, place: CursorPlace) -> bool:
+    """A field and a method may share a name, as overloads do, so only what follows makes it a duplicate."""
+    is_field = place.semantics.naming or place.following in (";", "=", ",")
+    is_bare_method = place.following == "(" and place.below[1:2] == [")"]
+    return any(
+        is_field if each.kind != "method" else is_bare_method and not each.parameters
+        for each in place.owner.members
+        if each.name == word and each.kind in ("field", "enum_constant", "method")
+        if not each.accessor and place.owner.kind != "record"  # what is implied may be written out
+    )

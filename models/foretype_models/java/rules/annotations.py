@@ -1,0 +1,70 @@
+"""Checks that an annotation can stand where it is written, and that its values are constants."""
+
+from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.place import CursorPlace
+from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS
+from foretype_models.java.syntax.code import PRIMITIVES, Code, simple_name
+from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration
+
+KEYWORDS_IN_CONSTANTS = ("true", "false", *PRIMITIVES)
+_OF_TYPES = {"TYPE", "TYPE_USE"}
+_LONGEST_HEADER = 200  # tokens
+
+
+def is_constant(meaning: Meaning, place: CursorPlace) -> bool:
+    """Whether a name can be, or lead to, an annotation's value."""
+    return not meaning.symbols or any(_is_constant(each, place) for each in meaning.symbols)
+
+
+def _is_constant(symbol: Symbol, place: CursorPlace) -> bool:
+    if symbol.kind in ("method", "parameter", "type_parameter"):
+        return False
+    if symbol.kind not in ("field", "local") or not symbol.type:
+        return True
+    is_final, code = symbol.final, place.code
+    if symbol.kind == "local" and (variable := place.environment.variable(symbol.name, code.end)):
+        is_final = "final" in code.tokens[code.statement_start(variable.at) : variable.at]
+    name = simple_name(symbol.type.name)
+    return is_final and not symbol.type.dimensions and (name in PRIMITIVES or name in ("String", "var"))
+
+
+def may_annotate(annotation: TypeDeclaration, place: CursorPlace) -> bool:
+    """Whether an annotation's `@Target` admits it at the cursor."""
+    targets = _targets_at(place) if annotation.targets else None
+    return targets is None or not targets.isdisjoint(annotation.targets)
+
+
+def _targets_at(place: CursorPlace) -> set[str] | None:
+    """The kinds of element that an annotation here may belong to. None if any."""
+    code, blocks = place.code, place.inference.blocks
+    opener = code.parent[code.end]
+    role, named = blocks.role(opener), code.type_before(opener)
+    if role == "parameters":
+        is_record = named and code.tokens[named[1] - 1] == "record"
+        return {"PARAMETER", "TYPE_USE", *(("RECORD_COMPONENT", "FIELD", "METHOD") if is_record else ())}
+    if role == "type_arguments":
+        return {"TYPE_USE", "TYPE_PARAMETER"}
+    if role == "resources":
+        return {"TYPE_USE", "PARAMETER" if code.tokens[opener - 1] == "catch" else "LOCAL_VARIABLE"}
+    if role in STATEMENT_HOLDERS and place.knows_inherited:  # among unbalanced braces it may be a member
+        return _OF_TYPES | {"LOCAL_VARIABLE"}
+    if role != "type" or place.semantics.place == "code":
+        return None
+    return _targets_of(Code(place.below[:_LONGEST_HEADER])) if place.adjoins_code else None
+
+
+def _targets_of(header: Code) -> set[str] | None:
+    """The same, for the declaration that some code starts with."""
+    tokens, first = header.tokens, header.past_modifiers(0)
+    end = header.next_of(("(", "=", ";", ",", "{"), first)
+    words = {tokens[at] for at in header.level(first, end)}
+    if tokens[first : first + 2] == ["@", "interface"]:
+        return _OF_TYPES | {"ANNOTATION_TYPE"}
+    if words & {"class", "interface", "enum"} or (tokens[first] == "record" and end > first + 1):
+        return _OF_TYPES
+    result = header.type_before(end - 1)
+    if not result or result[1] < first or words & {"package", "import", "module", "return", "new"}:
+        return None  # a constructor or an enum's constant, or no declaration at all
+    if tokens[end] == "(":
+        return {"METHOD"} if result[0].name == "void" else {"METHOD", "TYPE_USE"}
+    return {"FIELD", "TYPE_USE"} if tokens[end] in ("=", ";", ",") else None
