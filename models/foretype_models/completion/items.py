@@ -63,7 +63,7 @@ def _is_whole_word(context: CompletionContext, ranking: Ranking | None) -> bool:
         return True
     is_known = context.is_in_use(word) or bool(ranking and word in ranking.words)
     # A type may yet be imported, whereas `ret` with no such variable is the start of `return`.
-    return is_known and (word[0].isupper() or bool(rules_at(context).choices(word)))
+    return is_known and (word[0].isupper() or bool(rules_at(context).meanings(word)))
 
 
 def _item(selected: Selected, context: CompletionContext) -> ListItem:

@@ -203,7 +203,7 @@ def test_a_new_name(editor, marked, ranked, listed):
 )
 def test_only_a_guard_follows_a_pattern(editor, label, listed):
     marked = f"boolean whole = true; Object o = null; switch (o) {{ case {label} }}"
-    assert editor.words(marked, "whole" if listed == "whole" else "while whole") == listed
+    assert editor.words(marked, f"whole {editor.expected(marked)}" + " while" * (listed == "when")) == listed
 
 
 @pytest.mark.parametrize(
