@@ -44,13 +44,15 @@ def run(parser: argparse.ArgumentParser, score: Callable[[argparse.Namespace, Pa
 
 
 @contextmanager
-def serving(arguments: argparse.Namespace, root: Path) -> Iterator[tuple[Client, Meter]]:
+def serving(
+    arguments: argparse.Namespace, root: Path, capabilities: Json = _CAPABILITIES
+) -> Iterator[tuple[Client, Meter]]:
     """A new server on the workspace `root`, with nothing stored from before."""
     with (
         tempfile.TemporaryDirectory(prefix="foretype-state-") as state,
         ServerProcess(arguments.server, with_state_in(Path(state))) as server,
     ):
-        yield Client(server.pipes).initialize([root], arguments.options, _CAPABILITIES), server.meter
+        yield Client(server.pipes).initialize([root], arguments.options, capabilities), server.meter
 
 
 def settle(client: Client, seconds: float) -> float:

@@ -11,7 +11,6 @@ Prints one JSON object, and each fault on stderr:
 """
 
 import argparse
-import os
 import random
 import re
 import sys
@@ -21,10 +20,10 @@ from typing import NamedTuple
 
 from benchmarks.client.lsp import Client, Json
 from benchmarks.client.positions import line_after_accepting, position_after
-from benchmarks.errors import BenchmarkError
 from benchmarks.javac.compiler import Compiler, Place, running_compiler
+from benchmarks.javac.module import compile_module, module_parser
 from benchmarks.javac.probes import Verdict, judge
-from benchmarks.scoring import parser_for, run, serving, settle
+from benchmarks.scoring import run, serving, settle
 from benchmarks.tokens import WORD, is_name
 
 _JUDGED = 3
@@ -42,13 +41,7 @@ def score(arguments: argparse.Namespace, scratch: Path) -> Json:
     root, tally = arguments.project.resolve(), Counter[str]()
     arguments.options = {"learn": False, **arguments.options}
     with running_compiler(scratch) as compiler, serving(arguments, root) as (client, _):
-        sources = root / arguments.module / "src"
-        files = compiler.build(sources / "main", arguments.class_path, arguments.release)
-        seen_by_tests = [*(it.class_path for it in files[:1]), *arguments.test_class_path]
-        if not arguments.main_only:
-            files += compiler.build(sources / "test", seen_by_tests, arguments.test_release)
-        if not (places := [place for file in files for place in file.places]):
-            raise BenchmarkError(f"{sources} has no Java under main or test")
+        places = compile_module(compiler, arguments)
         settle(client, arguments.wait)
         for place in random.Random(arguments.seed).sample(places, len(places)):
             if tally["places"] < arguments.places:
@@ -159,23 +152,5 @@ def _rate(part: int, whole: int) -> float:
     return round(part / max(whole, 1), 4)
 
 
-def _parser() -> argparse.ArgumentParser:
-    def jars(text: str) -> list[str]:
-        return list(filter(None, text.split(os.pathsep)))
-
-    parser = parser_for("javac", __doc__)
-    add = parser.add_argument
-    add("project", type=Path, help="the server's workspace; it is only read")
-    add("--module", default=".", help="the folder in it whose src/main and src/test are compiled")
-    add("--class-path", type=jars, default=[], help="the jars that the main code sees")
-    add("--test-class-path", type=jars, default=[], help="those that the tests see as well")
-    add("--main-only", action="store_true", help="judge no places in tests; the server still sees them")
-    add("--release", default="", help="the Java release of the main code; by default javac's own")
-    add("--test-release", default="", help="that of the tests")
-    add("--places", type=int, default=500, help="how many to judge")
-    add("--seed", type=int, default=0, help="chooses the places")
-    return parser
-
-
 if __name__ == "__main__":
-    run(_parser(), score)
+    run(module_parser("javac", __doc__), score)
