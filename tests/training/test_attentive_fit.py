@@ -60,7 +60,8 @@ def test_fine_tuning_goes_on_from_a_checkpoint_and_keeps_its_shape(folder, fitte
     tuned = AttentiveCheckpoint.load(folder / "tuned" / "network.safetensors")
     assert (tuned.shape, tuned.origin["start"]) == (fitted.shape, fitted.digest)
     assert tuned.origin["validation"]["names_mrr"] > 0.5
-    result = train("fit", *arguments, folder / "tiny.toml", "--out", folder / "refused")
+    (folder / "wider.toml").write_text('kind = "attentive"\nmodel.hidden = 32\n')
+    result = train("fit", *arguments, folder / "wider.toml", "--out", folder / "refused")
     assert (
         result.returncode == 1 and "leave [model] out" in result.stderr and not (folder / "refused").exists()
     )

@@ -4,9 +4,10 @@ import pytest
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig
+from foretype_training.train.config import AttentiveFitConfig, FitConfig
 from foretype_training.train.fit import TrainingRun
-from support.samples import java_class, random_checkpoint, write_project
+from foretype_training.train.start import config_for
+from support.samples import java_class, random_attentive_checkpoint, random_checkpoint, write_project
 
 SHORT = {"steps": 4, "lanes": 2, "length": 24, "validate_every": 2}
 
@@ -19,7 +20,9 @@ def corpus(tmp_path_factory, train):
 
 
 def test_the_shipped_model_learns_one_project_and_serves_it(corpus, tmp_path, train, start_server):
-    (tmp_path / "short.toml").write_text("steps = 30\nlanes = 2")
+    (tmp_path / "short.toml").write_text(
+        'kind = "attentive"\nsteps = 15\nlength = 600\nvalidation_tokens = 600'
+    )
     result = train(
         "fit", corpus, "--start", "shipped", "--config", tmp_path / "short.toml", "--out", tmp_path
     )
@@ -33,9 +36,10 @@ def test_the_shipped_model_learns_one_project_and_serves_it(corpus, tmp_path, tr
 
 @pytest.mark.parametrize("new_vocabulary", [False, True])
 def test_a_run_that_only_does_harm_gives_back_its_start(corpus, tmp_path, capsys, new_vocabulary):
-    start = PointerCheckpoint.load()
-    config = FitConfig(**SHORT, learning_rate=1.0, new_vocabulary=new_vocabulary)
-    result = PointerCheckpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path, start).fit())
+    random_checkpoint().save(tmp_path / "start")
+    start = PointerCheckpoint.load(tmp_path / "start")
+    config = FitConfig(**SHORT, learning_rate=30.0, table_learning_rate=30.0, new_vocabulary=new_vocabulary)
+    result = PointerCheckpoint.load(TrainingRun(Corpus.open(corpus), config, tmp_path / "run", start).fit())
     assert result.vocabulary.names == start.vocabulary.names
     assert all(np.array_equal(array, start.weights[name]) for name, array in result.weights.items())
     assert "the result has the starting weights" in capsys.readouterr().out
@@ -56,6 +60,19 @@ def test_a_model_that_contradicts_the_checkpoint_is_refused(corpus, tmp_path, ke
     with pytest.raises(ForetypeError, match=rf"model.{key} is 77 in the config but \d+ in the checkpoint"):
         TrainingRun(Corpus.open(corpus), FitConfig(model={key: 77}), tmp_path / "run", random_checkpoint())
     assert not (tmp_path / "run").exists()
+
+
+def test_a_config_without_a_kind_is_for_the_network_that_it_starts_from(capsys):
+    table = {"steps": 9, "lanes": 16, "dropout": 0.1}
+    assert (
+        config_for(None, table, "old.toml")
+        == config_for(random_checkpoint(), table, "")
+        == FitConfig(**table)
+    )
+    assert config_for(random_attentive_checkpoint(), table, "old.toml") == AttentiveFitConfig(steps=9)
+    assert capsys.readouterr().err.startswith("old.toml: ignoring lanes, dropout")
+    with pytest.raises(ForetypeError, match="--start holds a pointer network"):
+        config_for(random_checkpoint(), {"kind": "attentive"}, "new.toml")
 
 
 def test_a_file_that_is_no_checkpoint_is_refused(corpus, tmp_path, train):

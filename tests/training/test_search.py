@@ -8,9 +8,9 @@ from foretype_models.errors import ForetypeError
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.train.config import FitConfig
 from foretype_training.train.fit import TrainingRun
-from foretype_training.train.search.space import DEFAULT_SPACE, Space
+from foretype_training.train.search.space import Space, default_space
 from foretype_training.train.search.trials import search
-from support.samples import random_checkpoint, write_project
+from support.samples import random_attentive_checkpoint, random_checkpoint, write_project
 
 BASE = """
 seed = 1
@@ -72,6 +72,17 @@ def test_the_best_config_gives_fit_the_best_loss(folder, output):
     assert fitted.origin["validation"]["loss"] == pytest.approx(min(losses), abs=1e-4)
 
 
+def test_a_search_from_an_attentive_start_gives_fit_its_config(folder, train):
+    random_attentive_checkpoint().save(folder / "start")
+    (folder / "short.toml").write_text("steps = 2\nvalidation_tokens = 1")
+    shared = folder / "corpus", "--start", folder / "start", "--config"
+    searched = train("search", *shared, folder / "short.toml", "--out", folder / "tuning", "--trials", 2)
+    assert searched.returncode == 0, searched.stderr
+    fitted = train("fit", *shared, folder / "tuning" / "best.toml", "--out", folder / "tuned")
+    assert fitted.returncode == 0 and "ignoring" not in fitted.stderr, fitted.stderr
+    assert re.search(r"best: trial \d, (held-out loss \d+\.\d\d)", searched.stdout)[1] in fitted.stdout
+
+
 def test_poor_trials_are_pruned(output):
     assert len(trials_in(output)) == TRIALS and "pruned at step 3" in output
 
@@ -99,7 +110,10 @@ def test_a_diverged_trial_does_not_end_the_search(folder, capsys):
 
 
 def test_a_folder_that_holds_something_else_is_refused(folder, output):
-    corpus, space = Corpus.open(folder / "corpus"), Space.parse(DEFAULT_SPACE, "", space_of(SPACE).base, None)
+    corpus, space = (
+        Corpus.open(folder / "corpus"),
+        Space.parse(default_space(FitConfig()), "", space_of(SPACE).base, None),
+    )
     for name, message in (("whole %20#", "another space"), ("shop", "holds no search")):
         with pytest.raises(ForetypeError, match=message):
             search(corpus, space, folder / name, None, 1)

@@ -1,4 +1,4 @@
-"""The one interface of the papers' models and of our network. `storage.py` loads any of them.
+"""The one interface of the papers' models and of the pointer network. `storage.py` loads any of them.
 
 The caller owns the state: no call changes one, so a state can be kept and continued in many ways. Scoring
 never learns. A model reads one stream of tokens, as its `preprocessing` gives it, and itself decides what to
@@ -47,7 +47,7 @@ class Preprocessing:
     sentence: Literal["line", "fixed", "file"] = "line"
     length: int = 100  # of a fixed sentence
     language: Literal["java", "tokens"] = "java"  # `tokens` are ready-made, between whitespace
-    keeps_digits: bool = False  # whether 0 and 1 stay apart from other numbers, as they do for our network
+    keeps_digits: bool = False  # whether 0 and 1 stay apart from other numbers, as for the pointer network
 
     @property
     def predicts_ends(self) -> bool:

@@ -9,8 +9,8 @@ from foretype_models.baselines.committee import Committee, CommitteeMember
 from foretype_models.baselines.kneser_ney import KneserNey, NgramTable
 from foretype_models.baselines.language_model import ClosedVocabulary, LanguageModel, Preprocessing
 from foretype_models.baselines.layers import Design
-from foretype_models.baselines.our_network import OurNetwork
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.language_model import PointerModel
 from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.errors import ForetypeError
 from foretype_models.tensors.tensor_file import TensorFormat
@@ -23,9 +23,9 @@ is_papers_model = FORMAT.holds
 
 
 def load_language_model(path: Path) -> LanguageModel:
-    """One of the papers' models, or a checkpoint of our network."""
+    """One of the papers' models, or a checkpoint of the pointer network."""
     if not is_papers_model(path):
-        return OurNetwork(PointerCheckpoint.load(path))
+        return PointerModel(PointerCheckpoint.load(path))
     contents = FORMAT.read(path)
     header = contents.header
     try:
@@ -37,7 +37,7 @@ def load_language_model(path: Path) -> LanguageModel:
 
 def save_language_model(model: LanguageModel, path: Path, origin: Json | None = None) -> None:
     """`origin` says how it was trained."""
-    if isinstance(model, OurNetwork):
+    if isinstance(model, PointerModel):
         model.checkpoint.save(path)
         return
     tensors: Json = {}

@@ -1,13 +1,16 @@
+from pathlib import Path
+
 import pytest
 
 from foretype_models.baselines.committee import Committee, CommitteeMember
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
-from foretype_models.baselines.storage import load_language_model
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.language_model import PointerModel
 from foretype_training.data.line_corpus import build_line_corpus
 from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig
 from foretype_training.train.baselines.fitting import train
 from support.token_texts import java_projects
 
+RELEASED_POINTER = Path(__file__).parents[2] / "training" / "released" / "finished.safetensors"
 ELMAN = {"hidden": 12, "classes": 9, "lanes": 8, "epochs": 2, "direct": 20_000}
 DAM = {"hidden": 24, "sentence_length": 20, "lanes": 8, "epochs": 5, "noise": 20, "dropout": 0.1}
 CONFIGS = {
@@ -35,9 +38,12 @@ def models(tmp_path_factory):
         CommitteeMember(made["elman"], 2),
         CommitteeMember(made["cached"], 1),
     ]
-    return made | {"committee": Committee(members), "ours": load_language_model(SHIPPED_CHECKPOINT)}
+    return made | {
+        "committee": Committee(members),
+        "pointer": PointerModel(PointerCheckpoint.load(RELEASED_POINTER)),
+    }
 
 
-@pytest.fixture(params=[*CONFIGS, "committee", "ours"])
+@pytest.fixture(params=[*CONFIGS, "committee", "pointer"])
 def model(request, models):
     return models[request.param]

@@ -55,7 +55,7 @@ def test_state_is_carried_across_any_cut_and_can_be_used_again(either, way):
 def test_save_and_load_agree(model, models, tmp_path):
     save_language_model(model, tmp_path / "model")
     loaded, tokens = load_language_model(tmp_path / "model"), model.preprocessing.stream(TEXT)
-    assert is_papers_model(tmp_path / "model") == (model is not models["ours"])
+    assert is_papers_model(tmp_path / "model") == (model is not models["pointer"])
     assert (loaded.vocabulary.words, loaded.preprocessing) == (model.vocabulary.words, model.preprocessing)
     copies = [model.adaptable(), loaded.adaptable()]
     for copy in copies:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TypeAlias
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_training.train.config import SEEDS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -25,7 +25,7 @@ def seed(text: str) -> int:
 def add_start(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--start",
-        type=lambda text: SHIPPED_CHECKPOINT if text == "shipped" else Path(text),
+        type=lambda text: SHIPPED_ATTENTIVE if text == "shipped" else Path(text),
         metavar="CHECKPOINT",
         help="fine-tune these weights: a file, or `shipped` for Foretype's own",
     )

@@ -5,15 +5,14 @@ import os
 from functools import partial
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_training.cli.arguments import Commands, add_start, seed
 from foretype_training.data.corpus import Corpus
 from foretype_training.data.line_corpus import LineCorpus
 from foretype_training.train.baselines.config import PapersConfig, load_papers_config
 from foretype_training.train.baselines.fitting import fit_papers_model
-from foretype_training.train.config import AttentiveFitConfig, FitConfig, read_toml
+from foretype_training.train.config import read_toml
+from foretype_training.train.start import config_for, load_start
 
 
 def register(commands: Commands) -> None:
@@ -28,20 +27,14 @@ def register(commands: Commands) -> None:
 
 def _fit(arguments: argparse.Namespace) -> None:
     table = read_toml(arguments.config) if arguments.config else {}
-    config: FitConfig | AttentiveFitConfig
-    if table.get("kind") == "attentive":
-        config = AttentiveFitConfig.parse(table, str(arguments.config))
-    elif arguments.config and (papers_config := load_papers_config(arguments.config)):
+    if table.get("kind") != "attentive" and table and (papers_config := load_papers_config(arguments.config)):
         _fit_papers_model(arguments, papers_config)
         return
-    else:
-        config = FitConfig.parse(table, str(arguments.config))
+    start = load_start(arguments.start)
+    config = config_for(start, table, str(arguments.config))
     if arguments.seed is not None:
         config = config.model_copy(update={"seed": arguments.seed})
     corpus = Corpus.open(arguments.corpus)
-    kind = PointerCheckpoint if isinstance(config, FitConfig) else AttentiveCheckpoint
-    path = kind.shipped if arguments.start == PointerCheckpoint.shipped else arguments.start
-    start = kind.load(path) if path else None
     from foretype_training.train.fit import (
         TrainingRun,  # torch is slow to import, so mistakes are reported first
     )

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_training.cli.arguments import Commands, add_start, positive, seed
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig, read_toml
+from foretype_training.train.config import read_toml
+from foretype_training.train.start import config_for, load_start
 
-_SHORT_RUN = FitConfig(steps=500, validate_every=100, validation_tokens=30_000)
+_SHORT_RUN = {"steps": 500, "validate_every": 100, "validation_tokens": 30_000}
 
 
 def register(commands: Commands) -> None:
@@ -24,14 +24,15 @@ def register(commands: Commands) -> None:
 
 
 def _search(arguments: argparse.Namespace) -> None:
-    start = PointerCheckpoint.load(arguments.start) if arguments.start else None
-    base = FitConfig.load(arguments.config) if arguments.config else FitConfig() if start else _SHORT_RUN
+    start = load_start(arguments.start)
+    stated = read_toml(arguments.config) if arguments.config else {} if start else _SHORT_RUN
+    base = config_for(start, stated, str(arguments.config))
     if arguments.seed is not None:
         base = base.model_copy(update={"seed": arguments.seed})
     base = base.starting_from(start)
-    from foretype_training.train.search.space import DEFAULT_SPACE, Space
+    from foretype_training.train.search.space import Space, default_space
 
-    table = read_toml(arguments.space) if arguments.space else DEFAULT_SPACE
+    table = read_toml(arguments.space) if arguments.space else default_space(base)
     space = Space.parse(table, str(arguments.space), base, start)
     corpus = Corpus.open(arguments.corpus)
     # torch is slow to import, so mistakes are reported first.

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
+from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.baselines.storage import is_papers_model, load_language_model
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.mixer import SHIPPED_MIXER
 from foretype_training.evaluation.closed_model import ClosedModel
@@ -69,4 +70,4 @@ class ModelSet:
     @cached_property
     def _spelling(self) -> SpellingModel:
         """One spelling model serves every model, so that none wins by it."""
-        return SpellingModel(PointerCheckpoint.load().vocabulary.names)
+        return SpellingModel(AttentiveCheckpoint.load().vocabulary.names)

@@ -12,7 +12,7 @@ from foretype_models.baselines.language_model import LanguageModel
 from foretype_models.baselines.storage import load_language_model, save_language_model
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_training.reproduce.splits import Split
-from foretype_training.train.baselines.config import PointerConfig
+from foretype_training.train.baselines.config import RecurrentConfig
 from foretype_training.train.baselines.fitting import Log, perplexity, token_probabilities, train
 
 FORMAT = TensorFormat("experiment", 1)
@@ -41,7 +41,7 @@ class ResultStore:
             self.seconds += stored.header["seconds"]
         return self._seen[name]
 
-    def network(self, name: str, split: Split, config: PointerConfig) -> LanguageModel:
+    def network(self, name: str, split: Split, config: RecurrentConfig) -> LanguageModel:
         """Loads a stored network, or trains and stores it."""
         path, resume = self._models / f"{name}.safetensors", self._models / f"{name}.epoch.safetensors"
         if not path.exists():

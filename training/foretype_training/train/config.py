@@ -24,6 +24,7 @@ from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import MOST_LAYERS, AttentiveCheckpoint, AttentiveConfig
 
 SEEDS = 1 << 32
+Start = AttentiveCheckpoint | PointerCheckpoint | None  # the weights that a run begins with
 Width = Annotated[int, Field(ge=1, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 _FINE_TUNING = {  # defaults that keep what the starting weights know
@@ -100,6 +101,17 @@ class RunConfig(StrictTable):
         matching = (n for glob, n in self.emphasis.items() if fnmatchcase(f"{project}/{path}", glob))
         return next(matching, 1.0)
 
+    def as_toml(self) -> str:
+        """The keys that were stated, as TOML. JSON writes numbers, booleans and strings as TOML does."""
+        stated = self.model_dump(exclude_unset=True)
+        tables = {name: stated.pop(name) for name in ("model", "emphasis") if name in stated}
+        lines = [f"{key} = {json.dumps(value)}" for key, value in stated.items()]
+        for name, table in tables.items():
+            lines += ["", f"[{name}]"]
+            for key, value in table.items():
+                lines.append(f"{key if name == 'model' else json.dumps(key, ensure_ascii=False)} = {value}")
+        return "\n".join([*lines, ""])
+
     @classmethod
     def load(cls, path: Path) -> Self:
         return cls.parse(read_toml(path), str(path))
@@ -122,12 +134,13 @@ class AttentiveFitConfig(RunConfig):
     table_learning_rate: PositiveFloat = 0.015
     model: AttentiveModelConfig = AttentiveModelConfig()
 
-    def starting_from(self, start: AttentiveCheckpoint | None) -> "AttentiveFitConfig":
+    def starting_from(self, start: Start) -> "AttentiveFitConfig":
         """This config with the shape of `start` and the defaults for fine-tuning."""
         if start is None:
             return self
         names = {"names": self.model.names} if self.new_vocabulary else {}
-        if self.model.model_fields_set - names.keys():
+        stated = self.model.model_dump(exclude_unset=True)
+        if not stated.items() <= (asdict(start.shape) | names).items():
             raise ForetypeError("the checkpoint sets the shape and the vocabulary: leave [model] out")
         defaults = {} if self.new_vocabulary else _ATTENTIVE_FINE_TUNING
         table = {**defaults, **self.model_dump(exclude_unset=True), "model": asdict(start.shape) | names}
@@ -140,7 +153,7 @@ class FitConfig(RunConfig):
     dropout: Share = 0.05
     model: ModelConfig = ModelConfig()
 
-    def starting_from(self, start: PointerCheckpoint | None) -> "FitConfig":
+    def starting_from(self, start: Start) -> "FitConfig":
         """This config with the shape of `start` and the defaults for fine-tuning. Raises on a mismatch."""
         if start is None:
             return self
@@ -160,17 +173,6 @@ class FitConfig(RunConfig):
         defaults = {} if self.new_vocabulary else _FINE_TUNING
         table = {**defaults, **self.model_dump(exclude_unset=True), "model": stated | shape}
         return FitConfig.parse(table, "the checkpoint")
-
-    def as_toml(self) -> str:
-        """The keys that were stated, as TOML. JSON writes numbers, booleans and strings as TOML does."""
-        stated = self.model_dump(exclude_unset=True)
-        tables = {name: stated.pop(name) for name in ("model", "emphasis") if name in stated}
-        lines = [f"{key} = {json.dumps(value)}" for key, value in stated.items()]
-        for name, table in tables.items():
-            lines += ["", f"[{name}]"]
-            for key, value in table.items():
-                lines.append(f"{key if name == 'model' else json.dumps(key, ensure_ascii=False)} = {value}")
-        return "\n".join([*lines, ""])
 
 
 def read_toml(path: Path) -> dict[str, Any]:

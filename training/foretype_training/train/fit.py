@@ -17,7 +17,7 @@ from foretype_models.network.base_checkpoint import BaseCheckpoint
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.attentive.task import AttentiveTask
-from foretype_training.train.config import AttentiveFitConfig, FitConfig, RunConfig
+from foretype_training.train.config import AttentiveFitConfig, FitConfig, RunConfig, Start
 from foretype_training.train.curves import CurveWriter
 from foretype_training.train.distributed import ProcessGroup
 from foretype_training.train.muon import Muon
@@ -41,8 +41,8 @@ class TrainingRun:
         corpus: Corpus,
         config: FitConfig | AttentiveFitConfig,
         folder: Path,
-        start: PointerCheckpoint | AttentiveCheckpoint | None = None,
-        validated_as: FitConfig | None = None,
+        start: Start = None,
+        validated_as: RunConfig | None = None,
     ) -> None:
         """Prepares a run, or resumes the one in `folder`.
 

@@ -12,7 +12,7 @@ from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.module import PointerModule, RecurrentState
 from foretype_models.baselines.pointer.objective import Objective, Outcome
 from foretype_training.data.corpus import Corpus
-from foretype_training.train.config import FitConfig
+from foretype_training.train.config import FitConfig, RunConfig
 from foretype_training.train.distributed import ProcessGroup
 from foretype_training.train.sampling import run_vocabulary, training_spans, validation_spans
 from foretype_training.train.task import Validation
@@ -33,7 +33,7 @@ class PointerTask:
         config: FitConfig,
         processes: ProcessGroup,
         start: PointerCheckpoint | None,
-        layout: FitConfig,
+        layout: RunConfig,
     ) -> None:
         """Held-out files are batched as the config `layout` says."""
         self._corpus, self._config, self._processes = corpus, config, processes

@@ -90,8 +90,8 @@ class CommitteeConfig(_Model):
         return self
 
 
-PointerConfig = ElmanConfig | DamConfig
-TrainedConfig = NgramConfig | PointerConfig
+RecurrentConfig = ElmanConfig | DamConfig
+TrainedConfig = NgramConfig | RecurrentConfig
 PapersConfig = TrainedConfig | CommitteeConfig
 _KINDS: dict[str, type[PapersConfig]] = {
     "ngram": NgramConfig,

@@ -11,14 +11,14 @@ from foretype_models.baselines.outputs import NoiseContrast
 from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.baselines.word_classes import class_bounds
 from foretype_models.tensors.arrays import Flags, Integers
-from foretype_training.train.baselines.config import DamConfig, ElmanConfig, PointerConfig
+from foretype_training.train.baselines.config import DamConfig, ElmanConfig, RecurrentConfig
 
 _SHUFFLED_RUN = 1000  # tokens that stay together, so that an epoch does not end on one project
 _SCORING_ROWS, _SCORING_STEPS = 64, 32
 
 
 def untrained(
-    config: PointerConfig, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, train: Integers
+    config: RecurrentConfig, vocabulary: ClosedVocabulary, preprocessing: Preprocessing, train: Integers
 ) -> Recurrent:
     """Initialises a network, so that it predicts each word by its frequency."""
     counts = _counts(train, len(vocabulary), preprocessing)
@@ -45,7 +45,7 @@ def untrained(
 
 
 def train_epoch(
-    network: Recurrent, config: PointerConfig, train: Integers, descent: Descent, rate: float, epoch: int
+    network: Recurrent, config: RecurrentConfig, train: Integers, descent: Descent, rate: float, epoch: int
 ) -> None:
     random = np.random.default_rng([config.seed, epoch])
     output, dropout = network.output, 0.0

@@ -12,7 +12,7 @@ from foretype_models.baselines.recurrent import Recurrent
 from foretype_models.errors import ForetypeError
 from foretype_models.tensors.arrays import Integers
 from foretype_models.tensors.tensor_file import TensorFormat
-from foretype_training.train.baselines.config import ElmanConfig, PointerConfig
+from foretype_training.train.baselines.config import ElmanConfig, RecurrentConfig
 from foretype_training.train.baselines.epochs import mean_loss, train_epoch
 
 FORMAT = TensorFormat("network run", 1)
@@ -29,7 +29,7 @@ class EpochProgress:
 
 
 class NetworkRun:
-    def __init__(self, network: Recurrent, config: PointerConfig, train: Integers, dev: Integers) -> None:
+    def __init__(self, network: Recurrent, config: RecurrentConfig, train: Integers, dev: Integers) -> None:
         self.network, self.config, self.train, self.dev = network, config, train, dev
         if isinstance(config, ElmanConfig):
             self.descent = Descent(config.optimizer, {}, config.l2)

@@ -7,11 +7,10 @@ from typing import Any
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
-from foretype_training.train.config import FitConfig, first_problem
+from foretype_training.train.config import AttentiveFitConfig, FitConfig, Start, first_problem
 
-DEFAULT_SPACE = {
+_DEFAULT_SPACE = {
     "learning_rate": {"low": 0.0003, "high": 0.01, "log": True},
     "table_learning_rate": {"low": 0.001, "high": 0.03, "log": True},
     "weight_decay": {"low": 0.005, "high": 0.2, "log": True},
@@ -34,18 +33,18 @@ class _Range(BaseModel):
 class Space:
     """A base config, and the distribution of each key that varies."""
 
-    base: FitConfig
+    base: FitConfig | AttentiveFitConfig
     distributions: dict[str, BaseDistribution]  # by key, such as `dropout` or `model.hidden`
 
     @staticmethod
     def parse(
-        table: Mapping[str, Any], source: str, base: FitConfig, start: PointerCheckpoint | None
+        table: Mapping[str, Any], source: str, base: FitConfig | AttentiveFitConfig, start: Start
     ) -> "Space":
         """Reads a space from TOML. Raises unless `fit` accepts every choice and both ends of every range."""
         space, defaults = Space(base, {}), _flattened(base.model_dump())
         try:
             for key, entry in _flattened(table).items():
-                if key in _PART_OF_THE_MEASURE:
+                if key in _PART_OF_THE_MEASURE or (key == "length" and isinstance(base, AttentiveFitConfig)):
                     raise ForetypeError(f"{key} changes what the held-out loss measures, so it cannot vary")
                 space.distributions[key], extremes = _distribution(key, entry, type(defaults.get(key)) is int)
                 for value in extremes:
@@ -58,7 +57,7 @@ class Space:
             raise ForetypeError(f"{source} names no key to search")
         return space
 
-    def config_with(self, values: Mapping[str, Any]) -> FitConfig:
+    def config_with(self, values: Mapping[str, Any]) -> FitConfig | AttentiveFitConfig:
         config = self.base.model_dump(exclude_unset=True)
         for key, value in values.items():
             table, dot, inner = key.partition(".")
@@ -66,7 +65,7 @@ class Space:
                 config.setdefault(table, {})[inner] = value
             else:
                 config[key] = value
-        return FitConfig.model_validate(config)
+        return self.base.model_validate(config)
 
     def base_values(self) -> dict[str, Any]:
         """Those of the base config's values that lie in the space."""
@@ -76,6 +75,10 @@ class Space:
             for key, allowed in self.distributions.items()
             if key in values and _holds(allowed, values[key])
         }
+
+
+def default_space(base: FitConfig | AttentiveFitConfig) -> dict[str, Any]:
+    return {key: span for key, span in _DEFAULT_SPACE.items() if key in type(base).model_fields}
 
 
 def _flattened(config: Mapping[str, Any]) -> dict[str, Any]:

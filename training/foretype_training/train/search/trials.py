@@ -10,10 +10,10 @@ from filelock import FileLock, Timeout
 from optuna.distributions import distribution_to_json
 from optuna.trial import TrialState
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
 from foretype_models.tensors.tensor_file import TensorFormat, write_atomically
 from foretype_training.data.corpus import Corpus
+from foretype_training.train.config import Start
 from foretype_training.train.distributed import ProcessGroup
 from foretype_training.train.fit import DivergedError, TrainingRun
 from foretype_training.train.run_folder import BEST, RESUME, differing_part, origin_of
@@ -26,7 +26,7 @@ _RANDOM_TRIALS = 6  # before the sampler starts to follow the results
 _UNPRUNED_TRIALS = 3
 
 
-def search(corpus: Corpus, space: Space, folder: Path, start: PointerCheckpoint | None, trials: int) -> None:
+def search(corpus: Corpus, space: Space, folder: Path, start: Start, trials: int) -> None:
     """Runs trials until the folder holds `trials` of them, and writes the best config."""
     if ProcessGroup().count > 1:
         raise ForetypeError("a search runs in one process: start it without torchrun")
@@ -39,7 +39,7 @@ def search(corpus: Corpus, space: Space, folder: Path, start: PointerCheckpoint 
 
 
 class _Search:
-    def __init__(self, corpus: Corpus, space: Space, folder: Path, start: PointerCheckpoint | None) -> None:
+    def __init__(self, corpus: Corpus, space: Space, folder: Path, start: Start) -> None:
         self._corpus, self._space, self._folder, self._start = corpus, space, folder, start
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         # A path can hold characters that mean something in a URL, so it stays out of this one.
@@ -117,7 +117,7 @@ class _Search:
         return self._folder / f"trial-{number}"
 
 
-def _claim(folder: Path, corpus: Corpus, space: Space, start: PointerCheckpoint | None) -> None:
+def _claim(folder: Path, corpus: Corpus, space: Space, start: Start) -> None:
     """Marks an empty folder as this search's, and refuses one that holds anything else."""
     ranges = {key: distribution_to_json(allowed) for key, allowed in space.distributions.items()}
     origin = {**origin_of(space.base, corpus, start), "space": ranges}

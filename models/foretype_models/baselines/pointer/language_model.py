@@ -31,7 +31,7 @@ class Recent:
     tokens: tuple[str, ...]
 
 
-class OurNetwork(LanguageModel):
+class PointerModel(LanguageModel):
     """It reads unknown names as they are spelt. `<unk>` gets the chance of copying one, and a little more.
 
     It keeps a reader as a cache, so use it from one thread at a time.
