@@ -85,7 +85,7 @@ class BaseCheckpoint(Generic[_Config]):
             raise ForetypeError(f"{path} is damaged: its weights do not fit its config")
         weights: dict[str, Floats] = {name: array.astype(np.float32) for name, array in tensors.items()}
         are_floats = all(it.dtype.kind == "f" for it in tensors.values())
-        if not (are_floats and all((np.abs(it) <= _LARGEST_WEIGHT).all() for it in weights.values())):
+        if not (are_floats and all(max(it.max(), -it.min()) <= _LARGEST_WEIGHT for it in weights.values())):
             raise ForetypeError(f"{path} is damaged: some weights are not finite")
         return cls(shape, vocabulary, weights, origin, digest)
 

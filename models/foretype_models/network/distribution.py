@@ -40,7 +40,8 @@ class TokenDistribution:
         retrieved: int = 0,
     ) -> "TokenDistribution":
         """Takes one softmax over generating each name of the lexicon and the logits of copying `names`."""
-        generated = weights.lexicon_vectors @ query
+        lexicon = weights.lexicon_vectors
+        generated = lexicon @ query if query.any() else np.zeros(len(lexicon), np.float32)
         top = max(generated.max(initial=-1e4), copies.max(initial=-1e4))
         normaliser = float(top + np.log(np.exp(generated - top).sum() + np.exp(copies - top).sum()))
         copied: dict[str, float] = {}

@@ -9,7 +9,7 @@ from foretype_models.java.syntax.declared_types import UNTYPED, DeclaredType
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.embeddings import Embeddings
 from foretype_models.network.inputs import RELATIONS
-from foretype_models.network.lstm import LSTM, log_softmax, rms_norm, silu
+from foretype_models.network.lstm import LSTM, Linear, log_softmax, rms_norm, silu
 from foretype_models.network.session import AttentiveSession
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import START
@@ -35,6 +35,9 @@ class AttentiveWeights(Embeddings):
         super().__init__(checkpoint.vocabulary, checkpoint.weights["table"])
         self.config, self._arrays = checkpoint.shape, checkpoint.weights
         self.forwards, self.backwards = LSTM(self._arrays, "forwards"), LSTM(self._arrays, "backwards")
+        self._hidden_projection = Linear(self._arrays["hidden_projection.weight"])
+        self._type_projections = [*map(Linear, np.split(self._arrays["type_projection.weight"], 2))]
+        self._entries = {it: Linear(self._arrays[f"entry_{it}.weight"]) for it in ("above", "below")}
 
     def open(self) -> AttentiveSession:
         return AttentiveSession(self)
@@ -52,19 +55,18 @@ class AttentiveWeights(Embeddings):
     def _embed_typed(self, tokens: list[str], types: list[DeclaredType]) -> Floats:
         inputs = self.embed(tokens)
         if any(it != UNTYPED for it in types):
-            projections = self._arrays["type_projection.weight"].reshape(2, -1, self.config.embedding)
-            for names, projection in zip(zip(*types, strict=True), projections, strict=True):
+            for names, projection in zip(zip(*types, strict=True), self._type_projections, strict=True):
                 if rows := [row for row, name in enumerate(names) if name != START]:
-                    inputs[rows] += self.embed([names[row] for row in rows]) @ projection.T
+                    inputs[rows] += projection(self.embed([names[row] for row in rows]))
         return inputs
 
     def project_hidden(self, hidden: Floats, inputs: Floats) -> Floats:
         """[tokens, width]: the state after each input."""
-        return rms_norm(silu(self._linear("hidden_projection", np.concatenate([hidden, inputs], 1))))
+        return rms_norm(silu(self._hidden_projection(np.concatenate([hidden, inputs], 1))))
 
     def entries(self, direction: str, before: Floats, after: Floats, inputs: Floats) -> Floats:
         """[names, entry]: the memory of names read `above` or `below`, from the states around each."""
-        return self._linear(f"entry_{direction}", np.concatenate([before, after, inputs], 1))
+        return self._entries[direction](np.concatenate([before, after, inputs], 1))
 
     def cursor(self, above: Floats, below: Floats) -> tuple[Floats, Floats]:
         """The state at each cursor, from both LSTMs' last; and log-probabilities of the next class."""

@@ -47,7 +47,7 @@ def match_keys(typed: TypedTokens, at: int) -> tuple[int, ...]:
     general = tuple(token if it[0] == START else it[0] for token, it in zip(last, types, strict=True))
     last_name = sibling = ""
     for back in range(len(tokens) - 1, 0, -1):
-        if is_name(tokens[back]):
+        if (not last_name or tokens[back - 1] == last[-1]) and is_name(tokens[back]):
             last_name = last_name or tokens[back]
             if tokens[back - 1] == last[-1]:
                 sibling = tokens[back]

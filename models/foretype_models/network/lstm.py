@@ -20,29 +20,49 @@ def anchor_of(tokens_above: int) -> int:
     return max(tokens_above // ANCHOR_STRIDE - 1, 0) * ANCHOR_STRIDE
 
 
+class Linear:
+    """A matrix for multiplying a few rows at a time.
+
+    BLAS multiplies small matrices where they lie, but first copies a large one, at every call. So this one
+    is kept in blocks of columns.
+    """
+
+    def __init__(self, weight: Floats) -> None:
+        """`weight` is [outputs, inputs]."""
+        self._columns = math.gcd(len(weight), _BLOCK_COLUMNS)
+        self.blocks = weight.reshape(-1, self._columns, weight.shape[1]).transpose(0, 2, 1).copy()
+
+    def __call__(self, inputs: Floats) -> Floats:
+        outputs, in_blocks = self.buffer(len(inputs))
+        np.matmul(inputs, self.blocks, out=in_blocks)
+        return outputs
+
+    def buffer(self, rows: int) -> tuple[Floats, Floats]:
+        """Room for [rows, outputs], and a view of it that takes a product with the `blocks`."""
+        outputs = np.empty((rows, len(self.blocks), self._columns), np.float32)
+        return outputs.reshape(rows, len(self.blocks) * self._columns), outputs.swapaxes(0, 1)
+
+
 class LSTM:
     """One layer with the weights of a `torch.nn.LSTM`. It runs many sequences side by side."""
 
     def __init__(self, arrays: Mapping[str, Floats], name: str = "lstm") -> None:
         def gates(part: str) -> Floats:
-            """[4, hidden, inputs]: input, forget, output, cell.
+            """[4 * hidden, inputs]: input, forget, output, cell.
 
             A sigmoid is a shifted tanh of half its input, so with three gates halved one tanh serves all.
             """
             by_gate = arrays[f"{name}.{part}_l0"].reshape(4, self.size, -1)[[0, 1, 3, 2]]
             by_gate[:3] /= 2
-            return by_gate
+            return by_gate.reshape(4 * self.size, -1)
 
-        self.size = size = arrays[f"{name}.weight_hh_l0"].shape[1]
-        self._input = gates("weight_ih").reshape(4 * size, -1).T
+        self.size = arrays[f"{name}.weight_hh_l0"].shape[1]
+        self._input, self._recurrent = Linear(gates("weight_ih")), Linear(gates("weight_hh"))
         self._bias = (gates("bias_ih") + gates("bias_hh")).ravel()
-        # BLAS multiplies small matrices where they lie, but first copies a large one, at every step.
-        self._columns = math.gcd(size, _BLOCK_COLUMNS)
-        self._recurrent = gates("weight_hh").reshape(-1, self._columns, size).transpose(0, 2, 1).copy()
 
     def project(self, inputs: Floats) -> Floats:
         """[inputs, 4 * hidden]: the inputs' part of the gates, which is computed for all steps at once."""
-        projected = inputs @ self._input
+        projected = self._input(inputs)
         projected += self._bias
         return projected
 
@@ -52,7 +72,7 @@ class LSTM:
         A sequence lists rows of `projected`, and goes on from its row of `start`, [sequences, 2, hidden].
         """
         order = sorted(range(len(sequences)), key=lambda it: -len(sequences[it]))
-        lengths, columns = [len(sequences[it]) for it in order], self._columns
+        lengths = [len(sequences[it]) for it in order]
         ids = np.zeros((lengths[0], len(order)), np.intp)
         for row, number in enumerate(order):
             ids[: lengths[row], row] = sequences[number]
@@ -63,12 +83,11 @@ class LSTM:
             if first == lengths[rows - 1]:
                 continue
             hidden, cell = states[:, 0, :rows], states[:, 1, :rows]
-            gates = np.empty((rows, 4 * self.size), np.float32)
-            blocks = gates.reshape(rows, -1, columns).swapaxes(0, 1)
+            gates, in_blocks = self._recurrent.buffer(rows)
             sigmoids = gates[:, : 3 * self.size]
             admit, keep, emit, new = gates.reshape(rows, 4, -1).swapaxes(0, 1)
             for step in range(first, lengths[rows - 1]):
-                np.matmul(hidden[step], self._recurrent, out=blocks)
+                np.matmul(hidden[step], self._recurrent.blocks, out=in_blocks)
                 gates += projected.take(ids[step, :rows], 0)
                 np.tanh(gates, out=gates)
                 sigmoids *= _HALF
