@@ -30,7 +30,7 @@ def error_in_unfinished(
     text, own = above + ghost, range(len(above) - 1, len(above) + len(ghost))
     for error in compiler.errors(file, text + "\n"):
         is_syntax = error.code.startswith(("expected", "illegal.start", "unclosed"))
-        if is_syntax and error.offset in own[:-1]:
+        if is_syntax and error.offset in own:
             return error
     fault = None
     for ending in _endings(text[above.rfind("\n") + 1 :]):
