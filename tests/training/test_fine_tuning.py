@@ -21,7 +21,7 @@ def corpus(tmp_path_factory, train):
 
 def test_the_shipped_model_learns_one_project_and_serves_it(corpus, tmp_path, train, start_server):
     (tmp_path / "short.toml").write_text(
-        'kind = "attentive"\nsteps = 15\nlength = 600\nvalidation_tokens = 600'
+        'kind = "attentive"\nsteps = 40\nlength = 300\nlearning_rate = 0.004\nvalidation_tokens = 600'
     )
     result = train(
         "fit", corpus, "--start", "shipped", "--config", tmp_path / "short.toml", "--out", tmp_path

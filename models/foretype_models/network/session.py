@@ -14,7 +14,7 @@ from foretype_models.network.inputs import header_of, match_keys
 from foretype_models.network.interface import Prompt
 from foretype_models.network.memory import Slots, relations_of
 from foretype_models.network.retrieved import RetrievedMemory
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.lexer import NAME_CLASS, is_name, lex
 from foretype_models.text.token_buffer import shared_prefix
 
 if TYPE_CHECKING:
@@ -60,6 +60,9 @@ class AttentiveSession:
         back = np.arange(len(memory.names) - elsewhere - len(below.offsets), 0, -1)
         relations = relations_of(memory, keys, back[None], below.offsets[None])
         [state], [query], [copies] = weights.attend(states, memory.entries, relations)
+        if lex(stem := stem_of(prompt.key)) != [stem] or not is_name(stem):  # then the first slot is no name
+            del memory.names[elsewhere]
+            copies = np.delete(copies, elsewhere)
         return TokenDistribution.of(weights, classes, query, memory.names, copies, state, elsewhere)
 
     def _chunks_for(self, prompt: Prompt) -> list[ChunkReader]:

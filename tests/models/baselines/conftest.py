@@ -1,16 +1,16 @@
-from pathlib import Path
-
 import pytest
 
 from foretype_models.baselines.committee import Committee, CommitteeMember
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-from foretype_models.baselines.pointer.language_model import PointerModel
+from foretype_models.baselines.storage import load_language_model
+from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.data.line_corpus import build_line_corpus
 from foretype_training.train.baselines.config import DamConfig, ElmanConfig, NgramConfig
 from foretype_training.train.baselines.fitting import train
+from foretype_training.train.config import FitConfig
+from foretype_training.train.fit import TrainingRun
 from support.token_texts import java_projects
 
-RELEASED_POINTER = Path(__file__).parents[2] / "training" / "released" / "finished.safetensors"
+POINTER = {"steps": 40, "lanes": 4, "length": 32, "learning_rate": 0.02, "validation_tokens": 200}
 ELMAN = {"hidden": 12, "classes": 9, "lanes": 8, "epochs": 2, "direct": 20_000}
 DAM = {"hidden": 24, "sentence_length": 20, "lanes": 8, "epochs": 5, "noise": 20, "dropout": 0.1}
 CONFIGS = {
@@ -30,7 +30,9 @@ CONFIGS = {
 
 @pytest.fixture(scope="session")
 def models(tmp_path_factory):
-    corpus = build_line_corpus(java_projects(tmp_path_factory.mktemp("java")), "java", [])
+    folder = tmp_path_factory.mktemp("java")
+    projects = java_projects(folder)
+    corpus = build_line_corpus(projects, "java", [])
     vocabulary = corpus.vocabulary(2, None)
     made = {name: train(corpus, vocabulary, config, None, print) for name, config in CONFIGS.items()}
     members = [
@@ -38,10 +40,12 @@ def models(tmp_path_factory):
         CommitteeMember(made["elman"], 2),
         CommitteeMember(made["cached"], 1),
     ]
-    return made | {
-        "committee": Committee(members),
-        "pointer": PointerModel(PointerCheckpoint.load(RELEASED_POINTER)),
-    }
+    build_corpus(projects, folder / "corpus", [], 6000)
+    config = FitConfig(
+        **POINTER, model={"embedding": 16, "hidden": 16, "summary": 16, "key": 8, "window": 16}
+    )
+    pointer = TrainingRun(Corpus.open(folder / "corpus"), config, folder / "run").fit()
+    return made | {"committee": Committee(members), "pointer": load_language_model(pointer)}
 
 
 @pytest.fixture(params=[*CONFIGS, "committee", "pointer"])

@@ -16,7 +16,7 @@ from foretype_models.network.module import AttentiveModule
 from foretype_models.network.session import AttentiveSession
 from foretype_models.text.lexer import NAME_CLASS, START, is_name, lex
 from foretype_models.text.token_buffer import TokenBuffer
-from foretype_training.train.attentive import batches
+from foretype_training.train.attentive import batches, encoding
 from support.samples import java_class, random_attentive_checkpoint
 
 CHECKPOINT = random_attentive_checkpoint()
@@ -38,20 +38,22 @@ def assert_same(one, other):
 @pytest.mark.parametrize("sees_the_project", [True, False])
 def test_serving_gives_what_training_does_though_it_cannot_see_the_hole(monkeypatch, sees_the_project):
     """The files have the lengths at which training's LSTMs start just where serving's do."""
-    monkeypatch.setattr(batches, "_WITHOUT_PROJECT", 1 - sees_the_project)
+    monkeypatch.setattr(encoding, "_WITHOUT_PROJECT", 1 - sees_the_project)
+    monkeypatch.setattr(encoding, "_WHOLE_IMPORTS", 0)
     header = header_of("Own", [])[0]
     other = lex(java_class("Other"))[3:150]
-    other += [";"] * (batches.ROW - len(header) - len(other))
-    own = lex(java_class("Own"))[3:][: batches.ROW // 2 - 1 - len(header)]
+    other += [";"] * (encoding.ROW - len(header) - len(other))
+    own = lex(java_class("Own"))[3:][: encoding.ROW // 2 - 1 - len(header)]
     files, random = [("Other", other), ("Own", own)], np.random.default_rng(0)
-    batch = batches.batch_of(files, random, torch.device("cpu"), torch.float32)
+    group = encoding.GroupEncoder(CHECKPOINT.vocabulary, 0).encode(files, random, training=False)
+    batch = batches.batch_of([group], torch.device("cpu"), torch.float32)
     network = AttentiveModule(CHECKPOINT.shape, CHECKPOINT.vocabulary.rows)
     network.load_weights(CHECKPOINT.weights)
     with torch.no_grad():
-        outputs = network(torch.from_numpy(WEIGHTS.vectors(batch.words)), batch.inputs)
+        outputs = network(network.compose(batch.rows, batch.weights), batch.inputs)
 
     project = {"Other.java": Mock(tokens=lambda: other)}
-    first, names, holes = batches.ROW + len(header), batch.inputs.names.flatten().tolist(), set()
+    first, names, holes = encoding.ROW + len(header), batch.inputs.names.flatten().tolist(), set()
     for at, token in enumerate(own[1:], 1):
         resume = int(batch.inputs.resumes[first + at]) - first
         holes.add(resume < len(own))
@@ -65,7 +67,7 @@ def test_serving_gives_what_training_does_though_it_cannot_see_the_hole(monkeypa
             row = names.index(first + at)
             generated = torch.from_numpy(WEIGHTS.lexicon_vectors) @ outputs.queries[row]
             trained = torch.cat([generated, outputs.copies[row]]).softmax(0)
-            holds_it = batch.slots[row // batches.CHUNK] == batch.words.index(token)
+            holds_it = batch.slots[row // encoding.CHUNK] == batch.targets.flatten()[row]
             np.testing.assert_allclose(np.exp(served.generated), trained[: len(generated)], atol=1e-4)
             copied = float(trained[len(generated) :][holds_it].sum())
             assert served.copied.get(token, 0) == pytest.approx(copied, abs=1e-4)
@@ -112,6 +114,12 @@ def test_files_read_in_a_batch_get_the_answers_of_a_session():
 )
 def test_the_package_and_imports_are_read_in_full_until_they_are_over(code, in_full):
     assert ("b" in WEIGHTS.open().read(prompt_at(lex(code))).copied) == in_full
+
+
+@pytest.mark.parametrize("key", ["", "Untitled-1", "src/class.java", "src/Own.java"])
+def test_a_files_name_is_copied_only_if_it_is_a_java_name(key):
+    copied = WEIGHTS.open().read(replace(prompt_at(lex("class A { B")), key=key)).copied
+    assert copied.keys() - {"A", "B"} == ({"Own"} if "Own" in key else set())
 
 
 @pytest.mark.parametrize(
