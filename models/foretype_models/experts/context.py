@@ -12,7 +12,7 @@ from foretype_models.java.types.source_set_view import seen_from
 from foretype_models.network.interface import Prompt
 from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.file_usage import FileUsage, FileUses
-from foretype_models.project.project_counts import ProjectView
+from foretype_models.project.project_view import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.edit import Edit, EditsAtCursor
 from foretype_models.text.layout import SpacingModel

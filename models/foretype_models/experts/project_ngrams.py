@@ -4,8 +4,8 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.project import followers, project_counts
-from foretype_models.project.project_counts import ProjectMatches
+from foretype_models.project import followers, project_view
+from foretype_models.project.project_view import ProjectMatches
 from foretype_models.tensors.arrays import Floats
 
 _MOST_FILES = 500  # all projects larger than this look alike to the mixer
@@ -13,8 +13,8 @@ _MOST_FILES = 500  # all projects larger than this look alike to the mixer
 
 class ProjectNgrams(Expert):
     name = "project counts"
-    feature_names = project_counts.FEATURE_NAMES
-    context_feature_names = ("files", *followers.total_names(project_counts.TABLES))
+    feature_names = project_view.FEATURE_NAMES
+    context_feature_names = ("files", *followers.total_names(project_view.TABLES))
 
     def propose(self, context: CompletionContext) -> list[str]:
         matches = context.cached(_matches)

@@ -5,7 +5,7 @@ import re
 from foretype_models.experts.context import CompletionContext
 from foretype_models.java.rules.cursor_rules import CursorRules
 from foretype_models.java.rules.place import Surroundings
-from foretype_models.project.project_counts import ProjectView
+from foretype_models.project.project_view import ProjectView
 
 _CODE_ON_THE_LINE = re.compile(r"[ \t]*+(?:/\*[^\r\n]*?\*/[ \t]*+)*+[^\r\n/]")
 _NEXT_LINE = re.compile(r"[ \t]*+(?:\r\n?|\n)(?P<indent>[ \t]*+)[^\s/]")

@@ -9,8 +9,9 @@ from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.networks import DocumentNetworks
 from foretype_models.java.syntax.usage import hashed
-from foretype_models.project.usage_counts import SHARED, TARGET_OF, TEMPLATES, UsageCounts, keys_and_targets
-from foretype_models.tensors.arrays import Flags, Floats, Integers
+from foretype_models.project.record import FileRecord
+from foretype_models.project.usage_counts import SHARED, TARGET_OF, TEMPLATES, entries_of, keys_and_targets
+from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.word_list import highest, word_hash
 
 _TABLES = (*(f"file {it}" for it in TEMPLATES), *(f"project {it}" for it in list(TEMPLATES)[:SHARED]))
@@ -18,6 +19,7 @@ _TARGET_OF_TABLE = np.concatenate([TARGET_OF, TARGET_OF[:SHARED]])
 _PROPOSES = np.array(["category" not in name and "this" not in name for name in _TABLES])
 _PROPOSALS, _POOL_WHEN_TYPED = 12, 100
 _NEAR = 200  # words from the cursor at which a use in the file counts half
+_NO_ENTRIES = np.zeros(0, np.int64)
 _NO_TARGET = 1 << 40
 
 
@@ -28,7 +30,7 @@ class Usage(Expert):
 
     def __init__(self, networks: DocumentNetworks) -> None:
         super().__init__(networks)
-        self._saved_version: tuple[UsageCounts, str, Flags] | None = None
+        self._saved_version: tuple[FileRecord | None, Integers] = None, _NO_ENTRIES
 
     def propose(self, context: CompletionContext) -> list[str]:
         targets, counts, totals = context.cached(self._counts)
@@ -65,12 +67,9 @@ class Usage(Expert):
         [keys], _ = keys_and_targets(hashed([use]))
 
         places, templates = np.divmod(np.flatnonzero(uses.keys == keys), len(TEMPLATES))
-        rows, shared_templates = project.rows_under(keys[:SHARED])
-        found = np.concatenate(
-            [uses.targets[places, TARGET_OF[templates]], project.targets(rows), [_NO_TARGET]]
-        )
+        shared, shared_templates, other_files = project.under(keys[:SHARED], self._own_entries(context))
+        found = np.concatenate([uses.targets[places, TARGET_OF[templates]], shared, [_NO_TARGET]])
         tables = np.concatenate([templates, len(TEMPLATES) + shared_templates, [0]])
-        other_files = project.files[rows] - self._own_rows(context)[rows]
         weights = np.concatenate([_NEAR / (_NEAR + np.abs(places - uses.above)), other_files, [0]])
 
         targets, numbers = np.unique(found, return_inverse=True)
@@ -78,12 +77,9 @@ class Usage(Expert):
         by_table = np.asarray(counts, np.float64).reshape(-1, len(_TABLES))
         return targets, by_table, np.ones(len(targets)) @ by_table
 
-    def _own_rows(self, context: CompletionContext) -> Flags:
-        """Marks the project's entries that this file's saved version adds to, as the buffer replaces it."""
-        snapshot, key = context.query.snapshot, context.query.key
-        if not self._saved_version or self._saved_version[:2] != (snapshot.usage, key):
-            marks = np.zeros(len(snapshot.usage.entries), bool)
-            if record := snapshot.records.get(key):
-                marks[snapshot.usage.rows_of(record)] = True
-            self._saved_version = snapshot.usage, key, marks
-        return self._saved_version[2]
+    def _own_entries(self, context: CompletionContext) -> Integers:
+        """What this file's saved version adds to the project's counts, as the buffer replaces it."""
+        record = context.query.snapshot.records.get(context.query.key)
+        if record is not self._saved_version[0]:
+            self._saved_version = record, entries_of(record) if record else _NO_ENTRIES
+        return self._saved_version[1]

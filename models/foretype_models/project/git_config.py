@@ -72,9 +72,9 @@ class _ConfigReader:
             self._open_files.pop()
 
     def _lies_in(self, pattern: str, ignores_case: bool) -> bool:
-        bases = {"~/": os.path.realpath(Path.home()), "./": self._open_files[-1].parent}
+        bases = {"~/": Path(os.path.realpath(Path.home())), "./": self._open_files[-1].parent}
         if base := bases.get(pattern[:2]):
-            pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", Path(base).as_posix().rstrip("/")) + pattern[1:]
+            pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", base.as_posix().rstrip("/")) + pattern[1:]
         pattern = _with_contents("**/" * (not Path(pattern).anchor) + pattern)
         spellings = self._git_folder, Path(os.path.realpath(self._git_folder))
         return any(_matches(pattern, it.as_posix(), ignores_case) for it in spellings)

@@ -1,195 +1,144 @@
 """Counts n-grams over a project. They depend on its present files alone, so a deletion leaves no trace."""
 
-import posixpath
 from collections.abc import Mapping
+from copy import copy
 
 import numpy as np
 
-from foretype_models.project import followers, roles
-from foretype_models.project.followers import DEEPEST, Followers, tally
-from foretype_models.project.ngram_index import NgramIndex
+from foretype_models.errors import ForetypeError
+from foretype_models.project import roles
+from foretype_models.project.id_stream import IdStream, Renumbering
+from foretype_models.project.ngram_index import MOST_WORDS, NgramIndex
 from foretype_models.project.record import FileRecord
-from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import NAME_CLASS, START, is_name
+from foretype_models.tensors.arrays import Flags, Floats, Integers
+from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.spacing import KINDS, count_gaps, kind_of
-from foretype_models.text.word_list import EXACT, NO_MATCH, WordList, highest, word_hash
+from foretype_models.text.word_list import WordList, word_hash
 
-TABLES = ("tokens", "tokens in directory", "tokens in similar files", "names", "names in similar files")
-FEATURE_NAMES = (
-    *followers.feature_names(TABLES),
-    *roles.FEATURE_NAMES,
-    "files using",
-    *(f"share of {files} using" for files in ("files", "directory", "similar files")),
-    "used",
-)
-_SIMILAR_FILES = 8
-_CLOSEST_FILES, _CLOSEST_TOKENS = 3, 2500  # that are searched for analogies
-_TOO_COMMON = 300  # a name in more files than this says little about which of them are alike
-_BLOCK = 1 << 18
+_MOST_SPLICED = 0.2  # of the tokens. Sorting all anew is faster than finding the places of more
 
 
 class ProjectCounts:
-    """A word's id is one more than its place in `words`; 0 separates files."""
+    """Immutable. A word's id is its place in `words` plus one, and a file's number its place in `keys`."""
 
-    def __init__(self, records: Mapping[str, FileRecord]) -> None:
-        self.keys = sorted(key for key, record in records.items() if record.words)
-        self.file_of = {key: number for number, key in enumerate(self.keys)}
-        files = [records[key] for key in self.keys]
-        self.words = WordList(set[str]().union(*(record.words for record in files)))
-        self.kinds = np.array([0, *map(kind_of, self.words.words)], np.int16)
-        self.by_hash = dict(zip(map(word_hash.__wrapped__, self.words.words), self.words.words, strict=True))
-        index = self.words.index
-        self.vocabularies = [
-            np.array([index[word] + 1 for word in record.words], np.int32) for record in files
-        ]
-
-        sizes = np.array([len(record.numbers) + 1 for record in files], np.int64)
-        self.starts = np.concatenate([[1], 1 + np.cumsum(sizes)])
-        self.stream = np.zeros(self.starts[-1], np.int32)
-        gaps = np.zeros(len(self.stream), np.int8)
-        for start, ids, record in zip(self.starts.tolist(), self.vocabularies, files, strict=False):
-            self.stream[start : start + len(record.numbers)] = ids[record.numbers]
-            gaps[start : start + len(record.numbers)] = record.gaps
-        numbers = np.arange(len(files) + 1, dtype=np.min_scalar_type(len(files)))
-        owners = np.concatenate([numbers[-1:], np.repeat(numbers[:-1], sizes)])
-        named = (self.kinds[self.stream] >= NAME_CLASS) | (self.stream == 0)
-        self.all_tokens = NgramIndex(self.stream, owners)
-        self.stream = self.all_tokens.stream[-len(self.stream) :]  # one copy is enough
-        self.names_only = NgramIndex(self.stream[named], owners[named])
-
-        self.roles: Floats = np.zeros((len(self.kinds), roles.ROLES), np.float32)
+    def __init__(self) -> None:
+        self.records: dict[str, FileRecord] = {}
+        self.keys: list[str] = []
+        self.file_of: dict[str, int] = {}
+        self.words = WordList(())
+        self.kinds: Integers = np.zeros(1, np.int16)
+        self._hashes: Integers = np.zeros(0, np.int64)
+        self.by_hash: dict[int, str] = {}
+        self.vocabularies = IdStream()  # the ids of each record's `words`
+        self.all_tokens, self.names_only = NgramIndex(), NgramIndex()
+        self.roles: Floats = np.zeros((1, roles.ROLES), np.float32)
         self.gap_counts = np.zeros((KINDS, KINDS, 3), np.float32)
-        for start in range(1, len(self.stream) - 1, _BLOCK):  # in blocks, to keep the temporaries small
-            end = min(start + _BLOCK, len(self.stream) - 1)
-            self.roles += self.roles_within(start, end)
-            self.gap_counts += count_gaps(self.kinds[self.stream[start - 1 : end]], gaps[start - 1 : end])
+        self.users: Integers = np.zeros(0, np.int32)  # each word's files, word after word
+        self._weigh()
 
-        used = np.concatenate([np.zeros(0, np.int32), *self.vocabularies])
-        users = np.repeat(np.arange(len(files), dtype=np.int32), [len(ids) for ids in self.vocabularies])
-        self.files_using = np.bincount(used, minlength=len(self.kinds))
-        self.users = users[np.argsort(used, kind="stable")]  # each word's files, word after word
-        self.first_user = np.cumsum(self.files_using) - self.files_using
-        self.rarity = np.log((len(files) + 1) / np.maximum(self.files_using, 1)) * (self.kinds >= NAME_CLASS)
-        self.norms = np.sqrt(np.bincount(users, self.rarity[used] ** 2, len(files))) + 1
+    @property
+    def stream(self) -> Integers:
+        """The ids of all tokens, with a 0 before and after each file."""
+        return self.all_tokens.stream.ids
 
-    def roles_within(self, start: int, end: int) -> Floats:
-        kinds = self.kinds[self.stream[start - 1 : end + 1]]
-        return roles.count_roles(self.stream[start:end], kinds[:-2], kinds[2:], len(self.kinds))
+    @property
+    def starts(self) -> Integers:
+        return self.all_tokens.stream.starts
 
     def ids(self, words: list[str]) -> Integers:
         """-1 for a word that the project lacks."""
         index = self.words.index
         return np.array([index.get(word, -2) for word in words], np.int64) + 1
 
+    def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectCounts":
+        """Counts only the files that changed, and gives what counting all would. None forgets a file."""
+        removed = {key: self.records[key] for key in changes if key in self.records}
+        added = {key: record for key in sorted(changes) if (record := changes[key]) and record.words}
+        if not (removed or added):
+            return self
+        records = {key: it for key, it in self.records.items() if key not in removed} | added
+        if self.records and sum(len(it.numbers) for it in added.values()) > _MOST_SPLICED * len(self.stream):
+            return ProjectCounts().updated(records)
 
-class ProjectView:
-    """The project as seen from one open file, whose saved version is left out: the buffer replaces it."""
-
-    def __init__(self, counts: ProjectCounts, key: str) -> None:
-        self.counts, self.key = counts, key
-        self.others = np.append(np.ones(len(counts.keys)), 0)
-        self.roles, self.files_using = counts.roles, counts.files_using
-        if (own := counts.file_of.get(key)) is not None:
-            self.others[own] = 0
-            self.roles = counts.roles - counts.roles_within(counts.starts[own], counts.starts[own + 1] - 1)
-            self.files_using = counts.files_using.copy()
-            self.files_using[counts.vocabularies[own]] -= 1
-        folder = posixpath.dirname(key)
-        self.neighbours = self.others * [
-            *(posixpath.dirname(other) == folder for other in counts.keys),
-            False,
-        ]
-        self.neighbours_using = self._using(self.neighbours)
-        self._names: frozenset[str] | None = None
-
-    def has(self, word: str) -> bool:
-        number = self.counts.words.index.get(word)
-        return number is not None and bool(self.files_using[number + 1])
-
-    def weigh_files(self, names: frozenset[str]) -> None:
-        """Weighs the other files by the rare names that they share with this one."""
-        if names == self._names:
-            return
-        counts = self.counts
-        ids = np.sort(counts.ids(list(names)))
-        ids = ids[ids > 0]
-        ids = ids[(counts.files_using[ids] <= _TOO_COMMON) & (self.files_using[ids] > 0)]
-        sizes = counts.files_using[ids]
-        rows = np.arange(sizes.sum()) + np.repeat(counts.first_user[ids] - (np.cumsum(sizes) - sizes), sizes)
-        shared = np.bincount(counts.users[rows], np.repeat(counts.rarity[ids] ** 2, sizes), len(counts.keys))
-        likeness = np.append(shared / counts.norms, 0) * self.others
-        self.similar = (likeness / (likeness.max() + 1e-9)) ** 3
-        closest = np.zeros_like(self.similar)
-        top = highest(self.similar, _SIMILAR_FILES)
-        closest[top] = self.similar[top]
-        self.similar_using = self._using(closest)
-        self.closest_files = self._joined(highest(closest, _CLOSEST_FILES))
-        self.popularity = self.similar_using + 0.2 * self.neighbours_using
-        self.popularity += 0.2 * self.files_using / max(len(counts.keys), 1)
-        with np.errstate(divide="ignore"):
-            self.log_popularity = np.log(self.popularity * (counts.kinds >= NAME_CLASS))[1:]
-        self._names = names
-
-    def _joined(self, files: Integers) -> tuple[Integers, Integers, Integers]:
-        """The id, kind and file of each token near the start of those files that are at all similar."""
-        counts, files = self.counts, np.sort(files[self.similar[files] > 0])
-        parts = [
-            counts.stream[counts.starts[it] - 1 : counts.starts[it + 1]][:_CLOSEST_TOKENS] for it in files
-        ]
-        stream = np.concatenate([counts.stream[:1], *parts])
-        return stream, counts.kinds[stream], np.repeat([-1, *files], [1, *map(len, parts)])
-
-    def _using(self, weights: Floats) -> Floats:
-        """For each word, the weighted share of these files that use it."""
-        using = np.zeros(len(self.counts.kinds))
-        for number in np.flatnonzero(weights).tolist():
-            using[self.counts.vocabularies[number]] += weights[number]
-        return using / (float(weights.sum()) + 0.2)
-
-
-class ProjectMatches:
-    """What followed the present context in the project, its directory, and the files most like this one."""
-
-    def __init__(self, view: ProjectView, above: list[str]) -> None:
-        self.view, counts = view, view.counts
-        self._previous_kind = kind_of(above[-1] if above else START)
-        names = [token for token in above[-60:] if is_name(token)][-DEEPEST:]
-        self.tables: list[Followers] = []
-        for index, context, scopes in (
-            (counts.all_tokens, above[-DEEPEST:], (view.others, view.neighbours, view.similar)),
-            (counts.names_only, names, (view.others, view.similar)),
-        ):
-            found, depths, weights, owners = index.matches(counts.ids(context))
-            weights *= found > 0
-            self.tables.append(tally(found, depths, [weights * scope[owners] for scope in scopes]))
-        with np.errstate(divide="ignore"):
-            self._scores = [np.log(table.smoothed[:-1].sum(1)) for table in self.tables]
-
-    def propose(self, typed: str) -> list[str]:
-        words = self.view.counts.words
-        proposed = words.best(self.view.log_popularity, typed, 16 if typed else 10)
-        fit = np.full(len(words.words) + 1, NO_MATCH if typed else EXACT, np.float32)
-        if typed:
-            numbers, match_scores = words.matching(typed)
-            fit[numbers + 1] = match_scores
-        for table, scores, count in zip(self.tables, self._scores, (16, 6), strict=True):
-            best = table.ids[highest(scores + fit[table.ids[:-1]], count)]
-            proposed += [words.words[number - 1] for number in best.tolist()]
-        return proposed
-
-    def describe(self, words: list[str]) -> Floats:
-        """[words, FEATURE_NAMES]"""
-        view, ids = self.view, self.view.counts.ids(words)
-        rows = np.maximum(ids, 0)
-        files = view.files_using[rows]
-        columns = [
-            np.log1p(files) / 4,
-            files / (len(view.counts.keys) + 1),
-            np.sqrt(view.neighbours_using[rows]),
-            np.sqrt(view.similar_using[rows]),
-            files > 0,
-        ]
-        used_as = roles.describe_roles(view.roles[rows] * (ids > 0)[:, None], self._previous_kind)
-        return np.concatenate(
-            [*(table.describe(ids) for table in self.tables), used_as, np.array(columns).T], 1
+        counts = copy(self)
+        counts.records, counts.keys = records, sorted(records)
+        counts.file_of = dict(zip(counts.keys, range(len(records)), strict=True))
+        counts.roles, counts.gap_counts = self.roles.copy(), self.gap_counts.copy()
+        users = self.files_using.copy()
+        for key, record in removed.items():
+            counts._count(record, words := self.vocabularies.of_file(self.file_of[key]), -1)
+            users[words] -= 1
+        change = Renumbering(
+            counts._replace_words(users, set[str]().union(*(it.words for it in added.values()))),
+            np.array([-1 if key in removed else counts.file_of[key] for key in self.keys], np.int64),
+            np.array([counts.file_of[key] for key in added], np.int64),
         )
+        counts._add(change, list(added.values()))
+        return counts
+
+    def _replace_words(self, users: Integers, incoming: set[str]) -> Integers:
+        """Drops the words that have no `users` and are not `incoming`, adds the new, and maps the old ids."""
+        is_kept, ids = users > 0, self.ids(list(incoming))
+        is_kept[0] = is_kept[ids[ids > 0]] = True
+        new_ids = np.arange(len(is_kept), dtype=np.int32)
+        new = [word for word in incoming if word not in self.words.index]
+        if is_kept.all() and not new:
+            return new_ids
+        if is_kept.sum() + len(new) > MOST_WORDS:
+            raise ForetypeError(f"a project can have at most {MOST_WORDS:,} distinct names")
+        self.words, new, places = self.words.updated(is_kept[1:], new)
+        self.kinds = np.insert(self.kinds[is_kept], places + 1, [kind_of(it) for it in new])
+        self.roles = np.insert(self.roles[is_kept], places + 1, 0, 0)
+        self._replace_hashes(is_kept[1:], places, np.array([*map(word_hash.__wrapped__, new)], np.int64))
+        among_kept = is_kept.cumsum() - 1
+        return np.asarray(among_kept + places.searchsorted(among_kept), np.int32)
+
+    def _replace_hashes(self, is_kept: Flags, places: Integers, new: Integers) -> None:
+        """Of two words with one hash the later in `words` has it, whichever came first."""
+        gone, self.by_hash = self._hashes[~is_kept], self.by_hash.copy()
+        self._hashes = np.insert(self._hashes[is_kept], places, new)
+        for hashed in gone.tolist():
+            self.by_hash.pop(hashed, None)
+        rows = np.flatnonzero(np.isin(self._hashes, np.concatenate([gone, new])))
+        words = (self.words.words[it] for it in rows.tolist())
+        self.by_hash.update(zip(self._hashes[rows].tolist(), words, strict=True))
+
+    def _add(self, change: Renumbering, records: list[FileRecord]) -> None:
+        vocabularies = [self.ids(list(it.words)).astype(np.int32) for it in records]
+        tokens = []
+        for record, words in zip(records, vocabularies, strict=True):
+            self._count(record, words, 1)
+            tokens.append(np.append(words[record.numbers], np.int32(0)))
+        self.vocabularies = self.vocabularies.updated(change, vocabularies)
+        self.all_tokens = self.all_tokens.updated(change, tokens)
+        names = [it[(self.kinds[it] >= NAME_CLASS) | (it == 0)] for it in tokens]
+        self.names_only = self.names_only.updated(change, names)
+        self._replace_users(change, vocabularies)
+        self._weigh()
+
+    def _replace_users(self, change: Renumbering, vocabularies: list[Integers]) -> None:
+        files = change.new_files.take(self.users)
+        pairs = (change.new_ids.astype(np.int64) << 32).repeat(self.files_using) | files
+        new = [it.astype(np.int64) << 32 | file for it, file in zip(vocabularies, change.added, strict=True)]
+        pairs = np.concatenate([pairs[files >= 0], np.sort(np.concatenate([pairs[:0], *new]))])
+        pairs.sort(kind="stable")  # which merges two sorted runs in one pass
+        self.users = pairs.astype(np.int32)
+
+    def _count(self, record: FileRecord, words: Integers, sign: int) -> None:
+        kinds = self.kinds[words]
+        self.roles[words] += sign * roles_in(record, kinds)
+        self.gap_counts += sign * count_gaps(np.append(0, kinds[record.numbers]), np.append(0, record.gaps))
+
+    def _weigh(self) -> None:
+        """Weighs each word by its rarity and each file by its words, for comparing files."""
+        used, files = self.vocabularies.ids.astype(np.intp), len(self.keys)
+        self.files_using = np.bincount(used[1:], minlength=len(self.kinds))
+        self.first_user = np.cumsum(self.files_using) - self.files_using
+        self.rarity = np.log((files + 1) / np.maximum(self.files_using, 1)) * (self.kinds >= NAME_CLASS)
+        self.norms = np.sqrt(np.add.reduceat((self.rarity**2).take(used), self.vocabularies.starts[:-1])) + 1
+
+
+def roles_in(record: FileRecord, kinds: Integers) -> Floats:
+    """[the record's words, ROLES], given the kinds of those words."""
+    around = np.concatenate([[0], kinds[record.numbers], [0]])
+    return roles.count_roles(record.numbers, around[:-2], around[2:], len(kinds))

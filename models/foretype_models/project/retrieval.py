@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.project.project_counts import ProjectCounts, ProjectView
+from foretype_models.project.project_counts import ProjectCounts
+from foretype_models.project.project_view import ProjectView
 from foretype_models.text.lexer import is_name
 from foretype_models.text.word_list import highest
 

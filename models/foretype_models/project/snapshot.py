@@ -18,13 +18,13 @@ class ProjectSnapshot:
     """A file's key is its path within the project, with forward slashes."""
 
     records: Mapping[str, FileRecord] = field(default_factory=dict)
-    counts: ProjectCounts = field(default_factory=lambda: ProjectCounts({}))
+    counts: ProjectCounts = field(default_factory=ProjectCounts)
     usage: UsageCounts = field(default_factory=UsageCounts)
     types: TypeIndex = field(default_factory=TypeIndex)
     dynamic: PointerWeights | None = None
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
-        """None forgets a file. Takes time in proportion to the whole project, so batch the changes."""
+        """Reads only the files that changed. None forgets a file."""
         records = {key: record for key, record in {**self.records, **changes}.items() if record}
         outlines = {key: record.outline if record else None for key, record in changes.items()}
         changed = [key for key in changes if records.get(key) is not self.records.get(key)]
@@ -34,7 +34,7 @@ class ProjectSnapshot:
         return replace(
             self,
             records=records,
-            counts=ProjectCounts(records),
+            counts=self.counts.updated({key: changes[key] for key in changed}),
             usage=usage,
             types=self.types.updated(outlines),
         )

@@ -4,8 +4,11 @@ A template names some attributes of a `Use`. Their values are hashed into a key,
 the key is the word or its category.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +44,8 @@ _IN_KEY = np.array([[name in key.split() for _, key in TEMPLATES.values()] for n
 _MULTIPLIERS = _IN_KEY * np.random.default_rng(0).integers(1 << 62, 1 << 63, _IN_KEY.shape)
 _BITS = 32
 _TARGET_MASK = (1 << _BITS) - 1
+_SHARD_BITS = 8
+_LOWEST_OF_SHARD = np.arange(-1 << _SHARD_BITS - 1, 1 << _SHARD_BITS - 1) << 64 - _SHARD_BITS
 _MOST_TARGETS = 600  # a key with more says little, and would take long to read
 
 
@@ -50,49 +55,67 @@ def keys_and_targets(uses: NDArray[np.uint32]) -> tuple[Integers, Integers]:
     return (attributes @ _MULTIPLIERS >> _BITS).astype(np.int32), attributes[:, :2].copy()
 
 
+class _Shard(NamedTuple):
+    entries: Integers  # key and target, sorted
+    files: Integers
+
+    def plus(self, entries: Integers, files: Integers) -> "_Shard":
+        rows = self.entries.searchsorted(entries)
+        is_new = self.entries.searchsorted(entries, "right") == rows
+        merged = np.insert(self.entries, rows[is_new], entries[is_new])
+        counts = np.insert(self.files, rows[is_new], 0)
+        counts[rows + is_new.cumsum() - is_new] += files
+        return _Shard(merged, counts) if counts.all() else _Shard(merged[counts > 0], counts[counts > 0])
+
+
+_EMPTY = _Shard(np.zeros(0, np.int64), np.zeros(0, np.int32))
+
+
 @dataclass(frozen=True, eq=False)
 class UsageCounts:
     """The number of files that have each target under each key. It depends only on the present files."""
 
-    entries: Integers = field(default_factory=lambda: np.zeros(0, np.int64))  # key and target, sorted
-    files: Integers = field(default_factory=lambda: np.zeros(0, np.int32))
+    shards: tuple[_Shard, ...] = (_EMPTY,) * (1 << _SHARD_BITS)  # by the first bits of the key
 
     def updated(self, removed: Iterable[FileRecord], added: Iterable[FileRecord]) -> "UsageCounts":
-        """Reads only the files that changed."""
+        """Copies only the shards in which the removed and the added files differ."""
         gone, fewer = _count_entries(removed)
-        new, more = _count_entries(added)
-        files = self.files.copy()
-        files[self.entries.searchsorted(gone)] -= fewer
-        rows = self.entries.searchsorted(new)
-        is_known = self.entries.searchsorted(new, "right") > rows
-        files[rows[is_known]] += more[is_known]
-        entries = np.insert(self.entries, rows[~is_known], new[~is_known])
-        files = np.insert(files, rows[~is_known], more[~is_known])
-        return UsageCounts(entries[files > 0], files[files > 0])
+        entries, files = _count_entries(added)
+        if len(gone):
+            entries, numbers = np.unique(np.concatenate([gone, entries]), return_inverse=True)
+            files = np.bincount(numbers, np.concatenate([-fewer, files])).astype(np.int64)
+            entries, files = entries[files != 0], files[files != 0]
+        edges = [*entries.searchsorted(_LOWEST_OF_SHARD).tolist(), len(entries)]
+        return UsageCounts(
+            tuple(
+                shard.plus(entries[start:end], files[start:end]) if start < end else shard
+                for shard, (start, end) in zip(self.shards, pairwise(edges), strict=True)
+            )
+        )
 
-    def rows_under(self, keys: Integers) -> tuple[Integers, Integers]:
-        """The rows of the entries under these keys, and for each row the number of its key."""
-        lowest = keys.astype(np.int64) << _BITS
-        starts = self.entries.searchsorted(lowest)
-        sizes = self.entries.searchsorted(lowest + _TARGET_MASK) - starts
-        sizes *= sizes <= _MOST_TARGETS
-        numbers = np.arange(len(keys)).repeat(sizes)
-        return np.arange(len(numbers)) + (starts + sizes - sizes.cumsum())[numbers], numbers
+    def under(self, keys: Integers, own: Integers) -> tuple[Integers, Integers, Integers]:
+        """The targets under these keys, the number of each one's key, and the files that have it.
 
-    def targets(self, rows: Integers) -> Integers:
-        return self.entries[rows] & _TARGET_MASK
-
-    def rows_of(self, record: FileRecord) -> Integers:
-        """The rows that one of the counted files adds to."""
-        return self.entries.searchsorted(_entries_of(record))
+        `own` is the `entries_of` one counted file, which is left out.
+        """
+        found = []
+        for key in keys.tolist():
+            entries, files = self.shards[(key >> _BITS - _SHARD_BITS) + len(self.shards) // 2]
+            start, end = bisect_left(entries.data, key << _BITS), bisect_left(entries.data, key + 1 << _BITS)
+            found.append((entries[start:end], files[start:end]) if end - start <= _MOST_TARGETS else _EMPTY)
+        entries, files = map(np.concatenate, zip(*found, strict=True))
+        if len(own):
+            files -= own.take(own.searchsorted(entries), mode="clip") == entries
+        return entries & _TARGET_MASK, np.arange(len(keys)).repeat([len(it) for it, _ in found]), files
 
 
 def _count_entries(records: Iterable[FileRecord]) -> tuple[Integers, Integers]:
-    entries = np.concatenate([np.zeros(0, np.int64), *map(_entries_of, records)])
+    entries = np.concatenate([np.zeros(0, np.int64), *map(entries_of, records)])
     return np.unique(entries, return_counts=True)
 
 
-def _entries_of(record: FileRecord) -> Integers:
+def entries_of(record: FileRecord) -> Integers:
+    """Each key and target that a file has, sorted."""
     keys, targets = keys_and_targets(record.uses())
     entries = np.sort(keys[:, :SHARED].astype(np.int64) << _BITS | targets[:, TARGET_OF[:SHARED]], axis=None)
     distinct: Integers = entries[np.diff(entries, prepend=entries[:1] - 1) != 0]

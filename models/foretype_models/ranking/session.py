@@ -9,7 +9,7 @@ from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.java.types.file_analyzer import CursorScope, FileAnalyzer
 from foretype_models.project.file_counts import REACH, Numbering
 from foretype_models.project.file_usage import FileUsage
-from foretype_models.project.project_counts import ProjectView
+from foretype_models.project.project_view import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.tensors.arrays import Floats

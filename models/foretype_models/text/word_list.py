@@ -5,10 +5,11 @@ import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress, pairwise
 
 import numpy as np
 
-from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.tensors.arrays import Flags, Floats, Integers
 from foretype_models.text.pieces import pieces_of
 
 # Log-likelihoods that someone who wants a word types it this way.
@@ -55,8 +56,23 @@ class WordList:
     """Sorted without regard to case, so that words with the same first letter lie together."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = sorted(sorted(words), key=str.lower)
-        self.index = {word: number for number, word in enumerate(self.words)}
+        self._hold(_in_order(words))
+
+    def updated(self, is_kept: Flags, new: Iterable[str]) -> "tuple[WordList, list[str], Integers]":
+        """The list with words dropped and added; the new ones in order; how many kept ones precede each."""
+        kept = self.words if is_kept.all() else list(compress(self.words, is_kept.tolist()))
+        new = _in_order(new)
+        places = [bisect_left(kept, _order(it), key=_order) for it in new]
+        words, updated = kept[: min(places, default=len(kept))], WordList(())
+        for word, (start, end) in zip(new, pairwise([*places, len(kept)]), strict=True):
+            words.append(word)
+            words += kept[start:end]
+        updated._hold(words)
+        return updated, new, np.array(places, np.int64)
+
+    def _hold(self, words: list[str]) -> None:
+        self.words = words
+        self.index = dict(zip(words, range(len(words)), strict=True))
         self._matches: dict[str, tuple[Integers, Floats]] = {}
 
     def best(self, scores: Floats, typed: str, count: int) -> list[str]:
@@ -106,6 +122,14 @@ class WordList:
     def _starting_with(self, folded: str) -> tuple[int, int]:
         low = bisect_left(self.words, folded, key=str.lower)
         return low, bisect_left(self.words, folded + "\U0010ffff", low, key=str.lower)
+
+
+def _order(word: str) -> tuple[str, str]:
+    return word.lower(), word
+
+
+def _in_order(words: Iterable[str]) -> list[str]:
+    return sorted(sorted(words), key=str.lower)  # as by `_order`, but faster
 
 
 def with_prefix(ordered: Sequence[str], prefix: str) -> Sequence[str]:

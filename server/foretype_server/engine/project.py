@@ -113,14 +113,13 @@ class Project:
             self._training_set.revise(self.snapshot.records, set(), set())
         if not self._problem:
             self._index.read_buffers(work.buffers, work.started)
-        self._publisher.apply(self._index.take_changes(), work.buffers)
-        self.scheduler.wake_at(self._publisher.recount_at)
+        self._publisher.apply(self._index.take_changes())
         if self.scheduler.closed or self._problem:
             return
         if work.must_scan or work.touched:
             self._store()
             self._drop_lost_methods()
-        training_set = self._training_set.revise(self._publisher.records, *self.scheduler.fresh_edits(work))
+        training_set = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
         self.fine_tuning.submit(self._index.newest_first(training_set))
 
     def _read_disk(self, work: IndexingRound) -> None:

@@ -33,7 +33,7 @@ class IndexScheduler:
         self._buffers = Buffers()
         self._touched: set[str] = set()
         self._asked_scan_at = 0.0
-        self._unasked_scan_at = self._wake_at = math.inf
+        self._unasked_scan_at = math.inf
         self._may_scan_at = self._last_round = 0.0
         self._woken = False
 
@@ -83,7 +83,7 @@ class IndexScheduler:
         with self._changed:
             while not self.closed:
                 now, scan_at = time.monotonic(), min(self._asked_scan_at, self._unasked_scan_at)
-                due = min([scan_at, self._wake_at, *self._buffers.deadlines_after(self._last_round)])
+                due = min([scan_at, *self._buffers.deadlines_after(self._last_round)])
                 if not self._woken and now < due:
                     self._changed.wait(None if due == math.inf else due - now)
                     continue
@@ -93,13 +93,8 @@ class IndexScheduler:
                 if must_scan:
                     self._asked_scan_at = self._unasked_scan_at = math.inf
                 self._touched, self._woken, self._last_round = set(), False, now
-                self._wake_at = math.inf
                 return IndexingRound(now, must_scan, touched, dict(self._buffers.by_key))
         return None
-
-    def wake_at(self, moment: float | None) -> None:
-        """Asks for a round by then. Only the indexing thread calls this."""
-        self._wake_at = moment or math.inf
 
     def scanned(self, seconds: float) -> None:
         with self._changed:

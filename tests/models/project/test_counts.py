@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.project.followers import LEVELS
-from foretype_models.project.project_counts import ProjectCounts, ProjectMatches, ProjectView
+from foretype_models.project.project_counts import ProjectCounts
+from foretype_models.project.project_view import ProjectMatches, ProjectView
 from foretype_models.project.record import FileRecord
 
 files = st.lists(st.sampled_from(["a", "b", "c", "(", ";"]), min_size=1, max_size=40)
@@ -16,7 +17,7 @@ files = st.lists(st.sampled_from(["a", "b", "c", "(", ";"]), min_size=1, max_siz
 @given(st.lists(files, min_size=2, max_size=4), files)
 def test_counts_equal_a_plain_search_of_the_other_files(project, context):
     keys = [f"{'here' if number % 2 else 'there'}/{number}.java" for number in range(len(project))]
-    counts = ProjectCounts(
+    counts = ProjectCounts().updated(
         {key: FileRecord.of(" ".join(one)) for key, one in zip(keys, project, strict=True)}
     )
     view = ProjectView(counts, keys[0])
@@ -33,6 +34,37 @@ def test_counts_equal_a_plain_search_of_the_other_files(project, context):
             found = followers.counts[:, table, column]
             words = {counts.words.words[followers.ids[row] - 1]: found[row] for row in np.flatnonzero(found)}
             assert words == expected
+
+
+def state_of(counts):
+    arrays = [getattr(counts, it) for it in ("kinds", "roles", "gap_counts", "users", "first_user", "norms")]
+    for index in (counts.all_tokens, counts.names_only):
+        arrays += index.stream.ids, index.stream.starts, index._files, index._offsets
+    return counts.keys, [*counts.words.words], dict(counts.by_hash), [it.tobytes() for it in arrays]
+
+
+WORDS = ["a", "A", "b", "Cat", "z", "(", ";", "plumless", "buckeroo"]  # the last two have the same hash
+texts = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.dictionaries(st.sampled_from("ABDEF"), st.none() | texts, max_size=3), max_size=5))
+def test_counts_updated_by_file_equal_those_made_afresh(history):
+    counts = ProjectCounts().updated({"C": FileRecord.of("b ( b ; " * 50)})  # too large to be sorted anew
+    for changes in history:
+        earlier, as_it_was = counts, state_of(counts)
+        counts = counts.updated({key: it if it is None else FileRecord.of(it) for key, it in changes.items()})
+        assert state_of(counts) == state_of(ProjectCounts().updated(counts.records))
+        assert state_of(earlier) == as_it_was
+
+
+def test_files_are_added_past_the_number_that_a_byte_holds():
+    records = {f"{number:03}": FileRecord.of(f"a ; b{number}") for number in range(260)}
+    counts = ProjectCounts().updated({key: records[key] for key in list(records)[3:-3]})
+    for key in ("257", "258", "259", "000", "001", "002"):
+        counts = counts.updated({key: records[key]})
+    assert state_of(counts) == state_of(ProjectCounts().updated(records))
+    assert state_of(counts.updated(dict.fromkeys(records))) == state_of(ProjectCounts())
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,7 @@ def test_the_counts_depend_only_on_the_present_files(history):
         snapshot = snapshot.updated({key: FileRecord.of(it) if it else None for key, it in changes.items()})
     stored = {key: FileRecord.from_bytes(record.to_bytes()) for key, record in snapshot.records.items()}
     fresh = ProjectSnapshot().updated(stored).usage
-    assert np.array_equal(snapshot.usage.entries, fresh.entries)
-    assert np.array_equal(snapshot.usage.files, fresh.files)
+    assert np.array_equal(np.hstack(snapshot.usage.shards), np.hstack(fresh.shards))
 
 
 def test_a_record_that_is_cut_anywhere_is_refused():

@@ -1,12 +1,8 @@
 import shutil
-import time
 import zipfile
-from itertools import count
-from types import SimpleNamespace
 
 import pytest
 
-from foretype_server.engine import publisher
 from foretype_server.indexing import buffers, scan
 from support.client import eventually
 from support.samples import java_class
@@ -167,19 +163,3 @@ def test_a_save_reads_its_file_alone_unless_that_is_new_or_ignored(folder, open_
     folder.write(".gitignore", "A.java")
     editor.save(path, "class A { int saved, again; }")
     assert editor.idle().knows(folder, "Unreported") and not editor.knows(folder, "saved")
-
-
-def test_in_a_large_project_an_edit_is_declared_at_once_and_counted_later(folder, open_editor, monkeypatch):
-    clock = SimpleNamespace(thread_time=count().__next__, monotonic=time.monotonic)  # a count takes a second
-    monkeypatch.setattr(publisher, "time", clock)
-    monkeypatch.setattr(publisher, "_PAUSE_PER_COUNT", 8)
-    path, gone = folder.write("A.java", "class A {}"), folder.write("Gone.java", "class Gone {}")
-    editor = open_editor(folder)
-    editor.save(path, "class A { int first; }")
-    assert editor.idle().snapshot(folder).types.find("A").members and not editor.knows(folder, "first")
-    eventually(lambda: editor.knows(folder, "first"))
-
-    editor.save(path, "class A { int second; }")
-    gone.unlink()
-    editor.files_changed([gone])
-    assert editor.idle().knows(folder, "second") and not editor.knows(folder, "Gone")
