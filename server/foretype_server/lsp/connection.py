@@ -15,13 +15,19 @@ from functools import partial
 from typing import Any
 
 import cattrs
-from lsprotocol.types import CANCEL_REQUEST, TEXT_DOCUMENT_COMPLETION, WINDOW_SHOW_MESSAGE, MessageType
+from lsprotocol.types import (
+    CANCEL_REQUEST,
+    TEXT_DOCUMENT_COMPLETION,
+    TEXT_DOCUMENT_INLINE_COMPLETION,
+    WINDOW_SHOW_MESSAGE,
+    MessageType,
+)
 from pygls import exceptions
 from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
 
 from foretype_models.errors import ForetypeError
-from foretype_server.lsp.scheduler import Job, JobQueue, RequestScheduler
+from foretype_server.lsp.scheduler import Job, JobQueue, Priority, RequestScheduler
 from foretype_server.lsp.staleness import EMPTY_ANSWERS, is_outdated
 from foretype_server.lsp.uris import UriSpellings
 from foretype_server.lsp.validation import check_params, envelope_problem, id_of, is_response
@@ -45,7 +51,7 @@ class Connection(JsonRPCProtocol):
         self.on_answer: Callable[[str, float], None] | None = None  # the method, and seconds since it came
         self._handlers: Mapping[str, Handler] = {}
         self._refusal: type[exceptions.JsonRpcException] = exceptions.JsonRpcMethodNotFound
-        self._scheduler, self._queue = RequestScheduler(), JobQueue()
+        self._scheduler, self._queue = RequestScheduler(), JobQueue(priority=self._priority)
         self._spellings = UriSpellings()
         self._is_stopped = False
         self._inbox: deque[Json] = deque()  # requests and notifications that wait their turn
@@ -136,12 +142,22 @@ class Connection(JsonRPCProtocol):
         self._wanted.clear()
 
     def give_way(self) -> None:
-        """Interrupts the request being handled if its document has changed, or a list is asked for next."""
-        waiting = list(self._inbox)
-        if waiting and (
-            waiting[0]["method"] == TEXT_DOCUMENT_COMPLETION or is_outdated(self._handled, waiting)
+        """Interrupts the request being handled if its document has changed, or a more urgent one waits."""
+        if (
+            self._is_list_next
+            or is_outdated(self._handled, list(self._inbox))
+            or self._scheduler.is_slice_over(self._queue)
         ):
             raise _Interrupted
+
+    @property
+    def _is_list_next(self) -> bool:
+        return bool(self._inbox) and self._inbox[0]["method"] == TEXT_DOCUMENT_COMPLETION
+
+    def _priority(self) -> Priority:
+        """Ghost text can wait, unless another message waits behind it."""
+        is_ghost = len(self._inbox) == 1 and self._inbox[0]["method"] == TEXT_DOCUMENT_INLINE_COMPLETION
+        return Priority.LOW if is_ghost else Priority.HIGH
 
     def _enqueue(self, job: Job) -> None:
         self.post(job)
@@ -170,7 +186,7 @@ class Connection(JsonRPCProtocol):
                 self._respond(number, result=self._call_handler(method, params))
             except _Interrupted:
                 self._wanted.add(number)
-                self._inbox.insert(int(self._inbox[0]["method"] == TEXT_DOCUMENT_COMPLETION), message)
+                self._inbox.insert(int(self._is_list_next), message)
                 self.post(partial(self._dispatch, came_at))
                 return
             except exceptions.JsonRpcException as error:

@@ -4,26 +4,41 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from queue import SimpleQueue
 
 Job = Callable[[], object]
+
+_SLICE_SECONDS = 0.005  # that a job runs before it gives way to another client's
+
+
+class Priority(IntEnum):
+    """The value is what a second of such a job counts for."""
+
+    HIGH = 1
+    LOW = 20
 
 
 @dataclass(eq=False)
 class JobQueue:
     jobs: deque[Job] = field(default_factory=deque)
-    seconds_used: float = 0.0
+    priority: Callable[[], Priority] = lambda: Priority.HIGH  # of the next job
     idle_work: Callable[[], Iterator[None]] | None = None
+    used: dict[Priority, float] = field(default_factory=lambda: dict.fromkeys(Priority, 0.0))
 
 
 class RequestScheduler:
-    """The client that has used the least time goes next, so a flood of slow jobs delays others by one job."""
+    """Weighted fair queuing: the client that has used the least time goes next.
+
+    So a flood of slow jobs delays others by one job. Each priority's time is counted apart, or else a
+    client's long ghost text would put its next list behind all the others' work.
+    """
 
     def __init__(self) -> None:
         self._posted: SimpleQueue[JobQueue] = SimpleQueue()  # unlike a lock, safe in a signal handler
         self._ready: dict[JobQueue, None] = {}
         self._idle: dict[JobQueue, Iterator[None]] = {}
-        self._least_used = 0.0
+        self._least_used = self._started = 0.0
 
     def post(self, queue: JobQueue, job: Job) -> None:
         """Queues a job. Any thread may call this."""
@@ -32,8 +47,7 @@ class RequestScheduler:
 
     def take_one(self) -> None:
         """Runs a job, or else a step of idle work. With neither, it sleeps until there is a job."""
-        for _ in range(self._posted.qsize()):
-            self._admit(self._posted.get())
+        self._admit_posted()
         if self._idle and not self._ready:
             queue = next(iter(self._idle))
             steps = self._idle.pop(queue)  # so that they are dropped if one fails
@@ -43,19 +57,33 @@ class RequestScheduler:
             return
         while not self._ready:
             self._admit(self._posted.get())
-        queue = min(self._ready, key=lambda it: it.seconds_used)
-        self._least_used, started = queue.seconds_used, time.perf_counter()
+        queue, priority = min(((it, it.priority()) for it in self._ready), key=self._turn_of)
+        self._least_used, self._started = self._turn_of((queue, priority))[0], time.perf_counter()
         self._idle.pop(queue, None)
         try:
             queue.jobs.popleft()()
             if queue.idle_work:
                 self._idle[queue] = queue.idle_work()
         finally:
-            queue.seconds_used += time.perf_counter() - started
-            if not queue.jobs:
-                del self._ready[queue]
+            queue.used[priority] = self._least_used + priority * (time.perf_counter() - self._started)
+            del self._ready[queue]
+            self._admit(queue)
+
+    def is_slice_over(self, running: JobQueue) -> bool:
+        """Whether the job that is running should stop for now, since another client's is more urgent."""
+        if time.perf_counter() - self._started < _SLICE_SECONDS:
+            return False
+        self._admit_posted()
+        return any(it is not running and it.priority() is Priority.HIGH for it in self._ready)
+
+    def _turn_of(self, job: tuple[JobQueue, Priority]) -> tuple[float, Priority]:
+        queue, priority = job
+        return max(queue.used[priority], self._least_used), priority  # idle time is not banked
+
+    def _admit_posted(self) -> None:
+        for _ in range(self._posted.qsize()):
+            self._admit(self._posted.get())
 
     def _admit(self, queue: JobQueue) -> None:
         if queue.jobs:
-            queue.seconds_used = max(queue.seconds_used, self._least_used)  # idle time is not banked
             self._ready[queue] = None

@@ -1,11 +1,17 @@
 import io
+import itertools
 import os
 import sys
 import time
 from functools import partial
+from types import SimpleNamespace
+
+import pytest
 
 from foretype_server.lsp.connection import Connection
 from foretype_server.lsp.scheduler import JobQueue, RequestScheduler
+
+METHODS = {"list": "textDocument/completion", "ghost": "textDocument/inlineCompletion"}
 
 
 def test_a_flood_delays_another_client_by_one_job():
@@ -16,6 +22,68 @@ def test_a_flood_delays_another_client_by_one_job():
     scheduler.take_one()
     scheduler.take_one()
     assert done == ["flood", "other"]
+
+
+@pytest.fixture
+def service(monkeypatch):
+    """Editors on one thread, on whose clock a list and a token of ghost text take a millisecond each."""
+    now, answered, first = [0.0], [], Connection.create()
+    monkeypatch.setattr("foretype_server.lsp.scheduler.time", SimpleNamespace(perf_counter=lambda: now[0]))
+
+    def join(name, tokens=0, meanwhile=lambda token: None):
+        editor, left = Connection.create(beside=first), iter(range(tokens))
+
+        def complete(params):
+            now[0] += 0.001
+
+        def complete_inline(params):
+            for token in left:
+                now[0] += 0.001
+                meanwhile(token)
+                editor.give_way()
+
+        def ask(kind):
+            where = {"textDocument": {"uri": "untitled:A"}, "position": {"line": 0, "character": 0}}
+            editor.handle_message(
+                {"jsonrpc": "2.0", "id": next(ids), "method": METHODS[kind], "params": where}
+            )
+
+        editor.route({METHODS["list"]: complete, METHODS["ghost"]: complete_inline})
+        editor.set_writer(io.BytesIO())
+        editor.on_answer = lambda method, _: answered.append((name, round(1000 * now[0])))
+        return ask
+
+    def answers(count):
+        while len(answered) < count:
+            first._scheduler.take_one()
+        return answered
+
+    ids = itertools.count()
+    return SimpleNamespace(join=join, answers=answers)
+
+
+def test_ghost_text_gives_way_to_another_editors_list_and_goes_on(service):
+    other = service.join("other")
+    service.join("ghost", 100, meanwhile=lambda token: token == 9 and other("list"))("ghost")
+    assert service.answers(2) == [("other", 11), ("ghost", 101)]
+
+
+def test_a_long_ghost_text_does_not_delay_the_same_editors_next_list(service):
+    editor = service.join("editor", 100)
+    editor("ghost")
+    service.answers(1)
+    for _ in range(3):
+        service.join("other", 50)("ghost")
+    editor("list")
+    assert service.answers(2)[1] == ("editor", 101)
+
+
+def test_a_flood_of_lists_does_not_starve_ghost_text(service):
+    flooding = service.join("flood")
+    for _ in range(500):
+        flooding("list")
+    service.join("ghost", 12)("ghost")
+    assert "ghost" in dict(service.answers(400))
 
 
 def test_idle_work_gives_way_to_any_job_and_starts_anew_after_its_own_clients():
