@@ -24,6 +24,10 @@ def member_meanings(word: str, place: CursorPlace) -> list[Meaning]:
         if receiver and (body := _anonymous_body(place)) is not None and word not in body:
             return [] if place.resolver.hierarchy(receiver.type.name).complete else [Meaning(word)]
         return [Meaning(word, members_named(f"{OBJECT.name}.{word}", place.resolver.index))]
+    if place.code.tokens[place.code.end - 1] == "::":
+        fits = place.inference.reference_fits(place.code.end - 1, word)
+        is_abstract = receiver and receiver.form == "super" and all(each.abstract for each in visible.symbols)
+        return [] if fits is False or is_abstract else [Meaning(word, visible.symbols)]
     if not receiver or all(each.kind not in TYPE_KINDS for each in visible.symbols):
         is_out = place.slot in TYPE_SLOTS and visible.symbols[0].kind != "package" and visible.symbols[0].type
         is_abstract = receiver and receiver.form == "super" and all(each.abstract for each in visible.symbols)

@@ -60,7 +60,9 @@ def _has_constructor_reference(place: CursorPlace) -> bool:
     if not receiver or receiver.form != "type":
         return not receiver
     declared = None if receiver.type.dimensions else place.resolver.find(receiver.type.name)
-    return not declared or not declared.complete or bool(usable_constructors(declared, place))
+    if declared and declared.complete and not usable_constructors(declared, place):
+        return False
+    return place.inference.reference_fits(place.code.end - 1, "new") is not False
 
 
 def follows_supertype(place: CursorPlace) -> bool:

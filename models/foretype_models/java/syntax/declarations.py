@@ -23,6 +23,7 @@ class TypeRef:
     arguments: tuple["TypeRef", ...] = ()
     dimensions: int = 0
     wildcard: str = field(default="", compare=False)  # "extends" or "super"
+    guessed: bool = field(default=False, compare=False)  # by inference; an `int` so marked is some number
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from foretype_models.text.lexer import is_name, is_word, lex
 _LOCAL_TYPE = re.compile(r"(?<![\w$.])(?:class|interface|enum|record)\s+[\w$][^;]{0,500}+\Z")
 _TO_MARK = up_to("{};")
 _TAIL_LENGTH = 30
+_MOST_VALUES, _LONGEST_VALUE = 6, 2000  # blocks, and the characters of each
 _MOST_TRIED_STATEMENTS = 150
 _LONGEST_REMEMBERED = 1000
 
@@ -50,7 +51,7 @@ def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
         raise TooDeepError
     pieces = _pieces(text, start, offset)
     tried = _try_statement_start(pieces)
-    kept = _without_closed_blocks(pieces[:tried])
+    kept = _without_closed_blocks(_with_values_whole(pieces[:tried]))
     if len(kept) > MAX_STATEMENTS:
         raise TooDeepError
     tokens: list[str] = []
@@ -90,6 +91,37 @@ def _try_statement_start(pieces: list[tuple[str, str]]) -> int:
             if not depth and "try" in _read(piece).tokens:
                 return at
     return len(pieces)
+
+
+def _with_values_whole(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Makes one piece of each lambda's or switch expression's block whose type may be asked for.
+
+    Those are in a statement that is not finished, or in one that declares a `var`.
+    """
+    blocks: list[tuple[int, list[range], list[range]]] = [(0, [], [])]  # opener, finished, unfinished
+    for at, (_, mark) in enumerate(pieces):
+        opener, finished, unfinished = blocks[-1]
+        if mark == "{":
+            blocks.append((at, [], []))
+        elif mark == "}" and len(blocks) > 1:
+            blocks.pop()
+            blocks[-1][2].extend([range(opener, at + 1)] * _opens_value(pieces[opener][0]))
+        elif mark == ";" and unfinished:
+            finished += unfinished if "var" in _read(pieces[unfinished[0].start][0]).tokens else ()
+            unfinished.clear()
+    pieces = list(pieces)
+    spans = [span for _, finished, unfinished in blocks for span in (*finished, *unfinished)]
+    for span in reversed(spans[-_MOST_VALUES:]):
+        if len(whole := "".join(pieces[at][0] for at in span)) < _LONGEST_VALUE:
+            pieces[span.start : span.stop] = [(whole, "")]
+    return pieces
+
+
+def _opens_value(head: str) -> bool:
+    tokens = _read(head).tokens if "->" in head or "switch" in head else []
+    if tokens[-2:] == ["->", "{"]:
+        return tokens[0] not in ("case", "default") or tokens.count("->") > 1
+    return "switch" in tokens[1:] and tokens[tokens.index("switch", 1) - 1] not in (":", ")", "else")
 
 
 def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:

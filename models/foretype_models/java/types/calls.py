@@ -1,38 +1,29 @@
-"""Resolves overloads, and infers the type arguments of a call."""
+"""Infers the type arguments of a call from its arguments and its target, and so its result.
+
+In `plants.sort(Comparator.comparing(p -> p.height()))`, `sort` wants a `Comparator<? super Plant>`. So the
+`T` of `comparing` is `Plant`, and so is `p`. What is expected of an argument depends only on the code before
+it and on later arguments that are plain names, so no question leads back to itself.
+"""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN
-from foretype_models.java.syntax.declarations import Parameter, Symbol, TypeRef
-from foretype_models.java.types.conversions import assignable, boxed, function_type, unify
-from foretype_models.java.types.expressions import Expressions, Value, access_through
+from foretype_models.java.syntax.code import UNKNOWN
+from foretype_models.java.syntax.declarations import TypeRef
+from foretype_models.java.types.bounds import Bounds
+from foretype_models.java.types.conversions import function_type
+from foretype_models.java.types.expressions import Value
 from foretype_models.java.types.members import OwnedMember
-from foretype_models.java.types.resolver import OBJECT, substitute
+from foretype_models.java.types.overloads import Overloads
+from foretype_models.java.types.resolver import substitute
+
+_NOT_PLAIN = frozenset(("(", "->", "::"))
 
 
-class Callee(NamedTuple):
-    overloads: list[OwnedMember]  # those that fit the arguments best
-    receiver: Value
-
-
-class Calls(Expressions):
-    def callee(self, opener: int, upto: int | None = None) -> Callee | None:
-        """The overloads that fit a call, judged by all its arguments or by those before number `upto`."""
-        found = self._overloads(opener)
-        if not found:
-            return None
-        items = self.code.items(opener)
-        is_open = self.code.closer[opener] == self.code.end
-        fitting = [each for each in found.overloads if _takes(each.symbol, len(items), is_open)]
-        if len(fitting) > 1:
-            scores = [self._score(each, items, upto) for each in fitting]
-            fitting = [each for each, score in zip(fitting, scores, strict=True) if score == max(scores)]
-        return Callee(fitting, found.receiver) if fitting else None
-
+class Calls(Overloads):
     def parameter_type(self, method: OwnedMember, receiver: Value, opener: int, order: int) -> TypeRef:
-        bindings = self._bindings(method, receiver, opener, order)
-        return substitute(self._pattern(method, order), bindings)
+        return substitute(
+            self.declared_parameter(method, order), self._bindings(method, receiver, opener, order)
+        )
 
     def result_of_call(self, opener: int) -> Value | None:
         code = self.code
@@ -45,15 +36,21 @@ class Calls(Expressions):
         method, receiver = callee.overloads[0], callee.receiver
         if receiver.type.dimensions and method.symbol.name == "clone":
             return receiver
-        declared = self.environment.this(method.owner) if created else self.members.type_of(method)
+        declared = self._declared_result(method)
+        if method.symbol.name == "getClass" and not method.symbol.parameters:
+            return Value(
+                TypeRef(declared.name, (TypeRef(receiver.type.name, wildcard="extends", guessed=True),))
+            )
         result = substitute(declared, self._bindings(method, receiver, opener, None))
-        agreed = all(self.members.type_of(it).name == declared.name for it in callee.overloads[1:])
         if result.name == UNKNOWN.name:
             variables = (*method.symbol.type_parameters, *method.owner.type_parameters)
             bound = next((each.bound for each in variables if each.name == declared.name), None)
             return Value(TypeRef(self.members.qualify(bound, method).name), exact=False) if bound else None
+        others = map(self._declared_result, (*callee.overloads[1:], *callee.rivals))
+        agreed = all((it.name, it.dimensions) == (declared.name, declared.dimensions) for it in others)
         # An unknown supertype may hold a better overload, or narrow the result.
-        is_seen = method.owner.qualified_name == receiver.type.name or self._is_whole(receiver.type)
+        name = receiver.type.name
+        is_seen = method.owner.qualified_name == name or self.resolver.knows_ancestors(name)
         return Value(result, exact=bool(created) or (receiver.exact and agreed and is_seen))
 
     def thrown_by(self, opener: int) -> list[TypeRef]:
@@ -64,136 +61,101 @@ class Calls(Expressions):
         bindings = self._bindings(method, callee.receiver, opener, None)
         return [substitute(self.members.qualify(each, method), bindings) for each in method.symbol.throws]
 
-    def arity(self, start: int) -> int | None:
-        """How many parameters the lambda at a position has, if there is one."""
-        code = self.code
-        if code.tokens[code.closer.get(start, start) + 1] != "->":
-            return None
-        return len(code.items(start)) if start in code.closer else 1
-
-    def _is_whole(self, actual: TypeRef) -> bool:
-        return all(map(self.resolver.find, self.resolver.hierarchy(actual.name).types))
-
-    def _overloads(self, opener: int) -> Callee | None:
-        code, environment, name = self.code, self.environment, self.code.tokens[opener - 1]
-        if created := code.created_before(opener):
-            return self._constructors(environment.qualify(created[0], opener))
-        if name in ("this", "super"):
-            own = self.before(opener)
-            return own and self._constructors(own.type)
-        if self.blocks.is_enum_constant(opener - 1):
-            return self._constructors(environment.this(environment.owner(opener)))
-        dot = self._dot_before(opener)
-        if dot is None:
-            found = environment.unqualified(name, opener, method=True)
-            return found and Callee(found.members, Value(found.receiver))
-        receiver = self.before(dot)
-        if not receiver or receiver.form == "package":
-            return None
-        receiver = self.as_receiver(receiver, opener)
-        if receiver.type.dimensions:
-            named = self.members.table(OBJECT.name).get(name, [])
-        else:
-            view = self.members.view(receiver.type.name, environment.owner(opener), access_through(receiver))
-            named = view.members.get(name, [])
-        return Callee([each for each in named if each.symbol.kind == "method"], receiver)
-
-    def _dot_before(self, opener: int) -> int | None:
-        code = self.code
-        dot = code.opener.get(opener - 2, opener - 1) - 1 if code.tokens[opener - 2] == ">" else opener - 2
-        return dot if code.tokens[dot] == "." else None
-
-    def _constructors(self, created: TypeRef) -> Callee | None:
-        declared = self.resolver.find(created.name)
-        if not declared:
-            return None
-        variables = () if created.arguments else declared.type_parameters  # a diamond's are inferred
-        symbols = (
-            replace(each, type_parameters=each.type_parameters + variables) for each in declared.constructors
-        )
-        return Callee([OwnedMember(symbol, declared) for symbol in symbols], Value(created))
-
-    def _pattern(self, method: OwnedMember, order: int) -> TypeRef:
-        symbol = method.symbol
-        declared = self.members.qualify(parameter_at(symbol, order).type, method)
-        spread = symbol.varargs and order >= len(symbol.parameters) - 1
-        return replace(declared, dimensions=declared.dimensions - 1) if spread else declared
-
-    def _score(self, method: OwnedMember, items: list[tuple[int, int]], upto: int | None) -> float:
-        score = -0.1 * (method.symbol.varargs and upto is None)
-        for order, (start, end) in enumerate(items):
-            wanted = self._pattern(method, order)
-            if (arity := self.arity(start)) is not None:
-                score += 1 if function_type(self.members, wanted, arity) else -5
-            elif (upto is None or order < upto) and (given := self.between(start, end)):
-                score += self._closeness(given.type, wanted, method)
-                if upto is None and "." in wanted.name:  # of two that fit, the subtype is more specific
-                    score += len(self.resolver.hierarchy(wanted.name).types) / 1000
-        return score
-
-    def _closeness(self, given: TypeRef, wanted: TypeRef, method: OwnedMember) -> float:
-        if given.name == wanted.name and given.dimensions == wanted.dimensions:
-            return 3
-        if given.name not in PRIMITIVES and not self.resolver.find(given.name):
-            return 0
-        variables = (*method.symbol.type_parameters, *method.owner.type_parameters)
-        variable = next((each for each in variables if each.name == wanted.name), None)
-        if variable and variable.bound and not wanted.dimensions:
-            bound = self.members.qualify(variable.bound, method)
-            if self.resolver.find(bound.name) and self._is_whole(boxed(given)):
-                return 1.5 if assignable(self.resolver, given, bound) else -5
-        if wanted.name == OBJECT.name or variable:
-            return (1 + wanted.dimensions / 2) if given.dimensions >= wanted.dimensions else -5
-        return 2 if assignable(self.resolver, given, wanted) else -5
+    def _declared_result(self, method: OwnedMember) -> TypeRef:
+        return self.members.type_of(method) if method.symbol.type else self.environment.this(method.owner)
 
     def _bindings(
         self, method: OwnedMember, receiver: Value, opener: int, upto: int | None
     ) -> dict[str, TypeRef]:
-        code, symbol = self.code, method.symbol
-        bindings = self.members.bindings(method, receiver.type)
-        free = [each.name for each in symbol.type_parameters]
+        """The type variables' types, as all arguments say or as is known at number `upto`."""
+        code, bindings = self.code, self.members.bindings(method, receiver.type)
+        free = [each.name for each in method.symbol.type_parameters]
         if not free:
             return bindings
-        found: dict[str, TypeRef] = {}
-        if code.tokens[opener - 2] == ">" and (dot := self._dot_before(opener)) is not None:
-            given = code.type_arguments(dot + 1)
-            found = {
-                name: self.environment.qualify(it, opener) for name, it in zip(free, given, strict=False)
-            }
-        items = code.items(opener)
-        for order, (start, end) in enumerate(items[:upto]):
-            if len(found) == len(free):
-                break
-            pattern = self._pattern(method, order)
-            value = self.between(start, end)
-            if not value and (signature := function_type(self.members, pattern, self.arity(start))):
-                pattern, value = signature.result, self._function_result(start, end)
-            elif value and symbol.varargs and len(items) == len(symbol.parameters) == order + 1:
-                pattern = replace(pattern, dimensions=pattern.dimensions + bool(value.type.dimensions))
-            if value and value.exact:
-                unify(self.resolver, pattern, value.type, free, found)
-        return bindings | dict.fromkeys(free, UNKNOWN) | found
+        if code.tokens[opener - 2] == ">" and (dot := self.dot_before(opener)) is not None:
+            given = (self.environment.qualify(it, opener) for it in code.type_arguments(dot + 1))
+            return bindings | dict.fromkeys(free, UNKNOWN) | dict(zip(free, given, strict=False))
+        bounds, items = Bounds(self.resolver, free), code.items(opener)
+        functions = []
+        for order, (start, end) in enumerate(items):
+            is_known = upto is None or order < upto
+            if self.arity(start) is not None or self.reference_in(start, end) is not None:
+                functions += [(order, start, end, is_known)] * (is_known or order == upto)
+            elif is_known or (order != upto and _NOT_PLAIN.isdisjoint(code.tokens[start:end])):
+                self._add_value(bounds, method, order, self.between(start, end), len(items))
+        if bounds.lacks_any:
+            self._add_target(bounds, method, opener)
+        for order, start, end, is_known in functions:
+            self._add_function(bounds, self.declared_parameter(method, order), bindings, start, end, is_known)
+        bindings |= bounds.solved(is_final=upto is None)
+        for each in method.symbol.type_parameters:
+            if each.bound and each.bound.arguments and not bindings[each.name].arguments:
+                bound = substitute(self.members.qualify(each.bound, method), bindings)
+                bindings[each.name] = self._within(bindings[each.name], bound)
+        return bindings
 
-    def _function_result(self, start: int, end: int) -> Value | None:
-        """What a method reference, or a lambda without a block, returns."""
-        code = self.code
-        if self.arity(start) is not None:
-            return self.between(code.closer.get(start, start) + 2, end)
-        receiver = self.before(end - 2) if code.tokens[end - 2] == "::" else None
-        if not receiver or code.tokens[end - 1] == "new":
-            return receiver and Value(receiver.type)
-        named = self.members.table(receiver.type.name).get(code.tokens[end - 1], ())
-        methods = [it for it in named if it.symbol.kind == "method" and not it.symbol.type_parameters]
-        results = {self.members.type_in(each, receiver.type) for each in methods}
-        return Value(results.pop()) if len(results) == 1 else None
+    def _within(self, raw: TypeRef, bound: TypeRef) -> TypeRef:
+        """The `TreeSet` of `TreeSet::new` takes its type arguments from a bound, as `Collection<Plant>`."""
+        if not (declared := self.resolver.find(raw.name)):
+            return raw
+        bounds = Bounds(self.resolver, [each.name for each in declared.type_parameters])
+        bounds.add(self.environment.this(declared), bound, "target")
+        return replace(raw, arguments=tuple(bounds.solved().values()))
+
+    def _add_value(
+        self, bounds: Bounds, method: OwnedMember, order: int, value: Value | None, count: int
+    ) -> None:
+        if value and value.form == "value":
+            is_array = value.type.dimensions > 0 and count == len(method.symbol.parameters)
+            bounds.add(self.declared_parameter(method, order, spread=not is_array), _marked(value))
+
+    def _add_target(self, bounds: Bounds, method: OwnedMember, opener: int) -> None:
+        code, result = self.code, self._declared_result(method)
+        if code.tokens[code.closer[opener] + 1] in (".", "::", "["):  # a receiver has no target
+            return
+        created = code.created_before(opener)
+        target = self.expected_at(created[1] if created else code.chain_start(opener))
+        for each in target.types:  # a bare `T` fits any target, so says little
+            bounds.add(result, each if result.arguments else replace(each, guessed=True), "target")
+
+    def _add_function(
+        self,
+        bounds: Bounds,
+        pattern: TypeRef,
+        known: dict[str, TypeRef],
+        start: int,
+        end: int,
+        with_result: bool,
+    ) -> None:
+        """A lambda's or method reference's parameters are upper bounds, and its result is a lower one."""
+        if not (function := function_type(self.members, pattern, self.arity(start))):
+            return
+        colons = self.reference_in(start, end) if self.arity(start) is None else None
+        taken = (
+            self._written_parameters(start)
+            if colons is None
+            else self.reference_parameters(colons, len(function.parameters))
+        )
+        for declared, actual in zip(function.parameters, taken, strict=False):
+            bounds.add(declared, actual, "upper")
+        if not with_result or function.result.name == "void":
+            return
+        if colons is None:
+            result = self.lambda_result(start, end)
+        else:
+            solved = known | bounds.solved()
+            result = self.reference_result(
+                colons, tuple(substitute(it, solved) for it in function.parameters)
+            )
+        if result and result.form == "value":
+            bounds.add(function.result, _marked(result))
+
+    def _written_parameters(self, start: int) -> tuple[TypeRef, ...]:
+        items = self.code.items(start) if start in self.code.closer else []
+        found = (self.code.type_before(end - 1) if end - first > 1 else None for first, end in items)
+        written = (it[0] if it and it[0].name != "var" else UNKNOWN for it in found)
+        return tuple(self.environment.qualify(each, start) for each in written)
 
 
-def parameter_at(method: Symbol, order: int) -> Parameter:
-    return method.parameters[min(order, len(method.parameters) - 1)]
-
-
-def _takes(method: Symbol, arguments: int, more_may_follow: bool) -> bool:
-    declared = len(method.parameters)
-    if method.varargs and declared:
-        return more_may_follow or arguments >= declared - 1
-    return arguments <= declared if more_may_follow else arguments == declared
+def _marked(value: Value) -> TypeRef:
+    return value.type if value.exact else replace(value.type, guessed=True)

@@ -1,6 +1,6 @@
-"""Relates types to each other: boxing, assignability, unification and function types."""
+"""Relates types to each other: boxing, loops and function types."""
 
-from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN, simple_name
@@ -23,7 +23,25 @@ class FunctionType(NamedTuple):
 
 
 def boxed(actual: TypeRef) -> TypeRef:
-    return TypeRef(_BOXES[actual.name]) if actual.name in _BOXES and not actual.dimensions else actual
+    return (
+        replace(actual, name=_BOXES[actual.name])
+        if actual.name in _BOXES and not actual.dimensions
+        else actual
+    )
+
+
+def unboxed(actual: TypeRef) -> TypeRef:
+    return (
+        replace(actual, name=_UNBOXED[actual.name])
+        if actual.name in _UNBOXED and not actual.dimensions
+        else actual
+    )
+
+
+def promoted(operands: list[TypeRef]) -> TypeRef:
+    """The type of arithmetic on numbers."""
+    widest = max(["int", *(unboxed(each).name for each in operands)], key=_WIDTHS.__getitem__)
+    return TypeRef(widest, guessed=widest != "double" and any(each.guessed for each in operands))
 
 
 def is_numeric(actual: TypeRef) -> bool:
@@ -31,7 +49,7 @@ def is_numeric(actual: TypeRef) -> bool:
 
 
 def assignable(resolver: Resolver, actual: TypeRef, wanted: TypeRef, follow_supertypes: bool = True) -> bool:
-    """Whether a value of one type can stand for another. Type arguments are not compared."""
+    """A quick test for features, which compares no type arguments. `is_assignable` is the sure one."""
     if actual.name == "void" or wanted == OBJECT:
         return actual.name != "void"
     if actual.dimensions != wanted.dimensions:
@@ -51,23 +69,10 @@ def mentions(actual: TypeRef, name: str, simple: bool = False) -> bool:
     return own == name or any(mentions(each, name, simple) for each in actual.arguments)
 
 
-def unify(
-    resolver: Resolver, pattern: TypeRef, actual: TypeRef, free: Collection[str], found: dict[str, TypeRef]
-) -> None:
-    """Adds to `found` what the `free` variables must be for `actual` to be a `pattern`."""
-    if pattern.name in free:
-        if actual.name != UNKNOWN.name and actual.dimensions >= pattern.dimensions:
-            bound = TypeRef(actual.name, actual.arguments, actual.dimensions - pattern.dimensions)
-            found.setdefault(pattern.name, boxed(bound))
-    elif pattern.arguments and (ancestor := resolver.as_ancestor(actual, pattern.name)):
-        for inner, given in zip(pattern.arguments, ancestor.arguments, strict=False):
-            unify(resolver, inner, given, free, found)
-
-
 def element_of(resolver: Resolver, actual: TypeRef) -> TypeRef | None:
     """What a loop over an array or an Iterable yields."""
     if actual.dimensions:
-        return TypeRef(actual.name, actual.arguments, actual.dimensions - 1)
+        return replace(actual, dimensions=actual.dimensions - 1)
     iterable = resolver.as_ancestor(actual, "java.lang.Iterable")
     return iterable.arguments[0] if iterable and iterable.arguments else None
 
@@ -89,4 +94,6 @@ def function_type(members: Members, target: TypeRef, arity: int | None = None) -
         return None
     method, bindings = methods[0], members.bindings(methods[0], target)
     parameters = (substitute(members.qualify(it.type, method), bindings) for it in method.symbol.parameters)
-    return FunctionType(tuple(parameters), substitute(members.type_of(method), bindings), len(methods) == 1)
+    result = substitute(members.type_of(method), bindings)
+    certain = len(methods) == 1 and not method.symbol.type_parameters
+    return FunctionType(tuple(replace(it, wildcard="") for it in parameters), result, certain)

@@ -103,7 +103,7 @@ class Resolver:
         """Qualifies a type as written in `owner`. Type variables and unknown names stay as they are."""
         name = written.name if written.name in variables else self.qualify_name(written.name, owner)
         arguments = tuple([self.qualify(each, owner, variables) for each in written.arguments])
-        return TypeRef(name, arguments, written.dimensions)
+        return TypeRef(name, arguments, written.dimensions, written.wildcard)
 
     def qualify_name(self, written: str, owner: TypeDeclaration) -> str:
         first, *rest = written.split(".")
@@ -138,6 +138,10 @@ class Resolver:
             finally:
                 self._tracing.pop()
         return self._hierarchies[qualified]
+
+    def knows_ancestors(self, qualified: str) -> bool:
+        """Whether a type and all its supertypes are on the disk."""
+        return all(map(self.find, self.hierarchy(qualified).types))
 
     def supertypes(self, declared: TypeDeclaration) -> list[TypeRef]:
         """The direct supertypes, qualified. As in Java, the type's inherited members are not in scope."""
@@ -212,7 +216,11 @@ def substitute(written: TypeRef, bindings: Mapping[str, TypeRef], depth: int = 0
         return written
     bound = bindings.get(written.name)
     if bound:
-        return _pruned(TypeRef(bound.name, bound.arguments, bound.dimensions + written.dimensions), depth)
+        wildcard = (
+            bound.wildcard if bound.wildcard == "super" else written.wildcard or bound.wildcard * (depth > 0)
+        )
+        dimensions = bound.dimensions + written.dimensions
+        return _pruned(TypeRef(bound.name, bound.arguments, dimensions, wildcard, bound.guessed), depth)
     arguments = tuple([substitute(each, bindings, depth + 1) for each in written.arguments])
     return TypeRef(written.name, arguments, written.dimensions, written.wildcard)
 
@@ -222,4 +230,4 @@ def _pruned(actual: TypeRef, depth: int) -> TypeRef:
     if not actual.arguments:
         return actual
     kept = tuple([_pruned(each, depth + 1) for each in actual.arguments]) if depth < MAX_TYPE_DEPTH else ()
-    return TypeRef(actual.name, kept, actual.dimensions, actual.wildcard)
+    return TypeRef(actual.name, kept, actual.dimensions, actual.wildcard, actual.guessed)

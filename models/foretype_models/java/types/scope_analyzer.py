@@ -112,8 +112,12 @@ class ScopeAnalyzer:
         access = _access_path(inference, receiver)
         view = self._members.view(name, viewer, access)
         key = (receiver.type, viewer.qualified_name, access, wanted)
-        if key not in self._fitting:
-            self._fitting[key] = frozenset(
+        if code.tokens[code.end - 1] == "::":
+            fitting = frozenset(word for word in view.members if inference.reference_fits(code.end - 1, word))
+        elif key in self._fitting:
+            fitting = self._fitting[key]
+        else:
+            fitting = self._fitting[key] = frozenset(
                 word
                 for word, named in (view.members.items() if wanted else ())
                 if any(fits(self._members, each, receiver.type, wanted) for each in named)
@@ -124,7 +128,7 @@ class ScopeAnalyzer:
             semantics,
             names=view.visible | used if used else view.visible,
             exhaustive=exhaustive,
-            fitting=self._fitting[key],
+            fitting=fitting,
             specialised=partial(self._members.specialised, view, receiver.type),
         )
 
