@@ -113,12 +113,15 @@ class Predictor:
         return next_edit(history, query, edits, read)
 
     def explain(self, query: Query, count: int) -> list[tuple[ListItem, Floats]] | None:
-        """The list, with each word's probability shared among the experts. None in a comment or a literal."""
+        """The list, with each word's probability shared among the experts. None where no word is offered.
+
+        In a doc comment rules make the list, so its words have no shares.
+        """
         session = self.open()
         self.catch_up(session, query)
         context, ranker = session.locate(query), session.ranker
         if context is None:
-            return None
+            return [(it, np.zeros(0)) for it in self.complete(session, query, count).suggestions] or None
         features = ranker.features(context) if isinstance(ranker, MixerRanker) else None
         if features is None:
             return []

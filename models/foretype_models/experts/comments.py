@@ -38,6 +38,7 @@ class _Sources(NamedTuple):
 
 class Comments(Expert):
     name = "comments"
+    description = "The names that the nearest comment, Javadoc and strings mention."
     feature_names = (*(f"{measure} {source}" for source in _REACH for measure in _MEASURES), "next tagged")
     context_feature_names = (*(f"{source} near" for source in _REACH), "any tagged")
 

@@ -17,6 +17,7 @@ class Expert(ABC):
     """
 
     name: ClassVar[str]
+    description: ClassVar[str]  # one sentence, which the service's page shows
     feature_names: ClassVar[Sequence[str]]
     context_feature_names: ClassVar[Sequence[str]] = ()
 

@@ -8,6 +8,7 @@ from foretype_models.tensors.arrays import Floats
 
 class FileNgrams(Expert):
     name = "file counts"
+    description = "What followed the same tokens elsewhere in this file."
     feature_names = file_counts.FEATURE_NAMES
     context_feature_names = ("tokens above", "tokens below", *followers.total_names(file_counts.TABLES))
 

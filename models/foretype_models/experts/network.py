@@ -19,6 +19,7 @@ _NATS_A_UNIT = 10
 
 class NetworkExpert(Expert):
     name = "attentive"
+    description = "The neural network, which knows Java at large and reads the code around the cursor."
     feature_names = (
         "log probability",
         "log probability among candidates",

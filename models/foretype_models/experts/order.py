@@ -62,6 +62,7 @@ class _Progress(NamedTuple):
 
 class Order(Expert):
     name = "order"
+    description = "The member declared after the last one used, and variables and imports not yet used."
     feature_names = _FEATURES
     context_feature_names = (*(f"after {it}" for it in _LEADS), "in a condition", "any unused", "any last")
 

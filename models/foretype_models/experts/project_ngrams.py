@@ -13,6 +13,7 @@ _MOST_FILES = 500  # all projects larger than this look alike to the mixer
 
 class ProjectNgrams(Expert):
     name = "project counts"
+    description = "What followed the same tokens in the project's other files, above all in like ones."
     feature_names = project_view.FEATURE_NAMES
     context_feature_names = ("files", *followers.total_names(project_view.TABLES))
 

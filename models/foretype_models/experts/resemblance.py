@@ -32,6 +32,7 @@ _ACCESSOR_VERBS = ("get", "set", "is", "with")
 
 class Resemblance(Expert):
     name = "resemblance"
+    description = "How much a name looks like those around it, and the usual names for a declaration."
     feature_names = (
         *(f"{it} {group}" for it in ("pieces in", "last piece in", "same as") for group in _GROUPS),
         *(f"shape {shape}" for shape in SHAPES),

@@ -39,6 +39,7 @@ _NUMBERS = ("int", "long", "double", "float", "short", "byte", "char")
 
 class Structure(Expert):
     name = "structure"
+    description = "What is in scope, the receiver's members, and the type that is expected."
     feature_names = (*(f"origin {it}" for it in _ORIGIN_COLUMN), *(f"kind {it}" for it in _KINDS), *_FLAGS)
     context_feature_names = (
         *(f"place {place}" for place in get_args(Place)),

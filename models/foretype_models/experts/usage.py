@@ -25,6 +25,7 @@ _NO_TARGET = 1 << 40
 
 class Usage(Expert):
     name = "usage"
+    description = "What is used on this receiver's type, in this argument, or after that member."
     feature_names = tuple(f"{measure} {table}" for measure in ("count", "share") for table in _TABLES)
     context_feature_names = tuple(f"total {table}" for table in _TABLES)
 

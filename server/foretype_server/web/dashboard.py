@@ -67,8 +67,7 @@ class Dashboard:
         for project, learns in pool.learns.items():
             status = project.status()
             project_json = {"root": str(project.root), "editors": len(pool.holders(project))}
-            details = {"progress": status.progress, "problem": status.problem}
-            projects.append(project_json | details | status.to_json(paused=not learns))
+            projects.append(project_json | {"progress": status.progress} | status.to_json(paused=not learns))
         return {"editors": self._editors.count, "projects": projects, **self._worker.metrics.report()}
 
     def _explain(self, root: str | None, before: str, after: str) -> Json:
@@ -77,7 +76,7 @@ class Dashboard:
         if root is not None:
             project = next((it for it in shared.pool.learns if str(it.root) == root), None)
             if project is None:
-                raise HTTPException(404, "No editor has that project open.")
+                raise HTTPException(404, "No editor has that project open just now.")
             static = shared.pool.holders(project)[0].resources.static
             predictor, snapshot = shared.by_digest[static.digest], project.snapshot
         found = predictor.explain(Query(before + after, len(before), "", snapshot), _LISTED)
@@ -85,7 +84,8 @@ class Dashboard:
             {"word": it.word, "detail": it.detail, "probability": it.confidence, "shares": shares.tolist()}
             for it, shares in found or ()
         ]
-        return {"inCode": found is not None, "experts": predictor.mixer.layout.expert_names, "items": items}
+        experts = [{"name": it.name, "description": it.description} for it in predictor.mixer.layout.experts]
+        return {"inCode": found is not None, "experts": experts, "items": items}
 
 
 async def _body_of(request: Request) -> object:

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import psutil
 import pytest
@@ -115,8 +116,26 @@ def test_a_taken_port_and_a_foreign_file_are_left_alone(tmp_path):
     assert "from 0 to 65535" in complaint(tmp_path, "--http", "--port", "65536")
 
 
+@pytest.fixture
+def on_hangup():
+    """Sets what a service inherits for SIGHUP, which would otherwise depend on how the tests were started."""
+    inherited = signal.getsignal(signal.SIGHUP)
+    yield partial(signal.signal, signal.SIGHUP)
+    signal.signal(signal.SIGHUP, inherited)
+
+
+def test_under_nohup_it_outlives_its_terminal(tmp_path, on_hangup):
+    on_hangup(signal.SIG_IGN)
+    with Service(tmp_path) as service:
+        service.process.send_signal(signal.SIGHUP)
+        with SocketClient(service) as editor:
+            assert editor.initialize().complete("int f(int size) { return si¦ }")[0] == "size"
+        assert service.process.poll() is None
+
+
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGHUP"])
-def test_it_ends_on_a_signal_and_leaves_nothing(tmp_path, new_project, ending):
+def test_it_ends_on_a_signal_and_leaves_nothing(tmp_path, new_project, on_hangup, ending):
+    on_hangup(signal.SIG_DFL)
     (tmp_path / "service.json").write_text('{"format": "foretype-service"}')  # as a killed one leaves it
     with Service(tmp_path) as service, SocketClient(service) as editor:
         editor.initialize([new_project("shop", "count")], {"learn": False}).wait_until_indexed()

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from editors.scene import program
+from foretype_models.experts.registry import EXPERTS
+from foretype_models.predictor import Predictor
 from support.client import PATIENCE
 from support.service import Service, SocketClient
 
@@ -47,7 +49,8 @@ def test_the_page_shows_the_service_and_tries_completions(browser, service, join
     shares = dict(it.rsplit(" ", 1) for it in page.locator("details li").all_inner_texts())
     chance = float(page.inner_text(".chance").rstrip("%"))
     assert sum(float(it.rstrip("%")) for it in shares.values()) == pytest.approx(chance, abs=0.4)
-    assert shares["dynamic"] == "0.0%" != shares["structure"]
+    assert shares["structure"] != "0.0%"
+    expect(page.locator(".detail").first).to_contain_text("JDK: ")
     page.fill("#code", f"// {MARKUP}")
     expect(page.locator("#silence")).to_contain_text("in a comment")
 
@@ -98,6 +101,41 @@ def test_the_list_follows_the_project_and_shows_long_names_whole(open_page, serv
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_every_expert_has_its_own_colour_and_says_what_it_is(open_page, service):
+    def colours(selector, part=None):
+        script = "(nodes, part) => nodes.map(it => getComputedStyle(it, part).backgroundColor)"
+        return page.locator(selector).evaluate_all(script, part)
+
+    page, experts = open_page(service), Predictor().mixer.layout.experts
+    expect(page.locator("#experts li")).to_have_text([f"{it.name} {it.description}" for it in experts])
+    legend = colours("#experts li", "::before")
+    assert len(set(legend) - {"rgba(0, 0, 0, 0)"}) == len(experts)
+    assert colours("#items > li:first-child .bar span") == legend
+    assert all(it.description for it in EXPERTS)  # also those that the shipped mixer does not consult
+
+
+def test_javadoc_has_a_list(open_page, service):
+    page = open_page(service)
+    page.fill("#code", "class A { /** @par */ void f(int size) {} }")
+    page.evaluate("document.querySelector('#code').setSelectionRange(18, 18)")
+    expect(page.locator(".word")).to_have_text(["param"])
+    expect(page.locator("#silence")).to_contain_text("In Javadoc")
+
+
+def test_the_project_and_an_opened_word_outlast_a_reconnection(open_page, service, join, new_project):
+    root = new_project("shop", "zqOld")
+    editor, page = join(root), open_page(service)
+    page.select_option("#project", str(root))
+    page.fill("#code", "class A { int f(Store store) { return store.zq")
+    page.click("summary:has-text('zqOld')")
+    editor.close()
+    expect(page.locator("#editors")).to_have_text("0 editors connected")
+    expect(page.locator("#silence")).to_contain_text("No editor has that project open")
+    join(root)
+    expect(page.locator("details[open] .word")).to_have_text("zqOld")
+    expect(page.locator("#project")).to_have_value(str(root))
+
+
 def test_the_list_follows_a_click_inside_a_selection(open_page, service):
     page = open_page(service)
     page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # stops the periodic refresh
@@ -111,7 +149,7 @@ def test_the_list_follows_a_click_inside_a_selection(open_page, service):
 
 def test_the_advice_suits_an_editor_without_a_folder(open_page, service, join):
     page = open_page(service)
-    expect(page.locator("#projects")).to_contain_text("Switch on the setting")
+    expect(page.locator("#projects")).to_contain_text("restart that server")
     join()
     expect(page.locator("#projects")).to_contain_text("Open a folder")
 

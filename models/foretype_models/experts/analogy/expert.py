@@ -37,6 +37,7 @@ class _Match(NamedTuple):
 
 class Analogy(Expert):
     name = "analogy"
+    description = "What comes next in code of the same shape, with its names carried over."
     feature_names = (*(f"{measure} {it}" for measure in ("best", "total") for it in _STRENGTHS), *_VOTES)
     context_feature_names = (*feature_names[: len(_STRENGTHS)], *_VOTES)
 

@@ -5,7 +5,8 @@ import { KINDS } from "./service.js";
 
 /** @param {Project} project */
 function rowOf(project) {
-  const state = project.indexing ? "indexing" : project.paused ? "paused" : project.learning ? "learning" : "ready";
+  const atRest = project.warning ?? (project.paused ? "paused" : "ready");
+  const state = project.indexing ? "indexing" : project.learning && !project.paused ? "learning" : atRest;
   const facts = [
     counted(project.editors, "editor"),
     counted(project.files, "file"),
@@ -21,7 +22,7 @@ function rowOf(project) {
   if (project.progress !== null) {
     row.append(Object.assign(element("progress", "hue-0"), { value: project.progress, ariaLabel: state }));
   }
-  row.append(element("p", "problem", project.problem ?? ""));
+  row.append(...project.details.map((it) => element("p", it === project.problem ? "detail problem" : "detail", it)));
   return row;
 }
 
@@ -30,7 +31,7 @@ export function showFigures(status) {
   fill("#editors", [`${counted(status.editors, "editor")} connected`]);
   const advice = status.editors
     ? "Open a folder in your editor to have it learned. An editor on one of the papers' models opens none."
-    : "Switch on the setting “service” in your editor.";
+    : "An editor whose setting “service” is on connects when its Foretype server starts: restart that server.";
   const hint = element("p", "note", `No project is open. ${advice}`);
   fill("#projects", status.projects.length ? status.projects.map(rowOf) : [hint]);
   const rows = KINDS.map(([kind, name]) => {

@@ -2,13 +2,15 @@
 
 /**
  * @typedef {{ root: string, editors: number, indexing: boolean, learning: boolean, paused: boolean,
- *   progress: number | null, files: number, tokensLearned: number, problem: string | null }} Project
+ *   progress: number | null, files: number, tokensLearned: number, problem: string | null,
+ *   warning: string | null, details: string[] }} Project
  * @typedef {{ answers: number, median: number | null, p90: number | null, p99: number | null }} Latency
  * @typedef {{ minute: number, offered: number, accepted: number }} Minute
  * @typedef {{ editors: number, projects: Project[], minute: number, latency: Record<Kind, Latency>,
  *   acceptance: Record<Kind, Minute[]> }} Status
  * @typedef {{ word: string, detail: string, probability: number, shares: number[] }} Item
- * @typedef {{ inCode: boolean, experts: string[], items: Item[] }} Trial
+ * @typedef {{ name: string, description: string }} Expert
+ * @typedef {{ inCode: boolean, experts: Expert[], items: Item[] }} Trial
  * @typedef {"list" | "ghost"} Kind
  */
 
