@@ -13,7 +13,7 @@ from foretype_training.cli import analysis
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread
 from foretype_training.evaluation.analysis.mistakes import MistakeSeeder
 from foretype_training.evaluation.analysis.surprise_weights import RepairExample, fit_feature_weights
-from support.samples import java_class, random_checkpoint, write_project
+from support.samples import java_class, random_attentive_checkpoint, write_project
 
 TEXT = java_class("Depot", methods=25)
 
@@ -21,7 +21,7 @@ TEXT = java_class("Depot", methods=25)
 @pytest.fixture
 def run(tmp_path, capsys):
     """Runs a command on a small project, and returns its output."""
-    random_checkpoint().save(tmp_path / "tiny")
+    random_attentive_checkpoint().save(tmp_path / "tiny")
     parser = argparse.ArgumentParser()
     analysis.register(parser.add_subparsers())
     project = write_project(tmp_path / "depot", files=12)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from foretype_models.analysis.listing import Listing, Member
-from foretype_models.analysis.states import mean_states
+from foretype_models.java.syntax.declared_types import UNTYPED
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 
 MOST_TOKENS = 512  # of one member
 _ANY_VARIABLE = "value"
+_SEQUENCES_AT_A_TIME = 14
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,18 @@ def anonymised(member: Member) -> list[str]:
     """All locals and parameters get one name. Numbering them would shift when a declaration is added."""
     uses = member.variable_uses()
     return [_ANY_VARIABLE if at in uses else token for at, token in enumerate(member.tokens[:MOST_TOKENS])]
+
+
+def mean_states(weights: AttentiveWeights, sequences: Sequence[Sequence[str]]) -> Floats:
+    """[sequences, hidden]: Dam et al.'s mean pooling. The forward LSTM reads each from a blank state."""
+    lstm, order = weights.forwards, sorted(range(len(sequences)), key=lambda number: len(sequences[number]))
+    means = np.zeros((len(sequences), lstm.size), np.float32)
+    for first in range(0, len(order), _SEQUENCES_AT_A_TIME):
+        numbers = order[first : first + _SEQUENCES_AT_A_TIME]
+        texts = [[(token, UNTYPED) for token in sequences[it]] for it in numbers]
+        runs = weights.run(lstm, texts, lstm.blank(len(texts)))
+        means[numbers] = [it.states[:, 0].sum(0) / max(len(it.states), 1) for it in runs]
+    return means
 
 
 def file_vectors(weights: AttentiveWeights, listings: Sequence[Listing]) -> Floats:

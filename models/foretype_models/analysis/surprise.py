@@ -1,16 +1,15 @@
 """Finds likely mistakes: tokens where an alternative fits both sides better than what is written."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
-from math import inf, log
+from math import log
 
 import numpy as np
 
 from foretype_models.analysis.cloze import ADJACENT, ANYWHERE, RECEIVER, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.analysis.states import sequel_fits
 from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.distribution import TokenDistribution
@@ -20,25 +19,23 @@ from foretype_models.text.spacing import kind_of
 
 # What each feature adds to an alternative's log-odds, as `foretype-train mistakes --fit` prints it.
 FEATURE_WEIGHTS = {
-    "forecast": 0.48,
-    "other files": 0.22,
-    "this file": 0.19,
-    "same type": 1.52,
-    "rival unused": 2.86,
-    "only use": -1.33,
-    "same receiver": 0.15,
-    "member": -2.0,
-    "operator": 3.22,
-    "constant": 3.54,
-    "sequel": 0.55,  # how well the following tokens suit it
+    "forecast": 0.57,
+    "other files": 0.15,
+    "this file": 0.2,
+    "same type": 1.56,
+    "rival unused": 2.97,
+    "only use": -2.26,
+    "same receiver": 0.3,
+    "member": -2.19,
+    "operator": 2.61,
+    "constant": 3.73,
 }
 _WEIGHTS = np.array(list(FEATURE_WEIGHTS.values()))
 
 _LEAST_LOG_PROBABILITY = -14.0
 _UNSEEN_COUNT = 0.3
 _LIKELY_NAMES = 6  # that the network would copy, and as many that it would generate
-_SHORTLIST = 3  # alternatives for which the following tokens are scored
-_MOST_CONTINUATION_GAIN = 5.0  # those tokens seldom add more to a score
+_EXPECTED = 3  # alternatives that are reported
 
 
 @dataclass(frozen=True)
@@ -71,27 +68,21 @@ def score_tokens(
     key: str,
     listing: Listing,
     lines: Container[int] | None = None,
-    floor: float = -inf,
-) -> list[TokenScore]:
-    """Scores each token of these lines that has an alternative, unless it is far from scoring `floor`.
+) -> Iterator[TokenScore]:
+    """Scores each token of these lines that has an alternative.
 
     The file replaces what `project` has under `key`.
     """
-    found, token_scores = find_alternatives(weights, project, key, listing, lines), []
-    places = [it for it in found if (it.features @ _WEIGHTS).max() + _MOST_CONTINUATION_GAIN >= floor]
-    shortlists = with_continuations(weights, listing.tokens, list(map(_shortlist, places)))
-    for place, best in zip(places, shortlists, strict=True):
-        at, odds = place.at, best.features @ _WEIGHTS
-        expected = [best.alternatives[row] for row in np.argsort(-odds, kind="stable").tolist()]
+    for place in find_alternatives(weights, project, key, listing, lines):
+        at, odds = place.at, place.features @ _WEIGHTS
+        expected = [place.alternatives[row] for row in np.argsort(-odds, kind="stable")[:_EXPECTED].tolist()]
         where = at, int(listing.lines[at]), int(listing.columns[at]), listing.tokens[at]
-        token_scores.append(TokenScore(*where, expected, place.alternatives, float(odds.max()), place.bits))
-    return token_scores
+        yield TokenScore(*where, expected, place.alternatives, float(odds.max()), place.bits)
 
 
 def find_alternatives(
     weights: AttentiveWeights, project: ProjectCloze, key: str, listing: Listing, lines: Container[int] | None
 ) -> Iterator[Alternatives]:
-    """Computes every feature but the last, which is costly and left to `with_continuations`."""
     tokens, cloze = listing.tokens, FileCloze(project, key, listing.tokens)
     slots = {it.at: it for it in slots_of(listing) if lines is None or int(listing.lines[it.at]) in lines}
     for at, prediction in _predictions(weights, key, tokens, list(slots)):
@@ -105,17 +96,6 @@ def find_alternatives(
             probabilities = prediction.score(words)
             features = _features(slot, words, probabilities, cloze.counts(slot.at, words))
             yield Alternatives(slot.at, alternatives, features, -float(probabilities[0]) / log(2))
-
-
-def with_continuations(
-    weights: AttentiveWeights, tokens: list[str], places: Sequence[Alternatives]
-) -> Iterator[Alternatives]:
-    fits = sequel_fits(
-        weights, tokens, [(it.at, word) for it in places for word in (tokens[it.at], *it.alternatives)]
-    )
-    for place in places:
-        own, fits = np.split(fits, [len(place.alternatives) + 1])
-        yield replace(place, features=np.column_stack([place.features[:, :-1], own[1:] - own[0]]))
 
 
 def worst_of_each_line(token_scores: Iterable[TokenScore]) -> list[TokenScore]:
@@ -145,13 +125,6 @@ def _members(cloze: FileCloze, prediction: TokenDistribution, at: int, token: st
     if not counts[0, ANYWHERE]:
         return []
     return [word for word, count in zip(words[1:], counts[1:, ADJACENT], strict=True) if count]
-
-
-def _shortlist(place: Alternatives) -> Alternatives:
-    best = np.argsort(-place.features @ _WEIGHTS, kind="stable")[:_SHORTLIST]
-    return replace(
-        place, alternatives=[place.alternatives[row] for row in best.tolist()], features=place.features[best]
-    )
 
 
 def _features(slot: Slot, words: list[str], probabilities: Floats, counts: Integers) -> Floats:

@@ -7,15 +7,14 @@ import torch
 
 from foretype_models.analysis.cloze import ADJACENT, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.methods import methods_of
+from foretype_models.analysis.methods import mean_states, methods_of
 from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
 from foretype_models.analysis.slots import slots_of
-from foretype_models.analysis.states import SEQUEL, mean_states, sequel_fits
 from foretype_models.analysis.surprise import score_tokens
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.network.interface import Prompt
 from foretype_models.network.module import AttentiveModule
-from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START, lex
+from foretype_models.text.lexer import START, lex
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 from support.samples import java_class, random_attentive_checkpoint
 
@@ -27,30 +26,14 @@ def forecast_after(tokens):
     return WEIGHTS.open().read(Prompt(TokenBuffer(), Cursor(0, 0, 0, 0, 0), generated=tuple(tokens)))
 
 
-def read_by_torch(tokens):
-    """The forward LSTM's state after each token, and the log-probabilities of the next class."""
+def test_sequences_of_different_lengths_are_each_read_as_torch_reads_them_alone():
     checkpoint = random_attentive_checkpoint()
     module = AttentiveModule(checkpoint.shape, checkpoint.vocabulary.rows)
     module.load_weights(checkpoint.weights)
-    inputs = WEIGHTS.embed(tokens)
-    hidden = module.forwards(torch.from_numpy(inputs))[0].detach().numpy()
-    nothing_below = np.zeros((len(tokens), checkpoint.shape.backward), np.float32)
-    return hidden, WEIGHTS.cursor(WEIGHTS.project_hidden(hidden, inputs), nothing_below)[1]
-
-
-def test_sequences_of_different_lengths_are_each_read_as_if_alone():
     sequences = [TOKENS[40:52], TOKENS[:30], TOKENS[7:8], TOKENS[50:62]] * 5
     for tokens, mean in zip(sequences, mean_states(WEIGHTS, sequences), strict=True):
-        assert mean == pytest.approx(read_by_torch(tokens)[0].mean(0), abs=1e-5)
-
-
-@pytest.mark.parametrize("at", [0, 50, 77])
-def test_a_sequel_is_scored_as_the_reader_scores_the_changed_file(at):
-    changed = [*TOKENS[:at], "crate", *TOKENS[at + 1 : 80]]
-    later = range(at + 1, min(at + 1 + SEQUEL, 80))
-    classes = read_by_torch([START, *changed])[1]
-    expected = sum(classes[it, FIXED_INDEX.get(changed[it], NAME_CLASS)] for it in later)
-    assert sequel_fits(WEIGHTS, TOKENS[:80], [(at, "crate")])[0] == pytest.approx(expected, abs=1e-3)
+        hidden, _ = module.forwards(torch.from_numpy(WEIGHTS.embed(tokens)))
+        assert mean == pytest.approx(hidden.mean(0).detach().numpy(), abs=1e-5)
 
 
 def test_methods_are_found_with_their_places_and_lose_only_their_variables():

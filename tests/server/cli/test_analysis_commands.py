@@ -6,8 +6,9 @@ import pytest
 
 from foretype_models.errors import ForetypeError
 from foretype_server.engine.analysis.changes import changes_in
+from foretype_server.indexing.method_cache import FORMAT
 from support.client import FORETYPE
-from support.samples import random_checkpoint, write_project
+from support.samples import random_attentive_checkpoint, write_project
 
 BOX = """class Box {
   int width, depth;
@@ -57,7 +58,7 @@ def test_similar_tells_the_names_of_the_project_from_the_vocabulary(project):
 
 
 def test_embed_gives_a_vector_that_does_not_depend_on_the_other_files(project, tmp_path):
-    random_checkpoint().save(tmp_path / "tiny")
+    random_attentive_checkpoint().save(tmp_path / "tiny")
     options = ("--json", "--checkpoint", str(tmp_path / "tiny"))
     alone, among = (
         [json.loads(line) for line in foretype(project, "embed", path, *options)[1].splitlines()]
@@ -168,6 +169,11 @@ def test_similar_caches_a_large_project_without_its_names_and_follows_the_files(
     written = cache.stat().st_mtime_ns
     assert first[0]["file"] == "Copy.java" and b"product" not in cache.read_bytes()
     assert similar() == first and cache.stat().st_mtime_ns == written
+    stored = FORMAT.read(cache)  # as the last release left it, with the states of another network
+    states = np.ones((len(stored.tensors["states"]), 288), np.float16)
+    FORMAT.write(cache, stored.header | {"network": "other"}, stored.tensors | {"states": states})
+    assert similar() == first and FORMAT.read(cache).digest == stored.digest
+    written = cache.stat().st_mtime_ns
     (root / ".gitignore").write_text("Copy.java")
     assert "Copy.java" not in str(similar()) and cache.stat().st_mtime_ns != written
     assert foretype(root, "forget")[0] == 0 and not cache.exists()

@@ -10,8 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.methods import Method, methods_of
-from foretype_models.analysis.states import mean_states
+from foretype_models.analysis.methods import Method, mean_states, methods_of
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights

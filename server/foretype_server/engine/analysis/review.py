@@ -1,6 +1,5 @@
 """The most suspect lines of some files, each judged by the counts of its project."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -38,8 +37,7 @@ def review(weights: AttentiveWeights, changes: Sequence[Change], count: int) -> 
             # The counts cover only a part of a large project, so they move along with the files.
             if root not in projects or (size > MOST_NEARBY_BYTES and key not in projects[root].files):
                 projects[root] = _count_nearby(root, change.file)
-            floor = worst[-1].scored.score if len(worst) == count else -math.inf
-            scored = score_tokens(weights, projects[root], key, Listing(change.text), change.lines, floor)
+            scored = score_tokens(weights, projects[root], key, Listing(change.text), change.lines)
             lines = LINE_END.split(change.text)
             worst += [SuspectLine(change.file, lines[it.line - 1], it) for it in worst_of_each_line(scored)]
             worst = sorted(worst, key=lambda it: -it.scored.score)[:count]

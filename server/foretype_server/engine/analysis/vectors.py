@@ -6,8 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.methods import file_vectors, methods_of
-from foretype_models.analysis.states import mean_states
+from foretype_models.analysis.methods import file_vectors, mean_states, methods_of
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name

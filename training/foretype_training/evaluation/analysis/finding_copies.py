@@ -7,8 +7,7 @@ import numpy as np
 
 from foretype_models.analysis.likeness import MethodIndex, unit
 from foretype_models.analysis.listing import Listing, Member
-from foretype_models.analysis.methods import MOST_TOKENS, anonymised
-from foretype_models.analysis.states import mean_states
+from foretype_models.analysis.methods import MOST_TOKENS, anonymised, mean_states
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread, statements_of

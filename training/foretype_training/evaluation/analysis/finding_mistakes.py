@@ -49,7 +49,8 @@ def mistake_trials(
     for key, (text, mistakes) in seeded.items():
         listing = Listing(text)
         tokens, lines = listing.tokens, listing.lines.tolist()
-        scored = score_tokens(weights, cloze, key, listing, {line for it in mistakes for line in it.hunk})
+        judged = {line for it in mistakes for line in it.hunk}
+        scored = list(score_tokens(weights, cloze, key, listing, judged))
         bits = ngram.bits(tokens).tolist()
         alike = {slot.at: sorted(slot.same_type) for slot in slots_of(listing)}
         scores = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import Listing
-from foretype_models.analysis.surprise import FEATURE_WEIGHTS, find_alternatives, with_continuations
+from foretype_models.analysis.surprise import FEATURE_WEIGHTS, find_alternatives
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 from foretype_training.evaluation.analysis.mistakes import seed_project
@@ -34,7 +34,7 @@ def repair_examples(
             places = [place for place in found if listing.lines[place.at] in mistake.hunk]
             changes = [(place.at, alternative) for place in places for alternative in place.alternatives]
             if (mistake.at, mistake.right) in changes:
-                features = [it.features for it in with_continuations(weights, listing.tokens, places)]
+                features = [it.features for it in places]
                 yield RepairExample(np.concatenate(features), changes.index((mistake.at, mistake.right)))
 
 
