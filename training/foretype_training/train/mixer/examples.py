@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.experts.context import Query
+from foretype_models.experts.context import CompletionContext, Query
+from foretype_models.experts.rules import rules_at
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.features import CandidateFeatures
 from foretype_models.ranking.ranker import MixerRanker
@@ -65,10 +66,24 @@ def examples_of(
         line_end = place.line_end
         if not (context := session.locate(query)):
             continue
-        lengths = [0]
+        wanted = [(token, 0)]
         if is_word(token) and random.random() < (0.5 if is_name(token) else 0.2):
-            lengths.append(1 if random.random() < 0.65 else random.randint(1, len(token)))
-        for length in lengths:
-            if features := session.ranker.features(replace(context, typed=token[:length])):
+            wanted.append((token, _letters_typed(token, random)))
+        if word := _shortcut(context, place):
+            wanted.append((word, _letters_typed(word, random)))
+        for word, length in wanted:
+            if features := session.ranker.features(replace(context, typed=word[:length])):
                 features = replace(features, columns=features.columns.astype(np.float16))
-                yield Example(features, token, length, stage, hole, place.in_import)
+                yield Example(features, word, length, stage, hole, place.in_import)
+
+
+def _letters_typed(word: str, random: Random) -> int:
+    return 1 if random.random() < 0.65 else random.randint(1, len(word))
+
+
+def _shortcut(context: CompletionContext, place: TokenPlace) -> str | None:
+    """A later word that the user may type here instead, such as `HIGH` for `Level.HIGH`, or an override."""
+    starts, tokens = rules_at(context).shortcuts(place.token), (place.token, *place.following)
+    if tokens[:2] == ("@", "Override"):
+        tokens = tokens[2:]
+    return next((word for word in tokens[1:] if starts.get(word) == tokens[0]), None)

@@ -9,6 +9,7 @@ Hole = Literal["file", "method", "line", "line with closers", "token"]
 """How much is missing from the cursor on: the rest of the file, of the method, of the line, or one token."""
 
 _DECLARES_A_TYPE = ("class", "interface", "enum", "record")
+_FOLLOWING = 10
 
 
 class TokenPlace(NamedTuple):
@@ -21,15 +22,18 @@ class TokenPlace(NamedTuple):
     line_end: int
     open_calls: int  # round brackets that are open on its line
     method_end: int  # the offset of the brace that closes the method around it, or else of its line's end
+    following: tuple[str, ...]  # the next few tokens
 
 
 def places_in(text: str) -> list[TokenPlace]:
     tokens, places = list(scan(text)), list[TokenPlace]()
     in_import, line_end, open_calls = False, -1, 0
-    for (token, start, end), method_end in zip(tokens, _method_ends(tokens), strict=True):
+    words = tuple(token for token, _, _ in tokens)
+    for at, ((token, start, end), method_end) in enumerate(zip(tokens, _method_ends(tokens), strict=True), 1):
         if start > line_end:
             line_end, open_calls = end_of_line(text, end), 0
-        places.append(TokenPlace(token, start, end, in_import, line_end, open_calls, method_end or line_end))
+        ends = line_end, open_calls, method_end or line_end
+        places.append(TokenPlace(token, start, end, in_import, *ends, words[at : at + _FOLLOWING]))
         in_import = token in ("import", "package") or (in_import and token != ";")
         open_calls = max(open_calls + (token == "(") - (token == ")"), 0)
     return places
