@@ -93,8 +93,10 @@ public class Judge {
     }
 
     @Override
-    public Void visitAnnotation(AnnotationTree tree, Void unused) {
-      return scan(tree.getAnnotationType(), null);
+    public Void visitMemberReference(MemberReferenceTree tree, Void unused) {
+      var name = tree.getName();
+      print("place", name, end(tree) - name.length(), start(tree), false, "", slot("reference", tree));
+      return super.visitMemberReference(tree, null);
     }
 
     @Override
@@ -137,6 +139,19 @@ public class Judge {
     private String slot(TreePath chain) {
       var tree = chain.getLeaf();
       var parent = chain.getParentPath().getLeaf();
+      for (var value = chain; value.getLeaf() instanceof ExpressionTree; value = value.getParentPath()) {
+        if (value.getParentPath().getLeaf() instanceof AnnotationTree annotation
+            && annotation.getAnnotationType() != value.getLeaf()) {
+          var last = annotation.getArguments().get(annotation.getArguments().size() - 1);
+          // Where an argument starts, either an element's name or the value of `value` may stand.
+          var startsArgument = start(value.getLeaf()) == start(tree);
+          var end = end(last instanceof AssignmentTree it ? it.getExpression() : last);
+          return startsArgument ? "argument\t" + start(tree) + "\t" + end : slot("constant", tree);
+        }
+        if (value.getParentPath().getLeaf() instanceof AnnotationTree) {
+          break;
+        }
+      }
       if (parent instanceof MemberReferenceTree
           || parent instanceof MethodInvocationTree call && call.getMethodSelect() == tree) {
         return slot("expression", parent);

@@ -38,7 +38,7 @@ class Place(NamedTuple):
     qualifier_start: int  # of `a.b` in `a.b.name`
     takes_types: bool  # false after an expression and a dot
     type: str  # the qualified name, if the name is a type's
-    slot: str  # what a probe is put in as: an "expression", a "statement" or a bare "name"
+    slot: str  # what a probe is put in as: expression, statement, name, reference, constant or argument
     slot_start: int
     slot_end: int
 

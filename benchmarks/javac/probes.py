@@ -18,6 +18,7 @@ _FIRST_OVERLOAD = re.compile(r"both method [^(]*\(([^)]*)\)")
 # The beginnings of javac's codes. Any other error, such as a mismatch of types, leaves a name valid.
 _FAULTS = (
     "abstract.cant.be.accessed",
+    "annotation.value.must.be.name.value",
     "cant.access",
     "cant.apply.symbol",
     "cant.deref",
@@ -37,9 +38,15 @@ _FAULTS = (
 _STATIC_FAULTS = ("cant.ref.before", "illegal.static.intf", "non-static.cant.be.ref")
 # By the kind of slot: the text before the probes, before each, and after them.
 _WRAPPERS = {
-    "name": ("", "", ""),
     "expression": ('java.util.Objects.requireNonNull(""', " + ", ")"),
     "statement": ('java.util.Objects.requireNonNull(""', " + ", ");"),
+}
+# In the other slots each form of each name is compiled alone.
+_FORMS_ALONE = {
+    "name": [""],
+    "reference": [""],
+    "constant": ["", ".class"],
+    "argument": ["", ".class", " = 0"],
 }
 
 
@@ -55,19 +62,39 @@ def judge(
 
     None if javac accepts even an undeclared name there, as it does after an error elsewhere.
     """
-    forms = [""] if place.slot == "name" else ["", *[".class"] * place.takes_types, *_CALLS]
-    batches = [[name] for name in names] if place.slot == "name" else [[_UNDECLARED, *names]]
-    verdicts = {}
-    for batch in batches:
-        faults, imports_compile = _compile(compiler, place, dict.fromkeys(batch, forms), imports, removed)
-        # Arguments that fit everything make overloads ambiguous, which hides a static context.
-        calls = {name: exact for name, found in faults.items() if (exact := _exact_calls(found))}
-        for name, found in _compile(compiler, place, calls, imports, removed)[0].items() if calls else ():
-            faults[name] = found if all(it.code.startswith(_STATIC_FAULTS) for it in found) else []
-        for name, found in faults.items():
-            is_package = "".join(_qualifier(place).split()) + name in place.file.packages
-            verdicts[name] = Verdict(None if is_package else _most_telling(found), imports_compile)
-    return verdicts if place.slot == "name" or verdicts.pop(_UNDECLARED).fault else None
+    if place.slot in _FORMS_ALONE:
+        return {name: _judge_alone(compiler, place, name, imports, removed) for name in names}
+    forms = ["", *[".class"] * place.takes_types, *_CALLS]
+    tried = dict.fromkeys([_UNDECLARED, *names], forms)
+    faults, imports_compile = _compile(compiler, place, tried, imports, removed)
+    # Arguments that fit everything make overloads ambiguous, which hides a static context.
+    calls = {name: exact for name, found in faults.items() if (exact := _exact_calls(found))}
+    for name, found in _compile(compiler, place, calls, imports, removed)[0].items() if calls else ():
+        faults[name] = found if all(it.code.startswith(_STATIC_FAULTS) for it in found) else []
+    verdicts = {
+        name: Verdict(_fault_of(place, name, found), imports_compile) for name, found in faults.items()
+    }
+    return verdicts if verdicts.pop(_UNDECLARED).fault else None
+
+
+def _judge_alone(
+    compiler: Compiler, place: Place, name: str, imports: Sequence[str], removed: str
+) -> Verdict:
+    found: list[Diagnostic] = []
+    for form in _FORMS_ALONE[place.slot]:
+        faults, imports_compile = _compile(compiler, place, {name: [form]}, imports, removed)
+        if not faults[name]:
+            return Verdict(None, imports_compile)
+        found += faults[name]
+    return Verdict(_fault_of(place, name, found), imports_compile)
+
+
+def _fault_of(place: Place, name: str, faults: Sequence[Diagnostic]) -> str | None:
+    """The most telling of javac's codes. A package is no fault."""
+    codes = (
+        () if "".join(_qualifier(place).split()) + name in place.file.packages else (it.code for it in faults)
+    )
+    return min(codes, key=lambda it: (it.startswith(("cant.resolve", "doesnt")), "apply" in it), default=None)
 
 
 def _compile(
@@ -77,18 +104,23 @@ def _compile(
     above, below = _around(place)
     above, added = above.replace(removed, "", 1), "".join(imports)
     header_end = next(_PACKAGE.finditer(above)).end()
-    opening, plus, closing = _WRAPPERS[place.slot]
+    opening, plus, closing = _WRAPPERS.get(place.slot, ("", "", ""))
     text, qualifier = above[:header_end] + added + above[header_end:] + opening, _qualifier(place)
     spans: dict[str, list[range]] = {name: [] for name in forms}
     for name in forms:
         for form in forms[name]:
             text += plus + qualifier
-            start = text.rindex(".") if qualifier else len(text)  # javac reports a member at its dot
+            start = text.rfind(".") if qualifier else len(text)  # javac reports a member at its dot
             spans[name].append(range(start, len(text) + len(name)))
             text += name + form
     errors = compiler.errors(place.file, text + closing + below)
     faulty = [it for it in errors if it.code.startswith(_FAULTS)]
     faults = {}
+    if place.slot == "reference":  # one that does not fit is reported at the call that it is passed to
+        faulty = [it for it in errors if it.offset < len(text) and "method reference" in it.message]
+        spans = {name: [range(len(text))] for name in forms}
+    elif varying := [it for it in errors if it.code == "attribute.value.must.be.constant"]:
+        return dict.fromkeys(forms, varying), True  # it is reported at the whole value's operator
     for name in forms:
         found = [next((it for it in faulty if it.offset in span), None) for span in spans[name]]
         faults[name] = list(filter(None, found)) if all(found) else []
@@ -106,11 +138,6 @@ def _exact_calls(faults: Sequence[Diagnostic]) -> list[str]:
         types = [re.sub(r"^[A-Z]\w*(?![\w.])", "Object", it) for it in parameters.split(",") if it]
         calls.append(f"({', '.join(f'({it}) {_ANY}' for it in types)})")
     return calls
-
-
-def _most_telling(faults: Sequence[Diagnostic]) -> str | None:
-    codes = (it.code for it in faults)
-    return min(codes, key=lambda it: (it.startswith(("cant.resolve", "doesnt")), "apply" in it), default=None)
 
 
 def _qualifier(place: Place) -> str:

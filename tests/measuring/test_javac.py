@@ -25,7 +25,12 @@ class Shop {
     names.forEach(name -> name.trim());
     switch (size) { case SMALL: break; }
     int later = 0;
+    names.stream().map(String::strip).map(String::length);
   }
+
+  static final String FIRST = "1";
+  static String edition = "2";
+  @Deprecated(since = FIRST + "") void shut() {}
 }
 
 class Till {
@@ -63,6 +68,9 @@ def verdicts(tmp_path_factory):
         ("StringBuilder();", "Till Size java", "till open Map"),
         ("trim()", "length indexOf valueOf", "size value"),
         ("SMALL: break", "LARGE", "till Till"),
+        ("strip)", "isEmpty valueOf", "concat wait size"),
+        ("FIRST + ", "FIRST Till", "edition shut lost"),
+        ("since =", "since forRemoval", "lost edition"),
         ("Till till", "Size List", "stock Map"),
     ],
 )

@@ -66,9 +66,10 @@ class TypeInference(Calls):
             return self._after_question_or_colon(at)
         if before == ")" and at - 1 in code.opener and self.blocks.role(code.opener[at - 1]) == "group":
             cast = code.type_before(at - 1)
-            if cast and (
+            is_function = (
                 self.arity(at) is not None or code.tokens[code.next_of(("::", ",", ";"), at)] == "::"
-            ):
+            )
+            if cast and is_function and code.tokens[cast[1] - 1] == "(":  # not the last of `(A & B)`
                 return Expectation((self.environment.qualify(cast[0], at),))
             return Expectation((), (cast[0].name.rpartition(".")[2],) if cast else ())
         if at - 1 != opener and before != ",":

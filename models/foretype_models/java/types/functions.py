@@ -115,7 +115,7 @@ class Functions(Expressions):
         bindings = self.members.bindings(method, receiver) | {each.name: UNKNOWN for each in variables}
         if variable := next((each for each in variables if each.name == declared.name), None):
             bound = self.members.qualify(variable.bound, method).name if variable.bound else OBJECT.name
-            return substitute(TypeRef(bound, dimensions=declared.dimensions), bindings)
+            return substitute(TypeRef(bound, (), declared.dimensions, "extends"), bindings)
         return substitute(declared, bindings)
 
     def _reference_receiver(self, colons: int) -> Value | None:
