@@ -8,7 +8,7 @@ import pytest
 from foretype_models.adaptation.learner import Learner
 from foretype_models.adaptation.state import Adaptation
 from foretype_models.experts.context import Query
-from foretype_models.network.lstm import ANCHOR_STRIDE
+from foretype_models.network.chunks import CHUNK, NEARBY
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -72,13 +72,16 @@ def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
 
 def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, learned):
     whole, context, random = java_class("Long", methods=40), predictor.open(), Random(0)
-    anchor_moves = list(scan(whole))[2 * ANCHOR_STRIDE][1]
-    for offset in range(anchor_moves - 40, anchor_moves + 25):
+    chunk_ends = list(scan(whole))[(NEARBY + 1) * CHUNK][1]  # and the earliest nearby one leaves the memory
+    for offset in range(chunk_ends - 40, chunk_ends + 25):
         asked = Query(whole[:offset], offset, "depot/Long.java", learned)
         list(islice(predictor.prepare(context, asked), random.randrange(8)))  # a keystroke cuts it short
         ghost, listed = predictor.inline_completion(context, asked), chances(predictor, asked, context)
         if offset % 4 == 0:
             fresh = predictor.open()
+            for session in (context, fresh):  # until then, each has retrieved what it had time for
+                predictor.catch_up(session, asked)
+            ghost, listed = predictor.inline_completion(context, asked), chances(predictor, asked, context)
             assert_alike(listed, chances(predictor, asked, fresh))
             expected = predictor.inline_completion(fresh, asked)
             assert (ghost and ghost.edits) == (expected and expected.edits)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from foretype_models.baselines.anchor import anchor_of
 from foretype_models.baselines.language_model import END, UNKNOWN_ID, LanguageModel, State
 from foretype_models.baselines.storage import is_papers_model, load_language_model
 from foretype_models.network.interface import Prompt
-from foretype_models.network.lstm import anchor_of
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import NUMBER, PLACEHOLDERS, lex
 from foretype_models.text.spacing import NEW_LINE, gap_between

@@ -7,17 +7,8 @@ import numpy as np
 
 from foretype_models.tensors.arrays import Floats
 
-ANCHOR_STRIDE = 512
 _BLOCK_COLUMNS = 64
 _HALF = np.float32(0.5)
-
-
-def anchor_of(tokens_above: int) -> int:
-    """The token at which a recurrent network starts to read.
-
-    It lies 512 to 1,024 tokens back and moves in strides, so cached states hold for many keystrokes.
-    """
-    return max(tokens_above // ANCHOR_STRIDE - 1, 0) * ANCHOR_STRIDE
 
 
 class Linear:

@@ -11,7 +11,9 @@ from foretype_models.baselines.pointer.module import PointerModule
 from foretype_models.baselines.pointer.objective import Objective
 from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
+from foretype_models.experts.context import Query
 from foretype_models.network.vocabulary import Vocabulary
+from foretype_models.predictor import Predictor
 from foretype_models.tensors.tensor_file import NewerFormatError, TensorFormat
 from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name, lex
 from support.samples import java_class, random_checkpoint
@@ -117,3 +119,12 @@ def test_weights_that_do_not_fit_the_config_are_refused(saved):
     PointerCheckpoint(small.shape, Vocabulary(["one"], []), small.weights).save(saved)
     with pytest.raises(ForetypeError, match="do not fit"):
         PointerCheckpoint.load(saved)
+
+
+def test_it_serves_in_the_networks_place_beside_the_other_experts(saved):
+    predictor, text = Predictor(saved), java_class("Long", 30)[:-3] + " int f(Vault vault) { return vau"
+    session, query = predictor.open(), Query(text, len(text))
+    predictor.catch_up(session, query)
+    assert predictor.complete(session, query, 5).suggestions[0].word == "vault"
+    served = session.ranker.distribution(session.locate(query))
+    assert served.weights.shape == random_checkpoint().shape

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foretype_models.baselines.anchor import anchor_of
 from foretype_models.baselines.language_model import (
     END,
     UNKNOWN_ID,
@@ -17,7 +18,6 @@ from foretype_models.baselines.learned_counts import LearnedCounts
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.pointer.session import StateCache
-from foretype_models.network.lstm import anchor_of
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import FIXED_TOKENS, NAME_CLASS
 

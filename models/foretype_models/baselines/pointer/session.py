@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from foretype_models.baselines.anchor import ANCHOR_STRIDE, anchor_of
 from foretype_models.baselines.pointer.checkpoint import MATCH_DEPTH
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.interface import Prompt
-from foretype_models.network.lstm import ANCHOR_STRIDE, anchor_of
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START
 from foretype_models.text.token_buffer import shared_prefix
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from foretype_models.baselines.pointer.inference import PointerWeights
 
 _TOKENS_AT_A_TIME = 24
-_MOST_TOKENS = 2 * ANCHOR_STRIDE + 64  # with room for the start marker and ghost text
+_MOST_TOKENS = 2 * ANCHOR_STRIDE  # with the start marker
 
 
 class PointerSession:
@@ -25,12 +25,12 @@ class PointerSession:
         self._cache = StateCache(weights)
 
     def prepare(self, prompt: Prompt) -> Generator[None, None, bool]:
-        anchor = anchor_of(prompt.cursor.above)
+        anchor = anchor_of(prompt.cursor.above + len(prompt.generated))
         yield from self._cache.read_gradually(prompt.tokens_from(anchor), anchor == 0)
         return False
 
     def read(self, prompt: Prompt) -> TokenDistribution:
-        anchor = anchor_of(prompt.cursor.above)
+        anchor = anchor_of(prompt.cursor.above + len(prompt.generated))
         self._cache.read(prompt.tokens_from(anchor), anchor == 0)
         return self._cache.distribution()
 
