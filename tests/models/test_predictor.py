@@ -137,7 +137,7 @@ def test_prefix_matches_come_before_humps(predictor):
 
 
 def test_the_project_supplies_its_own_names(predictor, learned):
-    assert "stamp" not in chances(predictor, query(CALL))
+    assert (alone := chances(predictor, query(CALL))) and "stamp" not in alone
     assert next(iter(chances(predictor, query(CALL, knowing(FILES))))) == "stamp"
     assert next(iter(chances(predictor, query(CALL, learned)))) == "stamp"
 
@@ -147,6 +147,7 @@ def test_a_renamed_method_is_not_offered_though_the_copy_has_learned_it(predicto
         {key: FileRecord.of(text.replace("stamp", "frank")) for key, text in FILES.items()}
     )
     for marked in (CALL, CALL.replace("¦", "st¦")):
+        assert "stamp" in chances(predictor, query(marked, learned))
         assert "stamp" not in chances(predictor, query(marked, renamed))
     assert next(iter(chances(predictor, query(CALL, renamed)))) == "frank"
 
@@ -163,8 +164,11 @@ def test_a_forgotten_file_leaves_no_trace(predictor):
 
 
 def test_the_buffer_replaces_its_saved_version(predictor):
-    snapshot = knowing({**FILES, "depot/New.java": "class New { int obsoleteTally; int n = obsoleteTally; }"})
-    assert "obsoleteTally" not in chances(predictor, query("class New { int n = obs¦", snapshot))
+    saved = "class %s { int n = store().%s; }"
+    snapshot = knowing({"New.java": saved % ("New", "zqObsolete"), "Kept.java": saved % ("Kept", "zqKept")})
+    marked = "class New { int n = store().zq¦"
+    assert chances(predictor, query(marked, snapshot, "Other.java")).keys() == {"zqKept", "zqObsolete"}
+    assert chances(predictor, query(marked, snapshot, "New.java")).keys() == {"zqKept"}
 
 
 def test_a_fixed_weight_interpolates_the_two_networks(predictor, learned):

@@ -116,7 +116,7 @@ def test_two_processes_resume_what_one_began(folder, assert_as_one):
     with pytest.raises(KeyboardInterrupt):
         alone(folder, "resumed").fit(interrupt_at(20))
     output, _ = in_two(folder, "resumed")
-    assert "step 10:" not in output
+    assert "step " in output and "step 10:" not in output
     assert_as_one("resumed")
 
 

@@ -73,8 +73,10 @@ def test_a_name_that_is_new_to_the_project_is_not_a_mistake():
 
 def test_any_run_of_tokens_can_be_judged_and_cut_into_methods():
     random, words = Random(0), [*TOKENS, *"<>?:,'\"@", "enum", "->", "new", "/*", "\r"]
-    listings = [Listing(" ".join(random.choices(words, k=random.randrange(120)))) for _ in range(40)]
-    assert all(method.start <= method.end for listing in listings for method in methods_of(listing))
+    runs = [" ".join(random.choices(words, k=random.randrange(120))) for _ in range(40)]
+    listings = [Listing(random.choice(["%s", "class A { void f() { %s } }"]) % it) for it in runs]
+    methods = [method for listing in listings for method in methods_of(listing)]
+    assert methods and all(method.start <= method.end for method in methods)
     scored = [(it, each) for it in listings for each in score_tokens(WEIGHTS, ProjectCloze({}), "", it)]
     assert scored and all(each.token == listing.tokens[each.at] for listing, each in scored)
 

@@ -148,7 +148,8 @@ def test_javadoc_names_the_parameters_that_are_still_to_come(having):
 
 def test_words_that_only_prose_holds_are_no_candidates(predictor):
     text = 'class A { /** hunterTwo */ void f() { // hunterThree\n g("hunterFour"); String ¦'
-    assert not [it for it in features_at(predictor.open(), text, project()).words if "hunter" in it]
+    words = features_at(predictor.open(), text, project()).words
+    assert words and not [it for it in words if "hunter" in it]
 
 
 def test_a_boolean_field_that_starts_with_is_names_its_own_getter(having):

@@ -53,6 +53,7 @@ def test_a_request_retrieves_nothing_and_a_pause_renews_its_answer(snapshot):
 @pytest.mark.parametrize("replacement", [None, FileRecord.of("class Keeper { Vault vault; }")])
 def test_a_file_that_is_gone_or_changed_leaves_the_memory_at_once(snapshot, replacement):
     networks, changed = caught_up(context_in(snapshot)), snapshot.updated({"Keeper.java": replacement})
+    assert "secretName" in copied(networks, context_in(snapshot))
     later = context_in(changed)
     assert "secretName" not in copied(networks, later)
     list(networks.prepare(later))

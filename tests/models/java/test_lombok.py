@@ -48,7 +48,8 @@ def test_builders(source, names, complete):
 def test_no_string_is_stored():
     source = """@Data @Builder(setterPrefix = "hush") @Accessors(prefix = {"hush", ""})
         class A { @Singular("hush") B all; }"""
-    assert "hush" not in json.dumps(to_json(outline(f"import lombok.*; {source}"))).lower()
+    stored = json.dumps(to_json(outline(f"import lombok.*; {source}"))).lower()
+    assert '"all"' in stored and "hush" not in stored
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,8 @@ def test_a_partly_known_type_is_not_exhaustive(semantics_at, text):
 
 
 def test_protected_members_stay_in_their_package_and_family(semantics_at):
-    assert "age" not in semantics_at("class A { void f(app.Dog dog) { dog.¦ } }", PETS).names
+    outside = semantics_at("class A { void f(app.Dog dog) { dog.¦ } }", PETS).names
+    assert "toString" in outside and "age" not in outside
     assert "age" in semantics_at("class A extends app.Dog { void f() { this.¦ } }", PETS).names
 
 

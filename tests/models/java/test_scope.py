@@ -68,7 +68,7 @@ def test_kinds_types_and_origins(semantics_at):
     assert set(expected) <= set(names)
     assert names["text"].symbols[0].type == TypeRef("java.lang.String")
     assert (semantics.enclosing_type, semantics.enclosing_method) == ("A", "f")
-    assert not {"toString", "Base", "String", "Map"} & set(semantics.nearby)
+    assert semantics.nearby and not {"toString", "Base", "String", "Map"} & set(semantics.nearby)
 
 
 @pytest.mark.parametrize("inside", ["static void f() { ¦ }", "static class B { void f() { ¦ } }"])

@@ -175,7 +175,7 @@ def test_similar_caches_a_large_project_without_its_names_and_follows_the_files(
     assert similar() == first and FORMAT.read(cache).digest == stored.digest
     written = cache.stat().st_mtime_ns
     (root / ".gitignore").write_text("Copy.java")
-    assert "Copy.java" not in str(similar()) and cache.stat().st_mtime_ns != written
+    assert (left := similar()) and "Copy.java" not in str(left) and cache.stat().st_mtime_ns != written
     assert foretype(root, "forget")[0] == 0 and not cache.exists()
 
 

@@ -131,7 +131,8 @@ def test_a_repository_stands_alone_under_a_parent_and_is_forgotten_there_too(fol
     file = folder.write("north/C.java", "class C extends Unknown { int n = zq }")
     offered = foretype("complete", file, "--at", "1:37")
     assert "zqNorth" in offered and "zqSouth" not in offered
-    assert "south" not in foretype("similar", folder / "north/A.java", "--at", "1:30", "--json")
+    similar = foretype("similar", folder / "north/A.java", "--at", "1:30", "--json")
+    assert "B.java" in similar and "south" not in similar
     assert f"The state of {folder.root} holds 2 files" in foretype("status", folder / "north")
 
     assert f"from the state of {folder.root}" in foretype("forget", folder / "north")
@@ -156,6 +157,7 @@ def test_the_state_of_a_renamed_folder_is_listed_and_erased(folder, serve, state
     client = serve(folder)
     client.wait_until_idle()
     client.close()
+    assert "ZqMoved" in stored_text(state_folder)
     folder.root.rename(folder.root.with_name("renamed"))
     assert f"{folder.root} (no longer there)" in foretype("status", "--all")
     assert f"Erased what was learned of {folder.root}" in foretype("forget", "--all")

@@ -74,7 +74,7 @@ def test_sources_are_read_in_the_encoding_that_the_build_declares(root, serve):
     file.write_bytes("package shop; class Till { int 总价; int f() { return this.总; } }".encode("gbk"))
     write(root / "pom.xml", pom(""))
     complete, key, use = serve(), "src/main/java/New.java", "int f(Till till) { return till.¦; }"
-    assert "总价" not in complete(key, use)
+    assert {"f", "总价"} & set(complete(key, use)) == {"f"}
     write(root / "pom.xml", pom(properties(project_build_sourceEncoding="GBK")))
     eventually(lambda: "总价" in complete(key, use))
     command = [sys.executable, "-m", "foretype_server", "complete", file, "--at", "1:58"]

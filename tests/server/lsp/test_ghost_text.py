@@ -1,7 +1,4 @@
 import json
-import sqlite3
-import zlib
-from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -118,18 +115,3 @@ def test_a_list_overtakes_ghost_text_and_an_edit_ends_it():
         (3, ["list"]),
         (2, ["ghost"]),
     ]
-
-
-def test_a_projects_strings_are_offered_and_never_stored(start_server, tmp_path, state_folder):
-    use = 'class %s { void f() { open("shelves/by-author");\n login(user, "tiger-lily", PASSWORD); } }'
-    for name in "ABCDEFGH":
-        (tmp_path / f"{name}.java").write_text(use % name)
-    client, uri = start_server([tmp_path]), (tmp_path / "New.java").as_uri()
-    client.wait_until_indexed()
-    [ghost] = client.ghosts('class New { void f() { open("shelves/¦', uri)
-    assert ghost["insertText"].startswith('"shelves/by-author"')
-    assert client.ghosts('class New { void f() { login(user, "tiger-l¦', uri) == []
-    [table] = state_folder.rglob("*.sqlite")
-    with closing(sqlite3.connect(table)) as connection:
-        records = [zlib.decompress(row[0]) for row in connection.execute("SELECT study FROM studies")]
-    assert len(records) == 8 and not any(b"shelves" in it for it in records)

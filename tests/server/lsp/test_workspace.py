@@ -40,13 +40,14 @@ def test_a_plain_client_is_asked_for_nothing_it_lacks(server):
 def test_folders_come_and_go(start_server, shop, tmp_path):
     other = tmp_path / "other"
     other.mkdir()
+    (other / "InvoiceLock.java").write_text("class InvoiceLock {}")
     client = start_server([other], {"learn": False})
     client.notify("workspace/didChangeWorkspaceFolders", event={"added": [folder(shop)], "removed": []})
     client.wait_until_indexed()
     assert "InvoiceLedger" in client.complete(USE, (shop / "Till.java").as_uri())
-    assert "InvoiceLedger" not in client.complete(USE, (other / "Till.java").as_uri())
+    assert client.complete(USE, (other / "Till.java").as_uri()) == ["InvoiceLock"]
     client.notify("workspace/didChangeWorkspaceFolders", event={"added": [], "removed": [folder(shop)]})
-    assert eventually(lambda: client.status()["files"] == 0)
+    assert eventually(lambda: client.status()["files"] == 1)
 
 
 def test_watched_and_saved_files_are_read(start_server, shop):

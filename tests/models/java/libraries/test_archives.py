@@ -197,7 +197,7 @@ def test_reads_the_jdk_without_sources(jdk):
     assert {"ArrayList", "concurrent"} <= set(jdk.children("java.util"))
     assert "JumboEnumSet" not in jdk.children("java.util")
     assert jdk.named("Unsafe") == jdk.named("AbstractStringBuilder") == jdk.named("JavacTool") == ()
-    assert "sun" not in jdk.children("")
+    assert {"java", "sun"} & set(jdk.children("")) == {"java"}
 
 
 def test_reads_what_is_deprecated_abstract_thrown_and_permitted(jar):
@@ -239,7 +239,7 @@ def test_a_module_brings_its_exports_and_those_it_requires_transitively(jdk):
     assert {"java.base", "java.sql"} <= set(jdk.modules())
     assert {"java.sql", "java.util.logging", "org.w3c.dom"} <= set(jdk.exports("java.sql"))
     assert "java.util" not in jdk.exports("java.sql")
-    assert "jdk.internal.misc" not in jdk.exports("java.base")
+    assert {"java.lang", "jdk.internal.misc"} & set(jdk.exports("java.base")) == {"java.lang"}
     assert jdk.exports("nowhere") == ()
 
 
@@ -260,7 +260,7 @@ def test_an_earlier_release_has_the_api_of_its_time(jdk_home, jdk):
     assert "isBlank" in members(eleven, "java.lang.String").keys() - members(eight, "java.lang.String").keys()
     assert (eight.named("Flow"), eleven.named("Flow")) == ((), ("java.util.concurrent.Flow",))
     assert eleven.find("java.lang.Record") is None
-    assert "http" not in eight.children("java.net")
+    assert ["http" in it.children("java.net") for it in (eight, eleven)] == [False, True]
     assert members(eight, "java.lang.Thread")["suspend"].deprecated
     assert members(eight, "java.lang.String")["charAt"] == members(jdk, "java.lang.String")["charAt"]
 
