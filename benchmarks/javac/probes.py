@@ -119,8 +119,9 @@ def _compile(
     if place.slot == "reference":  # one that does not fit is reported at the call that it is passed to
         faulty = [it for it in errors if it.offset < len(text) and "method reference" in it.message]
         spans = {name: [range(len(text))] for name in forms}
-    elif varying := [it for it in errors if it.code == "attribute.value.must.be.constant"]:
-        return dict.fromkeys(forms, varying), True  # it is reported at the whole value's operator
+    varying = [it for it in errors if it.code == "attribute.value.must.be.constant"]
+    if varying and not text.endswith(".class"):  # that only shows that a type resolves
+        return dict.fromkeys(forms, varying), True
     for name in forms:
         found = [next((it for it in faulty if it.offset in span), None) for span in spans[name]]
         faults[name] = list(filter(None, found)) if all(found) else []
