@@ -22,7 +22,7 @@ from pathlib import Path
 
 import numpy as np
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
@@ -32,8 +32,7 @@ from foretype_models.completion.next_edit.rule import NextEdit
 from foretype_models.completion.next_edit.search import next_edit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
-from foretype_models.network.checkpoint import AttentiveCheckpoint
-from foretype_models.network.distribution import TokenDistribution
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
@@ -49,28 +48,21 @@ GHOST_THRESHOLD = 0.55
 class Predictor:
     """Holds the weights, which all documents share. Each document has a session for its caches."""
 
-    def __init__(self, checkpoint: Path = SHIPPED_CHECKPOINT, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
+    def __init__(self, checkpoint: Path = SHIPPED_ATTENTIVE, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
         """`checkpoint` takes the shipped network's place, or is a papers' model, which is served alone."""
         self.mixer = mixer if isinstance(mixer, Mixer) else Mixer.load(mixer)
-        attentive = (
-            AttentiveCheckpoint.load(checkpoint) if AttentiveCheckpoint.format.holds(checkpoint) else None
-        )
-        baseline = _baseline_in(checkpoint)
+        is_attentive = checkpoint == SHIPPED_ATTENTIVE or AttentiveCheckpoint.format.holds(checkpoint)
+        # Only the attentive network has a dynamic copy, which reads its states.
+        self.weights = AttentiveWeights(AttentiveCheckpoint.load(checkpoint)) if is_attentive else None
+        baseline = None if is_attentive else _baseline_in(checkpoint)
         self.uses_the_project = baseline is None
-        # The pointer network, of which a project's dynamic copy is made.
-        self.checkpoint_path = SHIPPED_CHECKPOINT if attentive else checkpoint
-        self.checkpoint = (
-            PointerCheckpoint.empty() if baseline else PointerCheckpoint.load(self.checkpoint_path)
-        )
-        self.digest = self.checkpoint.digest + (attentive.digest if attentive else "")  # of all its networks
-        network: Network[TokenDistribution] = (
-            AttentiveWeights(attentive or AttentiveCheckpoint.load())
-            if baseline or self.checkpoint_path == SHIPPED_CHECKPOINT
-            else PointerWeights(self.checkpoint)
-        )
-        self._open_ranker: Callable[[], Ranker] = (
-            partial(NetworkRanker, baseline) if baseline else partial(MixerRanker, self.mixer, network)
-        )
+        self._open_ranker: Callable[[], Ranker]
+        if baseline:
+            self.digest, self._open_ranker = "", partial(NetworkRanker, baseline)
+        else:
+            network = self.weights or PointerWeights(PointerCheckpoint.load(checkpoint))
+            self.digest = network.checkpoint.digest
+            self._open_ranker = partial(MixerRanker, self.mixer, network)
 
     def open(self) -> DocumentSession:
         """Caches for one file, of 10 to 20 MB. Any session gives the same answers, its own the fastest."""
@@ -135,8 +127,6 @@ class Predictor:
 
 
 def _baseline_in(checkpoint: Path) -> Network[Distribution] | None:
-    if checkpoint == SHIPPED_CHECKPOINT:
-        return None  # an ordinary launch does not pay for the import below
-    from foretype_models.baselines.serving import load_baseline
+    from foretype_models.baselines.serving import load_baseline  # an ordinary launch does not pay for this
 
     return load_baseline(checkpoint)

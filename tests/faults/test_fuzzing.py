@@ -3,7 +3,6 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
@@ -12,19 +11,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype_models.adaptation import state as adaptation
 from foretype_models.baselines.pointer import checkpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import encoding_problem
+from foretype_models.network.dynamic.state import FORMAT, LearnedState
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.text.lexer import lex, scan
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_server.engine.document import Document
 from foretype_server.indexing.record_table import RecordTable
 from foretype_server.lsp.framing import messages
-from support.samples import java_class, random_checkpoint
+from foretype_training.train.dynamic_copies import fine_tune
+from support.samples import java_class, random_attentive_checkpoint, random_checkpoint
 
 EXAMPLES = 100 * int(os.environ.get("FUZZ_FACTOR", "1"))
 fuzz = settings(derandomize=True, deadline=None, database=None, max_examples=EXAMPLES)
@@ -111,15 +112,15 @@ def stored(request, tmp_path_factory):
             checkpoint.PointerCheckpoint.format,
             lambda file: forecast_with(checkpoint.PointerCheckpoint.load(file)),
         )
-    blank = adaptation.Adaptation(STATIC.digest, STATIC)
-    replace(blank, seen_spans=blank.seen_spans.after(blank.seen_spans.spans([RECORD]))).save(path)
+    weights = AttentiveWeights(random_attentive_checkpoint())
+    fine_tune(weights, LearnedState.blank(weights), {"A.java": RECORD}).save(path)
 
     def use(file):
-        loaded = adaptation.Adaptation.load(file, STATIC)
-        assert loaded.tokens_owed([RECORD]) + loaded.tokens_learned >= 0
-        forecast_with(loaded.serving or STATIC)
+        loaded = LearnedState.load(file, weights)
+        more = fine_tune(weights, loaded, {"B.java": FileRecord.of("class B { B zq; }")})
+        assert "zq" in more.copy.index and np.isfinite(more.copy.vectors).all()
 
-    return path, adaptation.FORMAT, use
+    return path, FORMAT, use
 
 
 def forecast_with(network):
@@ -167,7 +168,7 @@ def test_nonsense_with_a_right_checksum_is_refused_or_runs(stored, data):
 @fuzz
 @given(changes=st.lists(st.tuples(st.integers(0, 16_383), st.binary(min_size=1, max_size=4)), max_size=40))
 def test_damaged_records_are_left_out_and_written_anew(tmp_path_factory, changes):
-    sound = Path(__file__).with_name("released_state") / "studies.sqlite"
+    sound = Path(__file__).with_name("released_state") / "1" / "studies.sqlite"
     records, path = RecordTable(sound).load(), tmp_path_factory.getbasetemp() / "studies.sqlite"
     path.write_bytes(spliced(sound.read_bytes(), [(at, len(added), added) for at, added in changes]))
     table = RecordTable(path)

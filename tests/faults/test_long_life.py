@@ -52,7 +52,7 @@ def test_an_idle_server_uses_under_a_hundredth_of_a_core(folder, serve):
 def test_no_process_works_on_for_two_seconds(folder, serve, child_of, work, ending):
     """Seconds of CPU time, since a busy machine stretches those on the clock."""
     slow = "class A { " + "int x = (a); " * 150_000
-    for number in range(8):
+    for number in range(8 if work == "indexer" else 60):
         folder.write(f"Yard{number}.java", slow if work == "indexer" else java_class(f"Yard{number}", 100))
     client = serve(folder)
     child = eventually(lambda: child_of(work, client))

@@ -5,14 +5,14 @@ from statistics import fmean
 
 import pytest
 
-from foretype_models.adaptation.learner import Learner
-from foretype_models.adaptation.state import Adaptation
 from foretype_models.experts.context import Query
 from foretype_models.network.chunks import CHUNK, NEARBY
+from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.lexer import KEYWORDS, OPERATORS, is_word, scan
+from foretype_training.train.dynamic_copies import fine_tune
 from support.samples import java_class
 
 FILES = {f"depot/Depot{number}.java": java_class(f"Depot{number}") for number in range(8)}
@@ -29,9 +29,8 @@ def knowing(files):
 
 
 def taught(predictor, snapshot):
-    learner = Learner(predictor.checkpoint, Adaptation(predictor.checkpoint.digest))
-    list(learner.learn(list(snapshot.records.values())))
-    return snapshot.with_dynamic(learner.adaptation.copy)
+    state = fine_tune(predictor.weights, LearnedState.blank(predictor.weights), snapshot.records)
+    return snapshot.with_dynamic(state.copy)
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.predictor import Predictor
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.workspace import Workspace
 from support.client import eventually
@@ -36,7 +36,7 @@ def open_editor(weights):  # noqa: F811
 
     def start(*folders, learn=False):
         pool = ProjectPool(is_shared=False)
-        editors.append(editor := Editor(PointerCheckpoint.load(weights), weights, learn, lambda: None, pool))
+        editors.append(editor := Editor(Predictor(weights), learn, lambda: None, pool))
         for each in folders:
             editor.add_folder(each.root)
         return editor.indexed()

@@ -7,11 +7,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from foretype_models.adaptation.state import Adaptation
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.network.dynamic.passages import unlearned
+from foretype_models.network.dynamic.state import LearnedState
+from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.state_folder import StateFolder
-from support.samples import random_checkpoint
+from support.samples import random_attentive_checkpoint
 
 
 class Folder:
@@ -30,11 +31,11 @@ class Folder:
         path.write_text(text)
         return path
 
-    def adaptation(self):
-        return Adaptation.load(self.state.network_file, PointerCheckpoint.load(self.weights))
+    def learned(self):
+        return LearnedState.load(self.state.network_file, Predictor(self.weights).weights)
 
     def has_learned(self, text):
-        return not self.adaptation().tokens_owed([FileRecord.of(text)])
+        return not any(unlearned({"": FileRecord.of(text)}, self.learned().passages))
 
     def stored_bytes(self):
         return {path.name: path.read_bytes() for path in self.state.path.iterdir()}
@@ -43,7 +44,7 @@ class Folder:
 @pytest.fixture(scope="session")
 def weights(tmp_path_factory):
     path = tmp_path_factory.mktemp("weights") / "tiny.safetensors"
-    random_checkpoint().save(path)
+    random_attentive_checkpoint().save(path)
     return path
 
 

@@ -63,6 +63,9 @@ def java_class(name, methods=6):
     return "\n".join([*lines, "}", ""])
 
 
+LONG_CLASS = java_class("Yard", methods=160)  # which takes a child process to learn
+
+
 def write_project(folder, files=8):
     folder.mkdir(parents=True)
     for number in range(files):

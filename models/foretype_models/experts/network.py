@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from typing import ClassVar
 
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.lstm import log_softmax
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
@@ -29,7 +27,7 @@ class NetworkExpert(Expert):
         "probability among candidates",
         "in lexicon",
     )
-    context_feature_names: ClassVar[tuple[str, ...]] = (
+    context_feature_names = (
         "name comes",
         "literal comes",
         "name is copied",
@@ -41,33 +39,32 @@ class NetworkExpert(Expert):
         return self.networks.prepare(context)
 
     def propose(self, context: CompletionContext) -> list[str]:
-        distribution = self._distribution(context)
-        return distribution.top(context.typed, _PROPOSALS) if distribution else []
+        return self.networks.static(context).top(context.typed, _PROPOSALS)
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         features = np.zeros((len(candidates), len(self.feature_names)), np.float32)
-        if distribution := self._distribution(context):
-            total, generated, copied = distribution.score_in_parts(candidates)
-            lexicon = distribution.weights.lexicon.index
-            features[:, 0], features[:, 4] = scaled(total), np.exp(total)
-            features[:, 2:4] = (scaled(np.array([generated, copied])) * [*map(is_name, candidates)]).T
-            features[:, 6] = [word in lexicon for word in candidates]
+        distribution = self.networks.static(context)
+        total, generated, copied = distribution.score_in_parts(candidates)
+        lexicon = distribution.weights.lexicon.index
+        features[:, 0], features[:, 4] = scaled(total), np.exp(total)
+        features[:, 2:4] = (scaled(np.array([generated, copied])) * [*map(is_name, candidates)]).T
+        features[:, 6] = [word in lexicon for word in candidates]
         return features
 
     def compare(self, context: CompletionContext, candidates: list[str], features: Floats) -> None:
-        if self._distribution(context):
-            relative = log_softmax(_NATS_A_UNIT * features[:, 0])
-            features[:, 1], features[:, 5] = scaled(relative), np.exp(relative)
+        features[:, 1], features[:, 5] = among_candidates(features[:, 0])
 
     def context_features(self, context: CompletionContext) -> list[float]:
         distribution = self.networks.static(context)
         return [*distribution.summary(), 1, math.log1p(distribution.retrieved) / 6]
 
-    def _distribution(self, context: CompletionContext) -> TokenDistribution | None:
-        """None if a subclass has no prediction to give."""
-        return self.networks.static(context)
-
 
 def scaled(log_probabilities: Floats) -> Floats:
     """Log-probabilities as features, from -1 to 1."""
     return np.maximum(1 + log_probabilities / _NATS_A_UNIT, -1)
+
+
+def among_candidates(scaled_scores: Floats) -> tuple[Floats, Floats]:
+    """Scaled log-probabilities and probabilities, given that one of the candidates comes."""
+    relative = log_softmax(_NATS_A_UNIT * scaled_scores)
+    return scaled(relative), np.exp(relative)

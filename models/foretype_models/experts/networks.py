@@ -19,9 +19,6 @@ class DocumentNetworks:
         """The prediction of the network as it was trained."""
         return context.cached(self._read)
 
-    def best(self, context: CompletionContext) -> TokenDistribution:
-        return self.static(context)
-
     def prepare(self, context: CompletionContext) -> Iterator[None]:
         if (yield from self._session.prepare(self._prompt(context))):
             context.clear_cache()

@@ -2,6 +2,7 @@
 
 from foretype_models.experts.analogy.expert import Analogy
 from foretype_models.experts.comments import Comments
+from foretype_models.experts.dynamic import DynamicExpert
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.network import NetworkExpert
@@ -14,6 +15,7 @@ from foretype_models.experts.usage import Usage
 
 EXPERTS: tuple[type[Expert], ...] = (
     NetworkExpert,
+    DynamicExpert,
     FileNgrams,
     ProjectNgrams,
     Structure,

@@ -33,7 +33,7 @@ class AttentiveWeights(Embeddings):
 
     def __init__(self, checkpoint: AttentiveCheckpoint) -> None:
         super().__init__(checkpoint.vocabulary, checkpoint.weights["table"])
-        self.config, self._arrays = checkpoint.shape, checkpoint.weights
+        self.checkpoint, self.config, self._arrays = checkpoint, checkpoint.shape, checkpoint.weights
         self.forwards, self.backwards = LSTM(self._arrays, "forwards"), LSTM(self._arrays, "backwards")
         self._hidden_projection = Linear(self._arrays["hidden_projection.weight"])
         self._type_projections = [*map(Linear, np.split(self._arrays["type_projection.weight"], 2))]

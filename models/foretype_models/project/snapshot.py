@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.java.syntax.declarations import Library
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.source_set import SourceSet
+from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord
 from foretype_models.project.usage_counts import UsageCounts
@@ -21,7 +20,7 @@ class ProjectSnapshot:
     counts: ProjectCounts = field(default_factory=ProjectCounts)
     usage: UsageCounts = field(default_factory=UsageCounts)
     types: TypeIndex = field(default_factory=TypeIndex)
-    dynamic: PointerWeights | None = None
+    dynamic: DynamicCopy | None = None
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
         """Reads only the files that changed. None forgets a file."""
@@ -42,5 +41,5 @@ class ProjectSnapshot:
     def with_library(self, library: Library, source_sets: Iterable[SourceSet] = ()) -> "ProjectSnapshot":
         return replace(self, types=self.types.with_library(library, source_sets))
 
-    def with_dynamic(self, checkpoint: PointerCheckpoint | None) -> "ProjectSnapshot":
-        return replace(self, dynamic=PointerWeights(checkpoint) if checkpoint else None)
+    def with_dynamic(self, copy: DynamicCopy | None) -> "ProjectSnapshot":
+        return replace(self, dynamic=copy)

@@ -86,7 +86,7 @@ class MixerRanker(Ranker):
         return ranking.given_spacing(context) if ranking and context.query.dynamic_weight is None else ranking
 
     def distribution(self, context: CompletionContext) -> Distribution:
-        return self.networks.best(context)
+        return self.networks.static(context)
 
     def _extractor(self, context: CompletionContext) -> FeatureExtractor:
         return FeatureExtractor(self.mixer.layout, self._experts, context)
@@ -97,9 +97,11 @@ class MixerRanker(Ranker):
             return None
         if weight is None:
             probabilities = self.mixer.probabilities(features)
-        else:  # White et al.'s model: the pointer network and its dynamic copy, at a fixed weight
-            mixed = weight * np.exp(self.networks.best(context).score(features.words))
-            mixed += (1 - weight) * np.exp(self.networks.static(context).score(features.words))
+        else:  # White et al.'s model: the network and its dynamic copy, at a fixed weight
+            static, copy = self.networks.static(context), context.query.snapshot.dynamic
+            mixed = np.exp(static.score(features.words))
+            if copy:
+                mixed += weight * (np.exp(copy.score(static, features.words)) - mixed)
             probabilities = mixed * np.exp(features.match_scores) / max(float(mixed.sum()), 1.0)
         return Ranking(features.words, probabilities, features.kinds, features.match_scores)
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
@@ -18,12 +18,12 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     """Returns the list, or None in a comment or a literal. `line` and `column` count from 1."""
     document = Document(read_file(file))
     offset = offset_in(document, file, line, column)
-    predictor = Predictor(settings.checkpoint or SHIPPED_CHECKPOINT)
+    predictor = Predictor(settings.checkpoint or SHIPPED_ATTENTIVE)
     session = predictor.open()
     session.buffer.update(document.text)
     if session.buffer.cursor(offset) is None:
         return None
-    key, snapshot = stored_snapshot(file.absolute(), predictor.checkpoint)
+    key, snapshot = stored_snapshot(file.absolute(), predictor.weights)
     query = Query(document.text, offset, key, snapshot, settings.dynamic_weight)
     predictor.catch_up(session, query)
     return predictor.complete(session, query, settings.top_k).suggestions

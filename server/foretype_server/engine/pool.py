@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.predictor import Predictor
 from foretype_server.engine.project import Project
 from foretype_server.engine.resources import SharedResources
 
@@ -29,12 +29,10 @@ class ProjectPool:
         self.learns: dict[Project, bool] = {}  # every open project, and whether it may learn
         self._is_shared = is_shared
 
-    def join(
-        self, static: PointerCheckpoint, path: Path, learn: bool, announce: Callable[[], None]
-    ) -> ClientHandle:
-        alike = (it.resources for it in self.clients if it.resources.static.digest == static.digest)
+    def join(self, predictor: Predictor, learn: bool, announce: Callable[[], None]) -> ClientHandle:
+        alike = (it.resources for it in self.clients if it.resources.predictor.digest == predictor.digest)
         client = ClientHandle(
-            next(alike, None) or SharedResources(static, path, self._announce), learn, announce
+            next(alike, None) or SharedResources(predictor, self._announce), learn, announce
         )
         self.clients += (client,)
         return client

@@ -13,13 +13,13 @@ from foretype_server.engine.pool import ProjectPool
 class ProcessState:
     def __init__(self, pool: ProjectPool) -> None:
         self.pool = pool
-        self.by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
+        self._by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
         self.caches: WeakSet[DocumentCaches] = WeakSet()
         self._shipped_digest = ""
 
     def predictor(self, checkpoint: Path | None = None) -> Predictor:
         """Returns the one predictor for these weights. A user's own file is read anew, as it may change."""
-        if checkpoint is None and (shipped := self.by_digest.get(self._shipped_digest)):
+        if checkpoint is None and (shipped := self._by_digest.get(self._shipped_digest)):
             return shipped
         with suppress(OSError):  # loading says what else is wrong
             if checkpoint and checkpoint.exists() and not checkpoint.is_file():
@@ -30,4 +30,4 @@ class ProcessState:
         else:
             loaded = Predictor()
             self._shipped_digest = loaded.digest
-        return self.by_digest.setdefault(loaded.digest, loaded)
+        return self._by_digest.setdefault(loaded.digest, loaded)

@@ -18,7 +18,7 @@ from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import Scan, ScannedFile, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
 from foretype_server.indexing.storage import Storage
-from foretype_server.learning.dynamic_copy import DynamicCopy
+from foretype_server.learning.project_copy import ProjectCopy
 from foretype_server.learning.scheduler import FineTuneScheduler
 from foretype_server.learning.training_set import TrainingSet
 
@@ -34,7 +34,7 @@ class Project:
         self.scheduler = IndexScheduler()
         self._resources = resources
         self._storage = Storage(root, writable=learn)
-        self._copy = DynamicCopy(resources.static, self._storage, self._publisher.publish_dynamic)
+        self._copy = ProjectCopy(resources.predictor.weights, self._storage, self._publisher.publish_dynamic)
         self.fine_tuning = FineTuneScheduler(
             resources.job_runner, self._storage, self._copy, resources.announce
         )
@@ -119,8 +119,8 @@ class Project:
         if work.must_scan or work.touched:
             self._store()
             self._drop_lost_methods()
-        training_set = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
-        self.fine_tuning.submit(self._index.newest_first(training_set))
+        settled, drafts = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
+        self.fine_tuning.submit(self._index.newest_first(settled), drafts)
 
     def _read_disk(self, work: IndexingRound) -> None:
         started = time.thread_time()

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.memory import release_free_memory
@@ -28,7 +28,6 @@ class SnapshotPublisher:
         with self._lock:  # fine-tuning may have published while this was built
             self.snapshot = replace(snapshot, dynamic=self.snapshot.dynamic)
 
-    def publish_dynamic(self, copy: PointerCheckpoint | None) -> None:
-        dynamic = self.snapshot.with_dynamic(copy).dynamic
+    def publish_dynamic(self, copy: DynamicCopy | None) -> None:
         with self._lock:
-            self.snapshot = replace(self.snapshot, dynamic=dynamic)
+            self.snapshot = self.snapshot.with_dynamic(copy)

@@ -3,11 +3,10 @@
 import logging
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.libraries.archives import ArchiveLibrary
 from foretype_models.java.libraries.jdk import installed_jdks, jdk_archives
+from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status
 from foretype_server.indexing.builds.report import BuildReport
@@ -18,10 +17,10 @@ _log = logging.getLogger(__name__)
 
 
 class SharedResources:
-    def __init__(self, static: PointerCheckpoint, static_path: Path, announce: Callable[[], None]) -> None:
-        self.static = static
+    def __init__(self, predictor: Predictor, announce: Callable[[], None]) -> None:
+        self.predictor = predictor
         self.announce = announce  # that the status may have changed
-        self.indexer, self.job_runner = indexing_child(), JobRunner(static, static_path)
+        self.indexer, self.job_runner = indexing_child(), JobRunner(predictor.weights)
         self.outside = ProjectSnapshot()  # for a file in no project: the JDK alone
         self.status = Status(indexing=True)
         self._jdk: ArchiveLibrary | None = None

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.completion.items import Completion
 from foretype_models.completion.next_edit.rule import NextEdit
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
@@ -50,19 +50,19 @@ class Session:
         self._cursor: tuple[Document, int] | None = None  # where the next keystroke is likeliest
         self._is_cursor_new = False
         self._read_settings(options)
-        self._start(*(self._own_weights() or (SHIPPED_CHECKPOINT, self._shared.predictor())))
+        self._start(*(self._own_weights() or (SHIPPED_ATTENTIVE, self._shared.predictor())))
 
     def configure(self, options: object) -> None:
         old = self.settings
         self._read_settings(options)
         if self.settings.learn != old.learn:
             self.workspace.set_learn(self.settings.learn)
-        if (self.settings.checkpoint or SHIPPED_CHECKPOINT) == self._checkpoint:
+        if (self.settings.checkpoint or SHIPPED_ATTENTIVE) == self._checkpoint:
             return
         if own := self._own_weights():
             self._restart(*own)
-        elif self._checkpoint != SHIPPED_CHECKPOINT:
-            self._restart(SHIPPED_CHECKPOINT, self._shared.predictor())
+        elif self._checkpoint != SHIPPED_ATTENTIVE:
+            self._restart(SHIPPED_ATTENTIVE, self._shared.predictor())
 
     def add_folder(self, folder: Path) -> None:
         if folder not in self._folders:
@@ -210,13 +210,7 @@ class Session:
     def _start(self, checkpoint: Path, predictor: Predictor) -> None:
         self._checkpoint, self.predictor = checkpoint, predictor
         self.caches = DocumentCaches(predictor, self._shared.caches)
-        self.workspace = Workspace(
-            predictor.checkpoint,
-            predictor.checkpoint_path,
-            self.settings.learn,
-            self._on_status_change,
-            self._shared.pool,
-        )
+        self.workspace = Workspace(predictor, self.settings.learn, self._on_status_change, self._shared.pool)
 
     def _restart(self, checkpoint: Path, predictor: Predictor) -> None:
         """Switches to other weights. That takes a new workspace, whose dynamic copies grow from them."""

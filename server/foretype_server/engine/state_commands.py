@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from foretype_models.adaptation.state import FORMAT as NETWORK_FORMAT
 from foretype_models.errors import ForetypeError
+from foretype_models.network.dynamic.state import FORMAT as NETWORK_FORMAT
 from foretype_server.indexing.paths import repository_of
 from foretype_server.indexing.record_table import RecordTable
 from foretype_server.indexing.state_folder import StateFolder

@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.builds.build import Build
@@ -34,7 +34,7 @@ def find_root(path: Path) -> Path:
     return next(chain(stored, builds), repository or (path if path.is_dir() else path.parent))
 
 
-def stored_snapshot(file: Path, static: PointerCheckpoint) -> tuple[str, ProjectSnapshot]:
+def stored_snapshot(file: Path, weights: AttentiveWeights | None) -> tuple[str, ProjectSnapshot]:
     """Returns the file's key, and a snapshot of the stored records that still hold and the nearest files."""
     file = real(file)
     root = find_root(file.parent)
@@ -45,7 +45,7 @@ def stored_snapshot(file: Path, static: PointerCheckpoint) -> tuple[str, Project
     found.follow_encodings(build)
     storage = Storage(root, writable=False)
     storage.check()
-    adaptation = storage.changed_adaptation(static)
+    learned = storage.changed_learned(weights)
     records = {
         key: entry.record
         for key, entry in storage.load_entries().items()
@@ -59,7 +59,7 @@ def stored_snapshot(file: Path, static: PointerCheckpoint) -> tuple[str, Project
         if packed := read_now(ReadRequest(path.as_posix(), root / path, generated, encoding=encoding)).packed:
             records[path.as_posix()] = FileRecord.from_bytes(packed)
     snapshot = build.applied_to(ProjectSnapshot()).updated(records)
-    return own_key, snapshot.with_dynamic(adaptation.serving if adaptation else None)
+    return own_key, snapshot.with_dynamic(learned.copy if learned else None)
 
 
 def _was_opened(folder: StateFolder) -> bool:

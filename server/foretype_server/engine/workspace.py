@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.project import Project
@@ -17,12 +17,7 @@ _log = logging.getLogger(__name__)
 
 class Workspace:
     def __init__(
-        self,
-        static: PointerCheckpoint,
-        path: Path,
-        learn: bool,
-        on_change: Callable[[], None],
-        pool: ProjectPool,
+        self, predictor: Predictor, learn: bool, on_change: Callable[[], None], pool: ProjectPool
     ) -> None:
         """`on_change` is called, from any thread, when the status changes. `pool` holds other editors."""
         self._on_change = on_change
@@ -32,7 +27,7 @@ class Workspace:
         self._latest: tuple[Path, list[tuple[Project, str]]] | None = None
         self._pool = pool
         with self._announcing:  # another thread may announce at once
-            self._client = self._pool.join(static, path, learn, self._announce)
+            self._client = self._pool.join(predictor, learn, self._announce)
 
     @property
     def is_held_back(self) -> bool:

@@ -106,9 +106,9 @@ class FileIndex:
                 changes[key] = entry.record
         return changes
 
-    def newest_first(self, records: Mapping[str, FileRecord]) -> list[FileRecord]:
+    def newest_first(self, records: Mapping[str, FileRecord]) -> dict[str, FileRecord]:
         changed = {key: entry.stamp.changed for key, entry in self._reported.items()}
-        return [records[key] for key in sorted(records, key=lambda key: (-changed.get(key, 0), key))]
+        return {key: records[key] for key in sorted(records, key=lambda key: (-changed.get(key, 0), key))}
 
     def _read(self, requests: list[ReadRequest], inline: set[str]) -> Iterator[tuple[str, ReadResult]]:
         """Reads small edited files here: completing parses them anyway, and a process costs more to start."""

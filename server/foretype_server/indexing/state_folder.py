@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from foretype_models.adaptation.state import FORMAT as NETWORK_FORMAT
+from foretype_models.network.dynamic.state import FORMAT as NETWORK_FORMAT
 from foretype_models.project.record import RECORD_VERSION
 from foretype_models.tensors.tensor_file import write_atomically
 from foretype_server.indexing.state_home import state_home

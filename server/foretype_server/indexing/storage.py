@@ -11,9 +11,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from foretype_models.adaptation.state import Adaptation
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
+from foretype_models.network.dynamic.state import LearnedState
+from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.tensor_file import NewerFormatError
 from foretype_server.indexing.method_cache import remove_unless_within
 from foretype_server.indexing.record_table import IndexEntry, RecordTable
@@ -92,23 +92,23 @@ class Storage:
             for part in list(self._unwritten):
                 self._save(part, None)
 
-    def changed_adaptation(self, static: PointerCheckpoint) -> Adaptation | None:
+    def changed_learned(self, weights: AttentiveWeights | None) -> LearnedState | None:
         """Returns the stored copy, unless it is damaged or this process has already read or written it."""
         stamp = self._network_stamp()
         if self._refusal or self.erased or stamp in (None, self._network_seen):
             return None
         self._network_seen = stamp
         try:
-            return Adaptation.load(self.folder.network_file, static)
+            return LearnedState.load(self.folder.network_file, weights)
         except NewerFormatError:
             self._yield_to_newer()
         except ForetypeError:
             pass
         return None
 
-    def save_adaptation(self, adaptation: Adaptation) -> None:
+    def save_learned(self, state: LearnedState) -> None:
         def save() -> None:
-            adaptation.save(self.folder.network_file)
+            state.save(self.folder.network_file)
             self._network_seen = self._network_stamp()
 
         self._save("network", save)

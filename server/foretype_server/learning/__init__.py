@@ -1,1 +1,1 @@
-"""Decides when a project's dynamic copy is fine-tuned, and runs that in a child process."""
+"""Decides when a project's dynamic copy learns, and runs that in the background."""

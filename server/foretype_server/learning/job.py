@@ -1,30 +1,29 @@
-"""Runs training jobs in a child process, one gradient step at a time. Only that process imports torch."""
+"""Runs the learner while the user rests: a large job in a child process, a small one in this one."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Generator, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
-from foretype_models.adaptation.state import Adaptation, Progress
-from foretype_models.adaptation.torch_install import add_torch_to_path, install_torch
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-from foretype_models.java.syntax.declarations import Outline
-from foretype_models.project.record import FileRecord
+from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.dynamic.learner import Progress, learn
+from foretype_models.network.dynamic.passages import Unlearned
+from foretype_models.network.dynamic.state import LearnedState
+from foretype_models.network.inference import AttentiveWeights
 from foretype_server.indexing.child import Child
 
+SMALL_JOB = 2000  # tokens, which cost less than starting a process
 _QUIET_SECONDS = 1.0
-# glibc keeps each step's buffers for the next, except the largest, which would leave holes in the heap.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(4 << 20), "MALLOC_TRIM_THRESHOLD_": str(96 << 20)}
 
 
 class JobRunner:
-    """Fine-tunes copies of one static network. All projects that use the network share it."""
+    """All projects that use one static network share it."""
 
-    def __init__(self, static: PointerCheckpoint, static_path: Path) -> None:
-        self.static, self.static_path = static, static_path
-        self.child = Child("learner", idle_seconds=6, cpu_seconds=600, environment=_KEEP_MEMORY)
+    def __init__(self, weights: AttentiveWeights | None) -> None:
+        """A network without `weights` of this kind has no dynamic copy."""
+        self.weights = weights
+        self.child = Child("learner", idle_seconds=1, cpu_seconds=600)
         self._quiet_at = 0.0
+        self._latest: tuple[object, Progress] = None, Progress(0)  # the last small job, and its result
 
     def note_typing(self) -> None:
         self._quiet_at = time.monotonic() + _QUIET_SECONDS
@@ -32,21 +31,29 @@ class JobRunner:
     def seconds_until_quiet(self) -> float:
         return max(self._quiet_at - time.monotonic(), 0)
 
-    def run(self, adaptation: Adaptation, records: Sequence[FileRecord]) -> Iterator[Progress]:
-        """Yields after each gradient step. The caller pauses the job by not asking for the next."""
-        install_torch()
-        tokens_only = [replace(record, outline=Outline(), packed_uses=b"") for record in records]
-        inherited, adaptation = adaptation.inherited, replace(adaptation, inherited=None)
-        steps = self.child.iterate(partial(_start_job, self.static, adaptation, tokens_only))
-        yield Progress(0, 1)
-        for step in steps:
-            yield replace(step, snapshot=step.snapshot and replace(step.snapshot, inherited=inherited))
+    def run(self, state: LearnedState, parts: Sequence[Unlearned]) -> Generator[Progress, None, None]:
+        """Yields after each short stretch of work. The caller pauses the job by not asking for the next."""
+        assert self.weights
+        job, (latest_job, result) = (state, [it.passages.tobytes() for it in parts]), self._latest
+        if job == latest_job:  # as when a draft is saved
+            yield result
+        elif is_small(parts):
+            for step in learn(self.weights, state, parts):
+                if step.state:
+                    self._latest = job, step
+                yield step
+        else:
+            with self.child.turn():
+                steps = self.child.iterate(partial(_learn_in_child, self.weights.checkpoint, state, parts))
+                yield Progress(0)
+                yield from steps
 
 
-def _start_job(
-    static: PointerCheckpoint, adaptation: Adaptation, records: Sequence[FileRecord]
+def is_small(parts: Sequence[Unlearned]) -> bool:
+    return sum(it.size for it in parts) <= SMALL_JOB
+
+
+def _learn_in_child(
+    checkpoint: AttentiveCheckpoint, state: LearnedState, parts: Sequence[Unlearned]
 ) -> Iterator[Progress]:
-    add_torch_to_path()
-    from foretype_models.adaptation.learner import Learner
-
-    return Learner(static, adaptation).learn(records)
+    return learn(AttentiveWeights(checkpoint), state, parts)

@@ -1,61 +1,59 @@
-"""Decides when one project's dynamic copy is fine-tuned, and drives the jobs from a thread of its own."""
+"""Decides when one project's dynamic copy learns, and drives the jobs from a thread of its own.
+
+Settled text is learned for good. Drafts are learned on top of that, in memory, and anew whenever they change,
+so a statement counts as soon as it is finished and a corrected one leaves no trace.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from enum import Flag, auto
 
-from foretype_models.adaptation.torch_install import TorchUnavailableError
+from foretype_models.network.dynamic.learner import Progress
+from foretype_models.network.dynamic.passages import Unlearned, unlearned, within_limit
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing.child import ChildError
+from foretype_server.indexing.memory import release_free_memory
 from foretype_server.indexing.storage import Storage
-from foretype_server.learning.budget import Budget
-from foretype_server.learning.dynamic_copy import DynamicCopy
-from foretype_server.learning.job import JobRunner
+from foretype_server.learning.fetched_torch import start_removal
+from foretype_server.learning.job import JobRunner, is_small
+from foretype_server.learning.project_copy import ProjectCopy
 
 MOST_RESTARTS = 3
 _POLL_SECONDS = 1.0  # between looks at the state folder, for an erasure or another editor's snapshot
-_CHEAP_TO_REDO = 10_000  # tokens of an unfinished round
-_WITHOUT_TORCH = (
-    "So the network is not fine-tuned on your project, and ranks a little worse. "
-    "All else works, and your project's names are still offered."
-)
+Files = Mapping[str, FileRecord]
 
 _log = logging.getLogger(__name__)
 
 
 class State(Flag):
-    """A save goes IDLE, PENDING, TRAINING and IDLE again."""
+    """An edit goes IDLE, PENDING, TRAINING and IDLE again."""
 
     PAUSED = auto()  # learning is switched off
     RESUMING = auto()  # it was just switched on
-    IDLE = auto()  # the training set is learned
-    PENDING = auto()  # the training set has changed
+    IDLE = auto()  # the files are learned
+    PENDING = auto()  # they have changed, or another editor is learning them
     TRAINING = auto()
-    DEFERRED = auto()  # the job is not worth its cost yet
-    BLOCKED = auto()  # another editor is training this project
     STOPPED = auto()  # by an erasure or repeated failures, until learning is switched off and on
     CLOSED = auto()
 
-    RUNNING = IDLE | PENDING | TRAINING | DEFERRED | BLOCKED
+    RUNNING = IDLE | PENDING | TRAINING
     ACTIVE = RUNNING | RESUMING
 
 
 class FineTuneScheduler:
     def __init__(
-        self, runner: JobRunner, storage: Storage, copy: DynamicCopy, announce: Callable[[], None]
+        self, runner: JobRunner, storage: Storage, copy: ProjectCopy, announce: Callable[[], None]
     ) -> None:
         """`announce` is called when the status may have changed."""
         self.progress: float | None = None
         self.problem: str | None = None
         self._runner, self._storage, self._copy, self._announce = runner, storage, copy, announce
         self._state = State.IDLE if storage.writable else State.PAUSED
-        self._training_set: Sequence[FileRecord] | None = None  # until the files are indexed
+        self._files: tuple[Files, Files] | None = None  # settled ones and drafts, once they are indexed
         self._learned: set[FileRecord] = set()
-        self._pruned_for: Sequence[FileRecord] | None = None
-        self._budget, self._owed = Budget(), 0  # tokens, over all passes
         self._failures = 0
         self._moving, self._wake = threading.Lock(), threading.Event()
 
@@ -65,17 +63,17 @@ class FineTuneScheduler:
 
     @property
     def busy(self) -> bool:
-        return self._state in State.ACTIVE & ~(State.IDLE | State.DEFERRED)
+        return self._state in State.ACTIVE & ~State.IDLE
 
     def start(self) -> None:
         """Publishes the stored copy, and then starts the thread."""
         self._follow_storage()
         threading.Thread(target=self._run, name="fine-tuning", daemon=True).start()
 
-    def submit(self, training_set: Sequence[FileRecord]) -> None:
-        """Replaces the files to learn, which come most important first."""
-        if self._training_set is None or set(training_set) != set(self._training_set):
-            self._training_set = training_set
+    def submit(self, settled: Files, drafts: Files) -> None:
+        """Replaces the files to learn. The settled ones come most important first."""
+        if (settled, drafts) != self._files:
+            self._files = settled, drafts
             self._move(State.RUNNING, State.PENDING)
             self._wake.set()
 
@@ -110,13 +108,17 @@ class FineTuneScheduler:
             self._wake.clear()
             try:
                 self._follow_storage()
-                self._prune_while_stopped()
-                self._catch_up()
-            except TorchUnavailableError as error:
-                self._move(State.ACTIVE, State.STOPPED)
-                self.problem = f"{error}. {_WITHOUT_TORCH}"
+                if self._move(State.PENDING, State.TRAINING):
+                    is_done = not self._files or self._catch_up(*self._files)
+                    self._move(State.TRAINING, State.IDLE if is_done else State.PENDING)
+                    release_free_memory()
+                if not self.active:
+                    self._copy.serve(self._copy.state.copy)  # without the drafts, which it no longer follows
+                if self._state is State.STOPPED and self._files:
+                    self._copy.drop_lost_names(self._files[0].values())
             except Exception as error:
                 self._note_failure(error)
+            self.progress = None
             self._announce()
             self._wake.wait(_POLL_SECONDS)
 
@@ -129,7 +131,6 @@ class FineTuneScheduler:
             if self._storage.erased:
                 self._storage.start_afresh()
             self._learned, self._failures, self.problem = set(), 0, None
-            self._budget = Budget()
             self._move(State.RESUMING, State.PENDING)
 
     def _notice_erasure(self) -> None:
@@ -137,67 +138,50 @@ class FineTuneScheduler:
         if self._storage.erased:
             self._move(State.RUNNING, State.STOPPED)
 
-    def _prune_while_stopped(self) -> None:
-        """Drops the names of files that are gone, which needs no learner."""
-        records = self._training_set
-        if self._state is State.STOPPED and records is not None and records is not self._pruned_for:
-            self._pruned_for = records
-            self._copy.update(self._copy.adaptation, records)
-
-    def _catch_up(self) -> None:
-        """Trains on what is new in the training set, under the lock that keeps other editors from it."""
-        if self._state is State.DEFERRED and self._budget.allows(self._owed):
-            self._move(State.DEFERRED, State.PENDING)
-        was_blocked = self._state is State.BLOCKED
-        if not self._move(State.PENDING | State.BLOCKED, State.TRAINING):
-            return
-        training_set = self._training_set or ()
-        if self._training_set is not None and not was_blocked:
-            self._copy.update(self._copy.adaptation, self._training_set)
-            self._owed = self._tokens_owed(training_set)
-            if self._owed and not self._budget.allows(self._owed):
-                self._move(State.TRAINING, State.DEFERRED)
-                return
-        if self._owed or self._may_drop_inherited(training_set):
-            with self._runner.child.turn(), self._storage.learner_lock() as has_lock:
-                if not has_lock:
-                    self._move(State.TRAINING, State.BLOCKED)
-                    return
-                self._follow_storage()  # another editor may have just finished
-                if self._tokens_owed(training_set) and not self._train(training_set):
-                    return
-                if self._may_drop_inherited(training_set) and self.active:
-                    own = replace(self._copy.adaptation, inherited=None, tokens_to_relearn=0)
-                    self._copy.update(own, training_set)
-        self._learned, self._failures, self.progress = set(training_set), 0, None
-        self._move(State.TRAINING, State.IDLE)
-
-    def _tokens_owed(self, training_set: Sequence[FileRecord]) -> int:
-        changed = [record for record in training_set if record not in self._learned]
-        return self._copy.adaptation.tokens_owed(changed)
-
-    def _may_drop_inherited(self, training_set: Sequence[FileRecord]) -> bool:
-        adaptation = self._copy.adaptation
-        return bool(training_set and adaptation.inherited and adaptation.copy)
-
-    def _train(self, training_set: Sequence[FileRecord]) -> bool:
-        """Runs one job, and says whether it ran to its end."""
-        published = 0
-        if not self._wait_for_quiet():
+    def _catch_up(self, settled: Files, drafts: Files) -> bool:
+        """Learns what is new in the files, and says whether it got to the end."""
+        start_removal()
+        self._copy.drop_lost_names(settled.values())
+        if not self._runner.weights:
+            return True
+        if not self._learn_for_good(settled):
             return False
-        for step in self._runner.run(self._copy.adaptation, training_set):
-            if step.snapshot and self._state in State.RUNNING:
-                self._copy.update(step.snapshot, self._training_set or ())
-                published = step.done
-                if self._budget.waits_for_power(step.total - step.done):
-                    self._move(State.TRAINING, State.PENDING)
-            self.progress = step.done / max(step.total, 1)
-            self._announce()
-            is_outdated = self._state is State.PENDING and step.done - published < _CHEAP_TO_REDO
-            if is_outdated or not self._wait_for_quiet():
-                return False
-        self._budget.spend(self._owed)
+        state = self._copy.state
+        if is_small(parts := list(unlearned(drafts, state.passages))):
+            for step in self._steps(parts, lambda: self._state is State.TRAINING):
+                state = step.state or state
+        if self._state is State.TRAINING:
+            self._copy.serve(state.copy)
+        self._failures = 0
         return True
+
+    def _learn_for_good(self, settled: Files) -> bool:
+        files = within_limit(settled)
+        changed = {key: it for key, it in files.items() if it not in self._learned}
+        if any(unlearned(changed, self._copy.state.passages)):
+            with self._storage.learner_lock() as has_lock:
+                if not has_lock:
+                    return False
+                self._follow_storage()  # another editor may have just finished
+                parts = list(unlearned(changed, self._copy.state.passages))
+                for step in self._steps(parts, lambda: bool(self._files and self._files[0] == settled)):
+                    if step.state:
+                        self._copy.store(step.state.bounded(files.values()))
+                    self.progress = step.share
+                    self._announce()
+                if parts and self.progress != 1:
+                    return False
+        self._learned = set(files.values())
+        return True
+
+    def _steps(self, parts: Sequence[Unlearned], is_wanted: Callable[[], bool]) -> Iterator[Progress]:
+        """Runs a job between keystrokes, for as long as learning is on and its text is still wanted."""
+        if parts and self._wait_for_quiet() and is_wanted():
+            with closing(self._runner.run(self._copy.state, parts)) as steps:
+                for step in steps:
+                    if not (self._wait_for_quiet() and is_wanted()):
+                        return
+                    yield step
 
     def _wait_for_quiet(self) -> bool:
         """Sleeps while the user types, and says whether the job may go on."""
@@ -215,7 +199,4 @@ class FineTuneScheduler:
         self._move(State.TRAINING, State.PENDING)
         if self._failures > MOST_RESTARTS:
             self._move(State.ACTIVE, State.STOPPED)
-            self.problem = (
-                f"Learning has stopped: the learner of {self._runner.static_path.name} failed "
-                f"{self._failures} times ({error})."
-            )
+            self.problem = f"Learning has stopped: the learner failed {self._failures} times ({error})."

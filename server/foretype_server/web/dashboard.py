@@ -77,8 +77,7 @@ class Dashboard:
             project = next((it for it in shared.pool.learns if str(it.root) == root), None)
             if project is None:
                 raise HTTPException(404, "No editor has that project open just now.")
-            static = shared.pool.holders(project)[0].resources.static
-            predictor, snapshot = shared.by_digest[static.digest], project.snapshot
+            predictor, snapshot = shared.pool.holders(project)[0].resources.predictor, project.snapshot
         found = predictor.explain(Query(before + after, len(before), "", snapshot), _LISTED)
         items = [
             {"word": it.word, "detail": it.detail, "probability": it.confidence, "shares": shares.tolist()}

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from foretype_models.adaptation.torch_install import TorchUnavailableError
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_server.engine.analysis.neighbours import similar_methods
+from foretype_server.indexing.child import ChildError
 from support.client import FORETYPE, eventually
 from support.samples import java_class
 
@@ -22,7 +22,6 @@ def foretype(*arguments):
 
 
 def write_twice(folder, prefix, name):
-    """A name gets a row of the network once two files use it."""
     return [folder.write(f"{prefix}{it}.java", CLASS % (it, name, name)) for it in "AB"]
 
 
@@ -44,7 +43,7 @@ def test_ignored_and_deleted_files_take_their_names_out_of_the_stored_network(fo
     _, deleted, last = (write_twice(folder, f"{name}/", name) for name in names)
     client = serve(folder)
     client.wait_until_idle()
-    assert set(names) <= set(folder.adaptation().copy.vocabulary.names)
+    assert set(names) <= set(folder.learned().copy.names)
     report(client, folder.write(".gitignore", "zqIgnored/"))
     assert [name for name in names if name in stored_text(state_folder)] == ["zqDeleted", "zqLast"]
     for path in deleted:
@@ -56,25 +55,25 @@ def test_ignored_and_deleted_files_take_their_names_out_of_the_stored_network(fo
     for path in last:
         path.unlink()
     serve(folder).wait_until_idle()
-    assert "zqLast" not in stored_text(state_folder) and folder.adaptation().tokens_learned
+    assert "zqLast" not in stored_text(state_folder) and folder.learned().tokens_learned
 
 
 def test_names_leave_the_stored_network_after_learning_has_stopped(
     folder, open_editor, state_folder, monkeypatch
 ):
-    def without_torch(*_):
-        raise TorchUnavailableError("There is no PyTorch")
+    def failing(*_):
+        raise ChildError("it was killed")
 
     deleted = write_twice(folder, "", "zqDeleted")
     editor = open_editor(folder, learn=True).idle()
-    monkeypatch.setattr("foretype_server.learning.job.JobRunner.run", without_torch)
+    monkeypatch.setattr("foretype_server.learning.job.JobRunner.run", failing)
     editor.files_changed([folder.write("Yard.java", java_class("Yard"))])
     eventually(lambda: editor.status().problem)
-    assert "zqDeleted" in folder.adaptation().copy.vocabulary.names
+    assert "zqDeleted" in folder.learned().copy.names
     for path in deleted:
         path.unlink()
     editor.files_changed(deleted)
-    eventually(lambda: "zqDeleted" not in folder.adaptation().copy.vocabulary.names)
+    eventually(lambda: "zqDeleted" not in folder.learned().copy.names)
 
 
 def test_literals_are_neither_stored_nor_offered_in_another_file(folder, start_server, state_folder):

@@ -11,15 +11,15 @@ from contextlib import closing
 import psutil
 import pytest
 
-from foretype_models.adaptation.state import FORMAT
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.network.dynamic.state import FORMAT
+from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_server.engine import state_commands, stored_state
 from foretype_server.indexing import record_table, state_folder
 from foretype_server.indexing.record_table import RecordTable
 from support.client import FORETYPE, eventually
-from support.samples import java_class, random_checkpoint
+from support.samples import LONG_CLASS, java_class, random_attentive_checkpoint
 
 VAULT = '''class Vault { // hunter2comment
   /** hunter2doc */ @Named("hunter2annotation") static final String KEY = "hunter2string";
@@ -107,7 +107,7 @@ def test_a_kill_loses_no_snapshot_and_the_tally_adds_up(learned, serve):
             time.sleep(0.02)
         client.process.kill()
         client.process.wait()
-        assert learned.adaptation().tokens_learned >= max(status["tokensLearned"], TOKENS)
+        assert learned.learned().tokens_learned >= max(status["tokensLearned"], TOKENS)
 
     (draft := learned.state.path / "network.safetensors.x.draft").write_bytes(b"half")
     client = serve(learned)
@@ -129,8 +129,7 @@ def test_a_writer_killed_within_a_transaction_spoils_nothing(learned, open_edito
 
 
 def test_of_two_editors_one_learns_and_the_other_follows_and_takes_over(folder, serve, child_of):
-    for key, text in SOURCES.items():
-        folder.write(key, text)
+    tokens = len(FileRecord.of(folder.write("Yard.java", LONG_CLASS).read_text()).numbers)
     first = serve(folder)
     learner = eventually(lambda: child_of("learner", first))
     learner.suspend()
@@ -143,8 +142,8 @@ def test_of_two_editors_one_learns_and_the_other_follows_and_takes_over(folder, 
     finally:
         learner.resume()
     second.wait_until_idle()
-    assert second.status()["tokensLearned"] == folder.adaptation().tokens_learned == TOKENS
-    eventually(lambda: onlooker.status()["tokensLearned"] == TOKENS)
+    assert second.status()["tokensLearned"] == folder.learned().tokens_learned == tokens
+    eventually(lambda: onlooker.status()["tokensLearned"] == tokens)
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs a limit on another process's files")
@@ -167,7 +166,7 @@ def test_a_full_disk_spoils_nothing_and_what_was_learned_meanwhile_is_stored_lat
     tally = client.status()["tokensLearned"]
     if then == "exit":
         client.close()
-    eventually(lambda: learned.adaptation().tokens_learned == tally)
+    eventually(lambda: learned.learned().tokens_learned == tally)
     assert "Dock.java" in RecordTable(learned.state.records_file).load()
 
 
@@ -185,7 +184,7 @@ def test_damaged_state_is_rebuilt(learned, open_editor):
         (learned.state.path / name).write_bytes(data[: len(data) // 2][::-1])
     assert "unknown" in state_commands.describe(learned.root)
     assert open_editor(learned, learn=True).idle().status().problem is None
-    assert learned.adaptation().tokens_learned == TOKENS and learned.state.manifest()
+    assert learned.learned().tokens_learned == TOKENS and learned.state.manifest()
     assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
 
@@ -211,7 +210,7 @@ def test_a_newer_releases_state_is_left_untouched(learned, open_editor, part):
 
 def test_new_weights_keep_the_records_and_the_tally_and_relearn(learned, serve, tmp_path):
     learned.weights = tmp_path / "newer.safetensors"
-    random_checkpoint(seed=1).save(learned.weights)
+    random_attentive_checkpoint(seed=1).save(learned.weights)
     records = learned.state.records_file.read_bytes()
     client = serve(learned, checkpoint=str(learned.weights))
     client.wait_until_idle()
@@ -255,7 +254,7 @@ def test_status_shows_and_forget_erases_while_a_server_runs(learned, serve):
 
 def test_forgetting_in_the_midst_of_learning_drops_the_copy_for_good(learned, open_editor, child_of):
     eventually(lambda: not child_of("learner"))
-    learned.write("Dock.java", java_class("Dock"))
+    learned.write("Dock.java", java_class("Dock", methods=160))
     editor = open_editor(learned, learn=True)
     eventually(lambda: child_of("learner"))
     editor.forget()
@@ -292,7 +291,7 @@ def test_a_project_over_its_bound_is_stored_in_part_and_served_whole(folder, ope
 
 def test_stored_snapshot_follows_files_that_have_gone_or_changed(learned):
     def stored():
-        return stored_state.stored_snapshot(learned / "sub/New.java", PointerCheckpoint.load(learned.weights))
+        return stored_state.stored_snapshot(learned / "sub/New.java", Predictor(learned.weights).weights)
 
     before = learned.stored_bytes()
     (learned / "Yard.java").touch()

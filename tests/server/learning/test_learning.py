@@ -7,9 +7,8 @@ import pytest
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing import buffers
 from foretype_server.indexing.buffers import Buffers
-from foretype_server.learning import budget
-from support.client import FULL_CAPABILITIES, Client, eventually
-from support.samples import java_class
+from support.client import FULL_CAPABILITIES, eventually
+from support.samples import LONG_CLASS, java_class, random_checkpoint
 
 
 def size(text):
@@ -21,13 +20,13 @@ def adding(statement):
 
 
 def test_learns_in_a_child_of_low_priority_with_progress_and_ends(folder, serve, child_of):
-    folder.write("Yard.java", java_class("Yard"))
+    folder.write("Yard.java", LONG_CLASS)
     client = serve(folder, FULL_CAPABILITIES)
     learner = eventually(lambda: child_of("learner", client))
     assert "Dispatcher" in client.complete("class A { Dispa¦ }", (folder / "A.java").as_uri())
     client.wait_until_idle()
 
-    assert client.status()["tokensLearned"] == size(java_class("Yard"))
+    assert client.status()["tokensLearned"] == size(LONG_CLASS)
     low = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None)
     assert learner.nice() == low if low else learner.nice() >= 10
     assert learner.environ()["OMP_NUM_THREADS"] == "1"
@@ -41,7 +40,7 @@ def test_learns_in_a_child_of_low_priority_with_progress_and_ends(folder, serve,
 def test_yields_to_typing(folder, open_editor, monkeypatch):
     monkeypatch.setattr("foretype_server.learning.job._QUIET_SECONDS", 3.0)
     for number in range(20):
-        folder.write(f"Yard{number}.java", java_class(f"Yard{number}"))
+        folder.write(f"Yard{number}.java", java_class(f"Yard{number}", methods=40))
     editor = open_editor(folder, learn=True)
     eventually(lambda: editor.status().progress is not None)
     seen = set()
@@ -54,7 +53,7 @@ def test_yields_to_typing(folder, open_editor, monkeypatch):
 
 
 def test_a_completion_does_not_wait_for_a_stuck_child(folder, serve, child_of):
-    folder.write("Yard.java", java_class("Yard"))
+    folder.write("Yard.java", LONG_CLASS)
     client = serve(folder)
     for role, state in (("indexer", "indexing"), ("learner", "learning")):
         child = eventually(lambda role=role: child_of(role, client))
@@ -116,13 +115,13 @@ def test_a_save_is_trusted_until_the_editor_is_seen_to_save_while_typing():
 
 @pytest.mark.parametrize("role", ["indexer", "learner"])
 def test_a_killed_child_is_restarted(folder, serve, child_of, role):
-    folder.write("Yard.java", java_class("Yard"))
+    folder.write("Yard.java", LONG_CLASS)
     client = serve(folder, learn=role == "learner")
     eventually(lambda: child_of(role, client)).kill()
     client.wait_until_idle()
     assert client.status()["files"] == 1
     if role == "learner":
-        assert folder.has_learned(java_class("Yard"))
+        assert folder.has_learned(LONG_CLASS)
     assert not client.messages()
 
 
@@ -131,7 +130,7 @@ def test_a_killed_child_is_restarted(folder, serve, child_of, role):
 )
 def test_a_child_that_keeps_dying_is_reported(folder, open_editor, child_of, role, words):
     editor = open_editor(folder, learn=True)
-    editor.files_changed([folder.write("Yard.java", java_class("Yard"))])
+    editor.files_changed([folder.write("Yard.java", LONG_CLASS)])
 
     def kill_and_look():
         if child := child_of(role):
@@ -142,56 +141,58 @@ def test_a_child_that_keeps_dying_is_reported(folder, open_editor, child_of, rol
     assert editor.idle().status().tokens_learned == 0
 
 
-def test_after_a_few_small_jobs_edits_are_gathered_and_a_save_starts_no_process(folder, serve, child_of):
-    def save(name):
-        text = adding(f"{name}()")
+def test_every_save_is_learned_and_starts_no_learner(folder, serve, child_of):
+    uri = folder.write("Yard.java", LONG_CLASS).as_uri()
+    client = serve(folder)
+    client.wait_until_idle()
+    eventually(lambda: not psutil.Process(client.process.pid).children())
+    for number in range(5):
+        text = LONG_CLASS.replace("seal();", f"seal(); zqStep{number}();", 1)
+        client.open(uri, LONG_CLASS)
         client.change(uri, text)
         folder.write("Yard.java", text)
         client.save(uri)
-        client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": uri, "type": 2}])
-        eventually(lambda: name in client.complete(f"class A extends B {{ int n = {name[:-1]}¦", other))
         client.close_document(uri)  # which ends the wait for further edits
         client.wait_until_idle()
-        client.open(uri, text)
-        return folder.has_learned(text)
+        assert folder.has_learned(text) and not child_of("learner", client)
 
-    uri, other = folder.write("Yard.java", java_class("Yard")).as_uri(), (folder / "A.java").as_uri()
-    client = serve(folder)
+
+def test_a_finished_statement_is_learned_at_once_and_a_correction_leaves_no_trace(folder, open_editor):
+    def copy_once_it_knows(name):
+        eventually(lambda: name in editor.snapshot(folder).dynamic.index)
+        return editor.idle().snapshot(folder).dynamic
+
+    path = folder.write("Yard.java", java_class("Yard"))
+    editor = open_editor(folder, learn=True).idle()
+    stored, settled = folder.stored_bytes(), editor.snapshot(folder).dynamic
+    editor.edited(path, adding("receive()"))
+    direct = copy_once_it_knows("receive")
+    editor.edited(path, adding("recieve()"))
+    assert "receive" not in copy_once_it_knows("recieve").index
+    editor.edited(path, adding("receive()"))
+    corrected = copy_once_it_knows("receive")
+    assert corrected.names == direct.names and (corrected.vectors == direct.vectors).all()
+
+    editor.closed(path)
+    eventually(lambda: editor.snapshot(folder).dynamic is settled)
+    assert folder.stored_bytes() == stored and editor.status().tokens_learned == size(java_class("Yard"))
+
+
+def test_the_copy_reaches_the_list_at_a_fixed_weight(folder, start_server):
+    def order(weight):
+        client.configure(dynamicWeight=weight)
+        return client.complete("class A { void f(Audit a) { Audit.checkpoint(a).¦ } }", uri)
+
+    uri = (folder.write("Yard.java", java_class("Yard", methods=20)).with_name("A.java")).as_uri()
+    client = start_server([folder.root])
     client.wait_until_idle()
-    client.open(uri, java_class("Yard"))
-    assert all(save(f"zqEarly{number}") for number in range(budget.BURST - 1))
-    eventually(lambda: not psutil.Process(client.process.pid).children())
-    stored = folder.state.network_file.read_bytes()
-    assert not save("zqLate") and folder.state.network_file.read_bytes() == stored
-    assert not psutil.Process(client.process.pid).children()
-
-    client.close()
-    serve(folder).wait_until_idle()
-    assert folder.has_learned(adding("zqLate()"))
+    assert order(1)[0] == "stamp" != order(0)[0]
 
 
-def test_the_budget_for_small_jobs_refills(monkeypatch):
-    monkeypatch.setattr(budget.time, "monotonic", lambda: now)
-    jobs, allowance = [], budget.Budget()
-    for now in range(0, 4000, 60):
-        if allowance.allows(40):
-            allowance.spend(40)
-            jobs.append(now)
-    assert jobs == [0, 60, 120, 1800, 3600]
-
-
-def test_a_large_job_waits_while_on_battery(folder, weights, tmp_path, child_of):
-    for number in range(3):
-        folder.write(f"Yard{number}.java", java_class(f"Yard{number}", methods=80))
-    plug = tmp_path / "plug"
-    laptop = (
-        "import os, psutil, types; from foretype_server.cli import main;"
-        f"plug = {str(plug)!r};"
-        "psutil.sensors_battery = lambda: types.SimpleNamespace(power_plugged=os.path.exists(plug));"
-        "main()"
-    )
-    with Client(command=(sys.executable, "-c", laptop)) as client:
-        client.initialize([folder.root], {"checkpoint": str(weights)}).wait_until_idle()
-        assert client.status()["tokensLearned"] == 0 and not child_of("learner", client)
-        plug.touch()
-        eventually(lambda: client.status()["tokensLearned"])
+def test_a_pointer_network_has_no_copy_and_its_project_is_indexed(folder, serve, tmp_path):
+    random_checkpoint().save(tmp_path / "pointer")
+    folder.write("Yard.java", java_class("Yard"))
+    client = serve(folder, checkpoint=str(tmp_path / "pointer"), dynamicWeight=1)
+    client.wait_until_idle()
+    assert "Dispatcher" in client.complete("class A { Dispa¦ }", (folder / "A.java").as_uri())
+    assert client.status()["tokensLearned"] == 0 and not client.messages()

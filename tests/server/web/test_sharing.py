@@ -5,7 +5,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -102,7 +101,7 @@ def test_editors_of_one_file_and_an_editor_that_must_not_be_learned_from(service
     assert not list(service.state.glob("projects/shop-*"))
 
 
-def test_one_learner_serves_all_and_forgetting_is_for_one_project(service, join, new_project, weights):
+def test_editors_share_what_is_learned_and_forgetting_is_for_one_project(service, join, new_project, weights):
     depot, yard = new_project("depot", "count"), new_project("yard", "count")
     (depot / "Depot.java").write_text(java_class("Depot"))
     options = {"checkpoint": str(weights), "learn": True}
@@ -112,8 +111,6 @@ def test_one_learner_serves_all_and_forgetting_is_for_one_project(service, join,
     private.close()
     other = join(yard, **options)
     eventually(lambda: first.status()["tokensLearned"] and other.status()["tokensLearned"])
-    children = psutil.Process(service.process.pid).children()
-    assert sum(it.cmdline()[-1] == "learner" for it in children if it.status() != "zombie") == 1
     first.wait_until_idle()
     assert first.status() == second.status()
     eventually(lambda: second.received("foretype/statusChanged")[-1] == first.status())

@@ -3,43 +3,32 @@
 import argparse
 import sys
 
-from foretype_models.adaptation.torch_install import add_torch_to_path, install_torch
 from foretype_models.errors import ForetypeError
 from foretype_training.cli import analysis, corpus, evaluate, fit, literals, mixer, reproduce, search
 
-_RESEARCH_EXTRA = ("matplotlib", "optuna", "scipy")
+_EXTRAS = {"torch": "torch"} | dict.fromkeys(("matplotlib", "optuna", "scipy"), "research")
+_TORCH_ON_LINUX = (
+    ". On Linux without a GPU, spare yourself gigabytes of CUDA with "
+    "`pip install torch --index-url https://download.pytorch.org/whl/cpu`"
+)
 
 
 def main() -> None:
     arguments = _parser().parse_args()
     try:
-        _run(arguments)
+        arguments.run(arguments)
     except ForetypeError as error:
         sys.exit(f"foretype-train: {error}")
     except OSError as error:
         sys.exit(f"foretype-train: {error.filename or getattr(arguments, 'out', 'error')}: {error.strerror}")
     except ModuleNotFoundError as error:
-        if error.name not in _RESEARCH_EXTRA:
+        if error.name not in _EXTRAS:
             raise
-        sys.exit(
-            f"foretype-train: this needs {error.name}: run `pip install '.[research]'` in Foretype's folder"
-        )
+        command = f"pip install '.[{_EXTRAS[error.name]}]'"
+        advice = _TORCH_ON_LINUX if error.name == "torch" else ""
+        sys.exit(f"foretype-train: this needs {error.name}: run `{command}` in Foretype's folder{advice}")
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def _run(arguments: argparse.Namespace) -> None:
-    """Fetches torch only for a command that turns out to need it."""
-    add_torch_to_path()
-    try:
-        arguments.run(arguments)
-    except ModuleNotFoundError as error:
-        if error.name != "torch":
-            raise
-        print("foretype-train: this needs PyTorch, which is now downloaded once", file=sys.stderr)
-        install_torch()
-        add_torch_to_path()
-        arguments.run(arguments)
 
 
 def _parser() -> argparse.ArgumentParser:

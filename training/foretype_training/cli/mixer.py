@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT, PointerCheckpoint
 from foretype_models.errors import ForetypeError
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
+from foretype_models.predictor import Predictor
 from foretype_models.ranking.mixer import FORMAT as MIXER_FORMAT
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.data.corpus import read_projects
@@ -24,7 +25,7 @@ def register(commands: Commands) -> None:
         help="folders that each hold a project as old/ and new/",
     )
     mixer.add_argument("--out", type=Path, required=True, help="the mixer file")
-    mixer.add_argument("--checkpoint", type=Path, default=SHIPPED_CHECKPOINT)
+    mixer.add_argument("--checkpoint", type=Path, default=SHIPPED_ATTENTIVE)
     mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
     mixer.add_argument("--check", nargs="+", type=Path, default=[], help="other projects, to measure on")
     mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
@@ -37,7 +38,8 @@ def register(commands: Commands) -> None:
 
 
 def _mixer(arguments: argparse.Namespace) -> None:
-    PointerCheckpoint.load(arguments.checkpoint)
+    if not Predictor(arguments.checkpoint).uses_the_project:
+        raise ForetypeError(f"{arguments.checkpoint} is a model of the papers, which takes no mixer")
     projects, checked = read_projects(arguments.projects), read_projects(arguments.check)
     changed = [read_versions(folder) for folder in arguments.changes]
     if arguments.ablate and not checked:

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from foretype_models.baselines.pointer.checkpoint import SHIPPED_CHECKPOINT
 from foretype_models.baselines.storage import is_papers_model, load_language_model
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.mixer import SHIPPED_MIXER
 from foretype_training.evaluation.closed_model import ClosedModel
@@ -49,13 +48,12 @@ class ModelSet:
             self.models.append(ClosedModel(name, model, self.unk_as_word))
 
     def _served(self, name: str, mixer: Path | None) -> ServedModel:
-        predictor = Predictor(SHIPPED_CHECKPOINT if name == "shipped" else Path(name), mixer or SHIPPED_MIXER)
+        predictor = Predictor(SHIPPED_ATTENTIVE if name == "shipped" else Path(name), mixer or SHIPPED_MIXER)
         self._check_language(name, ready_tokens=False)
-        static = predictor.checkpoint
-        if static.digest not in self._learners:
-            self._learners[static.digest] = ProjectLearner(static, self._library, self.cache)
+        if predictor.digest not in self._learners:
+            self._learners[predictor.digest] = ProjectLearner(predictor.weights, self._library, self.cache)
         label = f"{name} with {mixer}" if mixer else name
-        return ServedModel(label, predictor, self._learners[static.digest], self._spelling)
+        return ServedModel(label, predictor, self._learners[predictor.digest], self._spelling)
 
     def _check_language(self, name: str, ready_tokens: bool) -> None:
         if ready_tokens and not self.ready_tokens:

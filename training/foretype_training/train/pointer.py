@@ -6,7 +6,6 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from foretype_models.adaptation.trainer import network_of
 from foretype_models.baselines.pointer.batches import BatchStream
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.module import PointerModule, RecurrentState
@@ -67,7 +66,8 @@ class PointerTask:
 
     def validate_start(self, start: PointerCheckpoint) -> Validation:
         """Measures the starting checkpoint, with this run's negatives so that the losses compare."""
-        network = network_of(start).to(self._processes.device)
+        network = PointerModule(start.shape, start.vocabulary.rows).to(self._processes.device)
+        network.load_weights(start.weights)
         objective = Objective(network, start.vocabulary, self._corpus.words, negatives=self.vocabulary.names)
         return _validate(objective, self._dev_batches, self._processes)
 

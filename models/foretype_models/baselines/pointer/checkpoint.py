@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
-from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.lexer import NAME_CLASS
 
@@ -45,8 +44,3 @@ class PointerCheckpoint(BaseCheckpoint[PointerConfig]):
     format = TensorFormat("checkpoint", 1)
     config_type = PointerConfig
     shipped = SHIPPED_CHECKPOINT
-
-    @staticmethod
-    def empty() -> "PointerCheckpoint":
-        """Stands in where another kind of model is served, and nothing is learned."""
-        return PointerCheckpoint(PointerConfig(), Vocabulary([], []), {})

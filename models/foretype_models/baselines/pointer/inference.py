@@ -14,7 +14,7 @@ class PointerWeights(Embeddings):
 
     def __init__(self, checkpoint: PointerCheckpoint) -> None:
         super().__init__(checkpoint.vocabulary, checkpoint.weights["table"])
-        self.shape, self.arrays = checkpoint.shape, checkpoint.weights
+        self.checkpoint, self.shape, self.arrays = checkpoint, checkpoint.shape, checkpoint.weights
         self.lstm = LSTM(self.arrays)
 
     def open(self) -> PointerSession:

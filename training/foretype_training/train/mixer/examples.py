@@ -9,16 +9,20 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext, Query
 from foretype_models.experts.rules import rules_at
+from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.predictor import Predictor
+from foretype_models.project.record import FileRecord
 from foretype_models.ranking.features import CandidateFeatures
 from foretype_models.ranking.ranker import MixerRanker
 from foretype_models.text.lexer import is_name, is_word
+from foretype_training.train.dynamic_copies import fine_tune
 from foretype_training.train.mixer.holes import Hole, TokenPlace
 from foretype_training.train.mixer.project_states import Stage
 
 _WORDS_KEPT = 0.6
 _PUNCTUATION_WEIGHT = 4  # it is easy and plentiful, so less is kept and it counts for more
 _IMPORTS_KEPT = 0.2
+_LEARNS_DRAFT = 0.4
 _PAUSES_IN_FILE, _PAUSES_IN_LINE = 0.7, 0.85  # only in a pause are chunks of the project retrieved
 
 
@@ -56,6 +60,8 @@ def examples_of(
     session, line_end = predictor.open(), -1
     pauses &= random.random() < _PAUSES_IN_FILE
     assert isinstance(session.ranker, MixerRanker)
+    if stage != "changed" and random.random() < _LEARNS_DRAFT:  # a changed file has been learned whole
+        keystrokes = _after_learning_the_draft(predictor, keystrokes)
     for place, hole, query in keystrokes:
         token = place.token
         kept = _WORDS_KEPT / (1 if is_word(token) else _PUNCTUATION_WEIGHT)
@@ -87,3 +93,14 @@ def _shortcut(context: CompletionContext, place: TokenPlace) -> str | None:
     if tokens[:2] == ("@", "Override"):
         tokens = tokens[2:]
     return next((word for word in tokens[1:] if starts.get(word) == tokens[0]), None)
+
+
+def _after_learning_the_draft(predictor: Predictor, keystrokes: Iterable[Keystroke]) -> Iterator[Keystroke]:
+    """The dynamic copy, if there is one, learns the statements that are finished at the first keystroke."""
+    snapshot = None
+    for place, hole, query in keystrokes:
+        if snapshot is None and (snapshot := query.snapshot).dynamic:
+            state = replace(LearnedState.blank(predictor.weights), copy=snapshot.dynamic)
+            draft = {query.key: FileRecord.of(query.text[: query.offset])}
+            snapshot = snapshot.with_dynamic(fine_tune(predictor.weights, state, draft).copy)
+        yield Keystroke(place, hole, replace(query, snapshot=snapshot))

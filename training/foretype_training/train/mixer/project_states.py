@@ -1,21 +1,21 @@
 """The states that a project can be in when someone types, from unknown to learned."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
 from typing import Literal
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.java.syntax.declarations import Library
+from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.lexer import PLACEHOLDERS
 from foretype_training.data.libraries import ExternalLibrary
 
 Stage = Literal["unknown", "junk", "begun", "counted", "learned", "changed"]
-FineTune = Callable[[Sequence[FileRecord]], PointerCheckpoint | None]
+FineTune = Callable[[Mapping[str, FileRecord]], DynamicCopy | None]
 _HELD_ONE_IN = 5
 _JUNK_FILES = 4
 _BEGUN_WITH = (2000, 5000, 12_000)  # tokens
@@ -41,11 +41,11 @@ def project_states(
     yield ProjectState("unknown", ProjectSnapshot(), keys, 0.03)
 
     junk = {f"junk/{at}.java": _junk(records[key], random) for at, key in enumerate(keys[:_JUNK_FILES])}
-    junked = bare.updated(junk).with_dynamic(fine_tune(list(junk.values())))
+    junked = bare.updated(junk).with_dynamic(fine_tune(junk))
     yield ProjectState("junk", junked, keys[len(junk) :] or keys, 0.02)
 
     first = _leading(keys[: len(keys) // 2], records, random.choice(_BEGUN_WITH))
-    begun, early_copy = bare.updated(first), fine_tune(list(first.values()))
+    begun, early_copy = bare.updated(first), fine_tune(first)
     yield ProjectState("begun", begun, keys[len(first) :], 0.03)
     yield ProjectState("begun", begun.with_dynamic(early_copy), keys[len(first) :], 0.06)
 
@@ -56,7 +56,7 @@ def project_states(
     yield ProjectState("counted", counted.with_dynamic(early_copy), held, 0.05)
 
     near = _near(held, keys, records)
-    copy = fine_tune([record for key, record in near.items() if key in counted.records])
+    copy = fine_tune({key: record for key, record in near.items() if key in counted.records})
     yield ProjectState("learned", counted.with_dynamic(copy), [key for key in held if key in near], 0.36)
 
 
@@ -65,7 +65,7 @@ def before_changes(
 ) -> ProjectSnapshot:
     """A project that has been learned, with the files that are about to change."""
     records = {key: FileRecord.of(text) for key, text in texts.items()}
-    copy = fine_tune(list(_near(changed, sorted(texts), records).values()))
+    copy = fine_tune(_near(changed, sorted(texts), records))
     return _with_library(library, records).updated(records).with_dynamic(copy)
 
 

@@ -1,6 +1,6 @@
 """Runs `foretype-train mixer`: gathers examples from projects, fits the mixer, saves it and measures it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -14,9 +14,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.errors import ForetypeError
 from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.ranking.features import LAYOUT
@@ -24,7 +24,7 @@ from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS, usual_gaps
 from foretype_training.data.versions import Versions
-from foretype_training.train.dynamic_copies import cached_copy
+from foretype_training.train.dynamic_copies import cached_state
 from foretype_training.train.mixer.batches import ExampleBatch, batched
 from foretype_training.train.mixer.changes import commits_between, typed_commit
 from foretype_training.train.mixer.examples import Example, Keystroke, examples_of
@@ -95,8 +95,8 @@ class MixerRun:
         seed = f"{self.seed} {min(project.new if isinstance(project, Versions) else project)}"
         random, examples = Random(f"{seed} typing"), list[Example]()
 
-        def fine_tune(records: Sequence[FileRecord]) -> PointerCheckpoint | None:
-            return cached_copy(predictor.checkpoint, records, self.cache, quiet=True).copy
+        def fine_tune(records: Mapping[str, FileRecord]) -> DynamicCopy | None:
+            return cached_state(predictor.weights, records, self.cache).copy
 
         def record(files: Iterable[Iterable[Keystroke]], stage: Stage, share: float) -> None:
             found = (examples_of(predictor, it, stage, Random(random.random()), self.pauses) for it in files)
