@@ -22,8 +22,6 @@ from pathlib import Path
 
 import numpy as np
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
-from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
 from foretype_models.completion.items import Completion, ListItem, suggest
@@ -34,7 +32,6 @@ from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
-from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
 from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
@@ -51,21 +48,27 @@ class Predictor:
     def __init__(self, checkpoint: Path = SHIPPED_ATTENTIVE, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
         """`checkpoint` takes the shipped network's place, or is a papers' model, which is served alone."""
         self.mixer = mixer if isinstance(mixer, Mixer) else Mixer.load(mixer)
-        is_attentive = checkpoint == SHIPPED_ATTENTIVE or AttentiveCheckpoint.format.holds(checkpoint)
-        # Only the attentive network has a dynamic copy, which reads its states.
-        self.weights = AttentiveWeights(AttentiveCheckpoint.load(checkpoint)) if is_attentive else None
-        baseline = None if is_attentive else _baseline_in(checkpoint)
-        self.uses_the_project = baseline is None
+        self.weights: AttentiveWeights | None = (
+            None  # only they have a dynamic copy, which reads their states
+        )
+        self.digest, self.uses_the_project = "", True
         self._open_ranker: Callable[[], Ranker]
-        if baseline:
-            self.digest, self._open_ranker = "", partial(NetworkRanker, baseline)
+        if checkpoint == SHIPPED_ATTENTIVE or AttentiveCheckpoint.format.holds(checkpoint):
+            self.weights = AttentiveWeights(AttentiveCheckpoint.load(checkpoint))
+            self.digest = self.weights.checkpoint.digest
+            self._open_ranker = partial(MixerRanker, self.mixer, self.weights)
+            return
+        from foretype_models.baselines import serving  # an ordinary launch does not pay for this
+
+        baseline = serving.load_baseline(checkpoint)
+        if isinstance(baseline, serving.BaselineNetwork):
+            self.uses_the_project, self._open_ranker = False, partial(NetworkRanker, baseline)
         else:
-            network = self.weights or PointerWeights(PointerCheckpoint.load(checkpoint))
-            self.digest = network.checkpoint.digest
-            self._open_ranker = partial(MixerRanker, self.mixer, network)
+            self.digest = baseline.checkpoint.digest
+            self._open_ranker = partial(MixerRanker, self.mixer, baseline)
 
     def open(self) -> DocumentSession:
-        """Caches for one file, of 10 to 20 MB. Any session gives the same answers, its own the fastest."""
+        """Caches for one file, of a few MB. Any session gives the same answers, its own the fastest."""
         return DocumentSession(self._open_ranker(), self.mixer.usual_gaps, alone=not self.uses_the_project)
 
     def prepare(self, session: DocumentSession, query: Query) -> Iterator[None]:
@@ -124,9 +127,3 @@ class Predictor:
             (it, it.confidence * shares.get(it.word, 0 * shares[features.words[0]]))
             for it in self.complete(session, query, count).suggestions
         ]
-
-
-def _baseline_in(checkpoint: Path) -> Network[Distribution] | None:
-    from foretype_models.baselines.serving import load_baseline  # an ordinary launch does not pay for this
-
-    return load_baseline(checkpoint)

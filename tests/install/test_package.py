@@ -25,7 +25,7 @@ def wheel(tmp_path_factory):
 
 
 def test_the_wheel_holds_the_weights_in_under_30_mb(wheel):
-    assert "foretype_models/weights/network.safetensors" in zipfile.ZipFile(wheel).namelist()
+    assert "foretype_models/weights/attentive.safetensors" in zipfile.ZipFile(wheel).namelist()
     assert wheel.stat().st_size < 30_000_000
 
 

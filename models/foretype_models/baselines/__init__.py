@@ -1,1 +1,1 @@
-"""The models of White et al. (2015) and Dam et al. (2016), behind `language_model`."""
+"""The models of White et al. (2015) and Dam et al. (2016), and the pointer network."""

@@ -1,4 +1,4 @@
-"""The papers' models behind the network interface, so that an editor can use one."""
+"""The baselines behind the network interface, so that an editor can use one."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ import numpy as np
 
 from foretype_models.baselines.anchor import anchor_of
 from foretype_models.baselines.language_model import END, UNKNOWN_ID, LanguageModel, State
+from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.storage import is_papers_model, load_language_model
 from foretype_models.network.interface import Prompt
 from foretype_models.tensors.arrays import Floats
@@ -18,9 +20,11 @@ from foretype_models.text.word_list import WordList
 _KEPT_STRIDE = 64  # tokens between the places whose state is kept for the next keystroke
 
 
-def load_baseline(path: Path) -> "BaselineNetwork | None":
-    """None if the file holds some other kind of model."""
-    return BaselineNetwork(load_language_model(path)) if is_papers_model(path) else None
+def load_baseline(path: Path) -> "BaselineNetwork | PointerWeights":
+    """One of the papers' models, or a pointer network."""
+    if is_papers_model(path):
+        return BaselineNetwork(load_language_model(path))
+    return PointerWeights(PointerCheckpoint.load(path))
 
 
 class BaselineNetwork:

@@ -46,7 +46,7 @@ def call_of(method: str, overloads: tuple[Symbol, ...], context: CompletionConte
 
 
 def certain_brackets(token: str, context: CompletionContext) -> list[str]:
-    """The brackets that must follow a name declared as a method. The networks cannot know of those."""
+    """The brackets that must follow a name declared as a method. The network cannot know of those."""
     semantics = context.semantics
     visible = semantics.names.get(token) if is_name(token) else None
     if not visible or semantics.place != "code" or semantics.declaring or token in semantics.called_for:

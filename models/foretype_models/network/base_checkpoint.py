@@ -29,11 +29,10 @@ _Config = TypeVar("_Config", bound=Config)
 
 @dataclass(frozen=True)
 class BaseCheckpoint(Generic[_Config]):
-    """Each network has a subclass, which names its format, its type of config and its file in the package."""
+    """Each network has a subclass, which names its format and its type of config."""
 
     format: ClassVar[TensorFormat]
     config_type: ClassVar[Callable[..., Any]]
-    shipped: ClassVar[Path]
 
     shape: _Config
     vocabulary: Vocabulary
@@ -64,9 +63,7 @@ class BaseCheckpoint(Generic[_Config]):
         self.format.write(path, self.header(), halved)
 
     @classmethod
-    def load(cls, path: Path | None = None) -> Self:
-        """By default the shipped one."""
-        path = path or cls.shipped
+    def load(cls, path: Path) -> Self:
         contents = cls.format.read(path)
         return cls.of(path, contents.header, contents.tensors, contents.digest)
 

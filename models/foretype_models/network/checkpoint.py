@@ -2,6 +2,7 @@
 
 from dataclasses import astuple, dataclass
 from pathlib import Path
+from typing import Self
 
 from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
 from foretype_models.network.inputs import RELATIONS
@@ -68,4 +69,7 @@ class AttentiveConfig:
 class AttentiveCheckpoint(BaseCheckpoint[AttentiveConfig]):
     format = TensorFormat("attentive checkpoint", 1)
     config_type = AttentiveConfig
-    shipped = SHIPPED_ATTENTIVE
+
+    @classmethod
+    def load(cls, path: Path = SHIPPED_ATTENTIVE) -> Self:
+        return super().load(path)

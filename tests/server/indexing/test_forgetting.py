@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
+from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_server.engine.analysis.neighbours import similar_methods
 from foretype_server.indexing.child import ChildError
 from support.client import FORETYPE, eventually
@@ -93,7 +93,7 @@ def test_literals_are_neither_stored_nor_offered_in_another_file(folder, start_s
 
 def test_the_cache_of_similar_goes_with_a_file_that_it_covers(folder, open_editor, monkeypatch):
     def similar(file):
-        similar_methods(PointerCheckpoint.load(folder.weights), file, (1, 30), folder.root, 1)
+        similar_methods(AttentiveCheckpoint.load(folder.weights), file, (1, 30), folder.root, 1)
         assert cache.exists()
 
     monkeypatch.setattr("foretype_server.engine.analysis.method_vectors._LEAST_CACHED_TOKENS", 0)

@@ -1,11 +1,9 @@
-from dataclasses import replace
 
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
-from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.storage import save_language_model
 from foretype_server.indexing.state_folder import StateFolder
-from support.samples import random_attentive_checkpoint
+from support.samples import random_attentive_checkpoint, random_checkpoint
 
 STATEMENT = "class A { void f(int size) { ¦ } }"
 
@@ -67,14 +65,12 @@ def test_an_attentive_checkpoint_of_ones_own_applies_without_a_restart(start_ser
     assert client.messages() == []
 
 
-def test_other_weights_apply_without_a_restart(start_server, tmp_path):
-    shipped = PointerCheckpoint.load()
-    blank = replace(shipped, weights={name: 0 * array for name, array in shipped.weights.items()})
-    blank.save(tmp_path / "blank.safetensors")
+def test_a_pointer_network_applies_without_a_restart(start_server, tmp_path):
+    random_checkpoint().save(tmp_path / "pointer.safetensors")
     (tmp_path / "Ledger.java").write_text("class Ledger {}")
     client = start_server([tmp_path], {"dynamicWeight": 0, "learn": False})
     before = offered(client, tmp_path)
-    client.configure(checkpoint=str(tmp_path / "blank.safetensors"))
+    client.configure(checkpoint=str(tmp_path / "pointer.safetensors"))
     assert offered(client, tmp_path) != before
     assert client.status()["files"] == 1
     client.configure(checkpoint=None)

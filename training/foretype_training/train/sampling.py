@@ -85,7 +85,7 @@ def training_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int
         phase %= 1
 
 
-def validation_spans(corpus: Corpus, config: FitConfig) -> Iterator[tuple[int, int]]:
+def validation_spans(corpus: Corpus, config: RunConfig) -> Iterator[tuple[int, int]]:
     """Yields spans of held-out files. They are the same whatever the seed, so that runs can be compared."""
     tokens_left = config.validation_tokens
     for index in np.random.default_rng(0).permutation(len(corpus.dev)):

@@ -1,13 +1,11 @@
 """The pointer network's file: its config, vocabulary and weights."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.lexer import NAME_CLASS
 
-SHIPPED_CHECKPOINT = Path(__file__).parents[2] / "weights" / "network.safetensors"
 # The pointer is told how many of this many tokens before a name match those before the cursor.
 MATCH_DEPTH = 4
 
@@ -43,4 +41,3 @@ class PointerConfig:
 class PointerCheckpoint(BaseCheckpoint[PointerConfig]):
     format = TensorFormat("checkpoint", 1)
     config_type = PointerConfig
-    shipped = SHIPPED_CHECKPOINT

@@ -1,1 +1,1 @@
-"""Completes strings, characters and numbers, which the networks and the mixer see only as placeholders."""
+"""Completes strings, characters and numbers, which the network and the mixer see only as placeholders."""
