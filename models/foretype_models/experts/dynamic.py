@@ -28,7 +28,7 @@ class DynamicExpert(Expert):
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         features = np.zeros((len(candidates), len(self.feature_names)), np.float32)
         if copy := context.query.snapshot.dynamic:
-            static = self.networks.static(context)
+            static = self.network.predict(context)
             shifts = copy.shifts(static, candidates)
             features[:, 0], features[:, 1] = np.arcsinh(shifts), copy.rows_of(candidates) >= 0
             features[:, 2] = scaled(static.score(candidates) + shifts)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.networks import DocumentNetworks
+from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.tensors.arrays import Floats
 
 
@@ -21,8 +21,8 @@ class Expert(ABC):
     feature_names: ClassVar[Sequence[str]]
     context_feature_names: ClassVar[Sequence[str]] = ()
 
-    def __init__(self, networks: DocumentNetworks) -> None:
-        self.networks = networks
+    def __init__(self, network: DocumentNetwork) -> None:
+        self.network = network
 
     @abstractmethod
     def propose(self, context: CompletionContext) -> list[str]:

@@ -36,14 +36,14 @@ class NetworkExpert(Expert):
     )
 
     def prepare(self, context: CompletionContext) -> Iterator[None]:
-        return self.networks.prepare(context)
+        return self.network.prepare(context)
 
     def propose(self, context: CompletionContext) -> list[str]:
-        return self.networks.static(context).top(context.typed, _PROPOSALS)
+        return self.network.predict(context).top(context.typed, _PROPOSALS)
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         features = np.zeros((len(candidates), len(self.feature_names)), np.float32)
-        distribution = self.networks.static(context)
+        distribution = self.network.predict(context)
         total, generated, copied = distribution.score_in_parts(candidates)
         lexicon = distribution.weights.lexicon.index
         features[:, 0], features[:, 4] = scaled(total), np.exp(total)
@@ -55,7 +55,7 @@ class NetworkExpert(Expert):
         features[:, 1], features[:, 5] = among_candidates(features[:, 0])
 
     def context_features(self, context: CompletionContext) -> list[float]:
-        distribution = self.networks.static(context)
+        distribution = self.network.predict(context)
         return [*distribution.summary(), 1, math.log1p(distribution.retrieved) / 6]
 
 

@@ -88,7 +88,7 @@ class Order(Expert):
         )
         if len(names) <= _IMPORTS:
             return names
-        return [names[at] for at in highest(self.networks.static(context).score(names), _IMPORTS).tolist()]
+        return [names[at] for at in highest(self.network.predict(context).score(names), _IMPORTS).tolist()]
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         if context.follows_value:

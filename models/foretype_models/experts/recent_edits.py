@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.networks import DocumentNetworks
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.edit import ChangedLines, Edit
 from foretype_models.text.lexer import is_name, is_word
@@ -94,8 +94,8 @@ class RecentEdits(Expert):
         *(f"{source}, longest match" for source in _SOURCES),
     )
 
-    def __init__(self, networks: DocumentNetworks) -> None:
-        super().__init__(networks)
+    def __init__(self, network: DocumentNetwork) -> None:
+        super().__init__(network)
         self._index_of = lru_cache(1)(_EditIndex)
 
     def propose(self, context: CompletionContext) -> list[str]:

@@ -71,7 +71,7 @@ class Structure(Expert):
             used = context.file_counts.unqualified(typed)
             proposed += islice((name for name in used if name not in semantics.names), 8)
         if rest := (called_for[12:] + pool[10:])[:150]:
-            scores = self.networks.static(context).score_generated(rest)
+            scores = self.network.predict(context).score_generated(rest)
             proposed += [rest[number] for number in highest(scores, 16).tolist()]
         return proposed
 

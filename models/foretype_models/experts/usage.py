@@ -6,8 +6,8 @@ It needs no declarations, so it also knows the members of a type whose library i
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.networks import DocumentNetworks
 from foretype_models.java.syntax.usage import hashed
 from foretype_models.project.record import FileRecord
 from foretype_models.project.usage_counts import SHARED, TARGET_OF, TEMPLATES, entries_of, keys_and_targets
@@ -29,8 +29,8 @@ class Usage(Expert):
     feature_names = tuple(f"{measure} {table}" for measure in ("count", "share") for table in _TABLES)
     context_feature_names = tuple(f"total {table}" for table in _TABLES)
 
-    def __init__(self, networks: DocumentNetworks) -> None:
-        super().__init__(networks)
+    def __init__(self, network: DocumentNetwork) -> None:
+        super().__init__(network)
         self._saved_version: tuple[FileRecord | None, Integers] = None, _NO_ENTRIES
 
     def propose(self, context: CompletionContext) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.networks import DocumentNetworks
+from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
@@ -64,8 +64,8 @@ class MixerRanker(Ranker):
     """Asks every expert, and weighs their features with the mixer."""
 
     def __init__(self, mixer: Mixer, network: Network[TokenDistribution]) -> None:
-        self.mixer, self.networks = mixer, DocumentNetworks(network)
-        self._experts = [expert(self.networks) for expert in mixer.layout.experts]
+        self.mixer, self.network = mixer, DocumentNetwork(network)
+        self._experts = [expert(self.network) for expert in mixer.layout.experts]
 
     def prepare(self, context: CompletionContext) -> Iterator[None]:
         for expert in self._experts:
@@ -86,7 +86,7 @@ class MixerRanker(Ranker):
         return ranking.given_spacing(context) if ranking and context.query.dynamic_weight is None else ranking
 
     def distribution(self, context: CompletionContext) -> Distribution:
-        return self.networks.static(context)
+        return self.network.predict(context)
 
     def _extractor(self, context: CompletionContext) -> FeatureExtractor:
         return FeatureExtractor(self.mixer.layout, self._experts, context)
@@ -98,7 +98,7 @@ class MixerRanker(Ranker):
         if weight is None:
             probabilities = self.mixer.probabilities(features)
         else:  # White et al.'s model: the network and its dynamic copy, at a fixed weight
-            static, copy = self.networks.static(context), context.query.snapshot.dynamic
+            static, copy = self.network.predict(context), context.query.snapshot.dynamic
             mixed = np.exp(static.score(features.words))
             if copy:
                 mixed += weight * (np.exp(copy.score(static, features.words)) - mixed)

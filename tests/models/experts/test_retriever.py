@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 
 from foretype_models.experts.context import Query
-from foretype_models.experts.networks import DocumentNetworks
+from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -29,13 +29,13 @@ def context_in(snapshot, text=TEXT):
 
 
 def caught_up(context):
-    networks = DocumentNetworks(WEIGHTS)
-    list(networks.prepare(context))
-    return networks
+    network = DocumentNetwork(WEIGHTS)
+    list(network.prepare(context))
+    return network
 
 
-def copied(networks, context):
-    return networks.static(context).copied
+def copied(network, context):
+    return network.predict(context).copied
 
 
 def test_like_code_is_retrieved_but_not_the_saved_version_of_the_open_file(snapshot):
@@ -44,24 +44,24 @@ def test_like_code_is_retrieved_but_not_the_saved_version_of_the_open_file(snaps
 
 
 def test_a_request_retrieves_nothing_and_a_pause_renews_its_answer(snapshot):
-    context, networks = context_in(snapshot), DocumentNetworks(WEIGHTS)
-    assert networks.static(context).retrieved == 0
-    list(networks.prepare(context))
-    assert "secretName" in copied(networks, context)
+    context, network = context_in(snapshot), DocumentNetwork(WEIGHTS)
+    assert network.predict(context).retrieved == 0
+    list(network.prepare(context))
+    assert "secretName" in copied(network, context)
 
 
 @pytest.mark.parametrize("replacement", [None, FileRecord.of("class Keeper { Vault vault; }")])
 def test_a_file_that_is_gone_or_changed_leaves_the_memory_at_once(snapshot, replacement):
-    networks, changed = caught_up(context_in(snapshot)), snapshot.updated({"Keeper.java": replacement})
-    assert "secretName" in copied(networks, context_in(snapshot))
+    network, changed = caught_up(context_in(snapshot)), snapshot.updated({"Keeper.java": replacement})
+    assert "secretName" in copied(network, context_in(snapshot))
     later = context_in(changed)
-    assert "secretName" not in copied(networks, later)
-    list(networks.prepare(later))
-    assert copied(networks, later) == pytest.approx(copied(caught_up(later), context_in(changed)), abs=1e-4)
+    assert "secretName" not in copied(network, later)
+    list(network.prepare(later))
+    assert copied(network, later) == pytest.approx(copied(caught_up(later), context_in(changed)), abs=1e-4)
 
 
 def test_work_that_every_keystroke_interrupts_still_gets_done(snapshot):
-    context, networks = context_in(snapshot, java_class("Own")[:-3]), DocumentNetworks(WEIGHTS)
+    context, network = context_in(snapshot, java_class("Own")[:-3]), DocumentNetwork(WEIGHTS)
     for _ in range(200):
-        list(islice(networks.prepare(context), 1))
-    assert networks.static(context).retrieved == caught_up(context).static(context).retrieved > 0
+        list(islice(network.prepare(context), 1))
+    assert network.predict(context).retrieved == caught_up(context).predict(context).retrieved > 0

@@ -1,4 +1,3 @@
-
 from foretype_models.baselines.kneser_ney import KneserNey, estimate
 from foretype_models.baselines.language_model import END, ClosedVocabulary, Preprocessing
 from foretype_models.baselines.storage import save_language_model

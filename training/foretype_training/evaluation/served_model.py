@@ -100,7 +100,7 @@ class ServedModel:
         return ServedPrediction(
             ranking.words if ranking else [],
             ranking.probabilities.astype(np.float64) if ranking else np.zeros(0),
-            ranker.networks.static(context),
+            ranker.network.predict(context),
             (snapshot.counts.words.words, prefix.tokens),
             self._spelling,
         )

@@ -10,12 +10,12 @@ from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.interface import Network, Prompt
 
 
-class DocumentNetworks:
+class DocumentNetwork:
     def __init__(self, network: Network[TokenDistribution]) -> None:
         self._session = network.open()
         self._retriever = Retriever()
 
-    def static(self, context: CompletionContext) -> TokenDistribution:
+    def predict(self, context: CompletionContext) -> TokenDistribution:
         """The prediction of the network as it was trained."""
         return context.cached(self._read)
 
