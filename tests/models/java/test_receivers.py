@@ -173,8 +173,8 @@ def test_the_nearest_variable_or_field_is_the_receiver(in_method, code):
     assert "bark" in in_method(code).names
 
 
-def test_a_pattern_variable_with_a_fields_name_filters_nothing(in_method):
-    assert not in_method("if (any() instanceof String field || field.¦").exhaustive
+def test_where_a_pattern_has_not_matched_its_name_is_the_field(in_method):
+    assert "bark" in in_method("if (any() instanceof String field || field.¦").names
     assert in_method("if (any() instanceof String text && text.¦").exhaustive
 
 

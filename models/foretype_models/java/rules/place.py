@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple, Protocol
 from foretype_models.java.rules.code_below import initial_type, labels_in
 from foretype_models.java.rules.slots import Slot, slot_at
 from foretype_models.java.rules.thrown import already_caught
+from foretype_models.java.syntax.code import positions_of
 from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration, TypeRef
-from foretype_models.java.syntax.member_uses import declared_type, padded, positions_of
+from foretype_models.java.syntax.member_uses import declared_type, padded
 from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.project_scan import scan_of
 from foretype_models.java.types.resolver import OBJECT

@@ -101,19 +101,27 @@ class Blocks:
         return code.tokens[start - 1] in ("case", "default")
 
     def is_enum_constant(self, at: int) -> bool:
-        code = self.code
-        if not self._enum or at < 0 or code.parent[at] != ROOT or code.tokens[at] == self._enum:
+        code, tokens = self.code, self.code.tokens
+        enum = self.enum_name(code.parent[at]) if at >= 0 and is_name(tokens[at]) else ""
+        if not enum or tokens[at] == enum or code.past_modifiers(code.after_last((",", ";", "}"), at)) != at:
             return False
-        start = code.after_last((",", ";", "}"), at)
-        return (
-            is_name(code.tokens[at]) and code.past_modifiers(start) == at and "throws" not in code.tokens[:at]
-        )
+        first = code.past_modifiers(start := code.after_last((";",), at))
+        is_list = tokens[first + 1] in (",", "(", "{", ";", "}", START) and tokens[first] not in (enum, "<")
+        return is_list and start == code.parent[at] + 1
+
+    def enum_name(self, brace: int) -> str:
+        """The name of the enum with this body, or "" if the bracket is something else."""
+        if brace == ROOT:
+            return self._enum
+        tokens = self.code.tokens
+        keyword = self.type_keyword(brace) if tokens[brace] == "{" else None
+        return tokens[keyword + 1] if keyword is not None and tokens[keyword] == "enum" else ""
 
     def anonymous_base(self, brace: int) -> TypeRef | None:
         """What the anonymous class or enum constant with this body extends."""
         head = self.code.opener.get(brace - 1, brace)
         if self.is_enum_constant(head - 1):
-            return TypeRef(self._enum)
+            return TypeRef(self.enum_name(self.code.parent[brace]))
         created = self.code.created_before(head) if self.code.tokens[head] == "(" else None
         return created[0] if created else None
 

@@ -1,5 +1,7 @@
 """Pairs the brackets of a list of tokens, and reads types, items and statements off it."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from foretype_models.java.syntax.declarations import TypeRef
@@ -34,7 +36,7 @@ class Code:
         self.closer: dict[int, int] = {ROOT: self.end}  # `end` for a bracket that is still open
         self.opener: dict[int, int] = {}
         self.parent: list[int] = []  # the innermost bracket that is open before each position
-        self._steps = 0
+        self.steps = 0  # spent on the present question
         stack = [ROOT]
         for at, token in enumerate(tokens):
             self.parent.append(stack[-1])
@@ -43,8 +45,8 @@ class Code:
         self.parent += [stack[-1]] * 8
 
     def _step(self) -> None:
-        self._steps += 1
-        if self._steps > MAX_STEPS:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
             raise TooDeepError
 
     def _pair(self, at: int, token: str, stack: list[int]) -> None:
@@ -111,9 +113,20 @@ class Code:
     def after_last(self, marks: tuple[str, ...], at: int) -> int:
         """Just past the last of these marks before a position, within its bracket."""
         limit = self.parent[at] + 1
-        while at > limit and self.tokens[at - 1] not in marks:
+        while at > limit and (self.tokens[at - 1] not in marks or self._continues_value(at)):
             self._step()
             at = self.opener.get(at - 1, at - 1)
+        return at
+
+    def _continues_value(self, at: int) -> bool:
+        """Whether the brace before a position ends an anonymous class or an array within a statement."""
+        return self.tokens[at - 1] == "}" and self.tokens[at] in (".", ",")
+
+    def colon_of(self, question: int) -> int:
+        """The colon of a conditional expression, or else the end of its bracket."""
+        at = self.next_of(("?", ":", ";"), question + 1)
+        while self.tokens[at] == "?":
+            at = self.next_of(("?", ":", ";"), min(self.colon_of(at) + 1, self.end))
         return at
 
     def statement_start(self, at: int) -> int:
@@ -190,6 +203,13 @@ class Code:
             else:
                 return end - 1
         return 0
+
+
+def positions_of(token: str, tokens: list[str]) -> Iterator[int]:
+    at = -1
+    with suppress(ValueError):
+        while True:
+            yield (at := tokens.index(token, at + 1))
 
 
 def ends_a_type(token: str) -> bool:

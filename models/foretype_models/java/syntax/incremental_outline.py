@@ -56,7 +56,9 @@ class IncrementalOutliner:
         start = above.starts[-1]
         events = above.events + self._read_rest(text, start, offset, current, above.open_types)
         if self._assembled[:2] != (events, len(above.events)):
-            self._assembled = (events, len(above.events), *assemble(events, len(above.events)))
+            cursor = len(above.events)
+            outline, enclosing = assemble(events, cursor)
+            self._assembled = (events, cursor, outline, "".join(enclosing[cursor : cursor + 1]))
         return CursorOutline(*self._assembled[2:], start, above.starts[-_DECLARATIONS_IN_LEAD - 1 :][0])
 
     def _read_above(self, text: str, offset: int) -> tuple[_Above, Chunk]:

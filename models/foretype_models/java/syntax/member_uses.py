@@ -5,9 +5,8 @@ They stay on offer even where the type's declaration on the disk lacks them, as 
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 
-from foretype_models.java.syntax.code import PRIMITIVES
+from foretype_models.java.syntax.code import PRIMITIVES, positions_of
 from foretype_models.text.lexer import START, is_name
 
 _LONGEST_ARGUMENTS = 60  # tokens between `<` and `>`
@@ -72,13 +71,6 @@ def called_on_variable(tokens: list[str], variable: str, type_name: str) -> Iter
 def padded(above: list[str], below: list[str]) -> list[str]:
     """A file's tokens, with START around them and in place of the word between them."""
     return [START, START, START, *above, START, *below, START, START, START]
-
-
-def positions_of(token: str, tokens: list[str]) -> Iterator[int]:
-    at = -1
-    with suppress(ValueError):
-        while True:
-            yield (at := tokens.index(token, at + 1))
 
 
 def _receiver(tokens: list[str], dot: int) -> str:

@@ -31,8 +31,7 @@ def _is_enum_constant(blocks: Blocks, among_constants: bool) -> bool:
     if blocks.role(body) != "type" or code.tokens[code.end - 1] in MODIFIERS:
         return False
     if body != ROOT:
-        keyword = blocks.type_keyword(body)
-        among_constants = keyword is not None and code.tokens[keyword] == "enum"
+        among_constants = bool(blocks.enum_name(body))
     return (
         among_constants
         and code.after_last((";",), code.end) == body + 1

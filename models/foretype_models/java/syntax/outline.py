@@ -55,9 +55,12 @@ def outline(text: str) -> Outline:
     return Outline(imports=declared.imports, module=module) if module else declared
 
 
-def assemble(events: Iterable[OutlineEvent], cursor: int = -1) -> tuple[Outline, str]:
-    """The outline, and the qualified name of the type that is open before the event numbered `cursor`."""
-    package = enclosing = ""
+def assemble(events: Iterable[OutlineEvent], cursor: int = -1) -> tuple[Outline, list[str]]:
+    """The outline, and the qualified name of the type that is open before each event, or "".
+
+    The event numbered `cursor` is being written, so a mistake in it leaves its type complete.
+    """
+    package, enclosing = "", list[str]()
     imports: list[Import] = []
     unnamed = _TypeBuilder(
         Header(Symbol(UNNAMED_CLASS, "class", access="private")), UNNAMED_CLASS, complete=False
@@ -67,8 +70,7 @@ def assemble(events: Iterable[OutlineEvent], cursor: int = -1) -> tuple[Outline,
     top_level = unnamed  # the latest
     for number, event in enumerate(islice(events, MAX_DECLARATIONS)):
         source, owner = event.header, stack[-1]
-        if number == cursor and owner is not unnamed:
-            enclosing = owner.qualified_name
+        enclosing.append("" if owner is unnamed else owner.qualified_name)
         if owner is unnamed:
             rest = 0
             for directive in _DIRECTIVE.finditer(event.header):

@@ -17,10 +17,12 @@ from foretype_models.java.syntax.limits import (
     MAX_STATEMENTS,
     TooDeepError,
 )
+from foretype_models.java.syntax.statements import JUMPS
 from foretype_models.text.lexer import is_name, is_word, lex
 
 _LOCAL_TYPE = re.compile(r"(?<![\w$.])(?:class|interface|enum|record)\s+[\w$][^;]{0,500}+\Z")
 _TO_MARK = up_to("{};")
+_JUMP, _CLOSER = ("continue;", ""), ("}", "}")
 _TAIL_LENGTH = 30
 _MOST_VALUES, _LONGEST_VALUE = 6, 2000  # blocks, and the characters of each
 _MOST_TRIED_STATEMENTS = 150
@@ -55,10 +57,18 @@ def skeleton(text: str, lead: int, start: int, offset: int) -> Skeleton:
     if len(kept) > MAX_STATEMENTS:
         raise TooDeepError
     tokens: list[str] = []
+    is_kept = True
     opens_enum = False  # then the next piece holds its constants
     for piece, mark in kept:
         read = _read(piece)
-        tokens += read.tokens if mark != ";" or read.matters or opens_enum or not tokens else ()
+        is_kept = (
+            mark != ";"
+            or read.matters
+            or opens_enum
+            or not tokens
+            or (is_kept and read.tokens[:1] == ["else"])
+        )
+        tokens += read.tokens if is_kept else ()
         opens_enum = mark == "{" and "enum" in read.tokens
     for piece, _ in pieces[tried:]:
         tokens += _read(piece).tokens
@@ -127,15 +137,22 @@ def _opens_value(head: str) -> bool:
 def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Empties every closed block but the body of a local type, whose members stay in scope."""
     kept: list[tuple[str, str]] = []
+    keeps_jumps = any("instanceof" in piece for piece, _ in pieces)  # they decide a pattern's scope
     blocks: list[int] = []  # how many pieces were kept when each opened
     for piece, mark in pieces:
         if mark == "}" and blocks and not _LOCAL_TYPE.search(kept[(opened := blocks.pop()) - 1][0]):
-            kept[opened:] = [("}", "}")]
+            kept[opened:] = [_JUMP, _CLOSER] if keeps_jumps and _ends_in_jump(kept, opened) else [_CLOSER]
         else:
             kept.append((piece, mark))
             if mark == "{":
                 blocks.append(len(kept))
     return kept
+
+
+def _ends_in_jump(kept: list[tuple[str, str]], opened: int) -> bool:
+    """Whether the block may end abruptly: with `return` or the like, or with a block that does."""
+    last = _read(kept[-1][0]).tokens[:1] if len(kept) > opened else []
+    return any(each in JUMPS for each in last) or kept[max(opened, len(kept) - 2) :] == [_JUMP, _CLOSER]
 
 
 def _tail(pieces: list[tuple[str, str]]) -> list[str]:

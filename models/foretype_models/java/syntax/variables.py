@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 
 from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS, Blocks
-from foretype_models.java.syntax.code import ROOT, ends_a_type, looks_like_type
+from foretype_models.java.syntax.code import Code, ends_a_type, looks_like_type
 from foretype_models.java.syntax.declarations import Kind, TypeRef
+from foretype_models.java.syntax.pattern_scope import pattern_scope
+from foretype_models.java.syntax.statements import last_token
 from foretype_models.text.lexer import FIXED_TOKENS, START, is_name
 
 _FIXED = frozenset(FIXED_TOKENS)
@@ -15,16 +17,20 @@ _BEFORE_A_STATEMENT = (START, ";", "{", "}", ":")
 class Variable:
     name: str
     kind: Kind
-    written: TypeRef | None  # None for `var` and for a lambda's bare parameter
+    written: TypeRef | None  # None for `var`, a multi-catch and a lambda's bare parameter
     at: int
     since: int  # past its own initialiser
-    until: int
+    scope: tuple[range, ...]  # a pattern's may have gaps
     arrow: int | None = None  # that of the lambda whose parameter it is
     is_pattern: bool = False
-    gap: range = range(0)  # where it is out of scope after all: the body of `if (!(o instanceof T t))`
+    alternatives: tuple[TypeRef, ...] = ()  # the types of a multi-catch
+
+    def is_in_scope(self, at: int) -> bool:
+        return any(at in each for each in self.scope)
 
     def reaches(self, at: int) -> bool:
-        return self.since <= at <= self.until and at not in self.gap
+        """Whether it is in scope and has a value."""
+        return at >= self.since and self.is_in_scope(at)
 
 
 def variables_in(blocks: Blocks) -> list[Variable]:
@@ -40,11 +46,13 @@ def variables_in(blocks: Blocks) -> list[Variable]:
             if variable := _declared_at(blocks, at):
                 found.append(variable)
                 latest[code.parent[at]] = variable
-        elif tokens[at - 1] == "," and tokens[at + 1] in ("=", ",", ";"):
+        elif tokens[at - 1] == "," and tokens[at + 1] in ("=", ",", ";", "["):
             first = latest.get(code.parent[at])
-            if first and first.kind == "local" and first.since == at - 1:
-                since = code.next_of((",", ";"), at)
-                latest[code.parent[at]] = replace(first, name=tokens[at], at=at, since=since)
+            if first and first.kind == "local" and not first.is_pattern and first.since == at - 1:
+                since, scope = code.next_of((",", ";"), at), (range(at + 1, first.scope[0].stop),)
+                shared = first.written and code.type_before(first.at)
+                written = _with_brackets(code, shared[0], at) if shared else first.written
+                latest[code.parent[at]] = Variable(tokens[at], "local", written, at, since, scope)
                 found.append(latest[code.parent[at]])
     return [variable for variable in found if variable.name != "_"]
 
@@ -85,51 +93,48 @@ def _declared_at(blocks: Blocks, at: int) -> Variable | None:
     if not written or not typed:
         return None
     before = tokens[typed[1] - 1 - (tokens[typed[1] - 1] == "final")]
-    after = at + 1
-    while tokens[after] == "[" and tokens[after + 1] == "]":
-        written, after = replace(written, dimensions=written.dimensions + 1), after + 2
-    name, known = tokens[at], None if written.name == "var" or before == "|" else written
+    name, known = tokens[at], None if written.name == "var" else _with_brackets(code, written, at)
     if before in ("instanceof", "case") or role in ("call", "group"):
-        until, gap = _pattern_scope(blocks, at)
-        return Variable(name, "local", known, at, at + 1, until, is_pattern=True, gap=gap)
+        return Variable(name, "local", known, at, at + 1, tuple(pattern_scope(blocks, at)), is_pattern=True)
     if role == "type":
         return None
     if role == "lambda_parameters":
-        arrow = code.closer[opener] + 1
-        return Variable(name, "parameter", known, at, at + 1, code.next_of((",", ";"), arrow), arrow)
+        return _lambda_parameter(code, at, known, code.closer[opener] + 1)
     until = code.closer[opener]
     if role in ("parameters", "resources") and until < code.end:
-        until = code.statement_end(until + 1)
-        while tokens[until + 1] == "else" and tokens[opener - 1] == "for":
-            until = code.statement_end(until + 1)
+        until = code.statement_end(until + 1) if role == "parameters" else last_token(code, until + 1)
+    scope = (range(at + 1, until + 1),)
+    if before == "|":
+        ends = [it for it in code.level(opener + 1, at) if tokens[it] == "|"]
+        caught = tuple(found[0] for end in (*ends, at) if (found := code.type_before(end)))
+        return Variable(name, "parameter", None, at, at + 1, scope, alternatives=caught)
     if role == "parameters" or tokens[opener - 1] == "catch":
-        return Variable(name, "parameter", known, at, at + 1, until)
+        return Variable(name, "parameter", known, at, at + 1, scope)
     since = code.next_of((",", ";"), at)
-    return Variable(name, "local", known, at, since if since < code.end else code.end + 1, until)
+    since += since == code.end
+    return Variable(
+        name, "local", known, at, since, (range(since, until + 1),) if tokens[at + 1] == ":" else scope
+    )
 
 
-def _pattern_scope(blocks: Blocks, at: int) -> tuple[int, range]:
-    """Where a pattern variable's scope ends, and the range before that in which it is not in scope."""
-    code = blocks.code
-    negated = False
-    while code.parent[at] != ROOT and code.tokens[code.parent[at]] != "{":
-        at = code.parent[at]
-        negated ^= code.tokens[at - 1] == "!"
-    if blocks.is_case_label(at):
-        return code.next_of(("case", "default"), at), range(0)
-    if not negated or code.tokens[at - 1] not in ("if", "while", "for"):
-        return code.statement_end(at), range(0)
-    body = code.closer[at] + 1
-    return code.closer[code.parent[at]], range(body, code.statement_end(body) + 1)
+def _with_brackets(code: Code, written: TypeRef, at: int) -> TypeRef:
+    """Adds the dimensions that follow a name, as in `int a[]`."""
+    while code.tokens[at + 1] == "[" and code.tokens[at + 2] == "]":
+        written, at = replace(written, dimensions=written.dimensions + 1), at + 2
+    return written
+
+
+def _lambda_parameter(code: Code, at: int, written: TypeRef | None, arrow: int) -> Variable:
+    scope = (range(at + 1, code.next_of((",", ";"), arrow) + 1),)
+    return Variable(code.tokens[at], "parameter", written, at, at + 1 if written else arrow, scope, arrow)
 
 
 def _bare_parameters(blocks: Blocks, arrow: int) -> list[Variable]:
     code = blocks.code
     opener = code.opener.get(arrow - 1)
     ranges = [(arrow - 1, arrow)] if opener is None else code.items(opener)
-    until = code.next_of((",", ";"), arrow)
     return [
-        Variable(code.tokens[start], "parameter", None, start, arrow, until, arrow)
+        _lambda_parameter(code, start, None, arrow)
         for start, end in ranges
         if end == start + 1 and is_name(code.tokens[start])
     ]

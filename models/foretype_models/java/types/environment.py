@@ -17,7 +17,7 @@ from foretype_models.text.lexer import PLACEHOLDERS
 ANONYMOUS = "$"
 
 
-class Binding(NamedTuple):
+class Found(NamedTuple):
     members: list[OwnedMember]
     receiver: TypeRef
 
@@ -28,34 +28,31 @@ class Environment:
         self.members, self.resolver = members, members.resolver
         self.code = Code(tokens)
         self.blocks = Blocks(self.code, simple_name(outer.qualified_name) if outer.kind == "enum" else "")
-        self._bodies = {ROOT: outer}
-        self._local_types: list[tuple[int, TypeDeclaration]] = []
-        for at in self.code.closer:
-            if tokens[at : at + 1] == ["{"] and self.blocks.role(at) == "type":
-                self._declare_type(at)
+        self._bodies = {ROOT: outer}  # outlined when first asked for
 
     @cached_property
     def variables(self) -> list[Variable]:
         return variables_in(self.blocks)
 
     def variables_at(self, at: int) -> Iterator[Variable]:
-        """The variables in scope, the nearest first."""
-        return (each for each in reversed(self.variables) if self._is_visible(each, at))
+        """The variables that can be read at a position, the nearest first."""
+        return (it for it in reversed(self.variables) if it.reaches(at) and not self._is_hidden(it, at))
 
     def variable(self, name: str, at: int) -> Variable | None:
-        named = self._variables_by_name.get(name, ())
-        return next((each for each in reversed(named) if self._is_visible(each, at)), None)
+        named = reversed(self._variables_by_name.get(name, ()))
+        return next((it for it in named if it.is_in_scope(at) and not self._is_hidden(it, at)), None)
 
-    def _is_visible(self, variable: Variable, at: int) -> bool:
-        """Whether a variable is in scope, and no field of a local or anonymous class hides it."""
-        if not variable.reaches(at):
-            return False
-        for brace, body in self._bodies.items():
-            if variable.at < brace < at <= self.code.closer[brace]:
+    def variable_declared(self, at: int) -> Variable | None:
+        return next((it for it in self._variables_by_name.get(self.code.tokens[at], ()) if it.at == at), None)
+
+    def _is_hidden(self, variable: Variable, at: int) -> bool:
+        """Whether a local or anonymous class around a position has or inherits a field of the same name."""
+        for brace in self.blocks.around(at):
+            if brace > variable.at and (body := self.body(brace)):
                 named = self.members.view(body.qualified_name, body, "inside").members.get(variable.name, ())
                 if any(each.symbol.kind in ("field", "enum_constant") for each in named):
-                    return False
-        return True
+                    return True
+        return False
 
     @cached_property
     def _variables_by_name(self) -> dict[str, list[Variable]]:
@@ -66,20 +63,36 @@ class Environment:
 
     def owner(self, at: int) -> TypeDeclaration:
         """The innermost type around a position."""
-        return next(
-            (self._bodies[it] for it in self.blocks.around(at) if it in self._bodies), self._bodies[ROOT]
-        )
+        return next(filter(None, map(self.body, self.blocks.around(at))), self._bodies[ROOT])
+
+    def body(self, brace: int) -> TypeDeclaration | None:
+        """The type whose body opens at a position, if one does."""
+        if brace not in self._bodies and self.code.tokens[brace] == "{" and self.blocks.role(brace) == "type":
+            self._declare_type(brace)
+        return self._bodies.get(brace)
+
+    def brace_of(self, declared: TypeDeclaration) -> int | None:
+        """Where the body of a type opens, if the code declares it."""
+        return next((at for at, body in self._bodies.items() if body is declared and at != ROOT), None)
 
     def this(self, declared: TypeDeclaration) -> TypeRef:
         return TypeRef(declared.qualified_name, tuple(TypeRef(it.name) for it in declared.type_parameters))
 
     def local_types(self, at: int) -> dict[str, TypeDeclaration]:
+        """The types that the code declares, each in scope from its own name to the end of its block."""
         code = self.code
         return {
             simple_name(declared.qualified_name): declared
-            for brace, declared in self._local_types
-            if brace < at <= code.closer[code.parent[brace]]
+            for keyword, brace in self._local_headers
+            if keyword < at <= code.closer[code.parent[keyword]] and (declared := self.body(brace))
         }
+
+    @cached_property
+    def _local_headers(self) -> list[tuple[int, int]]:
+        """The keyword and the brace of each named type."""
+        code, blocks = self.code, self.blocks
+        braces = (at for at in code.closer if code.tokens[at] == "{")
+        return [(keyword, at) for at in braces if (keyword := blocks.type_keyword(at)) is not None]
 
     def type_variables(self, at: int) -> dict[str, TypeParameter]:
         """The type variables in scope, the nearest first."""
@@ -107,7 +120,7 @@ class Environment:
             written.wildcard,
         )
 
-    def unqualified(self, name: str, at: int, method: bool) -> Binding | None:
+    def unqualified(self, name: str, at: int, method: bool) -> Found | None:
         """The methods or the field that a bare name refers to: of an enclosing type, or imported."""
         viewer = self.owner(at)
         holders = [self.this(each) for each in self.resolver.nesting(viewer)]
@@ -118,7 +131,7 @@ class Environment:
         for holder in holders:
             named = self.members.view(holder.name, viewer, "inside").members.get(name, ())
             if found := [each for each in named if each.symbol.kind in kinds]:
-                return Binding(found, holder)
+                return Found(found, holder)
         return None
 
     def _declare_type(self, brace: int) -> None:
@@ -126,14 +139,16 @@ class Environment:
         code, blocks = self.code, self.blocks
         end = code.closer[brace]
         base, keyword = blocks.anonymous_base(brace), blocks.type_keyword(brace)
-        if base and end < code.end:
-            return
         if end == code.end:
             end = [end, *blocks.around(end)][[*blocks.around(end)].index(brace)]
             end = end if code.tokens[end] == "{" else code.statement_start(end) - 1
         header = ["class", ANONYMOUS] if base or keyword is None else code.tokens[keyword:brace]
         source = " ".join("0" if it in PLACEHOLDERS else it for it in header + code.tokens[brace : end + 1])
         outer = self.owner(brace)
+        is_member = not base and code.parent[brace] != ROOT and blocks.role(code.parent[brace]) == "type"
+        if is_member and (member := self.resolver.find(f"{outer.qualified_name}.{header[1]}")):
+            self._bodies[brace] = member
+            return
         supertypes = (self.qualify(base, brace),) if base else ()
         # The resolver caches by name, so the name must change whenever the declaration does.
         mark = zlib.crc32(f"{source}{supertypes}".encode(errors="replace"))
@@ -145,7 +160,6 @@ class Environment:
                 declared = self._bodies[brace] = replace(
                     declared, supertypes=supertypes or declared.supertypes
                 )
-                self._local_types += [] if base else [(brace, declared)]
             self.resolver.add_local(declared)
 
 
