@@ -7,7 +7,6 @@ from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration, Ty
 from foretype_models.java.syntax.name_roles import name_role
 from foretype_models.java.syntax.variables import Variable
 from foretype_models.java.types.binding import Binding, of_member, of_type
-from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.expressions import access_through
 from foretype_models.java.types.members import OwnedMember
@@ -66,26 +65,9 @@ class Names:
     def called(self, opener: int) -> Binding | None:
         """The method or constructor that the parenthesis at a position calls."""
         callee = self.inference.callee(opener) if self.blocks.role(opener) == "call" else None
-        found = self._only(callee.overloads) if callee else None
-        if not callee or not found:
+        if not callee or len(callee.overloads) > 1:
             return None
-        certain = callee.receiver.exact and (
-            not self._has_rival(found, callee.receiver.type)
-            or all(
-                (value := self.inference.between(*item)) and value.exact and self._is_known(value.type)
-                for item in self.code.items(opener)
-            )
-        )
-        return replace(found, certain=certain)
-
-    def _has_rival(self, method: Binding, receiver: TypeRef) -> bool:
-        """Whether another overload takes as many arguments."""
-        if method.kind == "constructor":
-            symbols = declared.constructors if (declared := self.resolver.find(method.owner)) else ()
-        else:
-            symbols = tuple(each.symbol for each in self._named(receiver, method.name, ("method",)))
-        alike = [it for it in symbols if it.varargs or len(it.parameters) == len(method.parameters)]
-        return len(alike) > 1 or (len(symbols) > 1 and bool(method.symbol and method.symbol.varargs))
+        return self._member(callee.overloads[0], self.inference.method_called(opener) is not None)
 
     def _is_known(self, actual: TypeRef) -> bool:
         return actual.name.islower() or self.resolver.hierarchy(actual.name).complete
@@ -187,21 +169,8 @@ class Names:
         return found and replace(found, certain=is_constant)
 
     def _referenced(self, at: int) -> Binding | None:
-        """The method after `::`. Of overloads, the one that takes as many arguments as the function."""
-        receiver = self.inference.before(at - 1)
-        if not receiver:
-            return None
-        named = self._named(self.inference.as_receiver(receiver, at).type, self.code.tokens[at], ("method",))
-        if len(named) > 1:
-            targets = self.inference.expected_at(self.code.chain_start(at - 1)).types
-            functions = filter(None, (function_type(self.inference.members, it, None) for it in targets))
-            arities, unbound = {len(each.parameters) for each in functions}, receiver.form == "type"
-            named = [
-                it
-                for it in named
-                if len(it.symbol.parameters) + (unbound and not it.symbol.static) in arities
-            ]
-        return self._member(named[0], receiver.exact) if len(named) == 1 else None
+        receiver, named = self.inference.before(at - 1), self.inference.methods_referenced(at - 1)
+        return self._member(named[0], receiver.exact) if receiver and len(named) == 1 else None
 
 
 def _of_variable(variable: Variable) -> Binding:
