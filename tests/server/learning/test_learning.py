@@ -179,14 +179,16 @@ def test_a_finished_statement_is_learned_at_once_and_a_correction_leaves_no_trac
 
 
 def test_the_copy_reaches_the_list_at_a_fixed_weight(folder, start_server):
-    def order(weight):
+    def place_of_the_house_word(weight):
         client.configure(dynamicWeight=weight)
-        return client.complete("class A { void f(Audit a) { Audit.checkpoint(a).¦ } }", uri)
+        offered = client.complete("class A { void f(Route route) { Audit.¦ } }", (folder / "A.java").as_uri())
+        return [*offered, "checkpoint"].index("checkpoint")
 
-    uri = (folder.write("Yard.java", java_class("Yard", methods=20)).with_name("A.java")).as_uri()
+    for number in range(12):
+        folder.write(f"Yard{number}.java", java_class(f"Yard{number}"))
     client = start_server([folder.root])
     client.wait_until_idle()
-    assert order(1)[0] == "stamp" != order(0)[0]
+    assert place_of_the_house_word(1) == 0 < place_of_the_house_word(0)
 
 
 def test_a_pointer_network_has_no_copy_and_its_project_is_indexed(folder, serve, tmp_path):
