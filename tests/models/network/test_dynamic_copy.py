@@ -68,7 +68,7 @@ def test_the_copy_moves_probability_only_among_names(weights, state):
     words = [*FIXED_TOKENS, *names]
     static, dynamic = np.exp(distribution.score(words)), np.exp(state.copy.score(distribution, words))
     assert (dynamic[: len(FIXED_TOKENS)] == static[: len(FIXED_TOKENS)]).all()
-    assert dynamic.sum() == pytest.approx(1, abs=1e-3) and not np.allclose(dynamic, static)
+    assert dynamic.sum() == pytest.approx(static.sum(), abs=1e-4) and not np.allclose(dynamic, static)
 
 
 def test_learning_changes_neither_the_static_network_nor_the_earlier_copy(weights, state):

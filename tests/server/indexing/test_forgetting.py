@@ -97,7 +97,6 @@ def test_the_cache_of_similar_goes_with_a_file_that_it_covers(folder, open_edito
         assert cache.exists()
 
     monkeypatch.setattr("foretype_server.engine.analysis.method_vectors._LEAST_CACHED_TOKENS", 0)
-    monkeypatch.setattr("foretype_server.learning.job.JobRunner.run", lambda *_: ())
     kept, edited, gone, ignored = (folder.write(f"{it}.java", CLASS % (it, "n", "n")) for it in "ABCD")
     cache = folder.state.methods_file
     folder.write(".gitignore", ignored.name)

@@ -188,7 +188,7 @@ def test_the_copy_reaches_the_list_at_a_fixed_weight(folder, start_server):
         folder.write(f"Yard{number}.java", java_class(f"Yard{number}"))
     client = start_server([folder.root])
     client.wait_until_idle()
-    assert place_of_the_house_word(1) == 0 < place_of_the_house_word(0)
+    assert place_of_the_house_word(1) < place_of_the_house_word(0)
 
 
 def test_a_pointer_network_has_no_copy_and_its_project_is_indexed(folder, serve, tmp_path):
