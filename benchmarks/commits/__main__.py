@@ -41,12 +41,14 @@ def score(arguments: argparse.Namespace, scratch: Path) -> Json:
     with serving(arguments, root) as (client, _):
         settle(client, arguments.wait)
         for commit in commits:
-            _make_commit(client, root, arguments.git_dir, commit, tally)
+            _make_commit(client, root, arguments.git_dir, commit, tally, arguments.next_edits_only)
             settle(client, arguments.pause)
     return _report(tally)
 
 
-def _make_commit(client: Client, root: Path, git_dir: Path, commit: str, tally: Counter[str]) -> None:
+def _make_commit(
+    client: Client, root: Path, git_dir: Path, commit: str, tally: Counter[str], is_pasted: bool
+) -> None:
     def text_at(revision: str, name: str) -> str:
         return git(git_dir, "show", f"{revision}:{name}").decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
@@ -58,7 +60,7 @@ def _make_commit(client: Client, root: Path, git_dir: Path, commit: str, tally: 
     for _, _, name in rows:
         old, new, uri = text_at(f"{commit}^", name), text_at(commit, name), (root / name).as_uri()
         if is_typed and new:
-            edit_file(Buffer(client, uri, old), new, made, tally)
+            edit_file(Buffer(client, uri, old), new, made, tally, is_pasted)
         if new:
             write_files(root, {name: new})
         else:
@@ -95,6 +97,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("commit", metavar="COMMIT")
     parser.add_argument("--commits", type=int, default=40, help="how far back to start")
     parser.add_argument("--pause", type=float, default=2, help="seconds to let it catch up after a commit")
+    parser.add_argument(
+        "--next-edits-only", action="store_true", help="paste each change, and ask for no ghost text"
+    )
     return parser
 
 

@@ -43,7 +43,9 @@ class Buffer:
         return "", 0
 
 
-def edit_file(buffer: Buffer, new: str, made: set[tuple[str, str]], tally: Counter[str]) -> None:
+def edit_file(
+    buffer: Buffer, new: str, made: set[tuple[str, str]], tally: Counter[str], is_pasted: bool
+) -> None:
     """Turns the buffer into `new` and closes it. `made` collects the changes of the whole commit."""
     pending = changes_between(buffer.text, new)
     proposed = _next_edit(buffer, 0, pending, tally) if made and buffer.text else None
@@ -52,9 +54,9 @@ def edit_file(buffer: Buffer, new: str, made: set[tuple[str, str]], tally: Count
         pending.remove(change)
         tally.update(changes=1, repeats=(change.old, change.new) in made)
         made.add((change.old, change.new))
-        if proposed:
+        if proposed or is_pasted:
             buffer.replace(change.start, change.end, change.new)
-            cursor = change.start + len(change.new)
+            cursor = change.start + len(change.new if proposed else change.new.removesuffix("\n"))
         else:
             cursor = _type_change(buffer, change, tally)
         for later in pending:

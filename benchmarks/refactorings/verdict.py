@@ -25,7 +25,7 @@ def judge(change: Change, before: Compilation, after: Compilation) -> Verdict:
     for file in after.names:
         olds, news = _compared(change, before.names[file]), _compared(change, after.names[file])
         try:
-            pairs += zip(olds, _without_new_qualifiers(olds, news), strict=True)
+            pairs += list(zip(olds, _without_new_qualifiers(olds, news), strict=True))
         except ValueError:
             verdict.faults.append(f"{file}: a name or a call was added or dropped")
     moved = {new.place: old.place for old, new in pairs}
@@ -42,7 +42,7 @@ def judge(change: Change, before: Compilation, after: Compilation) -> Verdict:
             is_changed = _judge_call(change, (before, old), (after, new), verdict)
         elif change.order is not None:
             is_changed = len(old.arguments or ()) != len(new.arguments or ())
-        elif old.target in change.family or (not is_same and old.spelling == change.text):
+        elif old.target in change.family or (not is_same and old.spelling == new.spelling == change.text):
             verdict.offered += is_changed
             verdict.missed += [old] * (not is_changed)
         elif old.spelling == change.text and _is_newly_qualified((before, old), (after, new)):

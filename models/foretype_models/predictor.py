@@ -16,7 +16,7 @@ here and which declaration it means, and so which brackets and import it needs. 
 `completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -26,8 +26,8 @@ from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
 from foretype_models.completion.items import Completion, ListItem, suggest
 from foretype_models.completion.next_edit.history import EditHistory
-from foretype_models.completion.next_edit.rule import NextEdit
-from foretype_models.completion.next_edit.search import next_edit
+from foretype_models.completion.next_edit.offers import NextEdits
+from foretype_models.completion.next_edit.search import Read, next_edits
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
@@ -37,7 +37,6 @@ from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.ranking.shares import shapley_values
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.edit import Edit
 
 GHOST_THRESHOLD = 0.55
 
@@ -101,11 +100,15 @@ class Predictor:
         """
         return ghost_text(session, query, threshold, selected, between_tokens)
 
-    def next_edit(
-        self, history: EditHistory, query: Query, edits: Sequence[Edit], read: Callable[[str], str | None]
-    ) -> NextEdit | None:
-        """The edit that follows from the recent `edits`, the oldest first. `read` gives a file by its key."""
-        return next_edit(history, query, edits, read)
+    def next_edits(
+        self,
+        history: EditHistory,
+        query: Query,
+        read: Read,
+        are_all_wanted: bool = False,
+    ) -> NextEdits:
+        """What follows from the query's recent edits: the next edit, or all of that change."""
+        return next_edits(history, query, read, are_all_wanted)
 
     def explain(self, query: Query, count: int) -> list[tuple[ListItem, Floats]] | None:
         """The list, with each word's probability shared among the experts. None where no word is offered.

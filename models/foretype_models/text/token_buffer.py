@@ -32,6 +32,12 @@ class TokenBuffer:
         self.starts: Integers = np.zeros(0, np.int64)
         self.ends: Integers = np.zeros(0, np.int64)
 
+    def copy(self) -> "TokenBuffer":
+        other = TokenBuffer()
+        other.text, other.tokens = self.text, list(self.tokens)
+        other.starts, other.ends = self.starts.copy(), self.ends.copy()
+        return other
+
     def update(self, text: str) -> None:
         old = self.text
         if text == old:

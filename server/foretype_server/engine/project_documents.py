@@ -1,6 +1,6 @@
 """Gives next edit the other files of a project, as the editor has them or else as they are on disk."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
 from foretype_server.engine.document import Document
@@ -11,22 +11,32 @@ from foretype_server.indexing.reading import read_source
 class ProjectDocuments:
     """The documents of one file's project, by key. Each is read at most once."""
 
-    def __init__(self, document: Document, key: str, open_documents: Iterable[Document]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        key: str,
+        open_documents: Iterable[Document],
+        before_reading: Callable[[], None],
+    ) -> None:
+        self._before_reading = before_reading
         self._encoding = document.encoding
         self._open = {it.path: it for it in open_documents}
-        self._by_key: dict[str, Document | None] = {key: document}
+        self._by_key = {key: document}
         # The root is spelled as the editor spells it, links and all, so that it knows its own files.
         path, depth = document.path, len(PurePosixPath(key).parts)
         self._root = path.parents[depth - 1] if path and path.as_posix().endswith(f"/{key}") else None
 
-    def get(self, key: str) -> Document | None:
-        if key not in self._by_key:
-            self._by_key[key] = self._load(self._root / key) if self._root else None
+    def __getitem__(self, key: str) -> Document:
+        """One that `text_of` has found."""
         return self._by_key[key]
 
     def text_of(self, key: str) -> str | None:
-        document = self.get(key)
-        return document.text if document else None
+        if key not in self._by_key:
+            self._before_reading()
+            if not self._root or not (document := self._load(self._root / key)):
+                return None
+            self._by_key[key] = document
+        return self._by_key[key].text
 
     def _load(self, path: Path) -> Document | None:
         if path in self._open:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from foretype_models.completion.items import Completion
-from foretype_models.completion.next_edit.rule import NextEdit
+from foretype_models.completion.next_edit.offers import NextEdits
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
@@ -147,17 +147,18 @@ class Session:
         )
         return ghost.without_imports() if ghost and not settings.auto_import else ghost
 
-    def next_edit(self, document: Document, offset: int) -> tuple[Document, NextEdit] | None:
-        """Returns the edit that the recent ones lead to, and the document that it is in."""
-        if not self.settings.next_edit:
-            return None
+    def next_edits(
+        self, document: Document, offset: int, between_files: Callable[[], None], are_all_wanted: bool
+    ) -> tuple[NextEdits, ProjectDocuments]:
+        """Returns the edits that the recent ones lead to, and the documents that they are in."""
         query, recent = self._query_at(document, offset), self.recent_edits
-        documents = ProjectDocuments(document, query.key, self.documents.values())
-        edits = recent.all(self._project_of(document))
-        found = self.predictor.next_edit(recent.history, query, edits, documents.text_of)
-        if found is None or (target := documents.get(found.key)) is None:
-            return None
-        return target, found if self.settings.auto_import else found.without_imports()
+        documents = ProjectDocuments(document, query.key, self.documents.values(), between_files)
+        if not self.settings.next_edit:
+            return NextEdits(), documents
+        found = self.predictor.next_edits(recent.history, query, documents.text_of, are_all_wanted)
+        if not self.settings.auto_import:
+            found = replace(found, edits=[it.without_imports() for it in found.edits])
+        return found, documents
 
     def work_ahead(self) -> Iterator[None]:
         """Warms the caches at the cursor, in short steps. Drop the iterator before any other call."""

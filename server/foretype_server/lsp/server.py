@@ -17,7 +17,7 @@ from foretype_server.lsp.completion import Completions
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.imports import ADD_IMPORTS, add_imports
 from foretype_server.lsp.metrics import ServiceMetrics
-from foretype_server.lsp.next_edit import next_edit
+from foretype_server.lsp.next_edit import next_edits
 from foretype_server.lsp.status import StatusReporter
 from foretype_server.lsp.sync import DocumentSync
 
@@ -91,6 +91,7 @@ class Server:
         if offers:
             commands[ACCEPTED] = offers.accepted
         completions = Completions(session, capabilities, offers, self._connection.give_way)
+        edits = partial(next_edits, session, self._connection.give_way)
         status = self._status = StatusReporter(
             self._connection, session, self._warn, capabilities.shows_progress
         )
@@ -127,7 +128,8 @@ class Server:
                 types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
                 types.WORKSPACE_EXECUTE_COMMAND: execute,
                 "foretype/cursor": sync.moved,
-                "foretype/nextEdit": partial(next_edit, session),
+                "foretype/nextEdit": partial(edits, are_all_wanted=False),
+                "foretype/allEdits": partial(edits, are_all_wanted=True),
                 "foretype/dismissEdit": lambda _: session.recent_edits.clear(),
                 "foretype/status": lambda _: status.current(),
                 "foretype/forget": lambda _: session.forget(),

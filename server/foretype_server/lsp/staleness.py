@@ -13,6 +13,7 @@ EMPTY_ANSWERS: dict[str, object] = {
     types.TEXT_DOCUMENT_COMPLETION: {"isIncomplete": True, "items": []},
     types.TEXT_DOCUMENT_INLINE_COMPLETION: [],
     "foretype/nextEdit": {"edits": []},
+    "foretype/allEdits": {"edits": []},
 }
 
 _WORD = re.compile(r"[\w$]+")

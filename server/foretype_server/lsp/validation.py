@@ -15,6 +15,7 @@ _PARAMS: dict[str, dict[str, Any]] = {
     types.TEXT_DOCUMENT_INLINE_COMPLETION: {**_PLACE, "context?": {"selectedCompletionInfo?": _SELECTION}},
     "foretype/cursor": _PLACE,
     "foretype/nextEdit": _PLACE,
+    "foretype/allEdits": _PLACE,
     types.WORKSPACE_EXECUTE_COMMAND: {"command": str, "arguments?": list},
 }
 

@@ -51,9 +51,12 @@ class Buffer:
         self.client.notify("textDocument/didChange", textDocument={"uri": self.uri}, contentChanges=[change])
         self.text, self.cursor = self.text[:start] + text + self.text[end:], start + len(text)
 
-    def offered(self):
+    def ask(self, method="foretype/nextEdit"):
         place = {"textDocument": {"uri": self.uri}, "position": self.position(self.cursor)}
-        return next(iter(self.client.request("foretype/nextEdit", **place)["edits"]), None)
+        return self.client.request(method, **place)
+
+    def offered(self):
+        return next(iter(self.ask()["edits"]), None)
 
     def apply(self, edit):
         assert edit["uri"] == self.uri
@@ -120,7 +123,7 @@ int ⟦total→sum⟧;
 void reset() { «total→sum» = 0; }
 void set(int sum) { «total→this.sum» = sum; }
 int get() { return «total→sum»; }
-class B { int sum; int f() { return total; } }""",
+class B { int sum; int f() { return «total→A.this.sum»; } }""",
     "a static field, qualified where its new name is taken": """
 static int ⟦total→sum⟧;
 static void set(int sum) { «total→A.sum» = sum; }""",
@@ -146,12 +149,12 @@ java.util.Date d = other.Date.now();""",
 void g(int a, int b⟦→, int c⟧) {}
 void f() {
     g(1 // first
-    , 2«→, c»);
-    g(/* a */ 1, 2 /* b */«→, c»);
+    , 2«→, 0»);
+    g(/* a */ 1, 2 /* b */«→, 0»);
 }""",
     "a first parameter, before a comment": """
 void g(⟦→int c⟧) {}
-void f() { g(«→c »/* none */); }""",
+void f() { g(«→0 »/* none */); }""",
     "a removed parameter with its label, but with no other comment": """
 void g(int a⟦, int b→⟧) {}
 void f() {
@@ -217,7 +220,7 @@ void f() {
     "a removed parameter": """
 A(⟦int a, →⟧int b) {}
 A() { this(«1, →»2); }
-A other = new A(«f(3, 4), →»5);""",
+A other = new A(«3 + 4, →»5);""",
     "an added argument": """
 void f() {
     assertEquals(1.5, cart.total()⟦→, DELTA⟧);
@@ -262,6 +265,109 @@ void f() {
         changed();»
     }
 }""",
+    "a parameter that takes a field's name": """
+int size;
+A(int ⟦first→size⟧) { «size = first→this.size = size»; }
+void grow(int ⟦by→size⟧) {
+    «size→this.size» *= 2;
+    log(«by→size»);
+}""",
+    "a field, but not a pattern variable or an inherited namesake": """
+static class Base { Object text; }
+Object ⟦text→label⟧;
+class Inner extends Base { Object get() { return text; } }
+Object f(Object o) {
+    if (!(o instanceof String text)) return this.«text→label»;
+    return text;
+}""",
+    "a constant in a case label, but not another enum's": """
+enum Colour { ⟦RED→CRIMSON⟧, GREEN }
+enum Light { RED }
+void f(Light light) { switch (light) { case RED: } }
+int g(Colour colour) { return switch (colour) { case GREEN, «RED→CRIMSON» -> 1; }; }""",
+    "one of two overloads with as many parameters": """
+void ⟦find→byId⟧(int id) {}
+void find(String name) {}
+void f(int id) {
+    find("Rex");
+    «find→byId»(id);
+    java.util.function.IntConsumer finder = this::«find→byId»;
+}""",
+    "a method with its overrides, but not a namesake": """
+interface Pipe { void ⟦close→shut⟧(); }
+class Hose implements Pipe { public void «close→shut»() {} }
+class Door { void close() {} }
+void f(java.util.List<Hose> hoses, Door door) {
+    hoses.get(0).«close→shut»();
+    door.close();
+    unknown.close();
+    Pipe pipe = new Pipe() { public void «close→shut»() {} };
+}""",
+    "an override, but not its call of the parent's method": """
+class Pipe { void close() {} }
+class Hose extends Pipe { void ⟦close→shut⟧() { super.close(); } }""",
+    "a record's component and its accessor": """
+record Point(int ⟦x→left⟧) {
+    int twice() { return 2 * «x→left»; }
+}
+int f(Point point) { return point.«x→left»(); }""",
+    "a new parameter of an override, and of a call inside a call": """
+interface Sum { int add(int a⟦→, long b⟧); }
+class Plain implements Sum { public int add(int a«→, long b») { return a; } }
+int f(Sum sum, String b) { return sum.add(sum.add(1«→, 0»)«→, 0»); }""",
+    "a new argument that would fit another overload too": """
+void put(int at⟦→, String name⟧) {}
+void put(int at, Integer id) {}
+void f() { put(1«→, (String) null»); }""",
+    "a parameter before varargs": """
+void log(⟦→int level, ⟧Object... parts) {}
+void f() {
+    log(«→0»);
+    log(«→0, »"a", "b");
+}""",
+    "swapped parameters, but no swapped side effects": """
+void move(⟦int x, long y→long y, int x⟧) {}
+int next;
+void f(int a) {
+    move(«a, 2→2, a»);
+    move(«read(), a→a, read()»);
+    move(read(), read());
+    move(next, read());
+}""",
+    "nothing that drops a side effect": """
+void put(String key⟦, Object value→⟧) {}
+void f(java.util.Iterator<String> all, int n) {
+    put("a", all.next());
+    put("b", n++);
+    put("c"«, n→»);
+}""",
+    "nothing that repeats a side effect": """
+void f() {
+    ⟦index.add(a)→index.put(a.id(), a)⟧;
+    ⟦index.add(b)→index.put(b.id(), b)⟧;
+    «index.add(c)→index.put(c.id(), c)»;
+    index.add(queue.poll());
+}""",
+    "a changed call, but not another class's method of that name": """
+class Bag { int size() { return 0; } int count() { return 0; } }
+void f(Bag a, Bag b, Bag c, java.util.List<String> list) {
+    log(a.⟦size→count⟧());
+    log(b.⟦size→count⟧());
+    log(c.«size→count»());
+    log(list.size());
+}""",
+    "nothing whose new variable would capture a name": """
+void f(Job first, Job second, Job third) {
+    ⟦run(first)→each(it -> it.run(first))⟧;
+    ⟦run(second)→each(it -> it.run(second))⟧;
+    «run(third)→each(it -> it.run(third))»;
+}
+void g(Job it) { run(it); }""",
+    "a word in comments, but not in code or strings": """
+/** Writes ⟦Json→JSON⟧ text. */
+/** Reads ⟦Json→JSON⟧ text. */
+Json a = read("Json text");
+// Checks «Json→JSON» text, like JsonReader.""",
     "nothing after a change that says little about other places": """
 int a = ⟦0→1⟧;
 long b = 0;
@@ -297,8 +403,8 @@ def test_the_offers_finish_the_job(client, case, line_end):
 @pytest.mark.parametrize(
     ("edit", "changed"),
     [
-        (("(String address", "(String address⟦→, int days⟧"), ('("there"', '("there", days')),
-        (("(String customer", "(⟦→long id, ⟧String customer"), ('("Ann"', '(id, "Ann"')),
+        (("(String address", "(String address⟦→, int days⟧"), ('("there"', '("there", 0')),
+        (("(String customer", "(⟦→long id, ⟧String customer"), ('("Ann"', '(0, "Ann"')),
         (("size()", "⟦size→lines⟧()"), ("order.size", "order.lines")),
         (("total;", "⟦total→sum⟧;"), ("order.total", "order.sum")),
         (("class Order", "class ⟦Order→Sale⟧"), ("Order", "Sale")),
@@ -359,6 +465,55 @@ def renamed(client):
     return buffer
 
 
+def test_the_offers_are_counted(renamed):
+    for position in (1, 2):
+        answer = renamed.ask()
+        assert (answer["position"], answer["total"]) == (position, 2)
+        renamed.apply(answer["edits"][0])
+    assert renamed.ask() == {"edits": []}
+
+
+def test_all_edits_come_at_once_with_their_old_and_new_lines(client, root):
+    order = Buffer(client, (root / "Order.java").as_uri(), ORDER.replace("class Order", "class ⟦Order→Sale⟧"))
+    edits = order.ask("foretype/allEdits")["edits"]
+    assert edits[0] == order.offered()
+    assert [it["uri"].rpartition("/")[2] for it in edits] == ["Order.java"] + ["Desk.java"] * 2
+    assert [it["newLines"] for it in edits] == [[it["oldLines"][0].replace("Order", "Sale")] for it in edits]
+
+
+def test_a_new_argument_is_selected_and_a_use_that_cannot_be_mended_is_listed(client):
+    members = "void pay(int sum⟦→, boolean now⟧) {}\nvoid f() { pay(1); }\nObject payer = wrap(this::pay);"
+    buffer = Buffer(client, "untitled:A", in_class(members))
+    offer = buffer.offered()
+    buffer.apply(offer)
+    start, end = (offer["selection"][edge] for edge in ("start", "end"))
+    assert buffer.text.splitlines()[start["line"]][start["character"] : end["character"]] == "false"
+    answer = buffer.ask()
+    assert not answer["edits"]
+    assert [it["range"]["start"]["line"] for it in answer["unmended"]] == [3]
+
+
+def test_a_name_that_was_typed_ahead_of_its_declaration_is_left_alone(client):
+    text = in_class("int size;\nA(int first) {\n    size = first;\n}")
+    buffer = Buffer(client, "untitled:A", text)
+    for at in (text.rindex("first"), text.index("first")):
+        buffer.replace(at, at + len("first"), "size")
+    assert not buffer.offered()
+
+
+def test_a_rename_stays_out_of_a_module_with_its_own_class_of_that_name(new_folder, start_server):
+    folder = new_folder("modules")
+    for module in "ab":
+        folder.write(f"{module}/Order.java", ORDER)
+        folder.write(f"{module}/Desk.java", DESK)
+    client = start_server([folder.root], {"learn": False})
+    client.wait_until_indexed()
+    order = Buffer(client, (folder.root / "a/Order.java").as_uri(), ORDER.replace("ship", "⟦ship→send⟧"))
+    assert [it["uri"] for it in order.ask("foretype/allEdits")["edits"]] == [
+        (folder.root / "a/Desk.java").as_uri()
+    ]
+
+
 def test_a_dismissed_edit_does_not_return(client, renamed):
     client.notify("foretype/dismissEdit")
     assert not renamed.offered()
@@ -388,7 +543,6 @@ def test_an_editor_may_send_the_whole_text(client):
 
 CALLS = in_class("void f() {\n" + '    client.connect("localhost"⟦→, %s⟧);\n' * 2 + "}")
 CALLER = in_class('void f() {\n    client.connect("localhost");\n}')
-TOKEN = '"ghp_AbCdEf123456789xyzQ"'
 
 
 @pytest.fixture
@@ -405,7 +559,7 @@ def folders(new_folder, start_server):
     return client, a.root.parent
 
 
-def test_an_edit_stays_in_its_project_and_an_ignored_file_or_a_credential_in_its_file(folders):
+def test_an_edit_stays_in_its_project_and_an_ignored_file_or_a_literal_in_its_file(folders):
     client, around = folders
 
     def reached(key, marked):
@@ -416,15 +570,15 @@ def test_an_edit_stays_in_its_project_and_an_ignored_file_or_a_credential_in_its
         offers = filter(None, (it.offered() for it in buffers))
         return {it["uri"].removeprefix(f"{around.as_uri()}/") for it in offers} - {"a/Own.java"}
 
-    assert reached("a/Own.java", CALLS % ('"eu"', '"eu"')) == {"a/Pub.java"}
-    assert reached("a/Own.java", CALLS % (TOKEN, TOKEN)) == set()
-    assert reached("a/Own.java", (CALLS % ('"eu"', '"eu"')).replace(");", "); // password")) == set()
-    assert reached("a/Local.java", CALLS % ('"eu"', '"eu"')) == set()
-    assert reached("Outside.java", CALLS % ('"eu"', '"eu"')) == set()
-    assert reached("a/Local.java", CALLS % (TOKEN, TOKEN) + CALLER) == {"a/Local.java"}
+    assert reached("a/Own.java", CALLS % ("true", "true")) == {"a/Pub.java"}
+    assert reached("a/Own.java", CALLS % ('"eu"', '"eu"')) == set()
+    assert reached("a/Own.java", CALLS % (8080, 8080)) == set()
+    assert reached("a/Local.java", CALLS % ("true", "true")) == set()
+    assert reached("Outside.java", CALLS % ("true", "true")) == set()
+    assert reached("a/Local.java", CALLS % ('"eu"', '"eu"') + CALLER) == {"a/Local.java"}
 
 
 def test_an_edit_of_a_new_unsaved_file_reaches_the_others(folders):
     client, around = folders
-    new = Buffer(client, (around / "a/New.java").as_uri(), CALLS % ('"eu"', '"eu"'))
-    assert eventually(new.offered)["newText"] == ', "eu"'
+    new = Buffer(client, (around / "a/New.java").as_uri(), CALLS % ("true", "true"))
+    assert eventually(new.offered)["newText"] == ", true"

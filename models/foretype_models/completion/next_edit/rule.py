@@ -1,19 +1,13 @@
-"""What goes into next edit and what comes out, and the interface of a rule between them."""
+"""The interface of a rule, which is what next edit makes of an edit."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.completion.suggestion import Suggestion
+from foretype_models.java.syntax.declarations import Import
 
 CERTAIN = 100.0
-"""The evidence for a site that no longer compiles. `evidence.py` has the scale for the others."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class NextEdit(Suggestion):
-    key: str  # of the file that its edits are in
+"""The evidence for a site that no longer compiles. `rewrites/evidence.py` has the scale for the others."""
 
 
 class TokenChange(NamedTuple):
@@ -32,25 +26,30 @@ class Site(NamedTuple):
     start: int
     end: int
     text: str
-    evidence: float  # that the user wants the change here
+    evidence: float = CERTAIN  # that the user wants the change here
+    imports: tuple[Import, ...] = ()  # that `text` needs and the file lacks
+    selection: tuple[int, int] | None = None  # the part of `text` that the user may want to type over
+    is_unmended: bool = False  # it must change, but the rule cannot say how
 
 
-class Neighbours(NamedTuple):
-    """The tokens on either side of a change, nearest first."""
+class Example(NamedTuple):
+    """One time that the user did what a rule does."""
 
-    left: tuple[str, ...] = ()
+    key: str  # of the file
+    left: tuple[str, ...] = ()  # the tokens on either side of the change, nearest first
     right: tuple[str, ...] = ()
+    number: int = 1  # how many times that makes
 
 
 class Rule(Protocol):
     """A change that can be made in other places. Two edits that do the same thing give equal rules."""
 
     follows_declaration: ClassVar[bool]
-    """Whether it mends the uses of a changed declaration. If not, it repeats an edit."""
+    """Whether it follows from one changed declaration. If not, it repeats an edit."""
 
     @property
     def needed_words(self) -> tuple[str, ...]:
         """Names that another file must hold to be searched. With none, no other file is."""
 
-    def sites(self, source: Source, examples: Sequence[Neighbours]) -> Iterator[Site]:
-        """Where it applies, from the top down. There is one example for each time that the user did it."""
+    def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
+        """Where it is worth offering, from the top down. They do not overlap."""

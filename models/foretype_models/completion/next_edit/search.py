@@ -1,150 +1,143 @@
 """Finds the next edit: the nearest place where a rule of a recent edit fits, in this file or another."""
 
-import math
 import posixpath
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
-from typing import NamedTuple
 
-from foretype_models.completion.next_edit.history import MOST_AGE, EditHistory
-from foretype_models.completion.next_edit.privacy import brings_credential, may_leave_its_file
-from foretype_models.completion.next_edit.rule import Neighbours, NextEdit, Rule, Site
+from foretype_models.completion.next_edit.history import EditHistory, LiveRule
+from foretype_models.completion.next_edit.offers import NextEdit, NextEdits, Place, by_line, edit_of
+from foretype_models.completion.next_edit.privacy import may_leave
+from foretype_models.completion.next_edit.refactorings.related_names import AccessorRename, PieceRename
+from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, doubt
+from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.completion.suggestion import TextEdit, with_import_edits
 from foretype_models.experts.context import Query
-from foretype_models.java.syntax.code import simple_name
+from foretype_models.java.syntax.declarations import Import
 from foretype_models.java.syntax.limits import TooDeepError
-from foretype_models.java.syntax.outline import outline
 from foretype_models.project.project_counts import ProjectCounts
-from foretype_models.text.edit import Edit
-from foretype_models.text.token_buffer import TokenBuffer
 
 MAX_FILE_LENGTH = 500_000
 """Characters. Each request pairs the brackets of the whole file."""
 
-_ENOUGH = 8.0  # points, on the scale of `evidence.py`
-_OTHER_FILE, _PASSED = 2.0, 6.0  # taken off; a site above the cursor may have been passed by
-_MOST_SITES = 200
-_MOST_FILES = 12  # searched in one request
-_UNIT = re.compile(r"[\w$]+|\r\n|\W")
+_MOST_FILES = 24  # read afresh in one request, unless a broken use is still to be found
 
-_Read = Callable[[str], str | None]
+Read = Callable[[str], str | None]
+"""Gives a file's text by its key. It may raise to interrupt the search, which a later one takes up."""
 
 
-class _LiveRule(NamedTuple):
-    rule: Rule
-    examples: list[Neighbours]
-    age: int  # how many edits have come since its last example
-    edits: list[Edit]  # those of its examples
+def next_edits(history: EditHistory, query: Query, read: Read, are_all_wanted: bool) -> NextEdits:
+    if len(query.text) > MAX_FILE_LENGTH:
+        return NextEdits()
+    edits = [it for it in query.edits if it.key == query.key or may_leave(it.key, query.snapshot)]
+    live = [
+        it
+        for it in history.live_rules(edits, query.snapshot.types)
+        if it.origin.key == query.key or may_leave(it.origin.key, query.snapshot)
+        if it.origin.lines in (read(it.origin.key) or it.origin.text)  # or it has been taken back
+    ]
+    return _Search(history, query, read, are_all_wanted).best(live)
 
 
-def next_edit(history: EditHistory, query: Query, edits: Sequence[Edit], read: _Read) -> NextEdit | None:
-    """`edits` are those of the query's project."""
-    edits = [it for it in edits if it.key == query.key or may_leave_its_file(it, query.snapshot)]
-    live = _live_rules(history, edits, read) if len(query.text) <= MAX_FILE_LENGTH else []
-    if not live:
-        return None
-    others = islice(_other_files(history, query, live, read), _MOST_FILES)
-    for key, text, rules in chain([(query.key, query.text, live)], others):
-        with suppress(TooDeepError):
-            source = history.source(key, text)
-            if found := _best_in(source, rules, query.offset if key == query.key else 0):
-                return _suggestion(source, found[1], read(found[0].edits[-1].key) or "")
-        if key != query.key:
-            history.searched.update((it.rule, key, hash(text)) for it in rules)
-    return None
+class _Search:
+    def __init__(self, history: EditHistory, query: Query, read: Read, are_all_wanted: bool) -> None:
+        self._history, self._query, self._read, self._are_all_wanted = history, query, read, are_all_wanted
+        self._files_read, self._is_complete = 0, True
 
+    def best(self, live: list[LiveRule]) -> NextEdits:
+        """Looks in this file, then in the others, and only then offers a renamed field's accessors."""
+        accessors = [it for it in live if isinstance(it.rule, AccessorRename)]
+        rules = [it for it in live if it not in accessors]
+        key, cursor = self._query.key, self._query.offset
+        here = [(it, site) for it in rules for site in self._sites(it, key) if not site.is_unmended]
+        if here:
+            chosen, site = min(
+                here, key=lambda it: (it[1].end < cursor, it[0].age, it[1].start, -it[1].evidence)
+            )
+            return self._answer(chosen, key, site.start, rules)
+        for rule in [*rules, *accessors]:
+            for key in self._keys(rule):
+                if site_there := next(
+                    (
+                        it
+                        for it in self._sites(rule, key, rule.rule.follows_declaration)
+                        if not it.is_unmended
+                    ),
+                    None,
+                ):
+                    return self._answer(rule, key, site_there.start, rules)
+        return NextEdits(unmended=self._unmended(rules))
 
-def _live_rules(history: EditHistory, edits: Sequence[Edit], read: _Read) -> list[_LiveRule]:
-    """The rules of the last few edits, the newest first, less those whose first edit has been taken back."""
-    analysed = history.rules(edits)
-    live: dict[Rule, _LiveRule] = {}
-    for age, (_, rules) in enumerate(analysed[::-1][: MOST_AGE + 1]):
-        for rule in rules:
-            examples = {edit: others[rule] for edit, others in analysed if rule in others}
-            if age == 0 or rule.follows_declaration:
-                live.setdefault(rule, _LiveRule(rule, list(examples.values()), age, list(examples)))
-    history.searched = {it for it in history.searched if it[0] in live}
-    return [it for it in live.values() if it.edits[0].lines in (read(it.edits[0].key) or it.edits[0].text)]
-
-
-def _best_in(source: Source, live: list[_LiveRule], cursor: int) -> tuple[_LiveRule, Site] | None:
-    sites = [(it, _weighed_sites(source, it, cursor)) for it in live]
-    offered = [(it, site) for it, found in sites for site in found if site.evidence >= _ENOUGH]
-    if not offered:
-        return None
-    chosen, site = min(offered, key=lambda it: (it[1].end < cursor, it[0].age, it[1].start, -it[1].evidence))
-    if chosen.rule.follows_declaration:
-        # Where the user has shown how such a use is to be mended, as with a new argument's value, copy that.
-        shown = (
-            (it, other)
-            for it, found in sites
-            for other in found
-            if not it.rule.follows_declaration and other.start <= site.start < other.end
+    def _answer(self, chosen: LiveRule, key: str, start: int, rules: list[LiveRule]) -> NextEdits:
+        self._is_complete = True
+        offers = [
+            (source, site) for each in self._keys(chosen) for source, site in self._offers(chosen, each)
+        ]
+        offers.sort(key=lambda it: (it[0].key != key, it[0].key == key and it[1].end < start))
+        if isinstance(chosen.rule, AccessorRename | PieceRename):
+            del offers[1:]  # its uses must follow before another declaration is renamed
+        made = chosen.examples[-1].number - chosen.rule.follows_declaration
+        progress = (made + 1, made + len(offers)) if self._is_complete else None
+        return NextEdits(
+            list(_edits(offers if self._are_all_wanted else offers[:1])), progress, self._unmended(rules)
         )
-        chosen, copied = max(shown, key=lambda it: it[1].evidence, default=(chosen, site))
-        site = copied._replace(evidence=site.evidence)
-    line_end = source.line_around(site.start)[1]
-    start, end, text = site[:3]
-    for other in sorted(other for it, other in offered if it is chosen):
-        if end <= other.start < line_end and other.start > site.start:  # a line is changed at once
-            end, text = other.end, text + source.text[end : other.start] + other.text
-    return chosen, Site(start, end, text, site.evidence)
 
+    def _offers(self, rule: LiveRule, key: str) -> Iterator[tuple[Source, Site]]:
+        if sites := [it for it in self._sites(rule, key) if not it.is_unmended]:
+            source = Source(key, self._history.sites[rule.rule, key][0], self._query.snapshot.types)
+            yield from ((source, it) for it in by_line(source, sites))
 
-def _weighed_sites(source: Source, live: _LiveRule, cursor: int) -> list[Site]:
-    sites = list(islice(live.rule.sites(source, live.examples), _MOST_SITES))
-    if not sites or (len(sites) == _MOST_SITES and not live.rule.follows_declaration):
+    def _unmended(self, rules: list[LiveRule]) -> list[Place]:
+        found = (
+            (key, it)
+            for rule in rules
+            if rule.rule.follows_declaration
+            for key in self._keys(rule)
+            for it in self._sites(rule, key)
+        )
+        return [Place(key, it.start, it.end) for key, it in found if it.is_unmended]
+
+    def _keys(self, live: LiveRule) -> list[str]:
+        """The files that a rule may reach, the nearest first. A rewrite needs two examples to leave."""
+        query, rule = self._query, live.rule
+        shared = sum(may_leave(it.key, query.snapshot) for it in live.examples)
+        keys = {query.key, live.origin.key} if rule.follows_declaration else {query.key}
+        if rule.needed_words and shared >= (1 if rule.follows_declaration else 2):
+            keys |= _files_with(query.snapshot.counts, rule.needed_words)
+        return sorted(keys, key=lambda key: (-len(posixpath.commonprefix([key, query.key])), key))
+
+    def _sites(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:
+        query, rule, example = self._query, live.rule, live.examples[-1]
+        known = self._history.sites.get((rule, key))
+        if not known or (known[1] is not example and not rule.follows_declaration):
+            if self._files_read >= _MOST_FILES and not (
+                is_needed or self._are_all_wanted or key == query.key
+            ):
+                self._is_complete = False
+                return []
+            self._files_read += 1
+        text = query.text if key == query.key else self._read(key) or ""
+        if not known or known[0] != text or known[1] is not example:
+            self._history.sites[rule, key] = known = text, example, self._found(live, key, text)
+        if rule.follows_declaration:
+            return known[2]
+        cursor = query.offset if key == query.key else 0
+        return [it for it in known[2] if it.evidence - doubt(live.age, it.end < cursor) >= ENOUGH]
+
+    def _found(self, live: LiveRule, key: str, text: str) -> list[Site]:
+        make = self._history.source if key == self._query.key else Source
+        with suppress(TooDeepError):
+            if len(text) <= MAX_FILE_LENGTH:
+                return live.rule.sites(make(key, text, self._query.snapshot.types), live.examples)
         return []
-    # A pattern that is found everywhere is more likely to be common than to be wrong everywhere.
-    doubt = _OTHER_FILE * all(it.key != source.key for it in live.edits) + math.log2(len(sites))
-    sites = [it for it in sites if not brings_credential(source, it, live.edits)]
-    return [it._replace(evidence=it.evidence - doubt - _PASSED * (it.end < cursor)) for it in sites]
 
 
-def _suggestion(source: Source, site: Site, example: str) -> NextEdit:
-    """`example` is the text of the file where the rule was last seen. Missing imports come from there."""
-    start, end = site.start, site.end
-    old, new = _UNIT.findall(source.text, start, end), _UNIT.findall(site.text)
-    # What stays at either end is left out, so that an editor shows a small diff.
-    is_insertion_before = new[len(new) - len(old) :] == old
-    while old and new and old[0] == new[0] and not is_insertion_before:
-        start += len(old.pop(0))
-        del new[0]
-    while old and new and old[-1] == new[-1]:
-        end -= len(old.pop())
-        del new[-1]
-    missing = {name for name in new if name.isidentifier() and name not in source.tokens}
-    known = outline(example).imports if missing and example != source.text else ()
-    imports = tuple(it for it in known if not it.wildcard and simple_name(it.name) in missing)
-    buffer = TokenBuffer()
-    buffer.update(source.text if imports else "")
-    return NextEdit(
-        key=source.key,
-        edits=with_import_edits(TextEdit(start, end, "".join(new)), imports, buffer),
-        confidence=1 / (1 + math.exp((_ENOUGH - 1 - site.evidence) / 3)),
-        imports=imports,
-    )
-
-
-def _other_files(
-    history: EditHistory, query: Query, live: list[_LiveRule], read: _Read
-) -> Iterator[tuple[str, str, list[_LiveRule]]]:
-    """Files that hold the words of a rule, the nearest first. One example of a rewrite stays in its file."""
-    rules_of: dict[str, list[_LiveRule]] = {}
-    for it in live:
-        examples = sum(may_leave_its_file(edit, query.snapshot) for edit in it.edits)
-        if it.rule.needed_words and examples >= (1 if it.rule.follows_declaration else 2):
-            for key in _files_with(query.snapshot.counts, it.rule.needed_words) - {query.key}:
-                rules_of.setdefault(key, []).append(it)
-    nearest = sorted(rules_of, key=lambda key: (-len(posixpath.commonprefix([key, query.key])), key))
-    for key in nearest[: 8 * _MOST_FILES]:
-        text = read(key) or ""
-        rules = [it for it in rules_of[key] if (it.rule, key, hash(text)) not in history.searched]
-        if rules and 0 < len(text) <= MAX_FILE_LENGTH:
-            yield key, text, rules
+def _edits(offers: list[tuple[Source, Site]]) -> Iterator[NextEdit]:
+    """Each import comes with the first edit of its file that needs it."""
+    added: set[tuple[str, Import]] = set()
+    for source, site in offers:
+        imports = tuple(it for it in site.imports if (source.key, it) not in added)
+        added.update((source.key, it) for it in imports)
+        yield edit_of(source, site._replace(imports=imports))
 
 
 def _files_with(counts: ProjectCounts, words: tuple[str, ...]) -> set[str]:

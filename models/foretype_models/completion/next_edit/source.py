@@ -1,27 +1,61 @@
 """A whole file as tokens with paired brackets, which is what rules are read from and matched against."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
 from foretype_models.java.syntax.blocks import Blocks
-from foretype_models.java.syntax.code import Code
+from foretype_models.java.syntax.code import Code, positions_of
+from foretype_models.java.types.binder import Binder
+from foretype_models.java.types.index import TypeIndex
+from foretype_models.java.types.source_set_view import seen_from
 from foretype_models.text.lexer import PLACEHOLDERS, end_of_line
 from foretype_models.text.token_buffer import TokenBuffer
 
 
 class Source:
-    """A position is a token's index. An offset is an index into `text`."""
+    """A position is a token's index, and an offset an index into `text`. Each part is read when needed."""
 
-    def __init__(self, key: str, buffer: TokenBuffer) -> None:
-        self.key, self.text = key, buffer.text
-        self.starts: list[int] = buffer.starts.tolist()
-        self.ends: list[int] = buffer.ends.tolist()
-        self.code = Code(buffer.tokens)
-        self.blocks = Blocks(self.code, enum="")
-        self.tokens = self.code.tokens  # with placeholders for literals
-        # Caches by name. Each use of a name asks again, which would use up the steps that `Code` allows.
-        self.variable_scopes: dict[str, dict[int, range]] = {}
-        self.type_paths: dict[str, list[tuple[str, ...]]] = {}
+    def __init__(self, key: str, text: str, index: TypeIndex) -> None:
+        self.key, self.text, self.index = key, text, index
+        self._lexed = [TokenBuffer()]  # the last version that was lexed, shared by all versions
+
+    def with_text(self, text: str, index: TypeIndex | None = None) -> "Source":
+        """Another version of the file. Only what differs is lexed."""
+        other = Source(self.key, text, index or self.index)
+        other._lexed = self._lexed
+        return other
+
+    @cached_property
+    def buffer(self) -> TokenBuffer:
+        buffer = self._lexed[0] = self._lexed[0].copy()
+        buffer.update(self.text)
+        return buffer
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return list(self.buffer.starts.tolist())
+
+    @cached_property
+    def ends(self) -> list[int]:
+        return list(self.buffer.ends.tolist())
+
+    @cached_property
+    def code(self) -> Code:
+        return Code(self.buffer.tokens)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """With placeholders for literals."""
+        return self.code.tokens
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks(self.code, enum="")
+
+    @cached_property
+    def binder(self) -> Binder:
+        return Binder(self.buffer, seen_from(self.key, self.index), self.key)
 
     def __len__(self) -> int:
         return self.code.end
@@ -45,9 +79,11 @@ class Source:
         return self.text[self.ends[at - 1] if at else 0 : self.starts[at] if at < len(self) else None]
 
     def positions_of(self, token: str) -> Iterator[int]:
-        at = -1
-        for _ in range(self.tokens.count(token)):
-            yield (at := self.tokens.index(token, at + 1))
+        return positions_of(token, self.tokens)
+
+    def position_at(self, offset: int) -> int:
+        """That of the first token from an offset on."""
+        return bisect_left(self.starts, offset)
 
     def line_around(self, offset: int) -> tuple[int, int]:
         """The offsets of a line's start, and of its end before the line break."""
@@ -58,20 +94,6 @@ class Source:
         start, end = self.line_around(offset)
         line = self.text[start:end]
         return line[: len(line) - len(line.lstrip())]
-
-    @cached_property
-    def package(self) -> tuple[str, ...]:
-        return next(map(self._path_after, self.positions_of("package")), ())
-
-    @cached_property
-    def imports(self) -> list[tuple[str, ...]]:
-        """Each as its names, the last of which may be `*`."""
-        return [
-            self._path_after(at + (self.tokens[at + 1] == "static")) for at in self.positions_of("import")
-        ]
-
-    def _path_after(self, at: int) -> tuple[str, ...]:
-        return tuple(self.tokens[at + 1 : self.code.next_of((";",), at) : 2])
 
     def is_import(self, at: int) -> bool:
         """Whether a position is in an import or package statement."""

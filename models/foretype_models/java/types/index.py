@@ -91,6 +91,9 @@ class TypeIndex:
         members = dict.fromkeys(member for each in found for member in each.members)
         return replace(found[0], members=tuple(members), complete=False)
 
+    def files_declaring(self, qualified: str) -> list[str]:
+        return self._visible(self._declared.get(qualified, ()))
+
     def configured(self, key: str, declared: TypeDeclaration) -> TypeDeclaration:
         """A file's type with the members that Lombok generates under that file's lombok.config."""
         is_affected = self.lombok_configs and any(each.accessor for each in declared.members)

@@ -6,27 +6,30 @@ One edit gives several rules, from the exact tokens to patterns with holes. From
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import ClassVar
 
-from foretype_models.completion.next_edit.declarations import (
-    declared_at,
-    nearest_declaration,
-    variables_named,
+from foretype_models.completion.next_edit.privacy import brings_literal
+from foretype_models.completion.next_edit.rewrites.bindings import BindingCheck
+from foretype_models.completion.next_edit.rewrites.evidence import (
+    ENOUGH,
+    MOST_MATCHES,
+    evidence_for,
+    example_at,
 )
-from foretype_models.completion.next_edit.evidence import evidence_for, neighbours_of
-from foretype_models.completion.next_edit.layout import RewriteLayout, deletion
-from foretype_models.completion.next_edit.pattern import (
+from foretype_models.completion.next_edit.rewrites.layout import RewriteLayout, deletion
+from foretype_models.completion.next_edit.rewrites.pattern import (
     BEFORE_EXPRESSION,
-    Abstraction,
     Generality,
     Hole,
+    Match,
     Pattern,
     abstract,
     match,
     wraps,
 )
-from foretype_models.completion.next_edit.precedence import Grip
-from foretype_models.completion.next_edit.rule import Neighbours, Rule, Site, TokenChange
+from foretype_models.completion.next_edit.rewrites.precedence import Grip
+from foretype_models.completion.next_edit.rule import Example, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.text.lexer import is_name, lex
 
@@ -40,8 +43,8 @@ class Rewrite:
     follows_declaration: ClassVar[bool] = False
     old: Pattern
     new: Pattern
-    standing: str  # of the first token: a site's must be the same
-    variables: tuple[str, ...] = field(compare=False)  # that it brings in, which must be in scope
+    is_unbraced: bool  # it changes the only statement of an `if` or a loop, and so must a site
+    check: BindingCheck = field(compare=False)
     layout: RewriteLayout = field(compare=False)
     may_tear: bool = field(compare=False)  # the user's edit took no notice of the operators around it
 
@@ -49,23 +52,33 @@ class Rewrite:
     def needed_words(self) -> tuple[str, ...]:
         return tuple(it for it in self.old if isinstance(it, str) and is_name(lex(it)[0]))
 
-    def sites(self, source: Source, examples: Sequence[Neighbours]) -> Iterator[Site]:
-        scopes = [variables_named(source, name) for name in self.variables]
+    def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
+        found = list(islice(self._matches(source), MOST_MATCHES))
+        likely = []
+        for match_, site in found:
+            place = example_at(source, match_.spans[0][0], match_.spans[-1][1])
+            evidence = evidence_for(self.old, self.new, place, examples, len(found))
+            if evidence >= ENOUGH:
+                likely.append((match_, site._replace(evidence=evidence)))
+        return self.check.passed(source, likely)
+
+    def _matches(self, source: Source) -> Iterator[tuple[Match, Site]]:
+        end = 0
         for at in self._starts(source):
-            found = match(self.old, source, at)
+            found = match(self.old, source, at) if at >= end else None
             if (
                 not found
                 or source.is_import(at)
-                or _standing(source, at, self.old + self.new) != self.standing
+                or _is_unbraced(source, at, self.old + self.new) != self.is_unbraced
             ):
                 continue
-            end = found.spans[-1][1]
-            change = self.layout.apply(source, found) if self.new else deletion(source, at, end)
-            in_scope = all(nearest_declaration(at, it) is not None for it in scopes)
-            if not change or not in_scope or self._is_done(source, at, end):
+            last = found.spans[-1][1]
+            change = self.layout.apply(source, found) if self.new else deletion(source, at, last)
+            if not change or self._is_done(source, at, last) or brings_literal(change[2], source.text):
                 continue
-            if self.may_tear or not _is_torn(source, at, end, change[2]):
-                yield Site(*change, evidence_for(self.old, neighbours_of(source, at, end), examples))
+            if self.may_tear or not _is_torn(source, at, last, change[2]):
+                end = last
+                yield found, Site(*change)
 
     def _starts(self, source: Source) -> Iterator[int]:
         """Where the pattern may start, going by its rarest token before any hole of varying length."""
@@ -81,7 +94,7 @@ class Rewrite:
         return any(it and it.spans and it.spans[-1][1] >= end for it in results)
 
 
-def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Neighbours]]:
+def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Example]]:
     for widened in _extents(change):
         before, after, start, old_end, new_end = widened
         if start < old_end and max(old_end, new_end) - start <= _MOST_TOKENS:
@@ -90,30 +103,18 @@ def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Neighbours]]:
                 rule = Rewrite(
                     sides.old,
                     sides.new,
-                    _standing(before, start, sides.old + sides.new),
-                    _new_variables(widened, sides),
+                    _is_unbraced(before, start, sides.old + sides.new),
+                    BindingCheck(widened, sides),
                     RewriteLayout.of(widened, sides),
                     _is_torn(before, start, old_end, after.slice(start, new_end)),
                 )
-                yield rule, neighbours_of(before, start, old_end)
+                yield rule, example_at(before, start, old_end)
 
 
 def _is_torn(source: Source, start: int, end: int, new: str) -> bool:
     """Whether the operators around a match would split it or its replacement, as `*` splits `a + b`."""
     grip = Grip.around(source, start, end)
     return grip.tears(source.slice(start, end)) or grip.tears(new)
-
-
-def _new_variables(change: TokenChange, sides: Abstraction) -> tuple[str, ...]:
-    """The variables and fields that a change starts to use, and does not declare itself."""
-    after, found = change.after, []
-    for name, (at, _) in zip(sides.new, sides.new_spans, strict=True):
-        is_bare = after.tokens[at - 1] != "." and after.tokens[at + 1] != "("
-        if isinstance(name, str) and name not in sides.old and is_name(after.tokens[at]) and is_bare:
-            declaration = nearest_declaration(at, variables_named(after, name))
-            if declaration is not None and not change.start <= declaration < change.new_end:
-                found.append(name)
-    return tuple(found)
 
 
 def _extents(change: TokenChange) -> Iterator[TokenChange]:
@@ -143,11 +144,9 @@ def _extents(change: TokenChange) -> Iterator[TokenChange]:
         yield _widened(tight, start, old_end + 1)
 
 
-def _standing(source: Source, at: int, pattern: Pattern) -> str:
-    """Tells apart places where the same tokens need different changes, such as a call and a declaration."""
-    if ";" in pattern and source.tokens[at - 1] in ("else", ")"):
-        return "unbraced"  # a statement there cannot be deleted or joined by another
-    return declared_at(source, at) or ""
+def _is_unbraced(source: Source, at: int, pattern: Pattern) -> bool:
+    """A statement there cannot be deleted or joined by another."""
+    return ";" in pattern and source.tokens[at - 1] in ("else", ")")
 
 
 def _balanced(change: TokenChange) -> TokenChange | None:

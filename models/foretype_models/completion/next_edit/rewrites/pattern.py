@@ -32,7 +32,8 @@ class Abstraction(NamedTuple):
 
     old: Pattern
     new: Pattern
-    new_spans: list[Span]  # the positions that each element of `new` stands for
+    old_spans: list[Span]  # the positions that each element stands for
+    new_spans: list[Span]
 
 
 def abstract(change: TokenChange, generality: Generality) -> Abstraction:
@@ -52,10 +53,10 @@ def abstract(change: TokenChange, generality: Generality) -> Abstraction:
                 word = before.spelling(at)
                 if _is_operand(before, at) and (word in news or not news):
                     holes.setdefault((word,), Hole(len(holes), False))
-    old, _ = _with_holes(before, start, old_end, holes)
+    old, old_spans = _with_holes(before, start, old_end, holes)
     used = {tokens: hole for tokens, hole in holes.items() if hole in old}
     new, new_spans = _with_holes(after, start, new_end, used)
-    return Abstraction(old, new, new_spans)
+    return Abstraction(old, new, old_spans, new_spans)
 
 
 def wraps(change: TokenChange) -> bool:

@@ -3,8 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from foretype_models.completion.next_edit.pattern import Abstraction, Hole, Match, Pattern, kept_elements
-from foretype_models.completion.next_edit.precedence import Grip
+from foretype_models.completion.next_edit.rewrites.pattern import (
+    Abstraction,
+    Hole,
+    Match,
+    Pattern,
+    kept_elements,
+)
+from foretype_models.completion.next_edit.rewrites.precedence import Grip
 from foretype_models.completion.next_edit.rule import TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.text.lexer import newline_of

@@ -1,0 +1,135 @@
+"""Recognises an edit that renames a declaration or changes a method's parameters."""
+
+from collections.abc import Collection, Iterator
+from difflib import SequenceMatcher
+
+from foretype_models.completion.next_edit.refactorings.new_argument import Copied, NewParameter
+from foretype_models.completion.next_edit.refactorings.refactoring import Refactoring
+from foretype_models.completion.next_edit.refactorings.rename import Rename
+from foretype_models.completion.next_edit.refactorings.signature import Parameters, SignatureChange
+from foretype_models.completion.next_edit.rule import Site, TokenChange
+from foretype_models.completion.next_edit.source import Source
+from foretype_models.java.syntax.declarations import Parameter
+from foretype_models.java.types.binding import Binding, of_member
+from foretype_models.java.types.members import OwnedMember
+from foretype_models.text.lexer import is_name
+
+
+def refactorings_of(change: TokenChange, typed_lines: Collection[str]) -> Iterator[Refactoring]:
+    """`typed_lines` are those that the user's other edits left."""
+    if signature := _signature_change(change):
+        yield signature
+        return
+    before, after, start, old_end, new_end = change
+    olds, news = before.spellings(start, old_end), after.spellings(start, new_end)
+    for kind, first, last, new_first, new_last in SequenceMatcher(
+        None, olds, news, autojunk=False
+    ).get_opcodes():
+        # A declared name comes last in what was replaced, unless the two sides match token for token.
+        count = (last - first if last - first == new_last - new_first else 1) * (kind == "replace")
+        for at, new_at in ((start + last - it, start + new_last - it) for it in range(1, count + 1)):
+            old, new = _declared(before, at), _declared(after, new_at)
+            if old and new and old.kind == new.kind and old.name != new.name and _is_same(change, old, new):
+                yield Rename(before, at, old, new.name, typed_lines)
+
+
+def _declared(source: Source, at: int) -> Binding | None:
+    return source.binder.binding(at) if is_name(source.tokens[at]) and source.binder.declares(at) else None
+
+
+def _is_same(change: TokenChange, old: Binding, new: Binding) -> bool:
+    """Whether one declaration became the other, and was not moved, deleted or replaced."""
+    before, after, start, old_end, new_end = change
+    if old.kind in ("constructor", "label") or old.parameters != new.parameters:
+        return False
+    if old.kind == "method" and old.symbol and new.symbol and old.symbol.type != new.symbol.type:
+        return False
+    sides = ((after, new_end, old), (before, old_end, new))
+    return not any(
+        source.tokens[at] == other.name and (found := _declared(source, at)) and found.kind == other.kind
+        for source, end, other in sides
+        for at in range(start, end)
+    )
+
+
+def _signature_change(change: TokenChange) -> SignatureChange | None:
+    before, after = change.before, change.after
+    old_at, new_at = (
+        _header_at(before, change.start, change.old_end),
+        _header_at(after, change.start, change.new_end),
+    )
+    old = None if old_at is None else _callable(before, old_at)
+    new = None if new_at is None else _callable(after, new_at)
+    if old_at is None or new_at is None or not (old and old.symbol and new and new.symbol):
+        return None
+    if old.name != new.name and (old.kind == "constructor" or old.symbol.type != new.symbol.type):
+        return None  # another method has taken its place
+    if any(_callable(after, at) == old for at in after.positions_of(old.name) if at != new_at):
+        return None  # another has been written in front of it
+    parameters = _parameters(after, new_at + 1, old.symbol.parameters, new.symbol.parameters)
+    if parameters is None or list(parameters) == list(range(len(old.parameters))):
+        return None
+    if (old.symbol.varargs or new.symbol.varargs) and list(parameters[-1:]) != [len(old.parameters) - 1]:
+        return None
+    end, new_end = before.code.closer[old_at + 1], after.code.closer[new_at + 1]
+    edit = Site(before.starts[old_at], before.ends[end], after.slice(new_at, new_end + 1))
+    return SignatureChange(before, old, edit, new.name, parameters)
+
+
+def _header_at(source: Source, start: int, end: int) -> int | None:
+    """The name of the method, constructor or record to whose header's lines a change keeps."""
+    code = source.code
+    at = next((it for it in source.blocks.around(start) if source.blocks.role(it) == "parameters"), start)
+    if source.blocks.role(code.parent[at]) != "type":
+        return None
+    header_end = code.next_of(("{", ";", "="), at)
+    if header_end >= len(source) or (
+        end > header_end and source.ends[end - 1] > source.line_around(source.starts[header_end])[1]
+    ):
+        return None
+    openers = (it for it in code.level(code.statement_start(at), header_end) if source.tokens[it] == "(")
+    return next(
+        (
+            it - 1
+            for it in openers
+            if source.blocks.role(it) == "parameters" and code.closer[it] in code.opener
+        ),
+        None,
+    )
+
+
+def _callable(source: Source, at: int) -> Binding | None:
+    """The method or constructor that a name declares. A record's name declares its canonical constructor."""
+    declared = _declared(source, at) if source.tokens[at + 1] == "(" else None
+    if (
+        declared
+        and declared.kind == "record"
+        and (record := source.binder.resolver.find(declared.qualified_name))
+    ):
+        names = [source.tokens[end - 1] for _, end in source.code.items(at + 1)]
+        canonical = (it for it in record.constructors if [each.name for each in it.parameters] == names)
+        return next((of_member(source.binder.members, OwnedMember(it, record)) for it in canonical), None)
+    return declared if declared and declared.kind in ("method", "constructor") else None
+
+
+def _parameters(
+    after: Source, opener: int, olds: tuple[Parameter, ...], news: tuple[Parameter, ...]
+) -> Parameters | None:
+    """Pairs the parameters by name, then by type. None if one is half written or replaces another."""
+    items = after.code.items(opener)
+    if [after.tokens[end - 1] for _, end in items] != [it.name for it in news]:
+        return None
+    names = [it.name for it in olds]
+    spare = [index for index, name in enumerate(names) if all(name != it.name for it in news)]
+    found: list[int | NewParameter] = []
+    for new, (start, end) in zip(news, items, strict=True):
+        renamed = next((it for it in spare if olds[it].type == new.type), None)
+        if new.name in names:
+            found.append(names.index(new.name))
+        elif renamed is not None:
+            spare.remove(renamed)
+            found.append(renamed)
+        else:
+            written = Copied.of(after, after.code.past_modifiers(start), end - 1)
+            found.append(NewParameter(new, Copied.of(after, start, end), written))
+    return None if spare and any(isinstance(it, NewParameter) for it in found) else found

@@ -1,0 +1,108 @@
+"""Carries a declaration's new name to its uses, and qualifies the names that it would capture."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from foretype_models.completion.next_edit.refactorings.refactoring import (
+    Refactoring,
+    Use,
+    is_or_overrides,
+    is_tied_elsewhere,
+    may_mean,
+)
+from foretype_models.completion.next_edit.rule import Site
+from foretype_models.completion.next_edit.source import Source
+from foretype_models.java.syntax.code import simple_name
+from foretype_models.java.types.binding import Binding
+from foretype_models.text.lexer import newline_of
+
+
+class Rename(Refactoring):
+    def __init__(
+        self, before: Source, at: int, target: Binding, new: str, typed_lines: Collection[str]
+    ) -> None:
+        """On `typed_lines`, the user may have written the new name ahead of its declaration."""
+        super().__init__(before, target, Site(before.starts[at], before.ends[at], new))
+        self.new, self._at, self._typed_lines = new, at, typed_lines
+
+    def _uses(self, source: Source) -> Iterator[Use]:
+        binder, target = source.binder, self.target
+        for at, binding in binder.occurrences(target.name):
+            start, end = source.starts[at], source.ends[at]
+            if (source.key, at) == (self.key, self._at):
+                continue
+            if imported := self._second_import(source, at):
+                yield imported
+            elif binding and _is_renamed(source, binding, target):
+                is_safe = binding.certain and not is_tied_elsewhere(binder, binding, target)
+                names = _spellings(source, at, target, self.new) if is_safe else []
+                yield Use(start, end, [Site(start, end, it) for it in names], _means_it)
+            elif not binding and (source.tokens[at + 1] == "(" or source.tokens[at - 1] == "::"):
+                yield from [Use(start, end, [])] * (target.kind == "method" and may_mean(source, at, target))
+        for at, binding in binder.occurrences(self.new):
+            first, last = source.line_around(source.starts[at])
+            if binding and not binder.declares(at) and source.text[first:last] not in self._typed_lines:
+                # With the character before it, the site counts as edited once it is qualified.
+                start, end = source.starts[at] - 1, source.ends[at]
+                names = _spellings(source, at, binding, self.new)
+                choices = [Site(start, end, source.text[start] + it) for it in names]
+                yield Use(start, end, choices, partial(_keeps_meaning, binding))
+
+    def _second_import(self, source: Source, at: int) -> Use | None:
+        """A static import brings all members of a name, so it stays for those that keep the name."""
+        target, statement = self.target, source.code.chain_start(at + 1) - 2
+        if source.spellings(statement, statement + 2) != ("import", "static") or source.tokens[at + 1] != ";":
+            return None
+        named = source.binder.members.table("".join(source.tokens[statement + 2 : at - 1])).get(
+            target.name, []
+        )
+        statics = [it for it in named if it.symbol.static]
+        if len(statics) < 2 or all(
+            it.symbol != target.symbol or it.owner.qualified_name != target.owner for it in statics
+        ):
+            return None
+        start, end = source.starts[statement], source.ends[at + 1]
+        text = f"{source.text[start:end]}{newline_of(source.text)}{source.text[start : source.starts[at]]}{self.new};"
+        return Use(start, end, [Site(start, end, text)], lambda *_: True)
+
+
+def _is_renamed(source: Source, binding: Binding, target: Binding) -> bool:
+    """A type takes its constructors with it, and a record's component its accessor."""
+    if binding.kind == "constructor":
+        return binding.owner == target.qualified_name
+    if target.kind == "field" and binding.kind == "method":
+        owner = source.binder.resolver.find(target.owner)
+        is_component = bool(owner and owner.kind == "record" and target.symbol and not target.symbol.static)
+        return is_component and (binding.owner, binding.name, binding.parameters) == (
+            target.owner,
+            target.name,
+            (),
+        )
+    return is_or_overrides(source.binder, binding, target)
+
+
+def _spellings(source: Source, at: int, meant: Binding, name: str) -> list[str]:
+    """The name, and then the ways to say past a nearer declaration that a member is meant."""
+    is_bare = source.tokens[at - 1] not in (".", "::") and not source.binder.declares(at)
+    if not is_bare or not meant.symbol or not meant.symbol.type or source.blocks.is_case_label(at):
+        return [name]
+    owner = simple_name(meant.owner)
+    return (
+        [name, f"{owner}.{name}"] if meant.symbol.static else [name, f"this.{name}", f"{owner}.this.{name}"]
+    )
+
+
+def _binding_of(after: Source, site: Site) -> Binding | None:
+    return after.binder.binding(after.position_at(site.end) - 1)
+
+
+def _means_it(after: Source, site: Site, renamed: Binding) -> bool:
+    binding = _binding_of(after, site)
+    return binding is not None and _is_renamed(after, binding, renamed)
+
+
+def _keeps_meaning(meant: Binding, after: Source, site: Site, renamed: Binding) -> bool:
+    binding = _binding_of(after, site)
+    if "." in site.text[1:]:
+        return binding is not None and (binding.kind, binding.owner) == (meant.kind, meant.owner)
+    return binding is None or not _is_renamed(after, binding, renamed)

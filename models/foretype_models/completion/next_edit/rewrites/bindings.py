@@ -1,0 +1,75 @@
+"""Keeps a rewrite to the places where its names mean what they meant in the user's own edit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from foretype_models.completion.next_edit.effects import keeps_effects
+from foretype_models.completion.next_edit.meaning import Meaning, meaning_at
+from foretype_models.completion.next_edit.rewrites.pattern import Abstraction, Hole, Match, Pattern, Span
+from foretype_models.completion.next_edit.rule import Site, TokenChange
+from foretype_models.completion.next_edit.source import Source
+from foretype_models.completion.next_edit.trial import applied, missing_imports
+from foretype_models.text.lexer import is_name, lex
+
+
+@dataclass
+class BindingCheck:
+    change: TokenChange
+    sides: Abstraction
+
+    def passed(self, source: Source, found: Sequence[tuple[Match, Site]]) -> list[Site]:
+        """The sites that keep their side effects and bindings, each with the imports that it needs."""
+        sites = [
+            site._replace(imports=missing_imports(source, site.text, self.change.after))
+            for match, site in found
+            if self._may_change(source, match)
+        ]
+        if not sites or not self._new_names:
+            return sites
+        text, starts = applied(source.text, sites)
+        after = source.with_text(text)
+        return [site for site, start in zip(sites, starts, strict=True) if self._is_kept(after, start, site)]
+
+    @cached_property
+    def _old_names(self) -> dict[int, Meaning]:
+        return _meanings(self.change.before, self.sides.old, self.sides.old_spans)
+
+    @cached_property
+    def _new_names(self) -> list[tuple[str, Meaning]]:
+        meanings = _meanings(self.change.after, self.sides.new, self.sides.new_spans)
+        return [(str(self.sides.new[number]), it) for number, it in meanings.items() if it.kind]
+
+    def _may_change(self, source: Source, match: Match) -> bool:
+        old, new = ([match.holes[it] for it in side if isinstance(it, Hole)] for side in self.sides[:2])
+        written = [span for it, span in zip(self.sides.old, match.spans, strict=True) if isinstance(it, Hole)]
+        is_repeated = len(set(old)) < len(old)  # then each copy is an effect of its own
+        declared = (
+            name for name, it in self._new_names if it.kind == "declaration" and name not in self.sides.old
+        )
+        return (
+            all(
+                it.matches(meaning_at(source, match.spans[number][0]))
+                for number, it in self._old_names.items()
+            )
+            and (
+                keeps_effects(source, written, [])
+                if is_repeated and old != new
+                else keeps_effects(source, old, new)
+            )
+            and not any(source.binder.look_up(name, match.spans[0][0]) for name in declared)
+        )
+
+    def _is_kept(self, after: Source, start: int, site: Site) -> bool:
+        """A name may be in a hole too, so one place with the right meaning is enough."""
+        written = range(after.position_at(start), after.position_at(start + len(site.text)))
+        return all(
+            any(after.tokens[at] == name and meaning.matches(meaning_at(after, at)) for at in written)
+            for name, meaning in self._new_names
+        )
+
+
+def _meanings(source: Source, pattern: Pattern, spans: list[Span]) -> dict[int, Meaning]:
+    """Those of a pattern's names, by their index in it."""
+    names = (number for number, it in enumerate(pattern) if isinstance(it, str) and is_name(lex(it)[0]))
+    return {number: meaning_at(source, spans[number][0]) for number in names}
