@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foretype_models.analysis.listing import Listing, Member
-from foretype_models.java.syntax.declared_types import UNTYPED
+from foretype_models.java.syntax.typed_tokens import UNTYPED
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
 

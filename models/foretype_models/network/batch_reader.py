@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.java.syntax.declared_types import TypedTokens
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.below import BackwardReader, far_end, tokens_below
 from foretype_models.network.chunks import CHUNK, NEARBY, ChunkReader, read_chunks
 from foretype_models.network.distribution import TokenDistribution

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.java.syntax.declared_types import UNTYPED
+from foretype_models.java.syntax.typed_tokens import UNTYPED
 from foretype_models.network.chunks import CHUNK
 from foretype_models.network.inputs import MATCH_DEPTHS, MATCH_KEYS, gram_keys
 from foretype_models.network.memory import Slots

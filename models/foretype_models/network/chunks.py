@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.java.syntax.declared_types import TypedTokens
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.inputs import match_keys
 from foretype_models.network.memory import Slots
 from foretype_models.tensors.arrays import Floats

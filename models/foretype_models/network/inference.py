@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.java.syntax.declared_types import UNTYPED, DeclaredType
+from foretype_models.java.syntax.typed_tokens import UNTYPED, DeclaredType
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.embeddings import Embeddings
 from foretype_models.network.inputs import RELATIONS

@@ -6,7 +6,7 @@ relates to the cursor: where it lies, and whether the same code comes before bot
 
 from collections.abc import Sequence
 
-from foretype_models.java.syntax.declared_types import TypedTokens
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.text.lexer import START, is_name
 
 ELSEWHERE, BELOW, DISTANCE, MATCHES = range(4)  # rows of the relations; a row for each match key follows

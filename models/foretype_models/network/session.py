@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.java.syntax.declared_types import TypedTokens
 from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.below import BackwardReader, tokens_below
 from foretype_models.network.chunks import CHUNK, NEARBY, ChunkReader, read_chunks, read_gradually
 from foretype_models.network.distribution import TokenDistribution

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from foretype_models.java.syntax.declared_types import UNTYPED, TypedTokens
+from foretype_models.java.syntax.typed_tokens import UNTYPED, TypedTokens
 from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.chunks import CHUNK
 from foretype_models.network.inference import AttentiveWeights

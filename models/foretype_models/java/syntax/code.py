@@ -19,9 +19,9 @@ ROOT = -1
 
 _OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 _MARKS = frozenset("()[]{}<>;")
-_NOT_IN_TYPES = frozenset(FIXED_TOKENS) - PRIMITIVES - {*"<>,.?[]&@", "extends", "super"}
+NOT_IN_TYPES = frozenset(FIXED_TOKENS) - PRIMITIVES - {*"<>,.?[]&@", "extends", "super"}
 _NEVER_ENDS_A_TYPE = frozenset(FIXED_TOKENS) - PRIMITIVES - {">", "]", "..."}
-_LONGEST_TYPE = 200
+LONGEST_TYPE = 200
 
 
 class Code:
@@ -78,10 +78,10 @@ class Code:
         if not before[0].isupper():
             return False
         depth = 0
-        for token in self.tokens[at : min(at + _LONGEST_TYPE, self.end)]:
+        for token in self.tokens[at : min(at + LONGEST_TYPE, self.end)]:
             self._step()
             depth += (token == "<") - (token == ">")
-            if not depth or token in _NOT_IN_TYPES:
+            if not depth or token in NOT_IN_TYPES:
                 return not depth
         return not before.isupper()  # `LIMIT < ` compares
 
@@ -216,12 +216,15 @@ def ends_a_type(token: str) -> bool:
     return token not in _NEVER_ENDS_A_TYPE
 
 
-def looks_like_type(written: TypeRef) -> bool:
-    """Whether a name is spelled like a type. Only that tells `a b` from two unfinished statements."""
-    simple = simple_name(written.name)
+def is_type_name(simple: str) -> bool:
+    """Whether a word is spelled like a type. Only that tells `a b` from two unfinished statements."""
     return (
         simple in PRIMITIVES or simple == "var" or simple.lstrip("_$")[:1].isupper() or not simple.isascii()
     )
+
+
+def looks_like_type(written: TypeRef) -> bool:
+    return is_type_name(simple_name(written.name))
 
 
 def simple_name(qualified: str) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS, Blocks
-from foretype_models.java.syntax.code import Code, ends_a_type, looks_like_type
+from foretype_models.java.syntax.code import Code, ends_a_type
 from foretype_models.java.syntax.declarations import Kind, TypeRef
 from foretype_models.java.syntax.pattern_scope import pattern_scope
 from foretype_models.java.syntax.statements import last_token
+from foretype_models.java.syntax.written_types import type_ending_at
 from foretype_models.text.lexer import FIXED_TOKENS, START, is_name
 
 _FIXED = frozenset(FIXED_TOKENS)
@@ -60,8 +61,8 @@ def variables_in(blocks: Blocks) -> list[Variable]:
 def type_declared_at(blocks: Blocks, at: int) -> TypeRef | None:
     """The type as written, if the name at a position is being declared: a variable, field or method."""
     code, tokens = blocks.code, blocks.code.tokens
-    found = code.type_before(at)
-    if not found or not looks_like_type(found[0]):
+    found = code.type_before(at) if type_ending_at(tokens, at) else None
+    if not found:
         return None
     written, start = found
     if tokens[start - 1] in ("instanceof", "final"):

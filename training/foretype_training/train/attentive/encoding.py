@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.java.syntax.declared_types import TypedTokens
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.inputs import header_of, match_keys
 from foretype_models.network.vocabulary import WHOLE, Vocabulary
 from foretype_models.tensors.arrays import Flags, Floats, Integers
