@@ -59,6 +59,7 @@ def analysis(editor, code):
         ),
         ("(switch (n) { case 0: yield null; default: yield dog; }).¦", "Dog"),
         ("(n > 0 ? n > 1 ? dog : null : cat).¦", "Pet"),
+        ("try { } catch (NumberFormatException | NullPointerException e) { e.¦", "RuntimeException"),
         ("List.of(dog, cat).get(0).¦", "Pet"),
         ("List.of(2.5).get(0).¦", "~Integer"),
         ("List<? super Dog> some; some.get(0).¦", "~Dog"),

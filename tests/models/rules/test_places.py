@@ -362,3 +362,11 @@ def test_a_case_names_what_a_permitted_subtype_can_be(editor):
     ranked = "Counted Other Record String Card"
     assert editor.words("Pay p; switch (p) { case ¦ }", ranked, types) == "Counted Record Card"
     assert editor.words("Object o; switch (o) { case ¦ }", "byte void") == "byte"
+
+
+def test_a_subclass_in_another_package_inherits_no_member_of_package_access(editor):
+    types = (
+        "package shop; public class Base { int near; public int open; }",
+        "package far; public class Sub extends shop.Base {}",
+    )
+    assert editor.words("new far.Sub().¦", "near open", *types) == "open"

@@ -113,6 +113,9 @@ class Expressions(ABC):
             return self.lambda_parameter(variable, variable.arrow)
         if variable.is_pattern:
             return self._record_component(variable.at)
+        if variable.alternatives:
+            caught = [self.environment.qualify(each, variable.at) for each in variable.alternatives]
+            return Value(common_supertype(self.resolver, caught))
         mark = self.code.tokens[variable.at + 1]
         value = self.between(variable.at + 2, variable.since) if mark in ("=", ":") else None
         if value and mark == ":":
@@ -226,10 +229,7 @@ class Expressions(ABC):
             receiver = self.before(end - 2)
             return receiver and self._selected(self.as_receiver(receiver, end), last, end)
         if variable := environment.variable(last, end - 1):
-            value = self.of_variable(variable)
-            # Flow decides whether a pattern's variable or a field of its name is meant.
-            is_doubtful = variable.is_pattern and environment.unqualified(last, end, method=False)
-            return value._replace(exact=False) if value and is_doubtful else value
+            return self.of_variable(variable)
         if found := environment.unqualified(last, end, method=False):
             return Value(self.members.type_in(found.members[0], found.receiver))
         if name := environment.type_named(last, end):

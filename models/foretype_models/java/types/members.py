@@ -95,7 +95,7 @@ class Members:
         return replace(symbol, type=substitute(symbol.type, known), parameters=parameters)
 
     def _view(self, qualified: str, viewer: TypeDeclaration, access: AccessPath) -> MemberView:
-        resolver = self.resolver
+        resolver, declared = self.resolver, self.resolver.find(qualified)
         around = [each.qualified_name for each in resolver.nesting(viewer)]
         inherited = {name for each in around for name in resolver.hierarchy(each).types}
         is_kin = access == "inside" or not resolver.hierarchy(qualified).types.keys().isdisjoint(around)
@@ -106,6 +106,8 @@ class Members:
                 return False
             if symbol.access == "private":
                 return owner == qualified and f"{owner}.".startswith(f"{around[-1]}.")
+            if symbol.access == "package":  # a subclass in another package does not inherit it
+                return member.owner.package == viewer.package == (declared or member.owner).package
             if symbol.access == "public" or member.owner.package == viewer.package:
                 return True
             return symbol.access == "protected" and owner in inherited and (is_kin or symbol.static)
