@@ -5,6 +5,7 @@ It also describes a candidate's signature and the role of the expression, so tha
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -93,9 +94,10 @@ class Order(Expert):
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         if context.follows_value:
             return np.zeros((len(candidates), len(_FEATURES)))
-        progress, semantics, scanner = context.cached(_progress), context.semantics, context.file_uses.scanner
+        progress, semantics, uses = context.cached(_progress), context.semantics, context.file_uses
+        scanner = uses.scanner
         last_verb = pieces_of(progress.last_member)[0]
-        unused_types = {scanner.types[name] for name in progress.unused}
+        unused_types = {uses.variables[name].type[0] for name in progress.unused}
         unused_pieces = {piece for name in progress.unused for piece in pieces_of(name)}
         receiver = context.receiver_type
         subjects: dict[str, list[int]] = {}
@@ -117,9 +119,9 @@ class Order(Expert):
                 marks.append(_COLUMN["shares a piece with an unused variable"])
             if word in scanner.unused_imports:
                 marks.append(_COLUMN["unused import"])
-            if word in scanner.uses:
-                marks += _USE_COLUMNS[min(scanner.uses[word], 2)]
-                age = scanner.position - scanner.declared_at[word]
+            if word in uses.variables:
+                marks += _USE_COLUMNS[min(uses.times_used(word), 2)]
+                age = scanner.position - uses.variables[word].at
                 features[row, _COLUMN["recently declared"]] = 1 - math.log1p(age) / 8
             if visible := semantics.names.get(word):
                 marks += _signature_columns(visible.symbols[0], receiver, unused_types)
@@ -164,11 +166,10 @@ def _progress(context: CompletionContext) -> _Progress:
         at = members.index(last)
         following, preceding = members[at + 1 : at + 1 + _NEIGHBOURS], members[:at][: -_NEIGHBOURS - 1 : -1]
     same_verb = [name for name in following if pieces_of(name)[0] == pieces_of(last)[0]][:1]
-    variables, next_variable = scanner.variables[::-1], ""
-    if scanner.last_variable and (at := variables.index(scanner.last_variable)):
-        next_variable = variables[at - 1]
-    unused = [name for name in dict.fromkeys(variables[:_RECENT_VARIABLES]) if not scanner.uses[name]]
-    return _Progress(last, following, preceding, same_verb, next_variable, unused[::-1])
+    variables = list(context.file_uses.variables)
+    next_variable = dict(pairwise(variables)).get(scanner.last_variable, "")
+    unused = [name for name in variables[-_RECENT_VARIABLES:] if not context.file_uses.times_used(name)]
+    return _Progress(last, following, preceding, same_verb, next_variable, unused)
 
 
 def _signature_columns(symbol: Symbol, receiver: str, unused_types: set[str]) -> list[int]:

@@ -45,7 +45,8 @@ class Usage(Expert):
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         targets, counts, totals = context.cached(self._counts)
-        categories = context.file_uses.scanner.categories(candidates)
+        uses = context.file_uses
+        categories = [uses.scanner.category(word, uses.variables.get(word)) for word in candidates]
         wanted = np.fromiter(map(word_hash, candidates + categories), np.int64).reshape(2, -1)
         rows = targets.searchsorted(wanted)
         rows[targets[rows] != wanted] = -1

@@ -14,6 +14,7 @@ from foretype_models.java.syntax.declarations import Outline
 from foretype_models.java.syntax.member_uses import member_uses
 from foretype_models.java.syntax.outline import outline
 from foretype_models.java.syntax.outline_json import from_json, to_json
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.java.syntax.usage import UsageScanner, Use, hashed
 from foretype_models.tensors.arrays import Integers
 from foretype_models.text.lexer import scan
@@ -42,7 +43,7 @@ class FileRecord:
         rows = ((index.setdefault(token, len(index)), start, end) for token, start, end in tokens)
         numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
         words = tuple(index)
-        in_order = [words[it] for it in numbers.tolist()]
+        in_order = TypedTokens(words[it] for it in numbers.tolist())
         declared = replace(outline(sound), uses=member_uses(in_order))
         if sound != text:  # members may have been cut out
             declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
@@ -84,7 +85,7 @@ class FileRecord:
             raise ForetypeError(f"a stored file is damaged ({error})") from error
 
 
-def _packed_uses(tokens: list[str]) -> bytes:
-    scanner, starts = UsageScanner(), range(0, len(tokens) + 1, _SCANNED_AT_ONCE)
-    uses = np.concatenate([hashed(scanner.read(tokens[at : at + _SCANNED_AT_ONCE])) for at in starts])
+def _packed_uses(text: TypedTokens) -> bytes:
+    scanner, starts = UsageScanner(text), range(0, len(text.tokens) + 1, _SCANNED_AT_ONCE)
+    uses = np.concatenate([hashed(scanner.read(at + _SCANNED_AT_ONCE)) for at in starts])
     return zlib.compress(uses.T.astype("<u4").tobytes(), 1)

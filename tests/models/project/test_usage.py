@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.errors import ForetypeError
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.java.syntax.usage import UsageScanner
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -18,6 +19,8 @@ texts = st.lists(st.sampled_from(TOKENS.split()), max_size=30).map(" ".join)
     [
         ("Map<A, List<B>> map; map.x", {"receiver": "map", "receiver_type": "Map"}),
         ("void f(Item... items) { items[0].x", {"receiver_type": "Item"}),
+        ("Map map; void f(List map) { } void g() { map.x", {"receiver_type": "Map"}),
+        ("Item first() { } void g() { first().x", {"receiver": "first()", "receiver_type": "Item"}),
         ("new Box<>(a.b()).x", {"receiver_type": "Box()"}),
         ("void f() { if (a.b(c).x", {"receiver": "b()", "lead": "(", "callee": "if", "method": "f"}),
         ("f(a, g(b, c), x", {"callee": "f", "argument": "2"}),
@@ -28,7 +31,7 @@ texts = st.lists(st.sampled_from(TOKENS.split()), max_size=30).map(" ".join)
     ],
 )
 def test_the_last_words_surroundings(code, expected):
-    use = UsageScanner().read(lex(code))[-1]._asdict()
+    use = UsageScanner(TypedTokens(lex(code))).read(len(code))[-1]._asdict()
     assert {name: use[name] for name in expected} == expected
 
 

@@ -6,10 +6,13 @@ They stay on offer even where the type's declaration on the disk lacks them, as 
 import sys
 from collections.abc import Iterator
 
-from foretype_models.java.syntax.code import PRIMITIVES, positions_of
+from foretype_models.java.syntax.code import positions_of
+from foretype_models.java.syntax.naming import is_lambda_parameter
+from foretype_models.java.syntax.typed_tokens import DeclaredType, TypedTokens
+from foretype_models.java.syntax.written_types import ARRAY, type_ending_at
 from foretype_models.text.lexer import START, is_name
 
-_LONGEST_ARGUMENTS = 60  # tokens between `<` and `>`
+_LONGEST_PARAMETERS = 12  # tokens of a lambda's
 
 
 def static_receiver(type_name: str) -> str:
@@ -20,41 +23,22 @@ def call_receiver(method: str) -> str:
     return f"{method}()"
 
 
-def member_uses(tokens: list[str]) -> dict[str, tuple[str, ...]]:
+def member_uses(text: TypedTokens) -> dict[str, tuple[str, ...]]:
     """Member names by receiver: a type's simple name, a `static_receiver` or a `call_receiver`."""
-    tokens = padded(tokens, [])
-    uses: dict[str, set[str]] = {}
-    scopes: list[dict[str, str]] = [{}]  # each variable's type, or "" if that is not written
-    coming: dict[str, str] = {}  # parameters, in scope until the next block or statement ends
-    fields: dict[str, str] = {}
-    unresolved: list[tuple[str, str]] = []  # a field may be declared below its use
-    parentheses = 0
-    for at, token in enumerate(tokens):
-        if is_name(token):
-            before = tokens[at - 1]
-            if before != ".":
-                if tokens[at + 1] != "(" and (written := declared_type(tokens, at)) is not None:
-                    (coming if parentheses else scopes[-1])[token] = written
-                    if len(scopes) == 2 and not parentheses:
-                        fields[token] = written
-            elif receiver := _receiver(tokens, at - 1):
-                if receiver[0].islower() and not receiver.endswith(")"):
-                    known = () if tokens[at - 3] == "." else (coming, *reversed(scopes[-100:]))
-                    if (written := next((it[receiver] for it in known if receiver in it), None)) is None:
-                        unresolved.append((receiver, token))
-                    receiver = written or ""
-                uses.setdefault(receiver, set()).add(token)
-        elif token in "()":
-            parentheses = max(0, parentheses + (1 if token == "(" else -1))
-        elif token == "{":
-            scopes.append(coming)
-            coming, parentheses = {}, 0
-        elif token == "}" and len(scopes) > 1:
-            scopes.pop()
-        elif token == ";" and not parentheses:
-            coming = {}
-    for name, member in unresolved:
-        uses.setdefault(fields.get(name, ""), set()).add(member)
+    tokens, uses = [*text.tokens, START, START, START, START], dict[str, set[str]]()
+    body = next(positions_of("{", tokens), None)
+    # A field may be declared below its use.
+    fields = {
+        tokens[it.at]: it
+        for it in filter(None, text.declarations)
+        if it.scope == body and tokens[it.at + 1] != "("
+    }
+    for dot in positions_of(".", tokens):
+        receiver = _receiver(tokens, dot) if is_name(tokens[dot + 1]) else ""
+        if receiver[:1].islower() and not receiver.endswith(")"):
+            variable = text.variable_at(dot - 1) or fields.get(receiver)
+            receiver = _class_of(variable.type, tokens[variable.at + 1]) if variable else ""
+        uses.setdefault(receiver, set()).add(tokens[dot + 1])
     return {sys.intern(name): tuple(sorted(used)) for name, used in sorted(uses.items()) if name}
 
 
@@ -86,18 +70,12 @@ def _receiver(tokens: list[str], dot: int) -> str:
 
 def declared_type(tokens: list[str], at: int) -> str | None:
     """The simple name of the type with which a name is declared, "" for none, or None if it is a use."""
-    before, after = tokens[at - 1], tokens[at + 1]
-    if after == "->" or (after in ",)" and before in "(," and "->" in tokens[at + 2 : at + 5]):
-        return before if before[0].isupper() else ""
-    if before in ("]", "...", "var") or before in PRIMITIVES:
-        return ""
-    if before == ">":
-        depth = 0
-        for start in range(at - 1, max(at - _LONGEST_ARGUMENTS, 0), -1):
-            depth += (tokens[start] == ">") - (tokens[start] == "<")
-            if not depth or tokens[start] in ";{}()":
-                before = "" if depth else tokens[start - 1]
-                break
-    if not before[:1].isupper() or tokens[at - 2] == "@":
-        return None
-    return "" if after == "[" else before
+    if written := type_ending_at(tokens, at):
+        return _class_of(written[:2], tokens[at + 1])
+    return "" if is_lambda_parameter(tokens[at], tokens[at + 1 : at + _LONGEST_PARAMETERS]) else None
+
+
+def _class_of(declared: DeclaredType, after_name: str) -> str:
+    """Empty for an array, a primitive, or a type that is not written."""
+    is_class = declared[0][0].isupper() and ARRAY not in (declared[1], after_name)
+    return declared[0] if is_class else ""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from foretype_models.java.syntax.code import ROOT, ends_a_type
-from foretype_models.java.syntax.written_types import type_ending_at
+from foretype_models.java.syntax.written_types import ARRAY, type_ending_at
 from foretype_models.text.lexer import FIXED_TOKENS, START, is_name
 
 DeclaredType = tuple[str, str]  # the simple name; then the last type argument, `[` for an array, or START
@@ -17,6 +17,11 @@ UNTYPED: DeclaredType = (START, START)
 _FIXED = frozenset(FIXED_TOKENS)
 _NEVER_BEFORE_A_DECLARED_NAME = frozenset(each for each in _FIXED if not ends_a_type(each))
 _MARKS = frozenset(("(", ")", "{", "}", ";", "->"))
+
+
+def spelled(declared: DeclaredType) -> str:
+    """A type's simple name, with brackets for an array. Empty if it is unknown."""
+    return "" if declared == UNTYPED else declared[0] + "[]" * (declared[1] == ARRAY)
 
 
 class Declaration(NamedTuple):
@@ -82,6 +87,16 @@ class TypedTokens:
         while found and found.scope in self._ended:
             found = found.shadowed
         return found
+
+    def variables(self) -> dict[str, Declaration]:
+        """The variables and fields in scope at the end, in the order of their declarations."""
+        found = ((name, self.in_scope(name)) for name in self._latest if name[-1] != ")")
+        return dict(sorted(((name, it) for name, it in found if it), key=lambda pair: pair[1].at))
+
+    def variable_at(self, at: int) -> Declaration | None:
+        """The declaration of the name at a position, unless that is a method declared above."""
+        found = self.declarations[at]
+        return found if found and (found.at == at or self.tokens[found.at + 1] != "(") else None
 
     def _read_name(self, at: int, name: str, before: str) -> Declaration | None:
         if before in (".", "::"):

@@ -1,7 +1,7 @@
 """Describes how each word of some code is used: on which receiver, in which call, after which member.
 
 It reads the tokens once, without parsing or resolving, so it is fast enough for every file of a project and
-needs no library. A variable's type is the simple name at its latest declaration, and a call's is `name()`.
+needs no library. A variable's type is the one that `TypedTokens` gives it, and a call's is `name()`.
 Files' records store its output, so a change to that needs a new `RECORD_VERSION`.
 """
 
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foretype_models.java.syntax.code import PRIMITIVES
+from foretype_models.java.syntax.typed_tokens import Declaration, TypedTokens, spelled
 from foretype_models.text.lexer import KEYWORDS, is_name, is_word
 from foretype_models.text.pieces import pieces_of
 from foretype_models.text.word_list import word_hash
@@ -58,6 +59,7 @@ class _Bracket(NamedTuple):
 
     token: str
     previous: str
+    result: str  # of the method that it calls, if that is declared above
     history: tuple[str, ...]
     lead: str
     callee: str
@@ -67,11 +69,10 @@ class _Bracket(NamedTuple):
 
 @dataclass(slots=True)
 class UsageScanner:
+    text: TypedTokens
+    first_id: int = 0  # of its methods and statements
     position: int = 0
-    types: dict[str, str] = field(default_factory=dict)  # of variables, and of methods as `name()`
-    variables: list[str] = field(default_factory=list)  # in the order of declaration
-    declared_at: dict[str, int] = field(default_factory=dict)
-    uses: dict[str, int] = field(default_factory=dict)  # of each variable since its declaration
+    uses: dict[int, int] = field(default_factory=dict)  # of each variable, by where it is declared
     last_variable: str = ""
     unused_imports: set[str] = field(default_factory=set)
     _last_on: dict[str, str] = field(default_factory=dict)
@@ -80,7 +81,6 @@ class UsageScanner:
     _previous: str = ""
     _operand: str = ""  # the latest name, or the call or array whose bracket has just closed
     _ends_type: bool = False
-    _declared_as: str = ""  # the type, if the previous token was a name being declared
     _lead: str = ""
     _callee: str = ""
     _argument: str = ""
@@ -92,86 +92,72 @@ class UsageScanner:
     def copy(self) -> "UsageScanner":
         return replace(
             self,
-            types=self.types.copy(),
-            variables=self.variables.copy(),
-            declared_at=self.declared_at.copy(),
             uses=self.uses.copy(),
             unused_imports=self.unused_imports.copy(),
             _last_on=self._last_on.copy(),
             _brackets=self._brackets.copy(),
         )
 
-    def read(self, tokens: list[str]) -> list[Use]:
-        """Goes on through these tokens. Returns the use of each name and keyword among them."""
+    def read(self, end: int) -> list[Use]:
+        """Goes on through the text up to a position. Returns the use of each name and keyword on the way."""
         found = []
-        for token in tokens:
-            if self._declared_as:
-                self._declare(is_method=token == "(")
+        for token in self.text.tokens[self.position : end]:
             if is_word(token):
-                found.append(use := self.use_of(token))
-                self._read_word(use)
+                variable = self.text.variable_at(self.position)
+                is_used = variable and variable.at < self.position
+                found.append(use := self.use_of(token, variable if is_used else None))
+                self._read_word(use, variable)
             else:
                 self._read_mark(token)
             self._previous = token
             self.position += 1
         return found
 
-    def use_of(self, word: str) -> Use:
+    def use_of(self, word: str, variable: Declaration | None = None) -> Use:
         """How a word would be used if it came next."""
         history, method = self._history, self._method
+        own = word, self.category(word, variable), self._previous, "", "", ""
         if self._previous in _DOTS:
-            of_receiver = self._operand, history[1], self._last_on.get(self._operand, "")
-            own = word, pieces_of(word)[0], self._lead, *of_receiver
-        else:
-            own = word, self.types.get(word, word), self._previous, "", "", ""
+            own = word, own[1], self._lead, self._operand, history[1], self._last_on.get(self._operand, "")
         around = self._last_member, self._callee, self._argument, method[0], self._superclass, method[2]
         return Use._make((*own, *around, self._statement_id, *history))
 
-    def categories(self, words: list[str]) -> list[str]:
-        """The `category` that each word would have if it came next."""
+    def category(self, word: str, variable: Declaration | None) -> str:
         if self._previous in _DOTS:
-            return [pieces_of(word)[0] for word in words]
-        return list(map(self.types.get, words, words))
+            return pieces_of(word)[0]
+        return (variable and spelled(variable.type)) or word
 
-    def _declare(self, is_method: bool) -> None:
-        name, declared, self._declared_as = self._previous, self._declared_as, ""
-        if is_method:
-            self.types[f"{name}()"] = declared
-            self._method = name, declared, str(self.position)
-            return
-        self.types[name] = name if declared == "var" else declared
-        self.variables.append(name)
-        self.declared_at[name], self.uses[name] = self.position, 0
-        self._last_on.pop(name, None)
-
-    def _read_word(self, use: Use) -> None:
-        word, typed = use.word, use.word
+    def _read_word(self, use: Use, variable: Declaration | None) -> None:
+        word, is_declared = use.word, variable is not None and variable.at == self.position
+        typed = spelled(self.text.types[self.position])
         self.unused_imports.discard(word)
-        if word in _KEYWORDS:
-            if word in ("return", "import"):
-                self._callee, self._argument = self._method[1], word
-        elif self._ends_type and (not word[0].isupper() or word.isupper()):
-            typed = self._declared_as = use.before_1
-        elif use.receiver and use.receiver != "this":
-            self._last_member = self._last_on[use.receiver] = word
-        else:
-            if use.receiver:
-                self._last_on[use.receiver] = word
-            if word in self.uses:
-                typed, self.last_variable = self.types[word], word
-                self.uses[word] += 1
-            elif use.before_1 == "extends" and use.before_3 == "class":
-                self._superclass = word
-        is_type = word[0].isupper() and self._previous != "@" and not self._declared_as
+        if word in ("return", "import"):
+            self._callee, self._argument = self._method[1], word
+        elif is_declared:
+            self._last_on.pop(word, None)
+        elif use.receiver and word not in _KEYWORDS:
+            self._last_on[use.receiver] = word
+            self._last_member = word if use.receiver != "this" else self._last_member
+        elif use.before_1 == "extends" and use.before_3 == "class":
+            self._superclass = word
+        if variable and not is_declared:
+            self.uses[variable.at], self.last_variable = self.uses.get(variable.at, 0) + 1, word
+        is_type = word[0].isupper() and self._previous != "@" and not is_declared
         self._ends_type = is_type or word in PRIMITIVES
-        self._operand, self._lead, self._history = word, use.lead, (typed, *self._history[:-1])
+        self._operand, self._lead, self._history = word, use.lead, (typed or word, *self._history[:-1])
 
     def _read_mark(self, token: str) -> None:
         brackets, history, after_type = self._brackets, self._history, self._ends_type
-        self._ends_type = token == "..."
+        self._ends_type, result = False, ""
+        if token == "(" and is_name(self._previous):  # a method goes by its name, not by its type
+            declared = self.text.declarations[self.position - 1] if self.position else None
+            result = history[0] if declared else ""
+            if declared and declared.at == self.position - 1:
+                self._method = self._previous, result, str(self.first_id + self.position)
+            history = (self._previous, *history[1:])
         self._history = (f"{history[0]}[]", *history[1:]) if token == "..." else (token, *history[:-1])
         if token in ("(", "[", "{") or (token == "<" and after_type):
-            outside = self._previous, history, self._lead, self._callee, self._argument, self._method
+            outside = self._previous, result, history, self._lead, self._callee, self._argument, self._method
             brackets.append(_Bracket(token, *outside))
             self._callee, self._argument = (self._previous, "0") if token == "(" else ("", "")
         elif token in _OPENER_OF:
@@ -199,7 +185,7 @@ class UsageScanner:
             typed = self._operand = before.removesuffix("[]") + "[]" * self._ends_type
         elif is_name(bracket.previous) or bracket.previous == ">":
             self._operand = f"{before if bracket.previous == '>' else bracket.previous}()"
-            typed = self._operand if earlier[0] == "." else self.types.get(self._operand, self._operand)
+            typed = bracket.result or self._operand
         else:
             typed, earlier = inside, [before, *earlier[:-1]]
         self._history = typed, *earlier
@@ -215,4 +201,4 @@ class UsageScanner:
             brackets.pop()
         if token == "}" and brackets:
             self._method = brackets.pop().method
-        self._callee, self._argument, self._statement_id = "", "", str(self.position)
+        self._callee, self._argument, self._statement_id = "", "", str(self.first_id + self.position)
