@@ -147,7 +147,7 @@ class Project:
     def _read_files(self, sources: Mapping[str, ScannedFile], work: IndexingRound) -> None:
         """Reads files, and publishes what it has at intervals that triple, which keeps the time linear."""
         started, interval, unread = time.monotonic(), _FIRST_SNAPSHOT_SECONDS, set(sources)
-        for key in self._index.read_files(sources, work.buffers):
+        for key in self._index.read_files(sources, work.edited):
             if self.scheduler.closed:
                 return
             unread.remove(key)

@@ -102,13 +102,13 @@ class FileIndex:
         earlier, self._reported = self._reported, present
         changes: dict[str, FileRecord | None] = dict.fromkeys(earlier.keys() - present.keys())
         for key, entry in present.items():
-            if key not in earlier or earlier[key].packed != entry.packed:
+            if (old := earlier.get(key)) is not entry and (old is None or old.packed != entry.packed):
                 changes[key] = entry.record
         return changes
 
     def newest_first(self, records: Mapping[str, FileRecord]) -> dict[str, FileRecord]:
-        changed = {key: entry.stamp.changed for key, entry in self._reported.items()}
-        return {key: records[key] for key in sorted(records, key=lambda key: (-changed.get(key, 0), key))}
+        changed = dict.fromkeys(records, 0) | {key: it.stamp.changed for key, it in self._reported.items()}
+        return {key: records[key] for key in sorted(sorted(records), key=changed.__getitem__, reverse=True)}
 
     def _read(self, requests: list[ReadRequest], inline: set[str]) -> Iterator[tuple[str, ReadResult]]:
         """Reads small edited files here: completing parses them anyway, and a process costs more to start."""

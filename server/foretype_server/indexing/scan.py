@@ -168,10 +168,10 @@ def origin_of(root: Path, key: str, link_targets: Collection[str] = ()) -> FileO
     return FileOrigin.EXCLUDED
 
 
-def stamp_of(path: Path) -> Stamp | None:
+def stamp_of(path: os.PathLike[str]) -> Stamp | None:
     """Returns None for what is not a plain file of a size that is read."""
     with suppress(OSError):
-        status = path.lstat()
+        status = os.lstat(path)
         if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_SOURCE_BYTES:
             # Tools that restore a file's time of modification cannot restore its time of change.
             return Stamp(status.st_size, max(status.st_mtime_ns, status.st_ctime_ns))
@@ -215,7 +215,7 @@ def _note_files(folder: _Folder, entries: list[os.DirEntry[str]], found: Scan) -
                 if not (entry.is_symlink() and folder.rules.ignores(name)):  # to git a link is a file
                     inner.append(name)
             elif (is_java or is_build_file(name)) and folder.admits(name):
-                if (stamp := stamp_of(Path(entry))) and is_java:
+                if (stamp := stamp_of(entry)) and is_java:
                     found.sources[folder.prefix + name] = ScannedFile(
                         stamp, folder.origin is FileOrigin.GENERATED
                     )

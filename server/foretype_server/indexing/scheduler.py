@@ -21,6 +21,7 @@ class IndexingRound:
     must_scan: bool
     touched: set[str]  # reported as changed, so they are read even if their stamps are the same
     buffers: dict[str, Buffer]
+    edited: set[str]  # the keys of the buffers, and of those that were saved and have been closed since
 
 
 class IndexScheduler:
@@ -32,6 +33,7 @@ class IndexScheduler:
         self._changed = threading.Condition()
         self._buffers = Buffers()
         self._touched: set[str] = set()
+        self._saved: set[str] = set()
         self._asked_scan_at = 0.0
         self._unasked_scan_at = math.inf
         self._may_scan_at = self._last_round = 0.0
@@ -46,6 +48,7 @@ class IndexScheduler:
         with self._changed:
             self._buffers.saved(key, time.monotonic())
             self._touched.add(key)
+            self._saved.add(key)
             self.save_unread = True
             self._unasked_scan_at = min(self._unasked_scan_at, self._may_scan_at)
             self._wake()
@@ -88,12 +91,12 @@ class IndexScheduler:
                     self._changed.wait(None if due == math.inf else due - now)
                     continue
                 # A saved text replaces its buffer, so it must be read in the same round.
-                touched = self._touched
-                must_scan = scan_at <= now or not touched <= self._buffers.by_key.keys()
+                touched, edited = self._touched, self._saved | self._buffers.by_key.keys()
+                must_scan = scan_at <= now or not touched <= edited
                 if must_scan:
                     self._asked_scan_at = self._unasked_scan_at = math.inf
-                self._touched, self._woken, self._last_round = set(), False, now
-                return IndexingRound(now, must_scan, touched, dict(self._buffers.by_key))
+                self._touched, self._saved, self._woken, self._last_round = set(), set(), False, now
+                return IndexingRound(now, must_scan, touched, dict(self._buffers.by_key), edited)
         return None
 
     def scanned(self, seconds: float) -> None:

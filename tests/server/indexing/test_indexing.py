@@ -160,6 +160,10 @@ def test_a_save_reads_its_file_alone_unless_that_is_new_or_ignored(folder, open_
     editor.save(path, "class A { int saved; }")
     editor.files_changed([path])
     assert editor.idle().knows(folder, "saved") and not editor.knows(folder, "Unreported")
+    with editor._client.projects[folder.root].scheduler._changed:  # so that no round comes in between
+        editor.save(path, "class A { int closed; }")
+        editor.closed(path)
+    assert editor.idle().knows(folder, "closed") and not editor.knows(folder, "Unreported")
     folder.write(".gitignore", "A.java")
     editor.save(path, "class A { int saved, again; }")
     assert editor.idle().knows(folder, "Unreported") and not editor.knows(folder, "saved")
