@@ -10,13 +10,13 @@ from foretype_training.train.mixer.batches import batch_of
 from foretype_training.train.mixer.fitting import TorchMixer
 from foretype_training.train.mixer.holes import places_in, text_around
 from foretype_training.train.mixer.run import MixerRun
-from support.samples import java_class, random_checkpoint, write_project
+from support.samples import java_class, random_attentive_checkpoint, write_project
 
 
 @pytest.fixture(scope="module")
 def checkpoint(tmp_path_factory):
     path = tmp_path_factory.mktemp("mixer") / "network.safetensors"
-    random_checkpoint().save(path)
+    random_attentive_checkpoint().save(path)
     return path
 
 

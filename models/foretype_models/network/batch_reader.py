@@ -46,11 +46,16 @@ class Predictions:
         )
 
 
-def predict_files(weights: AttentiveWeights, files: Sequence[FileToRead]) -> Iterator[Predictions]:
-    """File after file, and chunk after chunk. The chunks of several files step through the LSTM together."""
+def predict_files(
+    weights: AttentiveWeights, files: Sequence[FileToRead], nearby: int = NEARBY
+) -> Iterator[Predictions]:
+    """File after file, and chunk after chunk. The chunks of several files step through the LSTM together.
+
+    Fewer `nearby` chunks in memory than a session has are faster, and predict a little worse.
+    """
     waiting: list[tuple[_File, int]] = []
     for number, given in enumerate(files):
-        file = _File(weights, number, given)
+        file = _File(weights, number, given, nearby)
         for chunk in file.chunks_needed:
             waiting.append((file, chunk))
             if len(waiting) == _CHUNKS_AT_A_TIME:
@@ -65,13 +70,9 @@ def _read(weights: AttentiveWeights, chunks: list[tuple["_File", int]]) -> Itera
         yield from file.predict(chunk, reader, states)
 
 
-def _in_memory(chunk: int) -> list[int]:
-    return [0, *range(max(chunk + 1 - NEARBY, 1), chunk + 1)]
-
-
 class _File:
-    def __init__(self, weights: AttentiveWeights, number: int, file: FileToRead) -> None:
-        self._weights, self._number, self._tokens = weights, number, file.tokens
+    def __init__(self, weights: AttentiveWeights, number: int, file: FileToRead, nearby: int) -> None:
+        self._weights, self._number, self._tokens, self._nearby = weights, number, file.tokens, nearby
         header, skipped = header_of(file.stem, file.tokens)
         self.text = TypedTokens([*header, *file.tokens[skipped : max(file.places, default=0)]])
         self._shift = len(header) - skipped  # from an index into the tokens to one into the text
@@ -81,13 +82,14 @@ class _File:
             if at > skipped:
                 by_end = self._groups.setdefault((at + self._shift - 1) // CHUNK, {})
                 by_end.setdefault(far_end(len(file.tokens), resume), []).append((at, resume))
-        self.chunks_needed = sorted({it for chunk in self._groups for it in _in_memory(chunk)})
+        self.chunks_needed = sorted({it for chunk in self._groups for it in self._in_memory(chunk)})
         self._read: dict[int, ChunkReader] = {}
         self._below: dict[int, BackwardReader] = {}  # by their far ends
 
     def predict(self, chunk: int, reader: ChunkReader, states: Floats) -> Iterator[Predictions]:
         """The places in a chunk, given its last `states`. The chunks above it must have come before."""
-        self._read = {it: self._read[it] for it in _in_memory(chunk) if it in self._read} | {chunk: reader}
+        self._read = {it: self._read[it] for it in self._in_memory(chunk) if it in self._read}
+        self._read[chunk] = reader
         groups = self._groups.get(chunk, {})
         self._below = {end: self._below.get(end) or BackwardReader(self._weights) for end in groups}
         for end, pairs in groups.items():
@@ -95,6 +97,9 @@ class _File:
             yield self._predict(
                 places, resumes, states[places + self._shift - 1 - reader.end], self._below[end]
             )
+
+    def _in_memory(self, chunk: int) -> list[int]:
+        return [0, *range(max(chunk + 1 - self._nearby, 1), chunk + 1)]
 
     def _predict(
         self, places: Integers, resumes: Integers, above: Floats, below: BackwardReader

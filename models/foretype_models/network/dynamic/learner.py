@@ -15,6 +15,7 @@ from foretype_models.network.inference import AttentiveWeights
 from foretype_models.text.lexer import is_name
 
 _BATCH_NAMES = 256
+_NEARBY = 3  # chunks in memory. Reading them is most of what an edit costs, and more teach hardly better
 _ROUND_TOKENS = 40_000  # a state is handed back after about this many
 
 
@@ -32,7 +33,7 @@ def learn(weights: AttentiveWeights, state: LearnedState, parts: Sequence[Unlear
         rows = np.flatnonzero(rounds == number)
         files = [_to_read(parts[row]) for row in rows]
         copy, batch, file = state.copy or DynamicCopy.blank(weights.config.width), list[Examples](), 0
-        for predictions in predict_files(weights, files):
+        for predictions in predict_files(weights, files, _NEARBY):
             tokens = files[predictions.file].tokens
             batch.append(Examples(predictions, [tokens[at] for at in predictions.places.tolist()]))
             if sum(len(it.names) for it in batch) >= _BATCH_NAMES:
