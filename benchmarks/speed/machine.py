@@ -22,7 +22,7 @@ def describe_machine() -> Json:
         "memory_kind": memory_kind(),
         "versions": {
             "Python": platform.python_version(),
-            **{package: _version(package) for package in ("foretype", "numpy", "torch", "pygls")},
+            **{package: _version(package) for package in ("foretype", "numpy", "pygls")},
         },
     }
 

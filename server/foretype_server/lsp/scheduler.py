@@ -57,15 +57,15 @@ class RequestScheduler:
             return
         while not self._ready:
             self._admit(self._posted.get())
-        queue, priority = min(((it, it.priority()) for it in self._ready), key=self._turn_of)
-        self._least_used, self._started = self._turn_of((queue, priority))[0], time.perf_counter()
+        queue, priority = min(((it, it.priority()) for it in self._ready), key=_used_after_a_slice)
+        self._least_used, self._started = max(self._least_used, queue.used[priority]), time.perf_counter()
         self._idle.pop(queue, None)
         try:
             queue.jobs.popleft()()
             if queue.idle_work:
                 self._idle[queue] = queue.idle_work()
         finally:
-            queue.used[priority] = self._least_used + priority * (time.perf_counter() - self._started)
+            queue.used[priority] += priority * (time.perf_counter() - self._started)
             del self._ready[queue]
             self._admit(queue)
 
@@ -76,14 +76,17 @@ class RequestScheduler:
         self._admit_posted()
         return any(it is not running and it.priority() is Priority.HIGH for it in self._ready)
 
-    def _turn_of(self, job: tuple[JobQueue, Priority]) -> tuple[float, Priority]:
-        queue, priority = job
-        return max(queue.used[priority], self._least_used), priority  # idle time is not banked
-
     def _admit_posted(self) -> None:
         for _ in range(self._posted.qsize()):
             self._admit(self._posted.get())
 
     def _admit(self, queue: JobQueue) -> None:
-        if queue.jobs:
+        if queue.jobs and queue not in self._ready:
+            # Idle time is not banked.
+            queue.used = {priority: max(it, self._least_used) for priority, it in queue.used.items()}
             self._ready[queue] = None
+
+
+def _used_after_a_slice(job: tuple[JobQueue, Priority]) -> float:
+    queue, priority = job
+    return queue.used[priority] + priority * _SLICE_SECONDS
