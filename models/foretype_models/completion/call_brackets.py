@@ -8,10 +8,12 @@ from foretype_models.experts.rules import following_token
 from foretype_models.java.syntax.declarations import Symbol
 from foretype_models.project import roles
 from foretype_models.text.lexer import is_name
+from foretype_models.text.name_forms import ACCESSOR_PREFIXES
 
 Call = Literal["no", "empty", "with_arguments"]
 
-_VERB = re.compile(r"(?:get|set|is|has|to|as|add|remove|put|create|find|with|assert)[A-Z]")
+_VERBS = (*ACCESSOR_PREFIXES, "to", "as", "remove", "put", "create", "find", "assert")
+_VERB = re.compile(f"(?:{'|'.join(_VERBS)})[A-Z]")
 _DEREFERENCED = roles.CALLED + 1  # the column that counts uses followed by `.`
 _CALLS_READ = 5
 

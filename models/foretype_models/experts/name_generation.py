@@ -11,7 +11,8 @@ from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.semantic_context import SemanticContext
 from foretype_models.text.lexer import is_name
-from foretype_models.text.pieces import capitalised, pieces_of
+from foretype_models.text.name_forms import plural, singular, split_accessor
+from foretype_models.text.pieces import camel_case, capitalised, pieces_of
 
 _MOST_RECEIVERS, _MOST_GETTERS = 5, 12
 
@@ -27,16 +28,14 @@ def generate_names(context: CompletionContext) -> list[str]:
     declared = semantics.declaring
     generated_names = _tails(declared.name)
     if declared.dimensions:
-        generated_names = [_plural(name) for name in generated_names]
+        generated_names = [plural(name) for name in generated_names]
     for argument in declared.arguments[-1:]:
         tails = _tails(argument.name)
         generated_names += [
-            *map(_plural, tails),
+            *map(plural, tails),
             *(tail + capitalised(generated_names[-1]) for tail in tails[:1] if generated_names),
         ]
-    if semantics.place == "members":
-        generated_names += _accessors(semantics, declared)
-    elif semantics.place == "parameters":
+    if semantics.place == "parameters":
         method = next((above[at - 1] for at in range(len(above) - 1, 0, -1) if above[at] == "("), "")
         generated_names += _tails(method)[1:2]
     generated_names += _variants(declared, generated_names[:1], above, semantics)
@@ -66,9 +65,7 @@ def _after_getters(semantics: SemanticContext, inference: TypeInference, wanted:
         name
         for owner in dict.fromkeys([*owners[1:], owners[0]])
         for name, (member, *_) in inference.members.table(owner).items()
-        if name.startswith(("get", "is"))
-        and member.symbol.type
-        and simple_name(member.symbol.type.name) == wanted
+        if split_accessor(name)[0] and member.symbol.type and simple_name(member.symbol.type.name) == wanted
     )
     names = (tail for getter in islice(getters, _MOST_GETTERS) for tail in _tails(getter)[1:2])
     return _usable(name for name in names if name not in semantics.nearby[:_MOST_RECEIVERS])
@@ -116,7 +113,11 @@ def _next_in_package(above: list[str], key: str) -> list[str]:
     return []
 
 
-def _accessors(semantics: SemanticContext, returned: TypeRef) -> list[str]:
+def missing_accessors(context: CompletionContext) -> list[str]:
+    """For a method that is being declared, the accessors with its result type that the class lacks."""
+    semantics, returned = context.semantics, context.semantics.declaring
+    if not returned or semantics.place != "members":
+        return []
     verb = {"void": "set", "boolean": "is"}.get(returned.name, "get")
     accessors = [
         name if verb == pieces_of(name)[0] == "is" else verb + capitalised(name)
@@ -129,16 +130,24 @@ def _accessors(semantics: SemanticContext, returned: TypeRef) -> list[str]:
     return [name for name in accessors if name not in semantics.names][:8]
 
 
+def element_names(context: CompletionContext) -> list[str]:
+    """`child` for a `Node` if a variable `children` is in scope that holds such."""
+    semantics = context.semantics
+    if not semantics.declaring or semantics.place == "members":
+        return []
+    wanted = simple_name(semantics.declaring.name)
+    symbols = (semantics.names[name].symbols[0] for name in semantics.nearby)
+    holders = (it.name for it in symbols if it.type and _holds(it.type, wanted))
+    return _usable(singular(camel_case(split_accessor(name)[1])) for name in holders)
+
+
+def _holds(collection: TypeRef, element: str) -> bool:
+    held = (collection,) if collection.dimensions else collection.arguments
+    return any(element in ("var", simple_name(each.name)) for each in held)
+
+
 def _tails(type_name: str) -> list[str]:
     """`HttpUrlParser` gives httpUrlParser, urlParser and parser."""
     pieces = pieces_of(type_name.rpartition(".")[2] or "_")
     starts = dict.fromkeys([0, 1, len(pieces) - 2, len(pieces) - 1])
-    return [
-        pieces[at] + "".join(map(capitalised, pieces[at + 1 :])) for at in starts if 0 <= at < len(pieces)
-    ]
-
-
-def _plural(name: str) -> str:
-    if name.endswith("y") and name[-2:-1] not in "aeou":
-        return name[:-1] + "ies"
-    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+    return [camel_case(pieces[at:]) for at in starts if 0 <= at < len(pieces)]

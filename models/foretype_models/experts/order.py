@@ -15,10 +15,10 @@ from foretype_models.experts.expert import Expert
 from foretype_models.java.syntax.code import PRIMITIVES, simple_name
 from foretype_models.java.syntax.declarations import Symbol
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.pieces import capitalised, pieces_of
+from foretype_models.text.name_forms import ACCESSOR_PREFIXES, split_accessor
+from foretype_models.text.pieces import camel_case, capitalised, pieces_of
 from foretype_models.text.word_list import highest
 
-_VERBS = ("get", "set", "is", "add")
 _FEATURES = (
     "next member",
     "next member with the same verb",
@@ -43,7 +43,7 @@ _FEATURES = (
     "gives a string",
     "gives its receiver",
     "deprecated",
-    *(f"verb {verb}" for verb in _VERBS),
+    *(f"verb {verb}" for verb in ACCESSOR_PREFIXES),
 )
 _COLUMN = {name: column for column, name in enumerate(_FEATURES)}
 _LEADS = ("; { }", "(", ",", "=", "return", "! && ||", "+", "== !=", "new", "->", ": ?")
@@ -147,7 +147,7 @@ class Order(Expert):
         return [*leads, use.callee in ("if", "while"), bool(progress.unused), bool(progress.last_member)]
 
 
-_VERB_COLUMN = {verb: [_COLUMN[f"verb {verb}"]] for verb in _VERBS}
+_VERB_COLUMN = {verb: [_COLUMN[f"verb {verb}"]] for verb in ACCESSOR_PREFIXES}
 _USE_COLUMNS = [
     [_COLUMN["variable"], *map(_COLUMN.__getitem__, it)] for it in (["unused"], ["used once"], [])
 ]
@@ -193,12 +193,15 @@ def _signature_columns(symbol: Symbol, receiver: str, unused_types: set[str]) ->
 @lru_cache(maxsize=1 << 13)
 def _subject(name: str) -> str:
     """What a name is about: `getYear`, `mYear` and `YEAR` all give `year`."""
-    pieces = pieces_of(name)
-    return "".join(pieces[1:] if len(pieces) > 1 and pieces[0] in (*_VERBS, "with", "m") else pieces)
+    return "".join(_subject_pieces(name))
+
+
+def _subject_pieces(name: str) -> tuple[str, ...]:
+    pieces = split_accessor(name)[1]
+    return pieces[1:] if len(pieces) > 1 and pieces[0] == "m" else pieces
 
 
 @lru_cache(maxsize=1 << 10)
 def _accessors(name: str) -> tuple[str, ...]:
-    pieces = pieces_of(name)
-    stem = "".join(map(capitalised, pieces[1:] if _subject(name) != "".join(pieces) else pieces))
-    return stem[:1].lower() + stem[1:], *(verb + stem for verb in _VERBS)
+    stem = camel_case(_subject_pieces(name))
+    return stem, *(verb + capitalised(stem) for verb in ACCESSOR_PREFIXES)

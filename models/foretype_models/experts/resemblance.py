@@ -8,11 +8,18 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.name_generation import generate_names, names_after_members
+from foretype_models.experts.name_generation import (
+    element_names,
+    generate_names,
+    missing_accessors,
+    names_after_members,
+)
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
+from foretype_models.text.name_forms import split_accessor
 from foretype_models.text.pieces import SHAPES, pieces_of, shape_of
 
 _GROUPS = (
@@ -27,7 +34,13 @@ _GROUPS = (
     "class",
 )
 _WIDTH, _BUCKETS = 5, 2039
-_ACCESSOR_VERBS = ("get", "set", "is", "with")
+_SOURCES = {  # of new names; each gives a feature, which falls with the rank
+    "named after its type": generate_names,
+    "named after a member": names_after_members,
+    "named after a collection": element_names,
+    "missing accessor": missing_accessors,
+}
+_LOOK_AHEAD = 150  # tokens
 
 
 class Resemblance(Expert):
@@ -38,16 +51,35 @@ class Resemblance(Expert):
         *(f"shape {shape}" for shape in SHAPES),
         "pieces",
         "letters",
-        "named after a member",
+        *_SOURCES,
+        "used below",
     )
 
     def propose(self, context: CompletionContext) -> list[str]:
-        return context.cached(generate_names) + context.cached(names_after_members)
+        return [name for source in _SOURCES.values() for name in context.cached(source)]
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
-        order = {name: 6 / (6 + at) for at, name in enumerate(context.cached(names_after_members))}
-        of_members = [order.get(word, 0) for word in candidates] if order else np.zeros(len(candidates))
-        return np.column_stack([context.cached(NearbyNames).describe(candidates), of_members])
+        of_new_names = np.zeros((len(candidates), len(_SOURCES) + 1), np.float32)
+        for column, source in enumerate(_SOURCES.values()):
+            if order := {name: 6 / (6 + at) for at, name in enumerate(context.cached(source))}:
+                of_new_names[:, column] = [order.get(word, 0) for word in candidates]
+        if awaited := context.cached(_used_below):
+            of_new_names[:, -1] = [word in awaited for word in candidates]
+        return np.column_stack([context.cached(NearbyNames).describe(candidates), of_new_names])
+
+
+def _used_below(context: CompletionContext) -> set[str]:
+    """Where a name is being declared, those that the code below uses as variables and nothing declares."""
+    if not context.semantics.declaring:
+        return set()
+    below = TypedTokens(context.below[:_LOOK_AHEAD])
+    tokens, found = below.tokens, set()
+    for at in range(1, len(tokens) - 1):
+        is_element = tokens[at - 1] in ("(", ",") and tokens[at + 1] == "="  # of an annotation
+        is_bare = tokens[at - 1] not in (".", "::") and tokens[at + 1] not in ("(", "->") and not is_element
+        if is_bare and is_name(tokens[at]) and tokens[at][0].islower() and not below.declarations[at]:
+            found.add(tokens[at])
+    return {name for name in found if name not in context.semantics.names}
 
 
 class NearbyNames:
@@ -93,7 +125,7 @@ def _names_in(reference: TypeRef | None) -> Sequence[str]:
 def _profile(word: str) -> tuple[int, ...]:
     """Hashes of the last pieces, the very last first; of the whole; then shape, pieces and letters."""
     pieces = pieces_of(word)
-    core = pieces[1:] if len(pieces) > 1 and pieces[0] in _ACCESSOR_VERBS else pieces
+    core = split_accessor(word)[1]
     hashed = [_bucket(piece) for piece in pieces[::-1][:_WIDTH]]
     padding = [_BUCKETS] * (_WIDTH - len(hashed))
     return (*hashed, *padding, _bucket("".join(core)), shape_of(word), len(hashed), len(word))

@@ -16,6 +16,10 @@ def capitalised(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
+def camel_case(pieces: tuple[str, ...]) -> str:
+    return pieces[0] + "".join(map(capitalised, pieces[1:]))
+
+
 def shape_of(name: str) -> int:
     """An index into SHAPES. Java's conventions make the shape say what kind of thing is named."""
     if name[0].islower():

@@ -8,7 +8,7 @@ from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.type_kinds import lacks_following_member
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol
-from foretype_models.text.pieces import pieces_of
+from foretype_models.text.name_forms import split_accessor
 
 PREFERENCES = (
     *("expected", "expected share", "expected subtype", "cannot construct"),
@@ -65,7 +65,7 @@ def _is_unlikely(word: str, symbols: tuple[Symbol, ...], place: CursorPlace) -> 
 
 def _is_accessor_of_nothing(word: str, place: CursorPlace) -> bool:
     """Whether a member being declared would be as `getName` in a class with fields, but no `name`."""
-    verb, *rest = pieces_of(word)
-    if verb not in ("get", "set", "is") or not rest:
+    prefix, rest = split_accessor(word)
+    if not prefix:
         return False
     return bool(place.field_stems) and not any(it.endswith("".join(rest)) for it in place.field_stems)

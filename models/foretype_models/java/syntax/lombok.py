@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from foretype_models.java.syntax.declarations import Access, Accessor, Import, Parameter, Symbol, TypeRef
 from foretype_models.java.syntax.headers import Header
-from foretype_models.java.syntax.lombok_names import LombokConfig, named, singular, without_prefix
+from foretype_models.java.syntax.lombok_names import LombokConfig, named, without_prefix
+from foretype_models.text.name_forms import singular
 
 _LOGGER_OF = {
     "Slf4j": "org.slf4j.Logger",

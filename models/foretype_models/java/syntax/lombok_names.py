@@ -5,15 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from foretype_models.java.syntax.declarations import Accessor, Symbol, TypeDeclaration, TypeRef
+from foretype_models.text.name_forms import singular
 from foretype_models.text.pieces import capitalised
 
 _SETTING = re.compile(r"^[ \t]*(?:clear[ \t]+([\w.]+)|([\w.]+)[ \t]*([+-]?)=[ \t]*(\S*))", re.MULTILINE)
-_SINGULAR_ENDINGS = {
-    **{"children": "child", "people": "person", "women": "woman", "indices": "index", "vertices": "vertex"},
-    **{"matrices": "matrix", "statuses": "status", "aliases": "alias", "caches": "cache", "movies": "movie"},
-    **{"cookies": "cookie", "leaves": "leaf", "sses": "ss", "shes": "sh", "ches": "ch", "xes": "x"},
-    **{"ies": "y", "s": ""},
-}
 
 
 @dataclass(frozen=True)
@@ -96,12 +91,3 @@ def without_prefix(field: str, prefixes: Iterable[str]) -> str:
         if field.startswith(prefix) and rest and not (prefix[-1].isalpha() and rest[0].islower()):
             return rest[0].lower() + rest[1:]
     return name
-
-
-def singular(plural: str) -> str:
-    """Empty if the name is no plural."""
-    for ending, replacement in _SINGULAR_ENDINGS.items():
-        for old, new in ((ending, replacement), (capitalised(ending), replacement.capitalize())):
-            if plural.endswith(old):
-                return plural.removesuffix(old) + new
-    return ""

@@ -141,7 +141,7 @@ def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str
     blocks: list[int] = []  # how many pieces were kept when each opened
     for piece, mark in pieces:
         if mark == "}" and blocks and not _LOCAL_TYPE.search(kept[(opened := blocks.pop()) - 1][0]):
-            kept[opened:] = [_JUMP, _CLOSER] if keeps_jumps and _ends_in_jump(kept, opened) else [_CLOSER]
+            kept[opened:] = [_JUMP, _CLOSER] if keeps_jumps and _may_jump(kept[opened:]) else [_CLOSER]
         else:
             kept.append((piece, mark))
             if mark == "{":
@@ -149,10 +149,9 @@ def _without_closed_blocks(pieces: list[tuple[str, str]]) -> list[tuple[str, str
     return kept
 
 
-def _ends_in_jump(kept: list[tuple[str, str]], opened: int) -> bool:
-    """Whether the block may end abruptly: with `return` or the like, or with a block that does."""
-    last = _read(kept[-1][0]).tokens[:1] if len(kept) > opened else []
-    return any(each in JUMPS for each in last) or kept[max(opened, len(kept) - 2) :] == [_JUMP, _CLOSER]
+def _may_jump(block: list[tuple[str, str]]) -> bool:
+    """Whether a block may end abruptly. In doubt, a pattern's variable stays in scope after it."""
+    return any(token in JUMPS for piece, _ in block for token in _read(piece).tokens)
 
 
 def _tail(pieces: list[tuple[str, str]]) -> list[str]:

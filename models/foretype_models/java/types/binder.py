@@ -104,9 +104,11 @@ class Binder:
 
     def _read(self, number: int) -> Names:
         start, end = self._starts[number : number + 2]
-        is_header = self._events[number].opens is not None  # read as in its own body, less the brace
-        name = self._enclosing[min(number + is_header, len(self._enclosing) - 1)]
-        owner = self.resolver.find(name or UNNAMED_CLASS) or self.resolver.file
+        is_header = self._events[number].opens is not None  # it is read less its brace
+        outer, opened = (self.resolver.find(name) for name in [*self._enclosing[number : number + 2], ""][:2])
+        # A type's members are not in scope in its header, but a record's components see them.
+        owner = opened if is_header and opened and opened.kind == "record" else outer
+        owner = owner or self.resolver.find(UNNAMED_CLASS) or self.resolver.file
         return Names(TypeInference(Environment(self.members, owner, self.tokens[start : end - is_header])))
 
     def _imported(self, at: int) -> Binding | None:

@@ -11,8 +11,8 @@ from foretype_models.java.syntax.code import ROOT, Code, simple_name
 from foretype_models.java.syntax.declarations import TypeDeclaration, TypeParameter, TypeRef
 from foretype_models.java.syntax.outline import outline
 from foretype_models.java.syntax.variables import Variable, variables_in
-from foretype_models.java.types.members import Members, OwnedMember
-from foretype_models.text.lexer import PLACEHOLDERS
+from foretype_models.java.types.members import AccessPath, Members, OwnedMember
+from foretype_models.text.lexer import PLACEHOLDERS, is_name
 
 ANONYMOUS = "$"
 
@@ -83,20 +83,37 @@ class Environment:
         code = self.code
         return {
             simple_name(declared.qualified_name): declared
-            for keyword, brace in self._local_headers
-            if keyword < at <= code.closer[code.parent[keyword]] and (declared := self.body(brace))
+            for keyword, brace in self._local_headers.items()
+            if keyword < at <= code.closer[code.parent[keyword]]
+            if (declared := self.body(brace) if brace < code.end else self._bodiless_type(keyword))
         }
 
     @cached_property
-    def _local_headers(self) -> list[tuple[int, int]]:
-        """The keyword and the brace of each named type."""
+    def _local_headers(self) -> dict[int, int]:
+        """For the keyword of each named type, its brace; or the end, if its header is being written."""
         code, blocks = self.code, self.blocks
-        braces = (at for at in code.closer if code.tokens[at] == "{")
-        return [(keyword, at) for at in braces if (keyword := blocks.type_keyword(at)) is not None]
+        open_at_end = ((blocks.type_keyword(at), code.end) for at in (code.end, *blocks.around(code.end)))
+        braces = ((blocks.type_keyword(at), at) for at in code.closer if code.tokens[at] == "{")
+        return {
+            keyword: brace
+            for keyword, brace in (*open_at_end, *braces)
+            if keyword is not None and is_name(code.tokens[keyword + 1])
+            if brace < code.end or blocks.role(code.parent[keyword]) != "type"
+        }
+
+    def _is_in_local_header(self, at: int) -> bool:
+        return any(keyword < at <= brace for keyword, brace in self._local_headers.items())
+
+    def _bodiless_type(self, keyword: int) -> TypeDeclaration | None:
+        word, name = self.code.tokens[keyword : keyword + 2]
+        declared = self._outline(f"{word} {name} {'()' * (word == 'record')} {{}}", self.owner(keyword), ())
+        return declared and replace(declared, complete=False)
 
     def type_variables(self, at: int) -> dict[str, TypeParameter]:
         """The type variables in scope, the nearest first."""
-        found = [it for each in self.blocks.member_positions(at) for it in self.blocks.type_parameters(each)]
+        blocks = self.blocks
+        holders = [*filter(self._is_in_local_header, (at, *blocks.around(at))), *blocks.member_positions(at)]
+        found = [it for each in holders for it in blocks.type_parameters(each)]
         found += [it for each in self.resolver.nesting(self.owner(at)) for it in each.type_parameters]
         return dict(reversed({each.name: each for each in reversed(found)}.items()))
 
@@ -123,15 +140,24 @@ class Environment:
     def unqualified(self, name: str, at: int, method: bool) -> Found | None:
         """The methods or the field that a bare name refers to: of an enclosing type, or imported."""
         viewer = self.owner(at)
-        holders = [self.this(each) for each in self.resolver.nesting(viewer)]
-        for each in viewer.imports:
-            if each.static and (each.wildcard or each.name.endswith("." + name)):
-                holders.append(TypeRef(each.name if each.wildcard else each.name.rpartition(".")[0]))
         kinds = ("method",) if method else ("field", "enum_constant")
-        for holder in holders:
-            named = self.members.view(holder.name, viewer, "inside").members.get(name, ())
-            if found := [each for each in named if each.symbol.kind in kinds]:
-                return Found(found, holder)
+
+        def members_of(holder: str, access: AccessPath) -> list[OwnedMember]:
+            named = self.members.view(holder, viewer, access).members.get(name, ())
+            return [each for each in named if each.symbol.kind in kinds]
+
+        for each in self.resolver.nesting(viewer):
+            if found := members_of(each.qualified_name, "inside"):
+                return Found(found, self.this(each))
+        static = [each for each in viewer.imports if each.static]
+        singles = [
+            it.name.rpartition(".")[0] for it in static if not it.wildcard and it.name.endswith(f".{name}")
+        ]
+        for holders in (singles, [each.name for each in static if each.wildcard]):
+            # Overloads come from all of them, and two may inherit the same one.
+            imported = {id(it.symbol): it for holder in holders for it in members_of(holder, "static")}
+            if found := list(imported.values()):
+                return Found(found, TypeRef(found[0].owner.qualified_name))
         return None
 
     def _declare_type(self, brace: int) -> None:
@@ -149,18 +175,24 @@ class Environment:
         if is_member and (member := self.resolver.find(f"{outer.qualified_name}.{header[1]}")):
             self._bodies[brace] = member
             return
-        supertypes = (self.qualify(base, brace),) if base else ()
+        if declared := self._outline(source, outer, (self.qualify(base, brace),) if base else ()):
+            self._bodies[brace] = declared
+
+    def _outline(
+        self, source: str, outer: TypeDeclaration, supertypes: tuple[TypeRef, ...]
+    ) -> TypeDeclaration | None:
+        """Makes a local type and those in it known to the resolver."""
         # The resolver caches by name, so the name must change whenever the declaration does.
         mark = zlib.crc32(f"{source}{supertypes}".encode(errors="replace"))
         prefix = outer.qualified_name if outer is not self.resolver.file else outer.package
-        for order, declared in enumerate(_types_in(source)):
+        found = None
+        for declared in _types_in(source):
             name = f"{prefix}.{mark}.{declared.qualified_name}".lstrip(".")
             declared = replace(declared, qualified_name=name, package=outer.package, imports=outer.imports)
-            if not order:
-                declared = self._bodies[brace] = replace(
-                    declared, supertypes=supertypes or declared.supertypes
-                )
+            if not found:
+                found = declared = replace(declared, supertypes=supertypes or declared.supertypes)
             self.resolver.add_local(declared)
+        return found
 
 
 @lru_cache(maxsize=64)

@@ -117,6 +117,9 @@ class Names:
         written = self.code.type_before(at + 1)
         if not written or tokens[written[1] - 1] == ".":
             return None
+        if tokens[at - 2 : at] == [".", "new"]:  # an inner class of the value before
+            outer = self.inference.before(at - 2)
+            return outer and self._only(self._named(outer.type, tokens[at], ("class",)))
         if written[0].name in self.environment.type_variables(at):
             return Binding("type_parameter", tokens[at])
         name = self.environment.qualify(written[0], at).name
@@ -148,7 +151,7 @@ class Names:
     def _selected(self, at: int) -> Binding | None:
         receiver = self.inference.before(at - 1)
         if not receiver or receiver.type.dimensions:
-            return None
+            return Binding("field", "length") if receiver and self.code.tokens[at] == "length" else None
         if receiver.form == "package":
             return self._qualifier(at)
         receiver, viewer = self.inference.as_receiver(receiver, at), self.environment.owner(at)

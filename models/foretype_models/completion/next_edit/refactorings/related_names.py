@@ -9,10 +9,10 @@ from foretype_models.completion.next_edit.rule import Example, Rule, Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.java.types.binding import Binding
 from foretype_models.text.lexer import is_name
+from foretype_models.text.name_forms import ACCESSOR_PREFIXES
 from foretype_models.text.pieces import capitalised
 from foretype_models.text.renaming import Renaming, renamed, renamings
 
-_ACCESSOR_PREFIXES = ("get", "set", "is", "has", "with")
 _EVIDENCE = 14.0
 
 
@@ -28,7 +28,7 @@ class AccessorRename:
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         old, new = capitalised(self.field.name), capitalised(self.new)
-        names = {it + old: it + new for it in _ACCESSOR_PREFIXES} if source.key == self.key else {}
+        names = {it + old: it + new for it in ACCESSOR_PREFIXES} if source.key == self.key else {}
         found = _declarations(source, names, "method")
         return [
             site

@@ -1,0 +1,43 @@
+"""The conventional forms of a name: its accessors, its plural and its singular."""
+
+from foretype_models.text.pieces import capitalised, pieces_of
+
+ACCESSOR_PREFIXES = ("get", "set", "is", "has", "with", "add")
+
+# (singular, plural): the first pair whose ending fits applies.
+_ENDINGS = (
+    *(("child", "children"), ("person", "people"), ("woman", "women"), ("leaf", "leaves")),
+    *(("index", "indices"), ("vertex", "vertices"), ("matrix", "matrices")),
+    *(("status", "statuses"), ("alias", "aliases"), ("cache", "caches")),
+    *(("movie", "movies"), ("cookie", "cookies")),
+    *((f"{vowel}y", f"{vowel}ys") for vowel in "aeou"),
+    *((ending, f"{ending}es") for ending in ("ss", "sh", "ch", "x")),
+    ("y", "ies"),
+    ("", "s"),
+)
+
+
+def split_accessor(name: str) -> tuple[str, tuple[str, ...]]:
+    """The prefix, or "" if there is none, and the other pieces: `getFullName` is get, and full, name."""
+    pieces = pieces_of(name)
+    return (pieces[0], pieces[1:]) if len(pieces) > 1 and pieces[0] in ACCESSOR_PREFIXES else ("", pieces)
+
+
+def plural(name: str) -> str:
+    found = _with_ending(name, 0)
+    return f"{name}es" if found == f"{name}s" and name.endswith("s") else found
+
+
+def singular(name: str) -> str:
+    """Empty if the name is no plural."""
+    return _with_ending(name, 1)
+
+
+def _with_ending(name: str, number: int) -> str:
+    """Swaps the name's ending for the other one of its pair."""
+    for pair in _ENDINGS:
+        ending, other = pair[number], pair[1 - number]
+        for old, new in ((ending, other), (capitalised(ending), capitalised(other))):
+            if name.endswith(old):
+                return name.removesuffix(old) + new
+    return ""
