@@ -11,6 +11,7 @@ from foretype_models.experts.project_ngrams import ProjectNgrams
 from foretype_models.experts.recent_edits import RecentEdits
 from foretype_models.experts.resemblance import Resemblance
 from foretype_models.experts.structure import Structure
+from foretype_models.experts.templates import Templates
 from foretype_models.experts.usage import Usage
 
 EXPERTS: tuple[type[Expert], ...] = (
@@ -21,6 +22,7 @@ EXPERTS: tuple[type[Expert], ...] = (
     Structure,
     Resemblance,
     Analogy,
+    Templates,
     Usage,
     Order,
     Comments,

@@ -23,6 +23,11 @@ def split_accessor(name: str) -> tuple[str, tuple[str, ...]]:
     return (pieces[0], pieces[1:]) if len(pieces) > 1 and pieces[0] in ACCESSOR_PREFIXES else ("", pieces)
 
 
+def unprefixed(variable: str) -> str:
+    """A variable's name, less a letter such as that of `mTitle`."""
+    return variable[1:] if variable[0].islower() and variable[1:2].isupper() else variable
+
+
 def plural(name: str) -> str:
     found = _with_ending(name, 0)
     return f"{name}es" if found == f"{name}s" and name.endswith("s") else found

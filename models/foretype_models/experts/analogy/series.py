@@ -10,6 +10,7 @@ from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.types.environment import Environment
+from foretype_models.text.name_forms import unprefixed
 from foretype_models.text.pieces import pieces_of
 from foretype_models.text.renaming import renamed, renamings
 
@@ -24,7 +25,7 @@ class Series:
         with suppress(TooDeepError):
             if analysis := context.semantics.analysis:
                 self._read(analysis.inference.environment)
-        self._by_subject = {pieces_of(_subject(name)): name for name in self._types}
+        self._by_subject = {pieces_of(unprefixed(name)): name for name in self._types}
 
     def _read(self, environment: Environment) -> None:
         end = environment.code.end
@@ -70,10 +71,5 @@ class Series:
         return next(it for it in self._groups if variable in it) if variable else []
 
 
-def _subject(variable: str) -> str:
-    """Its name, less a prefix such as that of `mTitle`."""
-    return variable[1:] if variable[0].islower() and variable[1:2].isupper() else variable
-
-
 def _called_after(word: str, old: str, new: str) -> str:
-    return new if word == old else renamed(word, renamings(_subject(old), _subject(new)))
+    return new if word == old else renamed(word, renamings(unprefixed(old), unprefixed(new)))
