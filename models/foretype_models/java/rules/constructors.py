@@ -57,11 +57,11 @@ def creates_array(place: CursorPlace) -> bool:
     return place.following == "[" or (bool(place.wanted) and all(each.dimensions for each in place.wanted))
 
 
-def cannot_construct(meaning: Meaning, place: CursorPlace) -> bool:
+def cannot_construct(declared: TypeDeclaration, place: CursorPlace) -> bool:
     """Whether a type after `new` could only begin an anonymous class, an array or a nested type's name."""
-    if place.slot != "new" or not meaning.declared or creates_array(place) or place.following == ".":
+    if place.slot != "new" or creates_array(place) or place.following == ".":
         return False
-    return not usable_constructors(meaning.declared, place)
+    return not usable_constructors(declared, place)
 
 
 def as_constructed(meaning: Meaning, place: CursorPlace) -> Meaning:

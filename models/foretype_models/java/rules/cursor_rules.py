@@ -82,7 +82,9 @@ class CursorRules:
         return meaning.is_deprecated and not self._ask(lambda place: place.file_has(".", word), False)
 
     def cannot_construct(self, meaning: Meaning) -> bool:
-        return self._ask(lambda place: cannot_construct(meaning, place), False)
+        return self._ask(
+            lambda place: bool(meaning.declared and cannot_construct(meaning.declared, place)), False
+        )
 
     def expected_words(self, typed: str) -> list[str]:
         """The words that the place expects, and static members to import, that fit what is typed."""
@@ -103,7 +105,7 @@ class CursorRules:
 
     def preferences(self, word: str) -> list[tuple[str, float]]:
         """What speaks for or against a name, as values of `PREFERENCES`."""
-        return self._ask(lambda _: list(preferences_of(word, self._expected, self.meanings)), [])
+        return self._ask(lambda _: list(preferences_of(word, self._expected)), [])
 
     def further_types(self, typed: str) -> Iterator[str]:
         """Names of types that start with what is typed, to fill a list that the rules have left short."""

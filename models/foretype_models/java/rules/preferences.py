@@ -1,12 +1,12 @@
 """Says what speaks for or against a legal word at the cursor. The mixer weighs these as features."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from foretype_models.java.rules.constructors import cannot_construct
 from foretype_models.java.rules.expected_words import ExpectedWords
-from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.type_kinds import lacks_following_member
+from foretype_models.java.rules.type_names import in_scope
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol
 from foretype_models.text.name_forms import split_accessor
 
@@ -17,10 +17,8 @@ PREFERENCES = (
 _NEED_A_MONITOR = ("wait", "notify", "notifyAll")
 
 
-def preferences_of(
-    word: str, expected: ExpectedWords, meanings: Callable[[str], list[Meaning]]
-) -> Iterator[tuple[str, float]]:
-    """Those of `PREFERENCES` that are not zero. `meanings` costs time, so is asked only after `new`."""
+def preferences_of(word: str, expected: ExpectedWords) -> Iterator[tuple[str, float]]:
+    """Values of `PREFERENCES`. Only types in scope are looked into, since reading the others takes long."""
     place = expected.place
     if word in expected.types:
         yield from (("expected", 1), ("expected share", 1 / len(expected.types)))
@@ -30,9 +28,11 @@ def preferences_of(
         if place.semantics.place == "members" and _is_accessor_of_nothing(word, place):
             yield "accessor of nothing", 1
     elif place.slot == "new":
-        for meaning in meanings(word)[:1] if word[0].isupper() else ():
-            yield "cannot construct", cannot_construct(meaning, place)
-            yield "expected subtype", _is_expected_subtype(meaning, place)
+        name = expected.types.get(word) or (word in place.semantics.names and in_scope(word, place))
+        if declared := name and not place.semantics.after_dot and place.resolver.find(name):
+            ancestors = place.resolver.hierarchy(declared.qualified_name).types
+            yield "cannot construct", cannot_construct(declared, place)
+            yield "expected subtype", any(each.name in ancestors for each in place.wanted)
     elif visible := place.semantics.names.get(word):
         yield "unlikely", _is_unlikely(word, visible.symbols, place)
         if visible.origin == "object" and place.receiver:
@@ -43,13 +43,6 @@ def is_unlikely_object_method(word: str, place: CursorPlace) -> bool:
     """Whether nothing in the file suggests that one of `Object`'s methods is wanted."""
     has_monitor = word in _NEED_A_MONITOR and "synchronized" in place.above
     return not has_monitor and not place.file_has(".", word)
-
-
-def _is_expected_subtype(meaning: Meaning, place: CursorPlace) -> bool:
-    if not meaning.declared or not place.wanted:
-        return False
-    ancestors = place.resolver.hierarchy(meaning.declared.qualified_name).types
-    return any(each.name in ancestors for each in place.wanted)
 
 
 def _is_unlikely(word: str, symbols: tuple[Symbol, ...], place: CursorPlace) -> bool:
