@@ -43,3 +43,21 @@ def test_an_annotations_value_is_a_constant(editor, code, listed):
     ranked = "edition closed FIXED LOCK name given sure loose String new null this true"
     is_member = "Work.¦" in code
     assert editor.words(f"class Work {{ {fields} {code} }}", ranked + " class" * is_member) == listed
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("@Tag(rank = ¦)", "Tag Level LOW"),
+        ("@Tag(rank = Tag.¦)", "Level"),
+        ("@Tag(rank = Level.¦)", "LOW"),
+        ("@Tag(note = ¦)", ""),
+        ("@Tag(note = @¦)", "Tag Deprecated"),
+    ],
+)
+def test_an_enums_element_takes_only_its_constants_and_an_annotations_only_an_annotation(
+    editor, code, listed
+):
+    tag = "package shop; @interface Tag { Level rank(); Deprecated note(); enum Level { LOW }  int N = 1; }"
+    marked = f"import shop.Tag.Level; class Work {{ {code} int n; }}"
+    assert {*editor.words(marked, "Tag Level LOW N Deprecated true", tag).split()} == {*listed.split()}

@@ -6,14 +6,39 @@ from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS
 from foretype_models.java.syntax.code import PRIMITIVES, Code, simple_name
 from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration
 
-KEYWORDS_IN_CONSTANTS = ("true", "false", *PRIMITIVES)
 _OF_TYPES = {"TYPE", "TYPE_USE"}
 _LONGEST_HEADER = 200  # tokens
 
 
 def is_constant(meaning: Meaning, place: CursorPlace) -> bool:
     """Whether a name can be, or lead to, an annotation's value."""
-    return not meaning.symbols or any(_is_constant(each, place) for each in meaning.symbols)
+    if not meaning.symbols:
+        return True
+    if (element := _element_type(place)) and element.kind in ("enum", "annotation"):
+        return element.kind == "enum" and _leads_to_constant(meaning, element, place)
+    return any(_is_constant(each, place) for each in meaning.symbols)
+
+
+def is_constant_keyword(word: str, place: CursorPlace) -> bool:
+    element = _element_type(place)
+    return word in ("true", "false", *PRIMITIVES) and not (element and element.kind in ("enum", "annotation"))
+
+
+def _element_type(place: CursorPlace) -> TypeDeclaration | None:
+    return place.resolver.find(place.wanted[0].name) if place.wanted else None
+
+
+def _leads_to_constant(meaning: Meaning, enum: TypeDeclaration, place: CursorPlace) -> bool:
+    """Whether a name is one of an enum's constants, the enum, or a type or package that holds it."""
+    if meaning.declared:
+        name, resolver = meaning.declared.qualified_name, place.resolver
+        return any(it.qualified_name in resolver.hierarchy(name).types for it in resolver.nesting(enum))
+    constants = (it for it in enum.members if it.kind == "enum_constant")
+    return (
+        meaning.symbols[0].kind == "package"
+        or any(it in meaning.symbols for it in constants)
+        or not enum.complete
+    )
 
 
 def _is_constant(symbol: Symbol, place: CursorPlace) -> bool:

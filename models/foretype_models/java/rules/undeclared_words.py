@@ -1,6 +1,6 @@
 """Judges the words that refer to no declaration: keywords, and names that are being declared."""
 
-from foretype_models.java.rules.annotations import KEYWORDS_IN_CONSTANTS
+from foretype_models.java.rules.annotations import is_constant_keyword
 from foretype_models.java.rules.constructors import usable_constructors
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
@@ -24,7 +24,7 @@ def is_keyword_allowed(word: str, place: CursorPlace) -> bool:
     if place.needs_element_name:
         return False
     if place.in_annotation and place.slot in ("element", "expression"):
-        return word in KEYWORDS_IN_CONSTANTS
+        return is_constant_keyword(word, place)
     if place.slot in _KEYWORDS_OF:
         return word in _KEYWORDS_OF[place.slot]
     if place.slot == "type" and place.code.tokens[place.code.end - 1] == "case":

@@ -23,7 +23,7 @@ def in_directive(members: Members, words: list[str], in_module: bool) -> Semanti
     while at > 2 and words[at - 1] == ".":
         at -= 2
     prefix, keyword, before = "".join(words[at:]), words[0], words[at - 1]
-    starters = {"requires": ("transitive",), "import": ("module",)}.get(keyword, ())
+    starters: tuple[str, ...] = {"requires": ("transitive",), "import": ("module",)}.get(keyword, ())
     starters *= at == 1 or (keyword, before) == ("requires", "static")
     if at > 1 and before not in ("static", "module", "transitive", "to", "with", ","):
         following = _AFTER_A_NAME.get(keyword, ()) if in_module else ()
