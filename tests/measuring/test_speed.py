@@ -59,7 +59,7 @@ def test_measures_every_row_that_needs_no_jdtls(tmp_path, state_folder):
     results = json.loads(done.stdout)
     figures, rows = results["figures"], results["rows"]
 
-    judged = [row for row in rows if row["against"] not in ("jdtls", "one client", "its median")]
+    judged = [row for row in rows if row["against"] != "jdtls" and not row["name"].startswith("service")]
     assert len(judged) == 18
     assert all(row["value"] is not None and (row["met"] is None) == (row["limit"] is None) for row in judged)
     assert [row["met"] for row in rows if row["against"] == "jdtls"] == [None] * 4
