@@ -53,7 +53,7 @@ class FineTuneScheduler:
         self._runner, self._storage, self._copy, self._announce = runner, storage, copy, announce
         self._state = State.IDLE if storage.writable else State.PAUSED
         self._files: tuple[Files, Files] | None = None  # settled ones and drafts, once they are indexed
-        self._learned: set[FileRecord] = set()
+        self._learned: Files | None = None  # the settled files, when they were last all learned
         self._failures = 0
         self._moving, self._wake = threading.Lock(), threading.Event()
 
@@ -63,7 +63,9 @@ class FineTuneScheduler:
 
     @property
     def busy(self) -> bool:
-        return self._state in State.ACTIVE & ~State.IDLE
+        """Drafts do not count, or the status would flicker at each pause."""
+        is_behind = self._state is State.RESUMING or not self._files or self._files[0] != self._learned
+        return is_behind and self._state in State.ACTIVE & ~State.IDLE
 
     def start(self) -> None:
         """Publishes the stored copy, and then starts the thread."""
@@ -130,7 +132,7 @@ class FineTuneScheduler:
         if self._state is State.RESUMING:
             if self._storage.erased:
                 self._storage.start_afresh()
-            self._learned, self._failures, self.problem = set(), 0, None
+            self._learned, self._failures, self.problem = None, 0, None
             self._move(State.RESUMING, State.PENDING)
 
     def _notice_erasure(self) -> None:
@@ -142,12 +144,11 @@ class FineTuneScheduler:
         """Learns what is new in the files, and says whether it got to the end."""
         start_removal()
         self._copy.drop_lost_names(settled.values())
-        if not self._runner.weights:
-            return True
-        if not self._learn_for_good(settled):
+        if self._runner.weights and not self._learn_for_good(settled):
             return False
+        self._learned = settled
         state = self._copy.state
-        if is_small(parts := list(unlearned(drafts, state.passages))):
+        if self._runner.weights and is_small(parts := list(unlearned(drafts, state.passages))):
             for step in self._steps(parts, lambda: self._state is State.TRAINING):
                 state = step.state or state
         if self._state is State.TRAINING:
@@ -156,8 +157,8 @@ class FineTuneScheduler:
         return True
 
     def _learn_for_good(self, settled: Files) -> bool:
-        files = within_limit(settled)
-        changed = {key: it for key, it in files.items() if it not in self._learned}
+        files, learned = within_limit(settled), within_limit(self._learned or {})
+        changed = {key: it for key, it in files.items() if it is not learned.get(key)}
         if any(unlearned(changed, self._copy.state.passages)):
             with self._storage.learner_lock() as has_lock:
                 if not has_lock:
@@ -169,9 +170,7 @@ class FineTuneScheduler:
                         self._copy.store(step.state.bounded(files.values()))
                     self.progress = step.share
                     self._announce()
-                if parts and self.progress != 1:
-                    return False
-        self._learned = set(files.values())
+                return not parts or self.progress == 1
         return True
 
     def _steps(self, parts: Sequence[Unlearned], is_wanted: Callable[[], bool]) -> Iterator[Progress]:

@@ -159,8 +159,12 @@ def test_every_save_is_learned_and_starts_no_learner(folder, serve, child_of):
 
 def test_a_finished_statement_is_learned_at_once_and_a_correction_leaves_no_trace(folder, open_editor):
     def copy_once_it_knows(name):
-        eventually(lambda: name in editor.snapshot(folder).dynamic.index)
-        return editor.idle().snapshot(folder).dynamic
+        def knows_it():
+            assert not editor.status().learning
+            return name in editor.snapshot(folder).dynamic.index
+
+        eventually(knows_it)
+        return editor.snapshot(folder).dynamic
 
     path = folder.write("Yard.java", java_class("Yard"))
     editor = open_editor(folder, learn=True).idle()
