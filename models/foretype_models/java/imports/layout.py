@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.declarations import Import
 from foretype_models.text.lexer import TOKEN, is_name, newline_of, scan
 
@@ -97,9 +98,10 @@ def _head(text: str) -> Iterator[_Statement]:
             token, start, end = next(tokens, nothing)
         if kind != "@":
             yield _Statement(kind, name, first, end if token == ";" else last)
-        depth = 0  # in package-info.java, annotations and their arguments come before the package
-        while kind == "@" and token and (depth or token == "("):
-            depth += (token == "(") - (token == ")")
+        if kind == "@" and token == "(":  # in package-info.java, annotations come before the package
+            for _, depth in depths((each[0] for each in tokens), "()"):
+                if depth < 0:
+                    break
             token, start, end = next(tokens, nothing)
 
 

@@ -1,5 +1,6 @@
 """Reads what the code after the cursor says about the word at it."""
 
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.types.conversions import element_of
 from foretype_models.java.types.environment import Environment
@@ -7,15 +8,13 @@ from foretype_models.java.types.expectations import TypeInference
 from foretype_models.text.lexer import is_name
 
 _LONGEST_SWITCH, _LONGEST_VALUE = 2000, 80  # tokens
-_DEPTHS = {"(": 1, "{": 1, ")": -1, "}": -1}
 
 
 def labels_in(tokens: list[str]) -> set[str]:
     """The simple names of the constants and types that part of a switch matches without a guard."""
-    found, depth, arguments = set[str](), 0, 0
+    found, arguments = set[str](), 0
     label: list[str] | None = None
-    for token in tokens[:_LONGEST_SWITCH]:
-        depth += _DEPTHS.get(token, 0)
+    for token, depth in depths(tokens[:_LONGEST_SWITCH]):
         if depth < 0:
             break
         if depth:
@@ -40,9 +39,8 @@ def initial_type(inference: TypeInference, below: list[str]) -> TypeRef | None:
     """The type of a variable's first value, where the cursor is at the variable's own type."""
     if len(below) < 3 or not is_name(below[0]) or below[1] not in ("=", ":"):
         return None
-    depth, code = 0, inference.code
-    for end, token in enumerate(below[:_LONGEST_VALUE]):
-        depth += _DEPTHS.get(token, 0)
+    code = inference.code
+    for end, (token, depth) in enumerate(depths(below[:_LONGEST_VALUE])):
         if depth < 0 or (not depth and token == ";"):
             tokens = [*code.tokens[: code.end], "Object", *below[: end + 1]]
             whole = TypeInference(Environment(inference.members, inference.environment.owner(0), tokens))

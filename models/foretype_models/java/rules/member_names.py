@@ -5,6 +5,7 @@ from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.slots import TYPE_SLOTS
 from foretype_models.java.rules.type_kinds import suits
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.code import PRIMITIVES
 from foretype_models.java.syntax.declarations import TYPE_KINDS
 from foretype_models.java.types.resolver import OBJECT
@@ -42,9 +43,8 @@ def member_meanings(word: str, place: CursorPlace) -> list[Meaning]:
 
 def _anonymous_body(place: CursorPlace) -> set[str] | None:
     """The tokens directly in the body of the anonymous class left of the dot, if there is one."""
-    found, depth = set[str](), 0
-    for token in reversed(place.above[:-1] if place.above[-2:-1] == ["}"] else []):
-        depth += (token == "}") - (token == "{")
+    found = set[str]()
+    for token, depth in depths(reversed(place.above[:-1] if place.above[-2:-1] == ["}"] else []), "}{"):
         if not depth:
             return found
         if depth == 1:

@@ -1,12 +1,14 @@
 """Decides which types a simple name can mean at the cursor, best first, and how each is written."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from foretype_models.java.imports.importable import is_accessible
 from foretype_models.java.imports.needed import is_everyday, is_internal, ranked_imports
 from foretype_models.java.rules.meaning import LESSER_SHARE, TIED_SHARE, Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.rules.type_kinds import lacks_following_member, suits
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.syntax.declarations import Import, Symbol, TypeRef
 from foretype_models.java.types.conversions import mentions
@@ -114,13 +116,8 @@ def _fit(qualified: str, place: CursorPlace, expected: str) -> int:
 
 def _arity(tokens: list[str]) -> int:
     """How many type arguments the `<` that starts these tokens holds."""
-    depth, count = 0, 1
-    for token in tokens[:_LONGEST_ARGUMENTS]:
-        depth += (token == "<") - (token == ">")
-        if not depth:
-            break
-        count += token == "," and depth == 1
-    return count
+    inside = takewhile(lambda pair: pair[1], depths(tokens[:_LONGEST_ARGUMENTS], "<>"))
+    return 1 + sum(pair == (",", 1) for pair in inside)
 
 
 def _may_be_beaten(current: str, place: CursorPlace, expected: str) -> bool:

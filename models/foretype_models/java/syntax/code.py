@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.limits import MAX_NESTING, MAX_STEPS, MAX_TYPE_DEPTH, TooDeepError
 from foretype_models.text.lexer import FIXED_TOKENS, START, is_name
@@ -77,10 +78,8 @@ class Code:
             return True
         if not before[0].isupper():
             return False
-        depth = 0
-        for token in self.tokens[at : min(at + LONGEST_TYPE, self.end)]:
+        for token, depth in depths(self.tokens[at : min(at + LONGEST_TYPE, self.end)], "<>"):
             self._step()
-            depth += (token == "<") - (token == ">")
             if not depth or token in NOT_IN_TYPES:
                 return not depth
         return not before.isupper()  # `LIMIT < ` compares

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.chunks import next_mark, up_to
 from foretype_models.java.syntax.code import ends_a_type
 from foretype_models.java.syntax.limits import (
@@ -93,13 +94,11 @@ def _pieces(text: str, start: int, limit: int) -> list[tuple[str, str]]:
 def _try_statement_start(pieces: list[tuple[str, str]]) -> int:
     """The first piece to keep whole. In a `catch` that is the `try`, whose calls say what is thrown."""
     last = _read(pieces[-1][0]).tokens if pieces and "catch" in pieces[-1][0] else []
-    depth = 0
     if last[:1] == ["catch"] and ")" not in last:
-        for at in reversed(range(max(len(pieces) - _MOST_TRIED_STATEMENTS, 0), len(pieces))):
-            piece, mark = pieces[at]
-            depth += (mark == "}") - (mark == "{")
-            if not depth and "try" in _read(piece).tokens:
-                return at
+        marks = (mark for _, mark in reversed(pieces[-_MOST_TRIED_STATEMENTS:]))
+        for back, (_, depth) in enumerate(depths(marks, "}{"), 1):
+            if not depth and "try" in _read(pieces[-back][0]).tokens:
+                return len(pieces) - back
     return len(pieces)
 
 

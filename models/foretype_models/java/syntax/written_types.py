@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.java.syntax.code import LONGEST_TYPE, NOT_IN_TYPES, PRIMITIVES, is_type_name
 from foretype_models.text.lexer import START, is_name
 
@@ -37,11 +38,8 @@ def type_ending_at(tokens: list[str], end: int) -> WrittenType | None:
 
 
 def _type_arguments_before(tokens: list[str], closer: int) -> int | None:
-    depth = 0
-    for at in range(closer, max(closer - LONGEST_TYPE, 0), -1):
-        depth += (tokens[at] == ">") - (tokens[at] == "<")
-        if not depth:
-            return at
-        if tokens[at] in NOT_IN_TYPES:
-            break
+    backwards = (tokens[at] for at in range(closer, max(closer - LONGEST_TYPE, 0), -1))
+    for back, (token, depth) in enumerate(depths(backwards, "><")):
+        if not depth or token in NOT_IN_TYPES:
+            return None if depth else closer - back
     return None

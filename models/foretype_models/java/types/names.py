@@ -10,6 +10,7 @@ from foretype_models.java.types.binding import Binding, of_member, of_type
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.expressions import access_through
 from foretype_models.java.types.members import OwnedMember
+from foretype_models.java.types.overloads import Callee
 from foretype_models.text.lexer import is_name
 
 
@@ -67,7 +68,24 @@ class Names:
         callee = self.inference.callee(opener) if self.blocks.role(opener) == "call" else None
         if not callee or len(callee.overloads) > 1:
             return None
-        return self._member(callee.overloads[0], self.inference.method_called(opener) is not None)
+        certain = self.inference.method_called(opener) is not None or self._matches_exactly(callee, opener)
+        return self._member(callee.overloads[0], certain)
+
+    def _matches_exactly(self, callee: Callee, opener: int) -> bool:
+        """Whether each argument has its parameter's very type, so that no unseen overload can fit better."""
+        method, owner = callee.overloads[0], self.environment.owner(opener)
+        is_outer = (
+            self.inference.dot_before(opener) is None and callee.receiver.type.name != owner.qualified_name
+        )
+        may_be_hidden = is_outer and not self.resolver.hierarchy(owner.qualified_name).complete
+        if may_be_hidden or callee.rivals or method.symbol.varargs or not callee.receiver.exact:
+            return False
+        given = (self.inference.between(*item) for item in self.code.items(opener))
+        wanted = of_member(self.inference.members, method).parameters
+        return all(
+            value and value.exact and (value.type.name, value.type.dimensions) == (it.name, it.dimensions)
+            for value, it in zip(given, wanted, strict=False)
+        )
 
     def _is_known(self, actual: TypeRef) -> bool:
         return actual.name.islower() or self.resolver.hierarchy(actual.name).complete

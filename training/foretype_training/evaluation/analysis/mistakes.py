@@ -6,6 +6,7 @@ from random import Random
 
 from foretype_models.analysis.listing import LINE_END, Listing
 from foretype_models.analysis.slots import Slot, slots_of
+from foretype_models.java.syntax.brackets import depths
 from foretype_models.text.lexer import is_name, lex
 
 KINDS = ("variable of the same type", "any variable", "method", "operator", "constant")
@@ -91,9 +92,8 @@ def _call_at(tokens: list[str], at: int) -> tuple[str, int] | None:
     """The receiver's name and the number of arguments, which a swapped method must share."""
     if at < 2 or tokens[at - 1] != "." or tokens[at + 1 : at + 2] != ["("] or not is_name(tokens[at - 2]):
         return None
-    depth, commas = 0, 0
-    for length, token in enumerate(tokens[at + 1 : at + 200]):
-        depth += (token in "([{") - (token in ")]}")
+    commas = 0
+    for length, (token, depth) in enumerate(depths(tokens[at + 1 : at + 200])):
         commas += token == "," and depth == 1
         if not depth:
             return tokens[at - 2], commas + (length > 1)

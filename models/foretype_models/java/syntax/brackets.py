@@ -1,0 +1,17 @@
+"""Counts open brackets along a run of tokens, where a short look costs less than pairing them in `Code`."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+
+def depths(tokens: Iterable[str], pairs: str = "()[]{}") -> Iterator[tuple[str, int]]:
+    """Each token, and how many brackets are open after it. To go backwards, swap each of the `pairs`."""
+    steps, depth = _steps(pairs), 0
+    for token in tokens:
+        depth += steps.get(token, 0)
+        yield token, depth
+
+
+@cache
+def _steps(pairs: str) -> dict[str, int]:
+    return dict.fromkeys(pairs[::2], 1) | dict.fromkeys(pairs[1::2], -1)
