@@ -4,10 +4,11 @@ from typing import Literal
 
 from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS, Blocks
 from foretype_models.java.syntax.code import Code
+from foretype_models.java.syntax.naming import is_type_parameter
 from foretype_models.text.lexer import is_name
 
 NameRole = Literal[
-    "type_declaration",
+    "type_declaration",  # or a type variable's
     "method_declaration",  # or a constructor's
     "field_declaration",  # or an enum constant's, or a record component's
     "type",  # or a package before one
@@ -26,7 +27,7 @@ def name_role(blocks: Blocks, at: int) -> NameRole:
     code, opener = blocks.code, blocks.code.parent[at]
     before, after, around = code.tokens[at - 1], code.tokens[at + 1], blocks.role(opener)
     in_header = around == "type" and not blocks.in_initialiser(at)
-    if blocks.type_keyword(at) == at - 1:
+    if blocks.type_keyword(at) == at - 1 or is_type_parameter(blocks, at):
         return "type_declaration"
     if before == "::":
         return "method_reference"
@@ -34,7 +35,7 @@ def name_role(blocks: Blocks, at: int) -> NameRole:
         return "field_declaration"
     if around == "parameters" and after in (",", ")", "[") and _follows_a_type(code, at):
         return "field_declaration"
-    if in_header and before != "." and (after, before == "@") == ("(", False):
+    if in_header and before not in (".", "@") and after == "(":
         return "method_declaration"
     if in_header and after == "{" and code.past_modifiers(code.statement_start(at)) == at:  # a compact one
         return "method_declaration"

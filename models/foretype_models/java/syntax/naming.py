@@ -12,7 +12,7 @@ def is_naming(blocks: Blocks, among_constants: bool) -> bool:
     return (
         code.tokens[code.end - 1] in (*GENERIC_TYPE_KEYWORDS, "enum")
         or _is_enum_constant(blocks, among_constants)
-        or _is_type_parameter(blocks)
+        or is_type_parameter(blocks, code.end)
         or _is_further_variable(blocks)
     )
 
@@ -39,10 +39,11 @@ def _is_enum_constant(blocks: Blocks, among_constants: bool) -> bool:
     )
 
 
-def _is_type_parameter(blocks: Blocks) -> bool:
+def is_type_parameter(blocks: Blocks, at: int) -> bool:
+    """Whether the word at a position declares a type variable."""
     code = blocks.code
-    opener = code.parent[code.end]
-    if code.tokens[opener] != "<" or code.tokens[code.end - 1] not in ("<", ","):
+    opener = code.parent[at]
+    if code.tokens[opener] != "<" or code.tokens[at - 1] not in ("<", ","):
         return False
     return code.tokens[opener - 2] in GENERIC_TYPE_KEYWORDS or (
         blocks.role(code.parent[opener]) == "type"

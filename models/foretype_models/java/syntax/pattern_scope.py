@@ -51,16 +51,22 @@ def _decided_by(blocks: Blocks, end: int, matched_if: bool) -> Iterator[range]:
     elif blocks.is_case_label(end):
         yield _rest_of_case(code, end - 1) if matched_if else range(0)
     elif tokens[keyword := opener - 1] in ("if", "while", "for"):
-        body = body_start(code, keyword)
-        body_end, last = last_token(code, body), last_token(code, keyword)
-        has_else = tokens[keyword] == "if" and tokens[body_end + 1] == "else"
-        if matched_if:
-            yield range(end, body_end + 1)
-            goes_on = has_else and not completes_normally(code, body_end + 1)
-        elif tokens[keyword] == "if":
-            yield range(body_end + 1, last + 1)
-            goes_on = not completes_normally(code, body)
-        else:
-            goes_on = not has_break(code, keyword)
-        if goes_on and tokens[keyword - 1] not in ("else", ")"):
-            yield range(last + 1, code.closer[code.parent[keyword]] + 1)
+        yield from _in_statement(code, keyword, end, matched_if)
+
+
+def _in_statement(code: Code, keyword: int, condition_end: int, matched_if: bool) -> Iterator[range]:
+    body = body_start(code, keyword)
+    after, is_if = last_token(code, body) + 1, code.tokens[keyword] == "if"
+    has_else = is_if and code.tokens[after] == "else"
+    if matched_if:
+        yield range(condition_end, after)
+    elif has_else:
+        yield range(after, last_token(code, after) + 1)
+    if code.tokens[keyword - 1] in ("else", ")"):  # nothing follows it in its own block
+        return
+    if matched_if:
+        is_matched_after = has_else and not completes_normally(code, after)
+    else:
+        is_matched_after = not (completes_normally(code, body) if is_if else has_break(code, keyword))
+    if is_matched_after:
+        yield range(last_token(code, keyword) + 1, code.closer[code.parent[keyword]] + 1)

@@ -111,11 +111,14 @@ class Environment:
 
     def type_variables(self, at: int) -> dict[str, TypeParameter]:
         """The type variables in scope, the nearest first."""
-        blocks = self.blocks
-        holders = [*filter(self._is_in_local_header, (at, *blocks.around(at))), *blocks.member_positions(at)]
-        found = [it for each in holders for it in blocks.type_parameters(each)]
+        found = [it for each in self.generic_holders(at) for it in self.blocks.type_parameters(each)]
         found += [it for each in self.resolver.nesting(self.owner(at)) for it in each.type_parameters]
         return dict(reversed({each.name: each for each in reversed(found)}.items()))
+
+    def generic_holders(self, at: int) -> list[int]:
+        """A place in each declaration around a position that may be generic, the innermost first."""
+        in_headers = filter(self._is_in_local_header, (at, *self.blocks.around(at)))
+        return [*in_headers, *self.blocks.member_positions(at)]
 
     def type_named(self, simple: str, at: int) -> str | None:
         if local := self.local_types(at).get(simple):

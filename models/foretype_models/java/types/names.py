@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from foretype_models.java.syntax.code import UNKNOWN, simple_name
-from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration, TypeRef
+from foretype_models.java.syntax.code import simple_name
+from foretype_models.java.syntax.declarations import TYPE_KINDS, TypeRef
 from foretype_models.java.syntax.name_roles import name_role
 from foretype_models.java.syntax.variables import Variable
 from foretype_models.java.types.binding import Binding, of_member, of_type
+from foretype_models.java.types.declared_members import declared_field, declared_method, is_component
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.expressions import access_through
 from foretype_models.java.types.members import OwnedMember
@@ -28,15 +29,12 @@ class Names:
         if variable := self._variable_declared(at):
             return _of_variable(variable)
         match name_role(self.blocks, at):
-            case "type_declaration":
-                declared = self.environment.body(self.code.next_of(("{",), at))
-                return of_type(declared) if declared else self._type(at)
-            case "method_declaration":
-                return self._declared_method(at)
-            case "field_declaration":
-                return self._declared_field(at)
-            case "type":
+            case "type_declaration" | "type":
                 return self._type(at)
+            case "method_declaration":
+                return self._only(declared_method(self.environment, at))
+            case "field_declaration":
+                return self._only(declared_field(self.environment, at))
             case "call":
                 return self.called(at + 1)
             case "method_reference":
@@ -65,7 +63,8 @@ class Names:
 
     def called(self, opener: int) -> Binding | None:
         """The method or constructor that the parenthesis at a position calls."""
-        callee = self.inference.callee(opener) if self.blocks.role(opener) == "call" else None
+        is_call = self.code.tokens[opener] == "(" and self.blocks.role(opener) == "call"
+        callee = self.inference.callee(opener) if is_call else None
         if not callee or len(callee.overloads) > 1:
             return None
         certain = self.inference.method_called(opener) is not None or self._matches_exactly(callee, opener)
@@ -87,16 +86,8 @@ class Names:
             for value, it in zip(given, wanted, strict=False)
         )
 
-    def _is_known(self, actual: TypeRef) -> bool:
-        return actual.name.islower() or self.resolver.hierarchy(actual.name).complete
-
     def _variable_declared(self, at: int) -> Variable | None:
-        variable = self.environment.variable_declared(at)
-        return None if self._is_component(at) else variable
-
-    def _is_component(self, at: int) -> bool:
-        opener = self.code.parent[at]
-        return self.blocks.role(opener) == "parameters" and self.blocks.type_keyword(opener) is not None
+        return None if is_component(self.environment, at) else self.environment.variable_declared(at)
 
     def _named(self, holder: TypeRef, name: str, kinds: tuple[str, ...]) -> list[OwnedMember]:
         named = self.inference.members.table(holder.name).get(name, ())
@@ -104,31 +95,11 @@ class Names:
 
     def _member(self, member: OwnedMember, certain: bool = True) -> Binding:
         found = of_member(self.inference.members, member)
-        return replace(found, at=self.environment.brace_of(member.owner), certain=certain)
+        brace = None if found.kind in TYPE_KINDS else self.environment.brace_of(member.owner)
+        return replace(found, at=brace, certain=certain)
 
     def _only(self, members: list[OwnedMember]) -> Binding | None:
         return self._member(members[0]) if len(members) == 1 else None
-
-    def _declared_field(self, at: int) -> Binding | None:
-        owner: TypeDeclaration | None = self.environment.owner(at)
-        if self._is_component(at):
-            owner = self.environment.body(self.code.next_of(("{",), self.code.parent[at])) or owner
-        name, symbols = self.code.tokens[at], owner.members if owner else ()
-        fields = [it for it in symbols if it.name == name and it.kind in ("field", "enum_constant")]
-        return self._member(OwnedMember(fields[0], owner)) if owner and fields else None
-
-    def _declared_method(self, at: int) -> Binding | None:
-        owner, name = self.environment.owner(at), self.code.tokens[at]
-        symbols = [
-            it for it in (*owner.members, *owner.constructors) if (it.name, it.kind) == (name, "method")
-        ]
-        if self.code.tokens[at + 1] == "{":  # a compact constructor's parameters are the record's fields
-            fields = [it.name for it in owner.members if it.kind == "field" and not it.static]
-            symbols = [it for it in symbols if [each.name for each in it.parameters] == fields]
-        elif len(symbols) > 1:
-            written = [self.environment.variable_declared(end - 1) for _, end in self.code.items(at + 1)]
-            symbols = [it for it in symbols if _has_parameters(it, written)]
-        return self._only([OwnedMember(each, owner) for each in symbols])
 
     def _type(self, at: int) -> Binding | None:
         tokens = self.code.tokens
@@ -139,18 +110,31 @@ class Names:
             outer = self.inference.before(at - 2)
             return outer and self._only(self._named(outer.type, tokens[at], ("class",)))
         if written[0].name in self.environment.type_variables(at):
-            return Binding("type_parameter", tokens[at])
+            return self._type_variable(at)
         name = self.environment.qualify(written[0], at).name
         if declared := self.resolver.find(name):
-            return of_type(declared)
+            is_local = declared is self.environment.local_types(at).get(tokens[at])
+            return replace(of_type(declared), at=self.environment.brace_of(declared) if is_local else None)
+        owner = name.rpartition(".")[0]
         if tokens[at + 1] == "." and name.islower():
-            return Binding("package", tokens[at], name.rpartition(".")[0])
-        is_imported = "." in name and name[0].islower()  # from a class that is not on the disk
-        return (
-            Binding("class", simple_name(name), name.rpartition(".")[0], certain=False)
-            if is_imported
-            else None
-        )
+            return Binding("package", tokens[at], owner)
+        is_imported = owner[:1].islower()  # from a class that is not on the disk
+        return Binding("class", simple_name(name), owner, certain=False) if is_imported else None
+
+    def _type_variable(self, at: int) -> Binding | None:
+        """A method's is known by its position, and a type's by its owner."""
+        code, blocks, name = self.code, self.blocks, self.code.tokens[at]
+        for holder in self.environment.generic_holders(at):
+            if any(each.name == name for each in blocks.type_parameters(holder)):
+                if (keyword := blocks.type_keyword(holder)) is None:
+                    items = code.items(code.past_modifiers(code.statement_start(holder)))
+                    first = next(start for start, _ in items if code.tokens[start] == name)
+                    return Binding("type_parameter", name, at=first)
+                owner = self._type(keyword + 1) if keyword + 1 != at else None
+                return owner and Binding("type_parameter", name, owner.qualified_name)
+        around = self.resolver.nesting(self.environment.owner(at))
+        owners = (each for each in around if any(it.name == name for it in each.type_parameters))
+        return next((Binding("type_parameter", name, each.qualified_name) for each in owners), None)
 
     def _simple(self, at: int) -> Binding | None:
         return self.look_up(self.code.tokens[at], at) or self._qualifier(at)
@@ -184,10 +168,8 @@ class Names:
             named = self._named(value.type, self.code.tokens[at], ("enum_constant",))
             return self._member(named[0], value.exact) if named else None
         found = self.look_up(self.code.tokens[at], at)
-        is_constant = bool(
-            value and (declared or value.type.name.islower() or value.type.name.startswith("java.lang."))
-        )
-        return found and replace(found, certain=is_constant)
+        is_known = bool(value and (declared or value.type.name.islower()))  # or it may be an unseen enum
+        return found and replace(found, certain=is_known)
 
     def _referenced(self, at: int) -> Binding | None:
         receiver, named = self.inference.before(at - 1), self.inference.methods_referenced(at - 1)
@@ -196,10 +178,3 @@ class Names:
 
 def _of_variable(variable: Variable) -> Binding:
     return Binding(variable.kind, variable.name, at=variable.at)
-
-
-def _has_parameters(method: Symbol, variables: list[Variable | None]) -> bool:
-    written = [it.written if it and it.written else UNKNOWN for it in variables]
-    return [(it.type.name, it.type.dimensions) for it in method.parameters] == [
-        (it.name, it.dimensions) for it in written
-    ]
