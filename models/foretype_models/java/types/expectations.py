@@ -8,8 +8,9 @@ from foretype_models.java.syntax.limits import MAX_CHAIN
 from foretype_models.java.syntax.variables import Variable, type_declared_at
 from foretype_models.java.types.calls import Calls
 from foretype_models.java.types.conversions import FunctionType, element_of, function_type, is_numeric
-from foretype_models.java.types.expressions import ASSIGNMENTS, BOOLEAN, INT, Value
+from foretype_models.java.types.expressions import BOOLEAN, INT, Value
 from foretype_models.java.types.functions import Expectation, parameter_at
+from foretype_models.java.types.operators import ASSIGNMENTS
 from foretype_models.text.lexer import is_name
 
 _NUMERIC_OPERATORS = ("<", ">", "<=", ">=", "+", "-", "*", "/", "%", "&", "|", "^")

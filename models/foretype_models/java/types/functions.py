@@ -9,8 +9,9 @@ from foretype_models.java.syntax.declarations import Parameter, Symbol, TypeRef
 from foretype_models.java.types.assignability import all_of, any_of, is_assignable
 from foretype_models.java.types.bounds import Bounds
 from foretype_models.java.types.conversions import FunctionType, function_type
-from foretype_models.java.types.expressions import Expressions, Value
+from foretype_models.java.types.expressions import Value
 from foretype_models.java.types.members import AccessPath, OwnedMember
+from foretype_models.java.types.operators import Operators
 from foretype_models.java.types.resolver import OBJECT, substitute
 
 
@@ -20,7 +21,7 @@ class Expectation(NamedTuple):
     exact: bool = True
 
 
-class Functions(Expressions):
+class Functions(Operators):
     @abstractmethod
     def expected_at(self, at: int) -> Expectation: ...
 
