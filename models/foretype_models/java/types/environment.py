@@ -1,6 +1,7 @@
 """Resolves names at a position in a declaration's code: variables, members and types."""
 
 import zlib
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -39,11 +40,15 @@ class Environment:
         return (it for it in reversed(self.variables) if it.reaches(at) and not self._is_hidden(it, at))
 
     def variable(self, name: str, at: int) -> Variable | None:
-        named = reversed(self._variables_by_name.get(name, ()))
+        named = reversed(self._declared_up_to(name, at))
         return next((it for it in named if it.is_in_scope(at) and not self._is_hidden(it, at)), None)
 
     def variable_declared(self, at: int) -> Variable | None:
-        return next((it for it in self._variables_by_name.get(self.code.tokens[at], ()) if it.at == at), None)
+        return next((it for it in self._declared_up_to(self.code.tokens[at], at)[-1:] if it.at == at), None)
+
+    def _declared_up_to(self, name: str, at: int) -> list[Variable]:
+        named = self._variables_by_name.get(name, [])
+        return named[: bisect_right(named, at, key=lambda each: each.at)]
 
     def _is_hidden(self, variable: Variable, at: int) -> bool:
         """Whether a local or anonymous class around a position has or inherits a field of the same name."""
