@@ -8,13 +8,15 @@ from foretype_models.java.syntax.code import PRIMITIVES, simple_name
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.semantic_context import SemanticContext
-from foretype_models.text.lexer import is_name
+from foretype_models.text.lexer import START, is_name
 from foretype_models.text.name_forms import plural, singular, split_accessor
 from foretype_models.text.pieces import camel_case, capitalised, pieces_of
 
-_MOST_RECEIVERS, _MOST_GETTERS = 5, 12
+_MOST_RECEIVERS, _MOST_GETTERS, _MOST_BELOW = 5, 12, 5
+_LOOK_AHEAD = 150  # tokens
 
 
 def generate_names(context: CompletionContext) -> list[str]:
@@ -131,14 +133,30 @@ def missing_accessors(context: CompletionContext) -> list[str]:
 
 
 def element_names(context: CompletionContext) -> list[str]:
-    """`child` for a `Node` if a variable `children` is in scope that holds such."""
+    """`child` for a `Node`, if a `List<Node>` named `children` is in scope."""
     semantics = context.semantics
     if not semantics.declaring or semantics.place == "members":
         return []
     wanted = simple_name(semantics.declaring.name)
-    symbols = (semantics.names[name].symbols[0] for name in semantics.nearby)
-    holders = (it.name for it in symbols if it.type and _holds(it.type, wanted))
+    plurals = (
+        semantics.names[name].symbols[0] for name in semantics.nearby if name[0].islower() and singular(name)
+    )
+    holders = (it.name for it in plurals if it.type and _holds(it.type, wanted))
     return _usable(singular(camel_case(split_accessor(name)[1])) for name in holders)
+
+
+def names_used_below(context: CompletionContext) -> list[str]:
+    """The first names that the code below uses as variables, and that nothing declares."""
+    if not context.semantics.declaring:
+        return []
+    below = TypedTokens([START, *context.below[:_LOOK_AHEAD], START])
+    tokens, found = below.tokens, []
+    for at in range(1, len(tokens) - 1):
+        is_element = tokens[at - 1] in ("(", ",") and tokens[at + 1] == "="  # of an annotation
+        is_bare = tokens[at - 1] not in (".", "::") and tokens[at + 1] not in ("(", "->") and not is_element
+        if is_bare and tokens[at][0].islower() and not below.declarations[at]:
+            found.append(tokens[at])
+    return [name for name in _usable(found) if name not in context.semantics.names][:_MOST_BELOW]
 
 
 def _holds(collection: TypeRef, element: str) -> bool:

@@ -13,10 +13,10 @@ from foretype_models.experts.name_generation import (
     generate_names,
     missing_accessors,
     names_after_members,
+    names_used_below,
 )
 from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import is_name
 from foretype_models.text.name_forms import split_accessor
@@ -39,8 +39,8 @@ _SOURCES = {  # of new names; each gives a feature, which falls with the rank
     "named after a member": names_after_members,
     "named after a collection": element_names,
     "missing accessor": missing_accessors,
+    "used below": names_used_below,
 }
-_LOOK_AHEAD = 150  # tokens
 
 
 class Resemblance(Expert):
@@ -52,34 +52,17 @@ class Resemblance(Expert):
         "pieces",
         "letters",
         *_SOURCES,
-        "used below",
     )
 
     def propose(self, context: CompletionContext) -> list[str]:
         return [name for source in _SOURCES.values() for name in context.cached(source)]
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
-        of_new_names = np.zeros((len(candidates), len(_SOURCES) + 1), np.float32)
+        of_new_names = np.zeros((len(candidates), len(_SOURCES)), np.float32)
         for column, source in enumerate(_SOURCES.values()):
             if order := {name: 6 / (6 + at) for at, name in enumerate(context.cached(source))}:
                 of_new_names[:, column] = [order.get(word, 0) for word in candidates]
-        if awaited := context.cached(_used_below):
-            of_new_names[:, -1] = [word in awaited for word in candidates]
         return np.column_stack([context.cached(NearbyNames).describe(candidates), of_new_names])
-
-
-def _used_below(context: CompletionContext) -> set[str]:
-    """Where a name is being declared, those that the code below uses as variables and nothing declares."""
-    if not context.semantics.declaring:
-        return set()
-    below = TypedTokens(context.below[:_LOOK_AHEAD])
-    tokens, found = below.tokens, set()
-    for at in range(1, len(tokens) - 1):
-        is_element = tokens[at - 1] in ("(", ",") and tokens[at + 1] == "="  # of an annotation
-        is_bare = tokens[at - 1] not in (".", "::") and tokens[at + 1] not in ("(", "->") and not is_element
-        if is_bare and is_name(tokens[at]) and tokens[at][0].islower() and not below.declarations[at]:
-            found.add(tokens[at])
-    return {name for name in found if name not in context.semantics.names}
 
 
 class NearbyNames:

@@ -34,14 +34,22 @@ class Usage(Expert):
         self._saved_version: tuple[FileRecord | None, Integers] = None, _NO_ENTRIES
 
     def propose(self, context: CompletionContext) -> list[str]:
+        if not context.typed:
+            return self._likeliest(context, _PROPOSALS)
+        initial = context.typed[0].lower()
+        return [word for word in context.cached(self._pool) if word[0].lower() == initial][:_PROPOSALS]
+
+    def _pool(self, context: CompletionContext) -> list[str]:
+        return self._likeliest(context, _POOL_WHEN_TYPED)
+
+    def _likeliest(self, context: CompletionContext, count: int) -> list[str]:
         targets, counts, totals = context.cached(self._counts)
         scores = counts @ (_PROPOSES / (totals + 1))
-        best = highest(scores, _POOL_WHEN_TYPED if context.typed else _PROPOSALS)
+        best = highest(scores, count)
         best = best[np.argsort(-scores[best], kind="stable")]
         in_file, in_project = context.numbering.by_hash, context.query.snapshot.counts.by_hash
         words = (in_file.get(it) or in_project.get(it) for it in targets[best[scores[best] > 0]].tolist())
-        initial = context.typed[:1].lower()
-        return [word for word in words if word and initial in ("", word[0].lower())][:_PROPOSALS]
+        return list(filter(None, words))
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         targets, counts, totals = context.cached(self._counts)

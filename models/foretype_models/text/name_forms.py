@@ -1,5 +1,7 @@
 """The conventional forms of a name: its accessors, its plural and its singular."""
 
+from functools import lru_cache
+
 from foretype_models.text.pieces import capitalised, pieces_of
 
 ACCESSOR_PREFIXES = ("get", "set", "is", "has", "with", "add")
@@ -33,6 +35,7 @@ def plural(name: str) -> str:
     return f"{name}es" if found == f"{name}s" and name.endswith("s") else found
 
 
+@lru_cache(maxsize=1 << 12)
 def singular(name: str) -> str:
     """Empty if the name is no plural."""
     return _with_ending(name, 1)

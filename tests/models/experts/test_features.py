@@ -155,3 +155,22 @@ def test_words_that_only_prose_holds_are_no_candidates(predictor):
 def test_a_boolean_field_that_starts_with_is_names_its_own_getter(having):
     found = having("resemblance/letters", "class A { boolean isOpen; boolean ¦")
     assert "isOpen" in found and "isIsOpen" not in found
+
+
+def test_a_new_variable_is_named_after_a_collection_of_its_type(having):
+    code = "class A { List<Node> children; List<Edge> edges; void f() { for (Node ¦"
+    assert set(having("resemblance/named after a collection", code)) == {"child"}
+
+
+def test_a_new_method_is_an_accessor_that_the_class_lacks(having):
+    code = "class A { String name, code; int size; String getName() {} public String ¦\n}"
+    assert set(having("resemblance/missing accessor", code)) == {"getCode"}
+
+
+def test_a_new_variable_is_one_that_the_code_below_uses(having):
+    code = "class A { int size; void f() { int ¦ = 0; int other = total + size; }\n@B(since = 1) int c; }"
+    assert set(having("resemblance/used below", code)) == {"total"}
+
+
+def test_a_variable_of_another_method_is_not_unused_here(having):
+    assert set(having("order/unused", "class A { void f(int gone) { } void g(int kept) { h(¦")) == {"kept"}
