@@ -46,6 +46,7 @@ SAME_AND_DIFFERENT = [
     "enum A { ON¹ { }, B; void f(lib.Base.Mode m) { switch (m) { case ON² -> g(ON¹); } } }",
     "class A { void f() { enum E { X¹, Y; } E e = E.X¹; switch (e) { case X¹: } } int X²; }",
     "record A(int x¹) { A { g(x¹); } int f(A a) { return x¹ + a.x¹ + a.x²(); } }",
+    "record A(int x) { A¹ { } A²(String s) { this(s.length()); } A³ f() { return new A³(1); } }",
     "@interface A { int x¹(); } class B { static final int x² = 1; @A(x¹ = x²) void f() {} }",
     "import lib.Other¹; class A { Other¹ Other²; Other¹ f() { return Other² = new Other¹(); } }",
     "@interface M¹ {} @M¹ class A { class M² {} M² m; }",

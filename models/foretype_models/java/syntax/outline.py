@@ -178,7 +178,7 @@ def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...])
         else:
             members.append(symbol)
     supertypes, implied = _implied(own)
-    if own.kind == "record" and all(len(each.parameters) != len(own.parameters) for each in constructors):
+    if own.kind == "record" and _erased(own) not in map(_erased, constructors):
         constructors.append(Symbol(own.name, "method", parameters=own.parameters, varargs=own.varargs))
     declared = TypeDeclaration(
         draft.qualified_name,
@@ -201,6 +201,10 @@ def _declaration(draft: _TypeBuilder, package: str, imports: tuple[Import, ...])
 def _targets(header: Header) -> tuple[str, ...]:
     written = header.annotations.get("Target") or header.annotations.get("java.lang.annotation.Target", "")
     return tuple(_ELEMENT_TYPE.findall(written))
+
+
+def _erased(method: Symbol) -> list[tuple[str, int]]:
+    return [(simple_name(each.type.name), each.type.dimensions) for each in method.parameters]
 
 
 def _implied(own: Symbol) -> tuple[tuple[TypeRef, ...], list[Symbol]]:
