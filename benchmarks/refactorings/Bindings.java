@@ -218,15 +218,16 @@ public class Bindings extends TreePathScanner<Void, Void> {
     return targets.get(element);
   }
 
+  /** javac's own position is that of the name, but for a type and an annotated enum constant. */
   private long nameStart(TreePath declaration) {
-    var position = ((JCTree) declaration.getLeaf()).pos;
-    if (!(declaration.getLeaf() instanceof ClassTree type) || type.getSimpleName().isEmpty()) {
-      return position;
-    }
+    var tree = declaration.getLeaf();
+    var position = ((JCTree) tree).pos;
+    var name = tree instanceof ClassTree it ? it.getSimpleName() : tree instanceof VariableTree it ? it.getName() : "";
     try {
       var text = declaration.getCompilationUnit().getSourceFile().getCharContent(true);
-      var name = Pattern.compile("(class|interface|enum|record)\\s+(" + Pattern.quote(type.getSimpleName().toString()) + ")").matcher(text);
-      return name.find(position) ? name.start(2) : position;
+      var keyword = tree instanceof ClassTree ? "(?:class|interface|enum|record)\\s+" : "(?<![\\w$\"])";
+      var found = Pattern.compile(keyword + "(" + Pattern.quote(name.toString()) + ")").matcher(text);
+      return !name.isEmpty() && position >= 0 && found.find(position) ? found.start(1) : position;
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }

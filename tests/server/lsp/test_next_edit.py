@@ -315,6 +315,11 @@ int f(Point point) { return point.«x→left»(); }""",
 interface Sum { int add(int a⟦→, long b⟧); }
 class Plain implements Sum { public int add(int a«→, long b») { return a; } }
 int f(Sum sum, String b) { return sum.add(sum.add(1«→, 0»)«→, 0»); }""",
+    "the lambdas of a changed interface, unless they use a removed parameter": """
+interface Maker { Object make(⟦int size, →⟧String name); }
+Maker plain = «(size, name)→name» -> name;
+Maker sized = (size, name) -> size;
+java.util.Comparator<String> order = (size, name) -> 0;""",
     "a new argument that would fit another overload too": """
 void put(int at⟦→, String name⟧) {}
 void put(int at, Integer id) {}

@@ -48,8 +48,8 @@ class Rule(Protocol):
     """Whether it follows from one changed declaration. If not, it repeats an edit."""
 
     @property
-    def needed_words(self) -> tuple[str, ...]:
-        """Names that another file must hold to be searched. With none, no other file is."""
+    def needed_words(self) -> Sequence[tuple[str, ...]]:
+        """Another file is searched if it holds all the names of one of these."""
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         """Where it is worth offering, from the top down. They do not overlap."""

@@ -101,8 +101,8 @@ class _Search:
         query, rule = self._query, live.rule
         shared = sum(may_leave(it.key, query.snapshot) for it in live.examples)
         keys = {query.key, live.origin.key} if rule.follows_declaration else {query.key}
-        if rule.needed_words and shared >= (1 if rule.follows_declaration else 2):
-            keys |= _files_with(query.snapshot.counts, rule.needed_words)
+        if shared >= (1 if rule.follows_declaration else 2):
+            keys.update(*(_files_with(query.snapshot.counts, it) for it in rule.needed_words))
         return sorted(keys, key=lambda key: (-len(posixpath.commonprefix([key, query.key])), key))
 
     def _sites(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from foretype_models.completion.next_edit.meaning import Meaning, meaning_at
 from foretype_models.completion.next_edit.privacy import brings_literal
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.completion.next_edit.trial import missing_imports
 from foretype_models.java.syntax.code import PRIMITIVES
-from foretype_models.java.syntax.declarations import Parameter
+from foretype_models.java.syntax.declarations import Import, Parameter
 
 _ZEROS = {"boolean": "false", "char": "(char) 0", "byte": "(byte) 0", "short": "(short) 0"}
 
@@ -23,6 +24,9 @@ class Copied(NamedTuple):
     def of(source: Source, start: int, end: int) -> "Copied":
         meanings = tuple(meaning_at(source, at) for at in range(start, end))
         return Copied(source.slice(start, end), source, meanings)
+
+    def imports_for(self, source: Source) -> tuple[Import, ...]:
+        return missing_imports(source, self.text, self.origin) if self.origin else ()
 
     def is_kept(self, source: Source, start: int) -> bool:
         return all(it.is_kept_by(meaning_at(source, at)) for at, it in enumerate(self.meanings, start))

@@ -45,12 +45,11 @@ class Refactoring(ABC):
         self._new_index, self._new_target = self._index, target  # known once its own file is planned
 
     @property
-    def needed_words(self) -> tuple[str, ...]:
+    def needed_words(self) -> list[tuple[str, ...]]:
         target = self.target
         is_private = target.symbol is not None and target.symbol.access == "private"
-        return (
-            () if is_private or target.at is not None or target.kind == "type_parameter" else (target.name,)
-        )
+        is_local = target.at is not None or target.kind == "type_parameter"
+        return [] if is_private or is_local else [(target.name,)]
 
     def remember(self, key: str, text: str) -> None:
         """Notes a file's text from before any of it was mended."""
@@ -135,14 +134,3 @@ def is_tied_elsewhere(binder: Binder, override: Binding, method: Binding) -> boo
     """Whether an override of a method also overrides an unrelated one, and so cannot change with it."""
     others = (it for it in binder.overridden(override) if not is_or_overrides(binder, it, method))
     return override != method and any(it not in binder.overridden(method) for it in others)
-
-
-def may_mean(source: Source, at: int, member: Binding) -> bool:
-    """Whether a name that the binder cannot place is selected from a type that has this member."""
-    binder = source.binder
-    if source.tokens[at - 1] in (".", "::"):
-        receiver = binder.type_before(at - 1)
-        return receiver is not None and member.owner in binder.resolver.hierarchy(receiver.type.name).types
-    found = binder.inference_at(at)
-    callee = found and source.tokens[at + 1] == "(" and found[0].callee(at + 1 - found[1])
-    return bool(callee and any(it.owner.qualified_name == member.owner for it in callee.overloads))

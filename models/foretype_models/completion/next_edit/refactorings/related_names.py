@@ -24,7 +24,7 @@ class AccessorRename:
     key: str
     field: Binding
     new: str
-    needed_words: tuple[str, ...] = ()
+    needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         old, new = capitalised(self.field.name), capitalised(self.new)
@@ -44,7 +44,7 @@ class PieceRename:
     follows_declaration: ClassVar[bool] = False
     renaming: Renaming
     kind: str
-    needed_words: tuple[str, ...] = ()
+    needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         if len(examples) < 2 or examples[-1].key != source.key:

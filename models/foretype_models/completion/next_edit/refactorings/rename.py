@@ -1,19 +1,20 @@
 """Carries a declaration's new name to its uses, and qualifies the names that it would capture."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import partial
 
+from foretype_models.completion.next_edit.refactorings.callers import may_mean
 from foretype_models.completion.next_edit.refactorings.refactoring import (
     Refactoring,
     Use,
     is_or_overrides,
     is_tied_elsewhere,
-    may_mean,
 )
 from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.java.syntax.code import simple_name
-from foretype_models.java.types.binding import Binding
+from foretype_models.java.types.binding import Binding, of_member
 from foretype_models.text.lexer import newline_of
 
 
@@ -37,8 +38,8 @@ class Rename(Refactoring):
                 is_safe = binding.certain and not is_tied_elsewhere(binder, binding, target)
                 names = _spellings(source, at, target, self.new) if is_safe else []
                 yield Use(start, end, [Site(start, end, it) for it in names], _means_it)
-            elif not binding and (source.tokens[at + 1] == "(" or source.tokens[at - 1] == "::"):
-                yield from [Use(start, end, [])] * (target.kind == "method" and may_mean(source, at, target))
+            elif not binding and target.kind == "method" and may_mean(source, at, target):
+                yield Use(start, end, [])
         for at, binding in binder.occurrences(self.new):
             first, last = source.line_around(source.starts[at])
             if binding and not binder.declares(at) and source.text[first:last] not in self._typed_lines:
@@ -53,16 +54,15 @@ class Rename(Refactoring):
         target, statement = self.target, source.code.chain_start(at + 1) - 2
         if source.spellings(statement, statement + 2) != ("import", "static") or source.tokens[at + 1] != ";":
             return None
-        named = source.binder.members.table("".join(source.tokens[statement + 2 : at - 1])).get(
-            target.name, []
-        )
-        statics = [it for it in named if it.symbol.static]
-        if len(statics) < 2 or all(
-            it.symbol != target.symbol or it.owner.qualified_name != target.owner for it in statics
-        ):
+        members, owner = source.binder.members, "".join(source.tokens[statement + 2 : at - 1])
+        statics = [
+            of_member(members, it) for it in members.table(owner).get(target.name, ()) if it.symbol.static
+        ]
+        if len(statics) < 2 or target not in statics:
             return None
         start, end = source.starts[statement], source.ends[at + 1]
-        text = f"{source.text[start:end]}{newline_of(source.text)}{source.text[start : source.starts[at]]}{self.new};"
+        second = f"{source.text[start : source.starts[at]]}{self.new};"
+        text = source.text[start:end] + newline_of(source.text) + second
         return Use(start, end, [Site(start, end, text)], lambda *_: True)
 
 
@@ -73,11 +73,7 @@ def _is_renamed(source: Source, binding: Binding, target: Binding) -> bool:
     if target.kind == "field" and binding.kind == "method":
         owner = source.binder.resolver.find(target.owner)
         is_component = bool(owner and owner.kind == "record" and target.symbol and not target.symbol.static)
-        return is_component and (binding.owner, binding.name, binding.parameters) == (
-            target.owner,
-            target.name,
-            (),
-        )
+        return is_component and binding == replace(target, kind="method")
     return is_or_overrides(source.binder, binding, target)
 
 

@@ -1,23 +1,18 @@
-"""Carries a method's added, removed or reordered parameters to its callers and overrides."""
+"""Carries a method's added, removed or reordered parameters to its callers, overrides and lambdas."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from foretype_models.completion.next_edit.effects import keeps_effects
+from foretype_models.completion.next_edit.effects import Span, keeps_effects
 from foretype_models.completion.next_edit.refactorings.arguments import rearranged
+from foretype_models.completion.next_edit.refactorings.callers import Caller, callers
 from foretype_models.completion.next_edit.refactorings.new_argument import Copied, NewParameter
-from foretype_models.completion.next_edit.refactorings.refactoring import (
-    Refactoring,
-    Use,
-    is_or_overrides,
-    is_tied_elsewhere,
-    may_mean,
-)
+from foretype_models.completion.next_edit.refactorings.refactoring import Refactoring, Use, is_or_overrides
 from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.completion.next_edit.trial import applied, missing_imports
+from foretype_models.completion.next_edit.trial import applied
+from foretype_models.java.syntax.code import simple_name
 from foretype_models.java.types.binding import Binding
-from foretype_models.text.lexer import is_name
 
 Parameters = Sequence[int | NewParameter]
 """Those of the new signature: each is new, or has this index in the old one."""
@@ -31,10 +26,16 @@ class SignatureChange(Refactoring):
         self._name, self._parameters = name, parameters
         self._added = {order: it for order, it in enumerate(parameters) if isinstance(it, NewParameter)}
 
+    @property
+    def needed_words(self) -> list[tuple[str, ...]]:
+        """A file with a lambda for an abstract method most likely names the interface."""
+        words, symbol = super().needed_words, self.target.symbol
+        return [*words, (simple_name(self.target.owner),)] if words and symbol and symbol.abstract else words
+
     def learn(self, site: Site, after: Source) -> bool:
         """What the user passes for a new parameter is offered to the other callers."""
-        opener = after.code.next_of(("(",), after.position_at(site.start))
-        is_call = after.tokens[opener] == "(" and not _is_header(after, opener)
+        opener = after.position_at(site.start) + 1
+        is_call = after.tokens[opener] == "(" and after.blocks.role(opener) == "call"
         items = after.code.items(opener) if is_call else []
         if not self._added or len(items) < len(self._parameters) or any(start == end for start, end in items):
             return False
@@ -45,121 +46,93 @@ class SignatureChange(Refactoring):
 
     def _uses(self, source: Source) -> Iterator[Use]:
         uses: list[Use] = []
-        for at, opener, binding in sorted(
-            self._mentions(source), key=lambda it: source.code.closer.get(it[1], it[1])
-        ):
-            start = source.starts[at if self._name != self.target.name else opener]
-            if (source.key, source.starts[at]) == (self.key, self._change.start):
+        for caller in sorted(callers(source, self.target), key=lambda it: it.last):
+            if (source.key, source.starts[caller.first]) == (self.key, self._change.start):
                 continue
-            use = Use(start, source.ends[min(source.code.closer.get(opener, at), len(source) - 1)], [])
-            if binding and binding.certain and source.tokens[opener] == "(":
-                inner = [it for it in uses if it.start > start and it.choices]  # calls among its arguments
-                use = (
-                    self._mended(source, opener, use, inner)
-                    if not is_tied_elsewhere(source.binder, binding, self.target)
-                    else use
-                )
-                uses = [it for it in uses if not (use.choices and it in inner)]
-            uses.append(use)
+            # A call inside another's arguments is mended with that one.
+            inner = [it for it in uses if it.start > source.starts[caller.first] and it.choices]
+            use = Use(source.starts[caller.first], source.ends[caller.last], [])
+            if caller.kind == "lambda":
+                use = self._mended_lambda(source, caller)
+            elif caller.kind != "other":
+                use = self._mended(source, caller, inner)
+            uses = [*(it for it in uses if not (use.choices and it in inner)), use]
         return iter(uses)
 
-    def _mentions(self, source: Source) -> Iterator[tuple[int, int, Binding | None]]:
-        """Each call, override and reference: its name, its parenthesis or else its name, and its binding."""
-        tokens, binder, target = source.tokens, source.binder, self.target
-        if target.kind == "constructor":
-            yield from self._constructions(source)
-            return
-        for at, binding in binder.occurrences(target.name):
-            is_meant = is_or_overrides(binder, binding, target) if binding else may_mean(source, at, target)
-            if is_meant and (tokens[at + 1] == "(" or tokens[at - 1] == "::"):
-                yield at, at + (tokens[at + 1] == "("), binding
-
-    def _constructions(self, source: Source) -> Iterator[tuple[int, int, Binding | None]]:
-        tokens, binder, target = source.tokens, source.binder, self.target
-        for opener in source.positions_of("("):
-            may_be_constant = source.key == self.key and is_name(tokens[opener - 1])
-            if may_be_constant or tokens[opener - 1] in (target.name, ">", "this", "super"):
-                called = binder.called(opener)
-                if called == target or (not called and may_mean(source, opener - 1, target)):
-                    yield opener - 1, opener, called
-        for at, named in binder.occurrences(target.name):
-            if named and named.qualified_name == target.owner:
-                body = source.code.next_of(("{",), at)
-                is_implicit = tokens[at - 1] == "extends" and tokens[body] == "{" and not target.parameters
-                if (is_implicit and not _calls_super(source, body)) or source.spellings(at + 1, at + 3) == (
-                    "::",
-                    "new",
-                ):
-                    yield at, at, None
-
-    def _mended(self, source: Source, opener: int, use: Use, inner: list[Use]) -> Use:
-        items, is_override = source.code.items(opener), _is_header(source, opener)
-        spread = range(len(self.target.parameters), len(items))  # the further arguments of varargs
-        last = len(self.target.parameters) - 1
-        order = [
-            each
-            for it in self._parameters
-            for each in ([it, *spread] if it == last else [it])
-            if isinstance(each, NewParameter) or each < len(items)
-        ]
+    def _mended(self, source: Source, caller: Caller, inner: list[Use]) -> Use:
+        opener = caller.first + 1
+        items = source.code.items(opener)
+        order = self._order(len(items))
         kept = [items[it] for it in order if isinstance(it, int)]
-        if is_override:
-            choices = [[it.declaration for it in self._added.values()]] * self._can_override(
-                source, opener, kept
-            )
-        else:
-            values = [it.values(source, opener) for it in self._added.values()]
-            choices = ([list(it) for it in zip(*values, strict=True)] or [[]]) * keeps_effects(
-                source, items, kept
-            )
-        name = self._name + source.gap_before(opener) if use.start < source.starts[opener] else ""
-        copies: dict[str, list[Copied]] = {}
-        sites = []
+        choices: list[Sequence[Copied]] = []
+        if caller.kind == "call" and keeps_effects(source, items, kept):
+            choices += list(
+                zip(*(it.values(source, opener) for it in self._added.values()), strict=True)
+            ) or [()]
+        elif caller.kind == "override":
+            body = (caller.last, source.code.statement_end(opener))
+            if self._is_body_intact(source, items, kept, body):
+                choices.append([it.declaration for it in self._added.values()])
+
+        start, end = source.starts[caller.first], source.ends[caller.last]
+        name = self._name if self._name != self.target.name else source.spelling(caller.first)
+        head = name + source.gap_before(opener) + "("
+        copies: dict[Site, Sequence[Copied]] = {}
         for chosen in choices:
             texts = (it.text for it in chosen)
             wanted = [it if isinstance(it, int) else next(texts) for it in order]
             if found := rearranged(source, opener, wanted, partial(_with_inner_calls, source, inner)):
-                text, skipped = f"{name}({found[0]})", len(name) + 1
-                imports = [
-                    each for it in chosen if it.origin for each in missing_imports(source, it.text, it.origin)
-                ]
+                text, new = found
                 selection = (
-                    (found[1][0] + skipped, found[1][1] + skipped) if found[1] and not is_override else None
+                    (len(head) + new[0], len(head) + new[1]) if new and caller.kind == "call" else None
                 )
-                if copies.setdefault(text, chosen) is chosen:
-                    sites.append(Site(use.start, use.end, text, imports=tuple(imports), selection=selection))
-        return Use(use.start, use.end, sites, partial(self._is_right, copies))
+                imports = tuple(each for it in chosen for each in it.imports_for(source))
+                copies[Site(start, end, f"{head}{text})", imports=imports, selection=selection)] = chosen
+        return Use(start, end, list(copies), partial(self._is_right, {it.text: copies[it] for it in copies}))
 
-    def _can_override(self, source: Source, opener: int, kept: list[tuple[int, int]]) -> bool:
-        """Whether a method's body neither uses a removed parameter nor has the name of a new one."""
-        body = source.tokens[source.code.closer[opener] : source.code.statement_end(opener)]
-        names = [
-            source.tokens[end - 1] for start, end in source.code.items(opener) if (start, end) not in kept
-        ]
-        names += [it.parameter.name for it in self._added.values()]
-        return not set(names) & {*body, *(source.tokens[end - 1] for _, end in kept)}
+    def _mended_lambda(self, source: Source, caller: Caller) -> Use:
+        first, arrow = caller.first, caller.last
+        items = source.code.items(first) if first + 1 < arrow else [(first, arrow)]
+        order = self._order(len(items))
+        kept = [items[it] for it in order if isinstance(it, int)]
+        start, end = source.starts[first], source.ends[arrow]
+        body = (arrow, source.code.next_of((",", ";"), arrow))
+        is_plain = all(last - at == 1 for at, last in items) and "/" not in source.text[start:end]
+        if not is_plain or not self._is_body_intact(source, items, kept, body):
+            return Use(start, end, [])
+        if any(source.binder.look_up(it.parameter.name, first) for it in self._added.values()):
+            return Use(start, end, [])
+        names = [source.slice(*items[it]) if isinstance(it, int) else it.parameter.name for it in order]
+        text = names[0] if len(names) == 1 else f"({', '.join(names)})"
+        return Use(start, end, [Site(start, end, f"{text} ->")], lambda *_: True)
 
-    def _is_right(self, copies: dict[str, list[Copied]], after: Source, site: Site, changed: Binding) -> bool:
-        opener = after.code.opener.get(after.position_at(site.end) - 1, 0)
-        binder, items = after.binder, after.code.items(opener) if opener else []
-        binding = binder.binding(opener - 1) if _is_header(after, opener) else binder.called(opener)
-        added = zip(self._added, copies[site.text], strict=True)
+    def _order(self, count: int) -> Parameters:
+        """The new parameters, with as many indexes for varargs as a call of `count` arguments has."""
+        last = len(self.target.parameters) - 1
+        return [each for it in self._parameters for each in (range(last, count) if it == last else [it])]
+
+    def _is_body_intact(self, source: Source, items: list[Span], kept: list[Span], body: Span) -> bool:
+        """Whether a body neither uses a removed parameter nor has the name of a new one."""
+        removed = {source.tokens[it[1] - 1] for it in items if it not in kept}
+        added = {it.parameter.name for it in self._added.values()}
+        others = (source.tokens[end - 1] for _, end in kept)
+        return (removed | added).isdisjoint([*source.tokens[slice(*body)], *others])
+
+    def _is_right(
+        self, copies: dict[str, Sequence[Copied]], after: Source, site: Site, changed: Binding
+    ) -> bool:
+        binder, opener = after.binder, after.position_at(site.start) + 1
+        is_override = after.blocks.role(opener) == "parameters"
+        binding = binder.binding(opener - 1) if is_override else binder.called(opener)
+        items, added = after.code.items(opener), zip(self._added, copies[site.text], strict=True)
         return is_or_overrides(binder, binding, changed) and all(
-            order < len(items) and it.is_kept(after, items[order][0]) for order, it in added
+            it.is_kept(after, items[order][0]) for order, it in added
         )
 
 
 def _with_inner_calls(source: Source, inner: list[Use], start: int, end: int) -> str:
+    """These are not checked by themselves, so they get the plain value, which needs no check."""
     first, last = source.starts[start], source.ends[end - 1]
     plain = (it.choices[-2:][0] for it in inner if first <= it.start < last)
-    return applied(
-        source.text[first:last], [Site(it.start - first, it.end - first, it.text) for it in plain]
-    )[0]
-
-
-def _calls_super(source: Source, body: int) -> bool:
-    return any(source.spellings(at, at + 2) == ("super", "(") for at in range(body, source.code.closer[body]))
-
-
-def _is_header(source: Source, opener: int) -> bool:
-    return source.blocks.role(opener) == "parameters"
+    sites = [Site(it.start - first, it.end - first, it.text) for it in plain]
+    return applied(source.text[first:last], sites)[0]

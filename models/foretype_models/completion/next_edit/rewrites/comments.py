@@ -28,7 +28,7 @@ class CommentRewrite:
     old: str
     new: str
     after: str
-    needed_words: tuple[str, ...] = ()
+    needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         if all(it.key != source.key for it in examples) and self.new.strip() not in source.text:

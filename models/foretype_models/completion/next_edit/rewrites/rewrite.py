@@ -49,8 +49,9 @@ class Rewrite:
     may_tear: bool = field(compare=False)  # the user's edit took no notice of the operators around it
 
     @property
-    def needed_words(self) -> tuple[str, ...]:
-        return tuple(it for it in self.old if isinstance(it, str) and is_name(lex(it)[0]))
+    def needed_words(self) -> list[tuple[str, ...]]:
+        names = tuple(it for it in self.old if isinstance(it, str) and is_name(lex(it)[0]))
+        return [names] if names else []
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         found = list(islice(self._matches(source), MOST_MATCHES))
