@@ -38,7 +38,7 @@ class RecentEdits:
 
     def clear(self) -> None:
         self._finished.clear()
-        self._document, self._regions = None, []
+        self.history, self._document, self._regions = EditHistory(), None, []
 
     def changing(self, document: Document, start: int, end: int, new: str) -> None:
         """Notes a change that is about to be made. Call `changed` after the last one of a message."""

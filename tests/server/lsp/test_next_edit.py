@@ -363,16 +363,16 @@ void f(Bag a, Bag b, Bag c, java.util.List<String> list) {
 }""",
     "nothing whose new variable would capture a name": """
 void f(Job first, Job second, Job third) {
-    ⟦run(first)→each(it -> it.run(first))⟧;
-    ⟦run(second)→each(it -> it.run(second))⟧;
-    «run(third)→each(it -> it.run(third))»;
+    ⟦run(first)→run(it -> first)⟧;
+    ⟦run(second)→run(it -> second)⟧;
+    «run(third)→run(it -> third)»;
 }
 void g(Job it) { run(it); }""",
     "a word in comments, but not in code or strings": """
-/** Writes ⟦Json→JSON⟧ text. */
-/** Reads ⟦Json→JSON⟧ text. */
-Json a = read("Json text");
-// Checks «Json→JSON» text, like JsonReader.""",
+/** Writes the ⟦Json→JSON⟧ text. */
+/** Reads the ⟦Json→JSON⟧ text. */
+Json a = read("the Json text.");
+// Checks the «Json→JSON» text. So does JsonReader.""",
     "nothing after a change that says little about other places": """
 int a = ⟦0→1⟧;
 long b = 0;

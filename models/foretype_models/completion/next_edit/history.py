@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from foretype_models.completion.next_edit.refactorings.detection import refactorings_of
 from foretype_models.completion.next_edit.refactorings.refactoring import Refactoring
@@ -20,7 +19,7 @@ from foretype_models.java.syntax.limits import TooDeepError
 from foretype_models.java.types.index import TypeIndex
 from foretype_models.text.edit import Edit
 
-_MOST_AGE = 2  # edits that do something else, which a changed declaration's rule outlives
+_MOST_AGE = 2  # edits that do something else, which a rule outlives
 _MOST_UNREAD = 6  # of many edits that came at once, as from a search and replace, only the last are read
 _MOST_TOKENS = 200
 
@@ -41,59 +40,63 @@ class LiveRule(NamedTuple):
     origin: Edit  # its first example that is still known
 
 
+class Searched(NamedTuple):
+    """A rule's sites in a file, which hold for this text and until the rule has a later example."""
+
+    text: str
+    example: Example
+    sites: list[Site]
+
+
 class EditHistory:
     """One editor's caches for next edit."""
 
     def __init__(self) -> None:
-        self.sites: dict[
-            tuple[Rule, str], tuple[str, Example, list[Site]]
-        ] = {}  # by key; for a text and an example
-        self._readings: WeakKeyDictionary[Edit, _Reading] = WeakKeyDictionary()
+        self.searched: dict[tuple[Rule, str], Searched] = {}  # by rule and file
+        self._readings: dict[Edit, _Reading] = {}
         self._last = _Reading()  # outlives its edit, which further keys or a flood of edits may replace
-        self._project: object = None
         self._source = Source("", "", TypeIndex())
 
     def source(self, key: str, text: str, index: TypeIndex) -> Source:
         """Only what differs from the last one of this file is lexed."""
-        is_similar = key == self._source.key
-        self._source = self._source.with_text(text, index) if is_similar else Source(key, text, index)
+        last = self._source
+        if (key, text, index) != (last.key, last.text, last.index):
+            self._source = last.with_text(text, index) if key == last.key else Source(key, text, index)
         return self._source
 
     def live_rules(self, edits: Sequence[Edit], index: TypeIndex) -> list[LiveRule]:
         """The rules that the edits of one project leave to be offered, the newest first."""
-        if not edits:
-            return []
-        is_flood = (
-            len(edits) > _MOST_UNREAD
-            and edits[-1].project == self._project
-            and edits[0] not in self._readings
-        )
+        self._read_all(edits, index)
+        ages = dict(self._last.ages)
+        for age, edit in enumerate(edits[::-1][: _MOST_AGE + 1]):
+            ages |= {it: age for it in self._readings[edit].shown if it not in ages}
+        live = []
+        for rule in sorted(ages, key=ages.__getitem__):
+            shown = {edit: it.shown[rule] for edit, it in self._readings.items() if rule in it.shown}
+            origin = self._last.origins.get(rule) or next(iter(shown))
+            live.append(LiveRule(rule, list(shown.values()) or [Example(origin.key)], ages[rule], origin))
+        self.searched = {key: it for key, it in self.searched.items() if key[0] in ages}
+        return live
+
+    def _read_all(self, edits: Sequence[Edit], index: TypeIndex) -> None:
+        known, self._readings = self._readings, {}
+        # Applying all of a refactoring's edits at once can push its first edit out of the recent ones.
+        origins = self._last.origins.values()
+        is_flood = len(edits) > _MOST_UNREAD and all(it.project == edits[0].project for it in origins)
         reading = self._last if is_flood else _Reading()
         for number, edit in enumerate(edits):
-            if edit not in self._readings:
+            if edit in known:
+                reading = known[edit]
+            else:
                 for rule in reading.ages:
                     if isinstance(rule, Refactoring):
                         rule.remember(edit.key, edit.text_before)
-                self._readings[edit] = _Reading({}, reading.ages, reading.origins)
+                reading = _Reading({}, reading.ages, reading.origins)
                 if number >= len(edits) - _MOST_UNREAD:
                     with suppress(TooDeepError):
-                        self._readings[edit] = self._read(edit, edits, reading, index)
-            reading = self._readings[edit]
-        self._last, self._project = reading, edits[-1].project
-        live = []
-        recent = list(enumerate(edits[::-1][: _MOST_AGE + 1]))[::-1]
-        repeats = {
-            rule: age
-            for age, it in recent
-            for rule in self._readings[it].shown
-            if not rule.follows_declaration
-        }
-        for rule, age in sorted((reading.ages | repeats).items(), key=lambda it: it[1]):
-            shown = {it: self._readings[it].shown[rule] for it in edits if rule in self._readings[it].shown}
-            origin = reading.origins.get(rule) or next(iter(shown))
-            live.append(LiveRule(rule, list(shown.values()) or [Example(origin.key)], age, origin))
-        self.sites = {key: it for key, it in self.sites.items() if any(key[0] == each.rule for each in live)}
-        return live
+                        reading = self._read(edit, edits, reading, index)
+            self._readings[edit] = reading
+        self._last = reading
 
     def _read(self, edit: Edit, edits: Sequence[Edit], earlier: _Reading, index: TypeIndex) -> _Reading:
         before = self.source(edit.key, edit.text_before, index)
@@ -101,21 +104,18 @@ class EditHistory:
         change = _token_change(before, after, edit)
         mended, is_explained = _mended(edit, before, after, earlier)
         shown: dict[Rule, Example] = dict.fromkeys(mended, Example(edit.key))
-        if change and not is_explained and max(change.old_end, change.new_end) - change.start <= _MOST_TOKENS:
-            shown |= self._rules_of(
-                change, [it.lines for it in edits if it is not edit and it.key == edit.key]
-            )
-        elif not change:
+        if not change:
             shown |= dict(comment_rules(edit, before))
+        elif not is_explained and max(change.old_end, change.new_end) - change.start <= _MOST_TOKENS:
+            typed_lines = [it.lines for it in edits if it is not edit and it.key == edit.key]
+            shown |= self._rules_of(change, typed_lines)
         for rule, example in shown.items():
-            numbers = (self._readings[it].shown.get(rule) for it in edits if it in self._readings)
-            shown[rule] = example._replace(number=1 + max((it.number for it in numbers if it), default=0))
+            numbers = (it.shown[rule].number for it in self._readings.values() if rule in it.shown)
+            shown[rule] = example._replace(number=1 + max(numbers, default=0))
+        ages = {it: 0 for it in shown if it.follows_declaration}
         # Mending one changed declaration does not age another, such as the field whose getter was renamed.
-        ages = {rule: age + (not mended) for rule, age in earlier.ages.items() if rule not in shown}
-        ages = {
-            **{it: 0 for it in shown if it.follows_declaration},
-            **{it: age for it, age in ages.items() if age <= _MOST_AGE},
-        }
+        older = {it: age + (not mended) for it, age in earlier.ages.items() if it not in ages}
+        ages |= {it: age for it, age in older.items() if age <= _MOST_AGE}
         return _Reading(shown, ages, {it: earlier.origins.get(it, edit) for it in ages})
 
     def _rules_of(self, change: TokenChange, typed_lines: list[str]) -> dict[Rule, Example]:

@@ -1,7 +1,11 @@
 """Decides what an edit may carry out of the file that it was made in."""
 
+import re
+
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, scan
+
+_YEAR = re.compile(r"20\d\d")
 
 
 def may_leave(key: str, snapshot: ProjectSnapshot) -> bool:
@@ -14,3 +18,8 @@ def brings_literal(code: str, text: str) -> bool:
     """Whether some code has a string, a character or a number that a file's text lacks."""
     literals = (code[start:end] for token, start, end in scan(code) if token in (STRING, CHARACTER, NUMBER))
     return any(it not in text for it in literals)
+
+
+def brings_comment(words: str, text: str) -> bool:
+    """Whether a file's text lacks some words of a comment. A year, as in a licence, gives nothing away."""
+    return words.strip() not in text and not _YEAR.fullmatch(words)

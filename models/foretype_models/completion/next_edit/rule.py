@@ -33,12 +33,13 @@ class Site(NamedTuple):
 
 
 class Example(NamedTuple):
-    """One time that the user did what a rule does."""
+    """A place where the user did what a rule does, or where the rule might be applied."""
 
     key: str  # of the file
+    offset: int = 0
     left: tuple[str, ...] = ()  # the tokens on either side of the change, nearest first
     right: tuple[str, ...] = ()
-    number: int = 1  # how many times that makes
+    number: int = 1  # how many times the user has done it, with this one
 
 
 class Rule(Protocol):

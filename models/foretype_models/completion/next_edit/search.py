@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from foretype_models.completion.next_edit.history import EditHistory, LiveRule
+from foretype_models.completion.next_edit.history import EditHistory, LiveRule, Searched
 from foretype_models.completion.next_edit.offers import NextEdit, NextEdits, Place, by_line, edit_of
 from foretype_models.completion.next_edit.privacy import may_leave
 from foretype_models.completion.next_edit.refactorings.related_names import AccessorRename, PieceRename
@@ -48,23 +48,13 @@ class _Search:
         accessors = [it for it in live if isinstance(it.rule, AccessorRename)]
         rules = [it for it in live if it not in accessors]
         key, cursor = self._query.key, self._query.offset
-        here = [(it, site) for it in rules for site in self._sites(it, key) if not site.is_unmended]
-        if here:
-            chosen, site = min(
-                here, key=lambda it: (it[1].end < cursor, it[0].age, it[1].start, -it[1].evidence)
-            )
+        if here := [(it, site) for it in rules for site in self._mendable(it, key)]:
+            chosen, site = min(here, key=lambda it: (it[1].end < cursor, it[1].start, -it[1].evidence))
             return self._answer(chosen, key, site.start, rules)
         for rule in [*rules, *accessors]:
             for key in self._keys(rule):
-                if site_there := next(
-                    (
-                        it
-                        for it in self._sites(rule, key, rule.rule.follows_declaration)
-                        if not it.is_unmended
-                    ),
-                    None,
-                ):
-                    return self._answer(rule, key, site_there.start, rules)
+                if sites := self._mendable(rule, key, rule.rule.follows_declaration):
+                    return self._answer(rule, key, sites[0].start, rules)
         return NextEdits(unmended=self._unmended(rules))
 
     def _answer(self, chosen: LiveRule, key: str, start: int, rules: list[LiveRule]) -> NextEdits:
@@ -81,20 +71,17 @@ class _Search:
             list(_edits(offers if self._are_all_wanted else offers[:1])), progress, self._unmended(rules)
         )
 
-    def _offers(self, rule: LiveRule, key: str) -> Iterator[tuple[Source, Site]]:
-        if sites := [it for it in self._sites(rule, key) if not it.is_unmended]:
-            source = Source(key, self._history.sites[rule.rule, key][0], self._query.snapshot.types)
+    def _offers(self, live: LiveRule, key: str) -> Iterator[tuple[Source, Site]]:
+        if sites := self._mendable(live, key):
+            source = Source(key, self._history.searched[live.rule, key].text, self._query.snapshot.types)
             yield from ((source, it) for it in by_line(source, sites))
 
+    def _mendable(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:
+        return [it for it in self._sites(live, key, is_needed) if not it.is_unmended]
+
     def _unmended(self, rules: list[LiveRule]) -> list[Place]:
-        found = (
-            (key, it)
-            for rule in rules
-            if rule.rule.follows_declaration
-            for key in self._keys(rule)
-            for it in self._sites(rule, key)
-        )
-        return [Place(key, it.start, it.end) for key, it in found if it.is_unmended]
+        files = ((it, key) for it in rules if it.rule.follows_declaration for key in self._keys(it))
+        return [Place(key, *it[:2]) for live, key in files for it in self._sites(live, key) if it.is_unmended]
 
     def _keys(self, live: LiveRule) -> list[str]:
         """The files that a rule may reach, the nearest first. A rewrite needs two examples to leave."""
@@ -106,22 +93,26 @@ class _Search:
         return sorted(keys, key=lambda key: (-len(posixpath.commonprefix([key, query.key])), key))
 
     def _sites(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:
+        """A file that `is_needed` is read even if this request has read enough of them."""
         query, rule, example = self._query, live.rule, live.examples[-1]
-        known = self._history.sites.get((rule, key))
-        if not known or (known[1] is not example and not rule.follows_declaration):
-            if self._files_read >= _MOST_FILES and not (
-                is_needed or self._are_all_wanted or key == query.key
-            ):
+        known, is_open = self._history.searched.get((rule, key)), key == query.key
+        if not is_open and (not known or (known.example is not example and not rule.follows_declaration)):
+            if self._files_read >= _MOST_FILES and not is_needed and not self._are_all_wanted:
                 self._is_complete = False
                 return []
             self._files_read += 1
-        text = query.text if key == query.key else self._read(key) or ""
-        if not known or known[0] != text or known[1] is not example:
-            self._history.sites[rule, key] = known = text, example, self._found(live, key, text)
+        text = query.text if is_open else self._read(key) or ""
+        if not known or known.text != text or known.example is not example:
+            known = self._history.searched[rule, key] = Searched(text, example, self._found(live, key, text))
         if rule.follows_declaration:
-            return known[2]
-        cursor = query.offset if key == query.key else 0
-        return [it for it in known[2] if it.evidence - doubt(live.age, it.end < cursor) >= ENOUGH]
+            return known.sites
+
+        def is_likely(site: Site) -> bool:
+            cursor = query.offset if is_open else site.start
+            lines = text.count("\n", *sorted((cursor, site.start)))
+            return site.evidence - doubt(live.age, site.end < cursor, lines) >= ENOUGH
+
+        return list(filter(is_likely, known.sites))
 
     def _found(self, live: LiveRule, key: str, text: str) -> list[Site]:
         make = self._history.source if key == self._query.key else Source

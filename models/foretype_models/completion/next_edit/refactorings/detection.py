@@ -9,7 +9,7 @@ from foretype_models.completion.next_edit.refactorings.rename import Rename
 from foretype_models.completion.next_edit.refactorings.signature import Parameters, SignatureChange
 from foretype_models.completion.next_edit.rule import Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.java.syntax.declarations import Parameter
+from foretype_models.java.syntax.declarations import Parameter, TypeRef
 from foretype_models.java.types.binding import Binding, of_member
 from foretype_models.java.types.members import OwnedMember
 from foretype_models.text.lexer import is_name
@@ -29,7 +29,14 @@ def refactorings_of(change: TokenChange, typed_lines: Collection[str]) -> Iterat
         count = (last - first if last - first == new_last - new_first else 1) * (kind == "replace")
         for at, new_at in ((start + last - it, start + new_last - it) for it in range(1, count + 1)):
             old, new = _declared(before, at), _declared(after, new_at)
-            if old and new and old.kind == new.kind and old.name != new.name and _is_same(change, old, new):
+            if (
+                old
+                and new
+                and old.kind == new.kind
+                and old.name != new.name
+                and _is_same(change, old, new)
+                and _written_type(before, at) == _written_type(after, new_at)
+            ):
                 yield Rename(before, at, old, new.name, typed_lines)
 
 
@@ -37,12 +44,16 @@ def _declared(source: Source, at: int) -> Binding | None:
     return source.binder.binding(at) if is_name(source.tokens[at]) and source.binder.declares(at) else None
 
 
+def _written_type(source: Source, at: int) -> TypeRef | None:
+    """With another type, a new name is a new thing, and its uses need more than that name."""
+    written = source.code.type_before(at)
+    return written[0] if written else None
+
+
 def _is_same(change: TokenChange, old: Binding, new: Binding) -> bool:
     """Whether one declaration became the other, and was not moved, deleted or replaced."""
     before, after, start, old_end, new_end = change
     if old.kind in ("constructor", "label") or old.parameters != new.parameters:
-        return False
-    if old.kind == "method" and old.symbol and new.symbol and old.symbol.type != new.symbol.type:
         return False
     sides = ((after, new_end, old), (before, old_end, new))
     return not any(

@@ -12,6 +12,8 @@ from foretype_models.completion.next_edit.source import Source
 from foretype_models.completion.next_edit.trial import applied, missing_imports
 from foretype_models.text.lexer import is_name, lex
 
+_HEADERS = ("type", "parameters", "type_arguments")  # the brackets in which `var` does not compile
+
 
 @dataclass
 class BindingCheck:
@@ -41,24 +43,21 @@ class BindingCheck:
         return [(str(self.sides.new[number]), it) for number, it in meanings.items() if it.kind]
 
     def _may_change(self, source: Source, match: Match) -> bool:
-        old, new = ([match.holes[it] for it in side if isinstance(it, Hole)] for side in self.sides[:2])
-        written = [span for it, span in zip(self.sides.old, match.spans, strict=True) if isinstance(it, Hole)]
-        is_repeated = len(set(old)) < len(old)  # then each copy is an effect of its own
+        start, meanings = match.spans[0][0], self._old_names.items()
         declared = (
             name for name, it in self._new_names if it.kind == "declaration" and name not in self.sides.old
         )
         return (
-            all(
-                it.matches(meaning_at(source, match.spans[number][0]))
-                for number, it in self._old_names.items()
-            )
-            and (
-                keeps_effects(source, written, [])
-                if is_repeated and old != new
-                else keeps_effects(source, old, new)
-            )
-            and not any(source.binder.look_up(name, match.spans[0][0]) for name in declared)
+            all(it.matches(meaning_at(source, match.spans[number][0])) for number, it in meanings)
+            and self._keeps_effects(source, match)
+            and not any(source.binder.look_up(name, start) for name in declared)  # or it would capture that
+            and ("var" not in self.sides.new or source.blocks.role(source.code.parent[start]) not in _HEADERS)
         )
+
+    def _keeps_effects(self, source: Source, match: Match) -> bool:
+        old, new = ([match.holes[it] for it in side if isinstance(it, Hole)] for side in self.sides[:2])
+        is_repeated = len(set(old)) < len(old)
+        return old == new or keeps_effects(source, old, [] if is_repeated else new)
 
     def _is_kept(self, after: Source, start: int, site: Site) -> bool:
         """A name may be in a hole too, so one place with the right meaning is enough."""

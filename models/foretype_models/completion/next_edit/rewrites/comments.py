@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import ClassVar
 
-from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, evidence_for
+from foretype_models.completion.next_edit.privacy import brings_comment
+from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, weighed
 from foretype_models.completion.next_edit.rule import Example, Rule, Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.text.edit import Edit
@@ -31,19 +32,15 @@ class CommentRewrite:
     needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
-        if all(it.key != source.key for it in examples) and self.new.strip() not in source.text:
-            return []  # a comment's words stay in its file
+        if all(it.key != source.key for it in examples) and brings_comment(self.new, source.text):
+            return []
         found = list(islice(self._matches(source), MOST_MATCHES))
         old, new = (
             tuple(_WORD_OR_MARK.findall(self.before + it + self.after)) for it in (self.old, self.new)
         )
-        places = (
-            (it, _example_at(source, it.start - len(self.before), it.end + len(self.after))) for it in found
-        )
-        sites = (
-            it._replace(evidence=evidence_for(old, new, place, examples, len(found))) for it, place in places
-        )
-        return [it for it in sites if it.evidence >= ENOUGH]
+        places = [_example_at(source, it.start - len(self.before), it.end + len(self.after)) for it in found]
+        weights = zip(found, weighed(old, new, places, examples), strict=True)
+        return [site._replace(evidence=evidence) for site, evidence in weights if evidence >= ENOUGH]
 
     def _matches(self, source: Source) -> Iterator[Site]:
         text, wanted, result = (
@@ -93,4 +90,4 @@ def _example_at(source: Source, start: int, end: int) -> Example:
     above, below = source.text[max(start - _NEAR, 0) : start], source.text[end : end + _NEAR]
     sides = (_WORD_OR_MARK.findall(above)[::-1], _WORD_OR_MARK.findall(below))
     left, right = ((*it, *[""] * REACH)[:REACH] for it in sides)
-    return Example(source.key, left, right)
+    return Example(source.key, start, left, right)

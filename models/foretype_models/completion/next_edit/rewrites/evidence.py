@@ -1,64 +1,85 @@
-"""Weighs, in points, how likely a match of a rewrite is to be a place that the user means to change."""
+"""Weighs, in points, how likely a match of a rewrite is to be a place that the user means to change.
+
+The points were chosen by replaying real commits, as `benchmarks.commits` does.
+"""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from foretype_models.completion.next_edit.rewrites.pattern import Pattern
 from foretype_models.completion.next_edit.rule import Example
-from foretype_models.completion.next_edit.source import Source
-from foretype_models.text.lexer import is_name, is_word, lex
+from foretype_models.text.lexer import is_name
 
-REACH = 6
-_NAME, _KEYWORD, _MARK = 2.0, 1.0, 0.5  # for each token that a site has in common with an example
-_MOST_NAMES, _MOST_AGREEMENT = 2, 6.0
-_REPEAT, _MOST_REPEATS = 2.0, 2  # for each example after the first
-_BOTH_SIDES = 2.0  # the site agrees on each side where all the examples do
+ENOUGH = 7.5
+REACH = 6  # tokens on either side of a change that are compared
+MOST_MATCHES = 200  # in one file
+
+_NAME, _KEYWORD, _MARK = 2.0, 1.0, 0.5  # what one token weighs
+_MOST_LIKENESS, _MOST_FOR_PATTERN = 8.0, 4.0
+_REPEATS = (0.0, 3.0, 4.0)  # for one example, for two, and for more
+_SHORT_ADDITION = 5.0  # more new code than this is seldom wanted twice
+_SKIPPED = 5.0  # the user has left a match above the last example as it is
+_EACH_LATER_EDIT, _ABOVE_CURSOR, _FAR_AWAY = 2.0, 2.0, 3.0
+_NEAR_LINES = 80
 
 
-ENOUGH = 8.0
-MOST_MATCHES = 200
+def weighed(
+    old: Pattern, new: Pattern, matches: Sequence[Example], examples: Sequence[Example]
+) -> list[float]:
+    """The evidence for each of a file's matches, which come from the top down."""
+    if not matches:
+        return []
+    olds, news = (Counter(it for it in side if isinstance(it, str)) for side in (old, new))
+    matched, removed, added = (_weight(it.elements()) for it in (olds, olds - news, news - olds))
+    points = (
+        _REPEATS[min(len(examples), len(_REPEATS)) - 1]
+        + min(removed, 3) / 4  # what was wrong here is likely wrong elsewhere too
+        - min(max(added - _SHORT_ADDITION, 0), _MOST_LIKENESS)
+        - math.log2(len(matches)) / 2  # a pattern that is everywhere is common, not wrong
+        - _SKIPPED * (matches[0].key == examples[-1].key and matches[0].offset < examples[-1].offset)
+    )
+    return [points + _likeness(it, min(matched, _MOST_FOR_PATTERN), examples) for it in matches]
+
+
+def doubt(age: int, is_above_cursor: bool, lines_away: int) -> float:
+    """What is taken off a match's evidence, by where the user has gone since."""
+    return _EACH_LATER_EDIT * age + _ABOVE_CURSOR * is_above_cursor + _FAR_AWAY * (lines_away > _NEAR_LINES)
 
 
 def confidence_of(evidence: float) -> float:
-    return 1 / (1 + math.exp((ENOUGH - 5 - evidence) / 3))
+    return 1 / (1 + math.exp((ENOUGH - 2 - evidence) / 2))
 
 
-def doubt(age: int, is_passed: bool) -> float:
-    return 6 * is_passed + 100 * age
-
-
-def example_at(source: Source, start: int, end: int) -> Example:
-    return Example(
-        source.key, source.spellings(start - REACH, start)[::-1], source.spellings(end, end + REACH)
+def _likeness(match: Example, matched: float, examples: Sequence[Example]) -> float:
+    """How much a match and its neighbours have of one example, less what it lacks of what all have."""
+    own = [(_agreement(match.left, it.left), _agreement(match.right, it.right)) for it in examples]
+    first = examples[0]
+    shared = [(_agreement(first.left, it.left), _agreement(first.right, it.right)) for it in examples]
+    lacking = sum(
+        max(min(_KEYWORD, *(it[side] for it in shared)) - max(it[side] for it in own), 0) for side in (0, 1)
     )
-
-
-def evidence_for(
-    pattern: Pattern, new: Pattern, site: Example, examples: Sequence[Example], matches: int
-) -> float:
-    names = sum(isinstance(it, str) and is_name(lex(it)[0]) for it in pattern)
-    agreements = [tuple(map(_agreement, site[1:3], example[1:3])) for example in examples]  # [example, side]
-    shared = [min(_agreement(examples[0][side], it[side]) for it in examples) for side in (1, 2)]
-    fits = all(max(it[side] for it in agreements) >= min(shared[side], _KEYWORD) for side in (0, 1))
-    return (
-        _NAME * min(names, _MOST_NAMES)
-        + min(max(map(sum, agreements)), _MOST_AGREEMENT)
-        + _REPEAT * min(len(examples) - 1, _MOST_REPEATS)
-        + _BOTH_SIDES * fits
-        - 2 * all(it.key != site.key for it in examples)
-        - math.log2(matches)
-    )
+    return min(matched + max(map(sum, own)), _MOST_LIKENESS) - lacking * min(len(examples), 2)
 
 
 def _agreement(one: tuple[str, ...], other: tuple[str, ...]) -> float:
-    """The points for the tokens that two sequences start with. They may differ in one name."""
+    """The weight of the tokens that two sequences start with. They may differ in one name or literal."""
     points, may_skip = 0.0, True
-    for spelling, others in zip(one, other, strict=True):
-        token, others_token = (lex(it)[0] if it else "" for it in (spelling, others))
-        if token and spelling == others:
-            points += _NAME if is_name(token) else _KEYWORD if is_word(token) else _MARK
-        elif token and others_token and is_name(token) and is_name(others_token) and may_skip:
+    for token, others in zip(one, other, strict=True):
+        if token and token == others:
+            points += _weight_of(token)
+        elif may_skip and _weight_of(token) == _weight_of(others) == _NAME:
             may_skip = False
         else:
             break
     return points
+
+
+def _weight(tokens: Iterable[str]) -> float:
+    return sum(map(_weight_of, tokens))
+
+
+def _weight_of(spelling: str) -> float:
+    if not (spelling[:1].isalnum() or spelling.startswith(('"', "_", "$"))):
+        return _MARK
+    return _NAME if is_name(spelling) else _KEYWORD

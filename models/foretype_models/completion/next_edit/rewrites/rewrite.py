@@ -11,12 +11,7 @@ from typing import ClassVar
 
 from foretype_models.completion.next_edit.privacy import brings_literal
 from foretype_models.completion.next_edit.rewrites.bindings import BindingCheck
-from foretype_models.completion.next_edit.rewrites.evidence import (
-    ENOUGH,
-    MOST_MATCHES,
-    evidence_for,
-    example_at,
-)
+from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, weighed
 from foretype_models.completion.next_edit.rewrites.layout import RewriteLayout, deletion
 from foretype_models.completion.next_edit.rewrites.pattern import (
     BEFORE_EXPRESSION,
@@ -54,13 +49,13 @@ class Rewrite:
         return [names] if names else []
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
+        source.code.steps = 0  # other rules have searched this source
         found = list(islice(self._matches(source), MOST_MATCHES))
-        likely = []
-        for match_, site in found:
-            place = example_at(source, match_.spans[0][0], match_.spans[-1][1])
-            evidence = evidence_for(self.old, self.new, place, examples, len(found))
-            if evidence >= ENOUGH:
-                likely.append((match_, site._replace(evidence=evidence)))
+        places = [_example_at(source, it.spans[0][0], it.spans[-1][1]) for it, _ in found]
+        weights = zip(found, weighed(self.old, self.new, places, examples), strict=True)
+        likely = [
+            (it, site._replace(evidence=evidence)) for (it, site), evidence in weights if evidence >= ENOUGH
+        ]
         return self.check.passed(source, likely)
 
     def _matches(self, source: Source) -> Iterator[tuple[Match, Site]]:
@@ -109,7 +104,12 @@ def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Example]]:
                     RewriteLayout.of(widened, sides),
                     _is_torn(before, start, old_end, after.slice(start, new_end)),
                 )
-                yield rule, example_at(before, start, old_end)
+                yield rule, _example_at(before, start, old_end)
+
+
+def _example_at(source: Source, start: int, end: int) -> Example:
+    left, right = source.spellings(start - REACH, start)[::-1], source.spellings(end, end + REACH)
+    return Example(source.key, source.starts[start], left, right)
 
 
 def _is_torn(source: Source, start: int, end: int, new: str) -> bool:
