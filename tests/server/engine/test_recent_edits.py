@@ -3,7 +3,7 @@
 import random
 import re
 
-from foretype_models.completion.next_edit.search import next_edit
+from foretype_models.completion.next_edit.search import next_edits
 from foretype_models.experts.context import Query
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.document import Document
@@ -48,8 +48,8 @@ def test_after_any_edits_the_recent_ones_lead_back_and_an_offer_changes_the_text
             assert all(it.text_before in (before, *known) for it in recent.all())
 
             text = document.text
-            query = Query(text, start, "A.java", snapshot, None)
-            if found := next_edit(recent.history, query, recent.all(), {"A.java": text}.get):
+            query = Query(text, start, "A.java", snapshot, None, tuple(recent.all()))
+            for found in next_edits(recent.history, query, {"A.java": text}.get, True).edits:
                 edit, offers = found.edits[0], offers + 1
                 assert 0 <= edit.start <= edit.end <= len(text)
                 assert text[edit.start : edit.end] != edit.text
