@@ -14,6 +14,7 @@ import random
 import re
 import sys
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,8 +46,13 @@ def score(arguments: argparse.Namespace, scratch: Path) -> Json:
         places = compile_module(compiler, arguments)
         settle(client, arguments.wait)
         chosen = random.Random(arguments.seed).sample(places, min(len(places), arguments.places))
-        for place in sorted(chosen, key=lambda it: (it.file.path, it.start)):
-            _score_place(client, compiler, place, tally)
+        for file, in_file in groupby(
+            sorted(chosen, key=lambda it: (it.file.path, it.start)), lambda it: it.file
+        ):
+            client.open_document(file.path.as_uri(), file.text)
+            for place in in_file:
+                _score_place(client, compiler, place, tally)
+            client.close_document(file.path.as_uri())
     shown, errors = (sum(tally[way, it] for way in _WAYS) for it in ("shown", "errors"))
     return {
         "ghost_texts": shown,
@@ -61,7 +67,7 @@ def _score_place(client: Client, compiler: Compiler, place: Place, tally: Counte
     resumes = {"name_cut": place.start + len(place.name), "line_cut": _end_of_statement(place)}
     for way, resume in resumes.items():
         for typed in ("", place.name[0]) if resume else ():
-            client.open_document(uri, above + typed + text[resume:])
+            client.change(uri, above + typed + text[resume:])
             if accepted := _accept(client, uri, above, typed, text[resume:]):
                 tally[way, "shown"] += 1
                 written = lex(accepted.ghost + (accepted.below[:1000] if way == "name_cut" else ""))[:50]
@@ -72,7 +78,6 @@ def _score_place(client: Client, compiler: Compiler, place: Place, tally: Counte
                         line = above.rpartition("\n")[2].lstrip() + f"¦{accepted.ghost}¦"
                         rest = accepted.below.partition("\n")[0]
                         print(f"{way}: {line}{rest}: {error.message.rpartition(os.sep)[2]}", file=sys.stderr)
-            client.close_document(uri)
 
 
 def _end_of_statement(place: Place) -> int:

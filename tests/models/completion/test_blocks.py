@@ -1,14 +1,11 @@
-from random import Random
-
 import pytest
 
-from foretype_models.completion.ghost.choice import best_ending
-from foretype_models.completion.ghost.conventions import conventional_token
+from foretype_models.completion.ghost.choice import best_length
 from foretype_models.completion.ghost.decoding import DecodedToken
-from foretype_models.completion.ghost.draft import Draft, Ending
 from foretype_models.experts.context import Query
-from foretype_models.text.lexer import lex, scan
 from support.fixed_expert import accepted, reciting
+
+pytestmark = pytest.mark.usefixtures("uncalibrated")
 
 ABOVE = "class A {\n\tvoid f(int n) {\n\t\tif (n > 0) {\n\t\t\tn--;\n\t\t}\n\t\t"
 BELOW = "\n\t}\n}\n"
@@ -72,78 +69,12 @@ def test_an_interrupted_request_resumes_and_gives_the_same_text():
     assert predictor.inline_completion(session, query).edits[0].text == "first(one);\n\t\tsecond(two);"
 
 
-def chosen(*endings):
-    found = best_ending([Ending("", keys, confidence, 0, (), False) for keys, confidence in endings])
-    return found and found.keys
+def chosen(*tokens, given=1):
+    return best_length([DecodedToken("x" * keys, "x" * keys, chance) for keys, chance in tokens], given, 0.55)
 
 
 def test_the_length_is_chosen_by_the_keys_that_it_may_save():
-    assert chosen((10, 0.99), (20, 0.98)) == 20
-    assert chosen((30, 0.99), (40, 0.75)) == 30  # the rest is offered afterwards
-    assert chosen((4, 0.75)) is None and chosen((25, 0.75)) == 25
-    assert chosen((1, 1.0)) is None
-
-
-@pytest.mark.parametrize(
-    ("code", "expected"),
-    [
-        ("A(int size, int age) { this.¦ }", "size"),
-        ("A(int size, int age) { this.age = age; this.¦ }", "size"),
-        ("A(int size, int age) { this.¦ this.size = size; }", "age"),
-        ("A(int size, int other) { this.size = size; ¦ }", None),
-        ("A(int size, int age) { this.size = check(size); ¦ }", None),
-        ("A(int size) { ¦ }", None),
-        ("int getSize() { return size; } int getAge() { return ¦", "age"),
-        ("int getSize() { return this.size; } boolean isAge() { return ¦", "this"),
-        ("int getSize() { return size + 1; } int getAge() { ¦", None),
-        ("int getSize() { return size; } int getOther() { ¦", None),
-        ("void setSize(int n) { this.size = n; } void setAge(int years) { this.age = ¦", "years"),
-        ("int getAge() { ¦", None),
-        ("void f() { if (getSize()) { ¦", None),
-    ],
-)
-def test_conventional_bodies(code, expected):
-    above, below = map(lex, f"class A {{ {code}".split("¦"))
-    found = conventional_token(above, below, {"size", "age"}.__contains__)
-    assert (found and found[0]) == expected
-
-
-def test_any_tokens_in_any_text_are_laid_out_unchanged():
-    pieces = [
-        *"(){};:,<>?=@",
-        "a.b",
-        "case",
-        "->",
-        "new",
-        "this",
-        "getAge",
-        "setAge",
-        "A",
-        "age",
-        '"a"',
-        "12",
-        "\n",
-        "\r",
-    ]
-    random, session = Random(0), reciting().open()
-    for _ in range(400):
-        above, below = (" ".join(random.choices(pieces, k=random.randrange(most))) for most in (25, 4))
-        context = session.locate(Query(f"{above}  {below}", len(above) + 1))
-        conventional_token(context.above, context.below, bool)
-        draft, tokens = Draft(context, ""), list(scan(text := " ".join(random.choices(pieces, k=12))))
-        for kind, start, end in tokens:
-            if not draft.add(DecodedToken(kind, text[start:end], 1.0), draft.gap_before(kind)):
-                break
-        for ending in draft.endings:
-            written = lex(ending.text)
-            assert written == [kind for kind, _, _ in tokens[: len(written)]]
-            assert set(context.below[: ending.repeated]) <= set(written)
-
-
-def test_a_getter_comes_whole_where_only_one_is_lacking():
-    predictor = reciting("getAge() {", "getOne", "getTwo")
-    code = (
-        "class A {\n  long size;\n  long age;\n%s  long getSize() {\n    return size;\n  }\n  long get¦\n}\n"
-    )
-    assert accepted(predictor, code % "").endswith("  long getAge() {\n    return age;\n  }\n}\n")
-    assert accepted(predictor, code % "  long weight;\n") is None
+    assert chosen((10, 0.99), (10, 0.99)) == 2
+    assert chosen((30, 0.99), (10, 0.75)) == 1  # the rest is offered afterwards
+    assert chosen((4, 0.75)) == 0 and chosen((25, 0.75)) == 1
+    assert chosen((10, 0.75)) == 1 and chosen((10, 0.75), given=0) == 0

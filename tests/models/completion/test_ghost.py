@@ -7,6 +7,8 @@ from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
 from support.fixed_expert import accepted, reciting
 
+pytestmark = pytest.mark.usefixtures("uncalibrated")
+
 HABIT = "    tracker.report(worker.finish(job), limit);\n"
 
 

@@ -1,10 +1,5 @@
-from itertools import islice
-
 import pytest
 
-from foretype_models.completion.ghost.decoding import decode
-from foretype_models.completion.ghost.draft import Draft
-from foretype_models.experts.context import Query
 from support.fixed_expert import accepted, reciting
 
 PREDICTOR = reciting('open("", mode);')
@@ -40,12 +35,7 @@ def test_there_is_none_inside_a_literal_or_without_a_match(code):
 
 def test_a_line_goes_on_through_its_literals():
     habit = 'System.out.printf("shelf", n);'
-    marked, session = in_method("System.out.pr¦", habit), reciting(habit).open()
-    context = session.locate(Query(marked.replace("¦", ""), marked.index("¦")))
-    draft = Draft(context, "pr")
-    for token in islice(decode(session.ranker, context, "", ""), 7):
-        draft.add(token, draft.gap_before(token.kind))
-    assert draft.endings[-1].text == 'printf("shelf", n);'
+    assert accepted(reciting(habit), in_method("System.out.pr¦", habit)) == in_method(habit, habit)
 
 
 def test_a_number_is_completed():

@@ -4,7 +4,17 @@ import argparse
 import sys
 
 from foretype_models.errors import ForetypeError
-from foretype_training.cli import analysis, corpus, evaluate, fit, literals, mixer, reproduce, search
+from foretype_training.cli import (
+    analysis,
+    calibration,
+    corpus,
+    evaluate,
+    fit,
+    literals,
+    mixer,
+    reproduce,
+    search,
+)
 
 _EXTRAS = {"torch": "torch"} | dict.fromkeys(("matplotlib", "optuna", "scipy"), "research")
 _TORCH_ON_LINUX = (
@@ -34,6 +44,6 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (corpus, fit, search, mixer, literals, evaluate, reproduce, analysis):
+    for command in (corpus, fit, search, mixer, calibration, literals, evaluate, reproduce, analysis):
         command.register(commands)
     return parser

@@ -1,19 +1,22 @@
-"""Makes the ghost text for a query: decodes tokens, lays them out, and chooses where to stop."""
+"""Makes the ghost text for a query: decodes tokens, chooses where to stop, and checks the text."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
-from foretype_models.completion.ghost.choice import best_ending
-from foretype_models.completion.ghost.decoding import decode
-from foretype_models.completion.ghost.draft import Draft, Ending
-from foretype_models.completion.ghost.indentation import breaks_line
-from foretype_models.completion.literals.cursor import open_literal
-from foretype_models.completion.suggestion import Suggestion, TextEdit, with_import_edits
+from foretype_models.completion.ghost.checking.check import longest_valid_start
+from foretype_models.completion.ghost.checking.site import Site, site_at
+from foretype_models.completion.ghost.choice import best_length
+from foretype_models.completion.ghost.decoding import DecodedToken, decode
+from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import CompletionContext, Query
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.ranking.session import DocumentSession
+from foretype_models.text.spacing import NEW_LINE, kind_of
 
-_LEAST_FOR_A_NEW_LINE = 0.95  # the user may be done, which the mixer cannot know
+_AFTER_A_BLOCK = ("else", "catch", "finally", ")", ";", ",")
+_LEAST_KEYS = 2  # or Tab would save none
 
 
 def ghost_text(
@@ -24,46 +27,59 @@ def ghost_text(
     between_tokens: Callable[[], None],
 ) -> Suggestion | None:
     """Its edit lies on the cursor's line. It replaces what is typed, and the closers that it repeats."""
-    context, literal = session.locate(query), None
-    if context is None and not selected and (literal := open_literal(session.buffer, query.offset)):
-        # Blanks take the literal's place, so that all that is typed of it shares one context.
-        blanked = f"{query.text[: literal.start]}  {query.text[literal.end :]}"
-        context = session.locate(replace(query, text=blanked, offset=literal.start + 1))
-    if context is None or context.cursor.end > context.cursor.offset:
+    site = site_at(session, query)
+    if site is None or (selected and site.typed != site.context.typed):
         return None
-    typed = literal.typed if literal else context.typed
-    endings = _endings(session.ranker, context, threshold, selected, typed, between_tokens)
-    ending = best_ending([it for it in endings if it.text.startswith(selected)])
-    if ending is None:
+    draft, given = (
+        list(_draft(session.ranker, site, threshold, selected, between_tokens)),
+        selected or site.typed,
+    )
+    draft = draft[: best_length([token for token, _ in draft], _keys(given), threshold)]
+    text = "".join(piece for _, piece in draft)
+    text = text if "{" in text else text.rstrip("} \n")  # most editors close a block by themselves
+    if _keys(text) - _keys(given) < _LEAST_KEYS or not (checked := longest_valid_start(site, text)):
         return None
-    start, end = (literal.start, literal.end) if literal else (context.cursor.start, query.offset)
-    if ending.repeated:
-        last_closer = int(context.buffer.ends[context.cursor.below + ending.repeated - 1])
-        end = last_closer + len(query.text) - len(context.query.text)
-    edits = with_import_edits(TextEdit(start, end, ending.text), ending.imports, context.buffer)
-    return Suggestion(edits=edits, confidence=ending.confidence, imports=ending.imports)
+    edit = checked.suggestion.edits[0]
+    saved = _keys(edit.text) - _keys(given) - _keys(query.text[query.offset : edit.end])
+    if saved < _LEAST_KEYS or not edit.text.lstrip().startswith(selected):
+        return None
+    ends = accumulate(len(piece) for _, piece in draft)
+    kept = (token.probability for (token, _), end in zip(draft, ends, strict=True) if end <= checked.length)
+    return replace(checked.suggestion, confidence=math.prod(kept))
 
 
-def _endings(
-    ranker: Ranker,
-    context: CompletionContext,
-    threshold: float,
-    selected: str,
-    typed: str,
-    between_tokens: Callable[[], None],
-) -> list[Ending]:
-    draft, written = Draft(context, selected or typed), ""
-    for token in decode(ranker, context, selected, "" if context.typed else typed):
-        is_selected = len(written) < len(selected)
-        gap = (
-            selected[len(written) :].partition(token.text)[0] if is_selected else draft.gap_before(token.kind)
-        )
-        if gap and written == context.typed and not selected:
-            break  # the word may not be finished, and a space will say that it is
-        if breaks_line(gap) and not is_selected and token.probability < _LEAST_FOR_A_NEW_LINE:
-            break
-        if draft.confidence * token.probability < threshold or not draft.add(token, gap):
-            break
-        written += gap + token.text
+def _draft(
+    ranker: Ranker, site: Site, threshold: float, selected: str, between_tokens: Callable[[], None]
+) -> Iterator[tuple[DecodedToken, str]]:
+    """The tokens that are likely enough together, each with its text and the space before it."""
+    context, text, tokens, confidence = site.context, "", list[str](), 1.0
+    for token in decode(ranker, context, selected, "" if context.typed else site.typed):
+        if len(text) < len(selected):
+            gap = selected[len(text) :].partition(token.text)[0]
+        else:
+            gap = _gap(context, tokens[-1], token.kind) if tokens else ""
+        confidence *= token.probability
+        if confidence < threshold or _follows_a_block(tokens, token.kind):
+            return
+        if gap and text == context.typed and not selected:
+            return  # the word may not be finished, and a space will say that it is
+        yield token, gap + token.text
+        text += gap + token.text
+        tokens.append(token.kind)
         between_tokens()
-    return [it for it in draft.endings if it.confidence >= threshold]
+
+
+def _gap(context: CompletionContext, previous: str, token: str) -> str:
+    if previous == ";":  # the layout will break the line, unless this is the header of a loop
+        return " " * (token != ")")
+    breaks = context.layout.after(previous)[kind_of(token), NEW_LINE] > 0.5
+    return "\n" if breaks else context.layout.between(previous, token)
+
+
+def _follows_a_block(tokens: list[str], token: str) -> bool:
+    """One block or member is written at a time."""
+    return tokens[-1:] == ["}"] and tokens.count("}") >= tokens.count("{") and token not in _AFTER_A_BLOCK
+
+
+def _keys(text: str) -> int:
+    return len("".join(text.split()))

@@ -11,6 +11,7 @@ import numpy as np
 from foretype_models.project.file_counts import REACH
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.lexer import CHARACTER, NUMBER, QUOTED, STRING, is_name, is_word
+from foretype_models.text.pieces import PIECE
 from foretype_models.text.renaming import renamed, renamings
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
 
@@ -28,6 +29,9 @@ FEATURE_NAMES = (
     "renamed and begun",
     "letters left",
     "share typed",
+    "words left",
+    "in its last word",
+    "begun in its only word",
     # The rest describe the outcome that the literal is none of the candidates.
     "new",
     "new number",
@@ -106,6 +110,12 @@ def literal_candidates(place: LiteralPlace, kind: str, typed: str) -> tuple[list
     for text, row in rows.items():
         row["letters left"] = math.log1p(len(text) - len(typed))
         row["share typed"] = len(typed) / len(text)
+        starts = [it.start() for it in PIECE.finditer(text)]
+        left = sum(it >= len(typed) for it in starts)  # literals that start alike seldom part inside a word
+        row["words left"], row["in its last word"] = math.log1p(left), kind == STRING and not left
+        row["begun in its only word"] = (
+            math.log(len(typed)) if row["in its last word"] and starts == [1] else 0
+        )
 
     letters, once = max(len(typed) - (kind != NUMBER), 0), sum(counts[it] == 1 for it in after_word)
     new = {

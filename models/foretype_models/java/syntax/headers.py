@@ -20,7 +20,7 @@ from foretype_models.java.syntax.declarations import (
 from foretype_models.java.syntax.header_text import refuse_deep_nesting, without_expressions
 from foretype_models.java.syntax.limits import MAX_HEADER_LENGTH, MAX_TYPE_DEPTH
 
-_JAVA = Language(tree_sitter_java.language())
+JAVA = Language(tree_sitter_java.language())
 _TYPE_KIND_OF: dict[str, TypeKind] = {
     "class_declaration": "class",
     "interface_declaration": "interface",
@@ -61,7 +61,7 @@ def _read(source: str) -> tuple[tuple[Header, ...], bool]:
     plain = without_expressions(_DEFAULT_VALUE.sub(");", source))
     wrapped = f"class W{{{plain.text}}}"
     wrapped = _UNPARSABLE.sub(lambda letter: f"{_ESCAPE}{ord(letter[0]):04x}", wrapped)
-    root = Parser(_JAVA).parse(wrapped.encode(errors="replace")).root_node
+    root = Parser(JAVA).parse(wrapped.encode(errors="replace")).root_node
     body = root.children[0].child_by_field_name("body") if root.child_count else None
     headers = [
         header

@@ -34,7 +34,7 @@ MAX_DECLARATION_TOKENS = 5_000
 MAX_STEPS = 100_000
 """Tokens passed over in all searches for one situation, which odd text can make quadratic."""
 
-MAX_GHOST_TOKENS = 40
+MAX_GHOST_TOKENS = 200
 MAX_CACHED_NAMES = 20_000
 
 

@@ -1,0 +1,51 @@
+"""Turns the ranker's probability of a token into the chance that ghost text which holds it is right.
+
+It is a logistic regression, fitted on real changes. The mixer weighs the candidates against each other. This
+also knows that the user may be done once a statement ends, and which kinds of evidence hold up in new code.
+"""
+
+import math
+
+from foretype_models.completion.ghost.checking.proposal import STATEMENT_ENDS
+from foretype_models.experts.analogy.expert import share_of_the_vote
+from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.templates import follows_a_template
+from foretype_models.text.lexer import is_word
+
+# Fitted by `foretype-train calibration`.
+WEIGHTS = {
+    "any token": -0.44,
+    "log odds": 0.8,
+    "word": -0.43,
+    "log odds of a word": -0.17,
+    "statement": -0.58,
+    "log odds of a statement": -0.26,
+    "analogy": 0.92,
+    "template": 1.23,
+}
+_LEAST = 1e-4
+
+
+def calibration_features(context: CompletionContext, token: str, probability: float) -> list[float]:
+    """In the order of `WEIGHTS`."""
+    log_odds = math.log(max(probability, _LEAST) / max(1 - probability, _LEAST))
+    is_template, word = follows_a_template(context, token), is_word(token)
+    # A new statement may be one too many, unless the block lacks it.
+    statement = _starts_a_statement(context.generated) and token != "}" and not is_template
+    return [
+        *(1, log_odds, word, word * log_odds, statement, statement * log_odds),
+        *(share_of_the_vote(context, token), is_template),
+    ]
+
+
+def _starts_a_statement(generated: tuple[str, ...]) -> bool:
+    """Outside any block or loop header that the ghost text has opened."""
+    is_outside = all(generated.count(opener) <= generated.count(closer) for opener, closer in ("{}", "()"))
+    return bool(generated) and generated[-1] in STATEMENT_ENDS and is_outside
+
+
+def calibrated(context: CompletionContext, token: str, probability: float) -> float:
+    features = calibration_features(context, token, probability)
+    return 1 / (
+        1 + math.exp(-sum(it * weight for it, weight in zip(features, WEIGHTS.values(), strict=True)))
+    )

@@ -1,0 +1,201 @@
+"""What is left of a text that is proposed at the cursor, with no model taking part."""
+
+from random import Random
+
+import pytest
+
+from foretype_models.completion.ghost.checking.check import longest_valid_start
+from foretype_models.completion.ghost.checking.site import site_at
+from foretype_models.experts.context import Query
+from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.java.syntax.grammar import viable_length
+from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.lexer import lex
+from support.fixed_expert import reciting
+
+CLASS = """import java.util.*;
+class A {
+  final String host;
+  final List<String> steps = new ArrayList<>();
+  Set<String> tags;
+  int size() {
+    return 0;
+  }
+  void use(int count, String name) {}
+  %s
+}
+"""
+METHOD = "int f(List<String> names, int n, final long id) {\n    %s\n  }"
+
+
+@pytest.fixture(scope="module")
+def accept():
+    """The file once what is left of the text is accepted, or None if nothing is."""
+    session, snapshot = reciting().open(), ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
+
+    def accept(marked, proposed):
+        text = marked.replace("¦", "")
+        site = site_at(session, Query(text, marked.index("¦"), "A.java", snapshot))
+        checked = site and longest_valid_start(site, proposed)
+        for start, end, new in sorted(checked.suggestion.edits, reverse=True) if checked else ():
+            text = text[:start] + new + text[end:]
+        return checked and text
+
+    return accept
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "int a = b >> c >>> d; a >>= 1; List<List<a>> b = (c) -> new int[] {1}; a.<b>c(d::new); x = a <",
+        "switch (a) { case B b when c -> d + 1; case null, default -> { yield 1; } } try (var é = f()) {",
+        "} @interface B { int c() default 1; } non-sealed class C permits",
+        "if (a) b(); else c++; do { ¦else",
+        "a(b)¦);",
+        "a + b¦; c();",
+        "try { } catch (¦catch (E e) {",
+    ],
+)
+def test_the_grammar_stops_at_the_first_token_that_cannot_follow(code):
+    code = "class A { void f() { " + code
+    assert viable_length(lex(code.replace("¦", " "))) == len(lex(code.partition("¦")[0]))
+
+
+@pytest.mark.parametrize(
+    "proposed",
+    [
+        'use(n, "a; b"); // both',
+        "names.removeIf(name -> name.isEmpty());",
+        "for (String name : names) {\n      use(n, name);\n    }",
+        "tags = new HashSet<>(names);",
+        "return n > 0 ? size() : -1;",
+        "long all = names.stream().map(String::trim).",
+        'use(n,¦ "unclosed',
+        "use(n,¦ lost);",
+        "names.¦lost();",
+        "names.size¦;",
+        "n = names.¦size + 1;",
+        "use(n,¦ n);",
+        "use(¦n);",
+        "tags =¦ names;",
+        "int small =¦ id;",
+        "if (¦n) {",
+        "return¦ names;",
+        "return¦;",
+        "throw¦ names;",
+        "return n;¦ size();",
+        "size();¦ size();",
+        "size()¦);",
+        "size();¦ } void g() {",
+        "¦host = null;",
+        "¦id++;",
+        "¦Integer.MAX_VALUE = n;",
+    ],
+)
+def test_it_is_cut_before_its_first_error(accept, proposed):
+    left = proposed.partition("¦")[0]
+    result = accept(CLASS % (METHOD % "¦"), proposed.replace("¦", ""))
+    assert result == (CLASS % (METHOD % left) if left else None)
+
+
+@pytest.mark.parametrize(
+    ("member", "proposed", "is_kept"),
+    [
+        ("A(String host) { ¦ }", "this.host = host;", True),
+        ("A(String host) { host = host.trim(); ¦ }", "this.host = host;", True),
+        ("A(String a) { if (a == null) { host = a; } else { ¦ } }", "host = a;", True),
+        ("A(String a) { host = a; ¦ }", "this.host = a;", False),
+        ("A(String a) { ¦\n this.host = null; }", "this.host = a;", False),
+        ("A(String a) { this(); ¦ }", "this.host = a;", False),
+        ("A(List<String> steps) { ¦ }", "this.steps = steps;", False),
+        ("record B(int a, int b) { B(int a, int b) { ¦ } }", "this.a = a;", True),
+        ("record B(int a, int b) { B(int a) { ¦ } }", "this.a = a;", False),
+    ],
+)
+def test_a_final_field_gets_one_value(accept, member, proposed, is_kept):
+    assert accept(CLASS % member, proposed) == (CLASS % member.replace("¦", proposed) if is_kept else None)
+
+
+@pytest.mark.parametrize(
+    ("line", "proposed", "result"),
+    [
+        ("use(si¦);", "size(), null);", "use(size(), null);"),
+        ("use(si¦, null);", "size(), names.get(0));", "use(size(), null);"),
+        ("use(na¦, null);", "names.size()", "use(names.size(), null);"),
+        ("use(na¦, null);", "names", None),
+        ("use(na¦)", "names.indexOf(", "use(names.indexOf)"),
+        ("n = si¦ + 1;", "size() * 2; size();", "n = size() * 2 + 1;"),
+        ("use(n, names.to¦.trim());", "toArray()", None),
+        ("use(n, names.to¦.trim());", "toString()", "use(n, names.toString().trim());"),
+        ("Object a = names.to¦()[0];", "toString", None),
+        ("List<In¦> all = names;", "Integer", None),
+        ("n = names.si¦;", "size", None),
+        ("throw new Err¦;", "Error", None),
+        ("throw new Err¦;", "Error(); size();", "throw new Error();"),
+        ("for (St¦ name : names) {}", "String each : names) {", "for (String name : names) {}"),
+        ("try { } ¦\n catch (Error e) { }", "catch (", None),
+        ("if (n > 0) { } ¦\n else { }", "size();", None),
+        ("names.st¦\n .count();", "stream().count();", "names.stream()\n .count();"),
+        ("¦\n size();", "return n;", None),
+        ("¦\n size();", "n++; size();", "n++;\n size();"),
+        ("wh¦ // why", "while (n > 0) { n--; }", "while (n > 0) // why"),
+        ('use(n, "a¦");', '"ab");', 'use(n, "ab");'),
+    ],
+)
+def test_it_fits_the_code_after_the_cursor(accept, line, proposed, result):
+    assert accept(CLASS % (METHOD % line), proposed) == (result and CLASS % (METHOD % result))
+
+
+def test_it_makes_no_array_of_what_the_dots_repeat(accept):
+    assert accept(CLASS % "void g(St¦... all) {}", "String[] all) {") == CLASS % "void g(String... all) {}"
+
+
+def test_it_brings_its_imports(accept):
+    result = accept(CLASS % (METHOD % "¦"), "Instant now = Instant.now();")
+    assert result.count("import java.time.Instant;") == 1 and "Instant now = Instant.now();" in result
+
+
+@pytest.mark.parametrize("style", [{}, {"\n": "\r\n"}, {"\t": "   "}])
+@pytest.mark.parametrize(
+    ("marked", "proposed", "result"),
+    [
+        (
+            "\tint a()\n\t{\n\t\treturn 0;\n\t}\n\tint ¦",
+            "b(int n) { if (n > 0) { n--; } else { n++; } return n; }",
+            "b(int n)\n\t{\n\t\tif (n > 0)\n\t\t{\n\t\t\tn--;\n\t\t}\n\t\telse\n\t\t{\n\t\t\tn++;\n\t\t}"
+            "\n\t\treturn n;\n\t}",
+        ),
+        (
+            "\tint a() {\n\t\treturn 0;\n\t}\n\tint ¦",
+            "b()\n{\n// first\n    /* and\n * second */\n\n        return 0 // none\n+ 1;\n}",
+            "b() {\n\t\t// first\n\t\t/* and\n\t\t * second */\n\n\t\treturn 0 // none\n\t\t\t\t+ 1;\n\t}",
+        ),
+        ("\tint a() { return 0; }\n\tint ¦", "b() {\n  return 1;\n}", "b() { return 1; }"),
+        ("\tint a;\n¦", "int[] b = {0, 1}; int c;", "\tint[] b = {0, 1};\n\tint c;"),
+        ("\tint a;¦", "\nint b;", "\n\tint b;"),
+    ],
+)
+def test_it_is_laid_out_as_the_file_is(accept, marked, proposed, result, style):
+    def file(members):
+        return f"class A\n{{\n{members}\n}}\n".translate(str.maketrans(style))
+
+    assert accept(file(marked), proposed) == file(marked.replace("¦", result))
+
+
+def test_whatever_is_proposed_anywhere_only_a_start_of_it_is_added(accept):
+    pieces = [*"(){};:,<>?=@\n\r", "a.b", "case", "->", "new", "this", "A", "age", '"a"', "12", "//", "else"]
+    random, kept = Random(0), 0
+    for _ in range(600):
+        above, below, proposed = (
+            " ".join(random.choices(pieces, k=random.randrange(it))) for it in (25, 4, 9)
+        )
+        above = random.choice(["", "class A { void f() { "]) + above
+        if result := accept(f"{above} ¦ {below}", proposed):
+            tokens, start, kept = lex(result), lex(above), kept + 1
+            assert any(
+                tokens == start + lex(proposed)[:length] + lex(below)[replaced:]
+                for length in range(30)
+                for replaced in range(4)
+            ), (above, proposed, below)
+    assert kept > 100
