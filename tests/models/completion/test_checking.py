@@ -173,6 +173,7 @@ def test_it_brings_its_imports(accept):
         ),
         ("\tint a() { return 0; }\n\tint ¦", "b() {\n  return 1;\n}", "b() { return 1; }"),
         ("\tint a;\n¦", "int[] b = {0, 1}; int c;", "\tint[] b = {0, 1};\n\tint c;"),
+        ("\tint a;\n¦", "// b\nint b;", "\t// b\n\tint b;"),
         ("\tint a;¦", "\nint b;", "\n\tint b;"),
     ],
 )

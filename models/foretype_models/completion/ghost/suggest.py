@@ -30,10 +30,8 @@ def ghost_text(
     site = site_at(session, query)
     if site is None or (selected and site.typed != site.context.typed):
         return None
-    draft, given = (
-        list(_draft(session.ranker, site, threshold, selected, between_tokens)),
-        selected or site.typed,
-    )
+    given = selected or site.typed
+    draft = list(_draft(session.ranker, site, threshold, selected, between_tokens))
     draft = draft[: best_length([token for token, _ in draft], _keys(given), threshold)]
     text = "".join(piece for _, piece in draft)
     text = text if "{" in text else text.rstrip("} \n")  # most editors close a block by themselves

@@ -32,25 +32,30 @@ class Layout:
 
     def _gap_before(self, at: int) -> str:
         gap = self._proposal.gap_before(at)
-        if at == self._proposal.first and not breaks_line(gap):
+        if at == self._proposal.first:
             return self._first_gap(gap)
         breaks = None if gap.strip() else self._breaks_before(at)
         if breaks_line(gap) if breaks is None else breaks:
-            indent = self._indentation.begin_line(at)
-            first, *others = (it.strip() for it in _LINE_BREAK.split(gap if breaks_line(gap) else "\n"))
-            *comments, last = (" " * it.startswith("*") + it for it in others)
-            lines = [
-                first and f" {first}",
-                *(it and indent + it for it in comments),
-                indent + (last and f"{last} "),
-            ]
-            return newline_of(self._context.query.text).join(lines)
+            return self._broken(at, gap if breaks_line(gap) else "\n")
         return gap if gap.strip() else self._space_before(at, gap)
 
     def _first_gap(self, gap: str) -> str:
-        """On an empty line, the indentation that is missing."""
+        """On an empty line it starts with the indentation that is missing."""
         missing = self._indentation.missing()
-        return gap if missing is None else missing * (not self._context.typed) + gap.lstrip()
+        gap = self._broken(self._proposal.first, gap) if breaks_line(gap) else gap
+        return gap if missing is None else missing * (not self._context.typed) + gap.lstrip(" \t")
+
+    def _broken(self, at: int, gap: str) -> str:
+        """A gap of several lines, with its comments and the token after it indented."""
+        indent = self._indentation.begin_line(at)
+        first, *others = (it.strip() for it in _LINE_BREAK.split(gap))
+        *comments, last = (" " * it.startswith("*") + it for it in others)
+        lines = [
+            first and f" {first}",
+            *(it and indent + it for it in comments),
+            indent + (last and f"{last} "),
+        ]
+        return newline_of(self._context.query.text).join(lines)
 
     def _breaks_before(self, at: int) -> bool | None:
         """None inside a statement, where the proposal decides."""
