@@ -1,9 +1,15 @@
 from random import Random
 
 import pytest
+import torch
 
 from foretype_models.network.checkpoint import AttentiveCheckpoint
+from foretype_models.network.module import AttentiveModule
 from foretype_training.data.corpus import Corpus, build_corpus
+from foretype_training.train.attentive.batches import batch_of
+from foretype_training.train.attentive.dataset import GroupDataset
+from foretype_training.train.attentive.encoding import GroupEncoder
+from foretype_training.train.attentive.objective import AttentiveLoss
 from foretype_training.train.config import AttentiveFitConfig
 from foretype_training.train.fit import TrainingRun
 from support.runs import distance, interrupt_at
@@ -39,6 +45,30 @@ def test_the_command_resumes_a_run_to_the_same_weights(folder, fitted, train):
     result = train("fit", folder / "corpus", "--config", folder / "tiny.toml", "--out", folder / "resumed")
     assert result.returncode == 0 and "step 30:" not in result.stdout
     assert distance(AttentiveCheckpoint.load(folder / "resumed" / "network.safetensors"), fitted) == 0
+
+
+def test_groups_joined_for_a_gpu_have_the_loss_that_they_have_apart(folder, fitted):
+    corpus, encoder = Corpus.open(folder / "corpus"), GroupEncoder(fitted.vocabulary, 0)
+    groups = list(GroupDataset(corpus, AttentiveFitConfig(), encoder, [[0, 1], [2], [3, 4]], training=True))
+    network = AttentiveModule(fitted.shape, fitted.vocabulary.rows)
+    network.load_weights(fitted.weights)
+
+    def loss(*batches):
+        return AttentiveLoss(network)(
+            [batch_of(it, torch.device("cpu"), torch.float32) for it in batches]
+        ).item()
+
+    # Only the backward LSTM's first rows differ, as they run on from the next group.
+    assert loss(groups) == pytest.approx(loss(*([it] for it in groups)), rel=0.01)
+
+
+def test_a_new_vocabulary_takes_the_names_of_the_corpus(folder, fitted):
+    table = {"kind": "attentive", "steps": 1, "length": 256, "new_vocabulary": True, "model": {"names": 7}}
+    run = TrainingRun(
+        Corpus.open(folder / "corpus"), AttentiveFitConfig.parse(table, ""), folder / "few", fitted
+    )
+    vocabulary = run.task.checkpoint().vocabulary
+    assert (vocabulary.names, vocabulary.pieces) == (fitted.vocabulary.names[:7], fitted.vocabulary.pieces)
 
 
 def test_random_names_are_predicted_no_better_than_by_chance(folder):

@@ -6,6 +6,7 @@ import pytest
 from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.text.lexer import NAME_CLASS
+from foretype_training.data.versions import Versions, changes_between
 from foretype_training.train.mixer.batches import batch_of
 from foretype_training.train.mixer.fitting import TorchMixer
 from foretype_training.train.mixer.holes import places_in, text_around
@@ -42,6 +43,33 @@ def test_what_is_left_below_each_hole(hole, below):
     text = above + "here));\nif (d) { e(); } }\nint z; } }"
     [place] = (it for it in places_in(text) if it.token == "here")
     assert text_around(text, place, hole) == (f"{above}  {below}", len(above) + 1)
+
+
+@pytest.mark.parametrize("whole_lines", [False, True])
+def test_the_changes_between_two_texts_lead_from_one_to_the_other(whole_lines):
+    text, new = (
+        "a();\nsend(cart, limit);\nb();\nc();\nd();\n",
+        "x();\na();\nsend(cart, size());\nb();\nd();\n",
+    )
+    changes = list(changes_between(text, new, whole_lines))
+    assert changes[1].new == ("send(cart, size());\n" if whole_lines else "size()")
+    for start, old, wanted in changes:
+        assert text[start : start + len(old)] == old
+        text = text[:start] + wanted + text[start + len(old) :]
+    assert text == new
+
+
+def test_a_change_is_typed_with_what_it_deleted_in_view(checkpoint):
+    old = {
+        f"A{it}.java": f"class A{it} {{\n  void f(int limit) {{\n    send(limit);\n  }}\n}}\n"
+        for it in range(12)
+    }
+    new = {key: text.replace("send(limit)", "send(round(limit, 1))") for key, text in old.items()}
+    run = MixerRun(checkpoint, [], checkpoint.parent, examples=0, passes=0, seed=0, jobs=1)
+    examples = run.project_examples(Versions(old, new), 100)[0]
+    column = LAYOUT.names.index("recent edits/deleted and not typed again")
+    marked = {it.token for it in examples if it.answer >= 0 and it.features.columns[it.answer, column]}
+    assert {it.token for it in examples} >= {"round", "limit"} and marked == {"limit"}
 
 
 def test_punctuation_that_touches_a_name_is_among_the_examples(examples):

@@ -97,7 +97,9 @@ class GroupEncoder:
         if training:
             drawn = random.random(len(negatives)) < 1 / _NEGATIVE_SAMPLE
             negatives = negatives[drawn | (negatives < _ALWAYS_NEGATIVES)]
-            offsets = np.float32(math.log(_NEGATIVE_SAMPLE)) * (negatives >= _ALWAYS_NEGATIVES)
+            offsets = np.where(negatives < _ALWAYS_NEGATIVES, 0, math.log(_NEGATIVE_SAMPLE)).astype(
+                np.float32
+            )
         spelt = zip(self._vocabulary.spell(words), self._lexicon, strict=True)
         rows, weights = (np.concatenate([own, lexicon[negatives]]) for own, lexicon in spelt)
         if training:  # hiding a name's own row teaches the network to manage with pieces
