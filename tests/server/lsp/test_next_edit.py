@@ -506,6 +506,15 @@ def test_a_name_that_was_typed_ahead_of_its_declaration_is_left_alone(client):
     assert not buffer.offered()
 
 
+@pytest.mark.parametrize("pauses", [True, False])
+def test_arguments_that_were_swapped_ahead_of_their_parameters_stay(client, pauses):
+    buffer = Buffer(client, "untitled:A", in_class("void at(int x, int y) {}\nvoid f() { at(⟦1, 2→2, 1⟧); }"))
+    assert not (pauses and buffer.offered())
+    start = buffer.text.index("x, int y")
+    buffer.replace(start, start + len("x, int y"), "y, int x")
+    assert not buffer.offered()
+
+
 def test_a_rename_stays_out_of_a_module_with_its_own_class_of_that_name(new_folder, start_server):
     folder = new_folder("modules")
     for module in "ab":

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.java.types.operators import ASSIGNMENTS
 from foretype_models.text.lexer import is_name
 
 Span = tuple[int, int]
 """A range of positions."""
 
-_ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^= <<= >>= >>>= ++ --".split())  # noqa: SIM905
+_ASSIGNMENTS = frozenset((*ASSIGNMENTS, "<<=", "++", "--"))  # `>>=` is lexed as `>` and `>=`
 
 
 def keeps_effects(source: Source, old: Sequence[Span], new: Sequence[Span]) -> bool:
@@ -37,7 +38,8 @@ def _has_effect(source: Source, span: Span) -> bool:
 
 
 def _assigns(source: Source, span: Span) -> bool:
-    return not _ASSIGNMENTS.isdisjoint(source.tokens[span[0] : span[1]])
+    tokens = source.tokens[span[0] : span[1]]
+    return not _ASSIGNMENTS.isdisjoint(tokens) or (">", ">=") in pairwise(tokens)
 
 
 def _may_change(source: Source, read: Span, effect: Span) -> bool:

@@ -83,6 +83,7 @@ class EditHistory:
         # Applying all of a refactoring's edits at once can push its first edit out of the recent ones.
         origins = self._last.origins.values()
         is_flood = len(edits) > _MOST_UNREAD and all(it.project == edits[0].project for it in origins)
+        unread = sum(it not in known for it in edits)
         reading = self._last if is_flood else _Reading()
         for number, edit in enumerate(edits):
             if edit in known:
@@ -94,11 +95,13 @@ class EditHistory:
                 reading = _Reading({}, reading.ages, reading.origins)
                 if number >= len(edits) - _MOST_UNREAD:
                     with suppress(TooDeepError):
-                        reading = self._read(edit, edits, reading, index)
+                        reading = self._read(edit, edits, reading, index, unread == 1)
             self._readings[edit] = reading
         self._last = reading
 
-    def _read(self, edit: Edit, edits: Sequence[Edit], earlier: _Reading, index: TypeIndex) -> _Reading:
+    def _read(
+        self, edit: Edit, edits: Sequence[Edit], earlier: _Reading, index: TypeIndex, is_alone: bool
+    ) -> _Reading:
         before = self.source(edit.key, edit.text_before, index)
         after = self.source(edit.key, edit.text, index)
         change = _token_change(before, after, edit)
@@ -107,8 +110,8 @@ class EditHistory:
         if not change:
             shown |= dict(comment_rules(edit, before))
         elif not is_explained and max(change.old_end, change.new_end) - change.start <= _MOST_TOKENS:
-            typed_lines = [it.lines for it in edits if it is not edit and it.key == edit.key]
-            shown |= self._rules_of(change, typed_lines)
+            typed_lines = {line for it in edits if it is not edit for line in it.lines.splitlines()}
+            shown |= self._rules_of(change, typed_lines, is_alone)
         for rule, example in shown.items():
             numbers = (it.shown[rule].number for it in self._readings.values() if rule in it.shown)
             shown[rule] = example._replace(number=1 + max(numbers, default=0))
@@ -118,9 +121,9 @@ class EditHistory:
         ages |= {it: age for it, age in older.items() if age <= _MOST_AGE}
         return _Reading(shown, ages, {it: earlier.origins.get(it, edit) for it in ages})
 
-    def _rules_of(self, change: TokenChange, typed_lines: list[str]) -> dict[Rule, Example]:
+    def _rules_of(self, change: TokenChange, typed_lines: set[str], is_alone: bool) -> dict[Rule, Example]:
         known = {it.identity: it for it in self._last.ages if isinstance(it, Refactoring)}
-        found = [known.get(it.identity, it) for it in refactorings_of(change, typed_lines)]
+        found = [known.get(it.identity, it) for it in refactorings_of(change, typed_lines, is_alone)]
         related = [rule for it in found if isinstance(it, Rename) for rule in related_rules(it)]
         shown: dict[Rule, Example] = dict.fromkeys([*found, *related], Example(change.after.key))
         # A rename says nothing of others of that name.

@@ -18,9 +18,17 @@ class Caller(NamedTuple):
 
 
 def callers(source: Source, target: Binding) -> Iterator[Caller]:
-    if target.kind == "constructor":
-        yield from _constructions(source, target)
-        return
+    """Less the calls that did not fit the old parameters: they were written for the new ones."""
+    found = _constructions(source, target) if target.kind == "constructor" else _mentions(source, target)
+    return (it for it in found if it.kind != "call" or may_compile(source, it.first + 1))
+
+
+def may_compile(source: Source, opener: int) -> bool:
+    found = source.binder.inference_at(opener)
+    return found is None or found[0].is_applicable(opener - found[1]) is not False
+
+
+def _mentions(source: Source, target: Binding) -> Iterator[Caller]:
     tokens, binder = source.tokens, source.binder
     for at, binding in binder.occurrences(target.name):
         if is_or_overrides(binder, binding, target) if binding else may_mean(source, at, target):

@@ -15,10 +15,16 @@ from foretype_models.java.types.members import OwnedMember
 from foretype_models.text.lexer import is_name
 
 
-def refactorings_of(change: TokenChange, typed_lines: Collection[str]) -> Iterator[Refactoring]:
-    """`typed_lines` are those that the user's other edits left."""
-    if signature := _signature_change(change):
-        yield signature
+def refactorings_of(
+    change: TokenChange, typed_lines: Collection[str], is_alone: bool
+) -> Iterator[Refactoring]:
+    """`typed_lines` are those that the user's other edits left.
+
+    A change that is not `is_alone` came with others, as from an editor's own refactoring.
+    """
+    if signature := _signature_change(change, typed_lines):
+        if is_alone or not signature.only_reorders:
+            yield signature
         return
     before, after, start, old_end, new_end = change
     olds, news = before.spellings(start, old_end), after.spellings(start, new_end)
@@ -63,7 +69,7 @@ def _is_same(change: TokenChange, old: Binding, new: Binding) -> bool:
     )
 
 
-def _signature_change(change: TokenChange) -> SignatureChange | None:
+def _signature_change(change: TokenChange, typed_lines: Collection[str]) -> SignatureChange | None:
     before, after = change.before, change.after
     old_at, new_at = (
         _header_at(before, change.start, change.old_end),
@@ -84,7 +90,7 @@ def _signature_change(change: TokenChange) -> SignatureChange | None:
         return None
     end, new_end = before.code.closer[old_at + 1], after.code.closer[new_at + 1]
     edit = Site(before.starts[old_at], before.ends[end], after.slice(new_at, new_end + 1))
-    return SignatureChange(before, old, edit, new.name, parameters)
+    return SignatureChange(before, old, edit, new.name, parameters, typed_lines)
 
 
 def _header_at(source: Source, start: int, end: int) -> int | None:

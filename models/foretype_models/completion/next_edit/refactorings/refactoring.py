@@ -6,7 +6,7 @@ mended in a copy and bound again. A mend after which a name means something else
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -33,11 +33,14 @@ class Use:
 class Refactoring(ABC):
     follows_declaration: ClassVar[bool] = True
 
-    def __init__(self, before: Source, target: Binding, change: Site) -> None:
-        """`change` is the user's edit of the declaration, from its name on."""
+    def __init__(self, before: Source, target: Binding, change: Site, typed_lines: Collection[str]) -> None:
+        """`change` is the user's edit of the declaration, from its name on.
+
+        `typed_lines` are those of the user's other edits, which may be written for the new declaration.
+        """
         self.key, self.target = before.key, target
         self.identity = (before.key, before.text, change)
-        self._change = change
+        self._change, self._typed_lines = change, typed_lines
         self._index = before.index.updated({before.key: before.binder.resolver.outline})
         self._originals = {before.key: before.text}
         self._before = before
@@ -77,6 +80,9 @@ class Refactoring(ABC):
     @abstractmethod
     def _uses(self, source: Source) -> Iterator[Use]:
         """Those in a file as it was before the edit. They do not overlap."""
+
+    def _was_typed(self, source: Source, at: int) -> bool:
+        return source.text[slice(*source.line_around(source.starts[at]))] in self._typed_lines
 
     def _plan(self, source: Source) -> list[Site]:
         if self.key not in self._plans:

@@ -22,9 +22,8 @@ class Rename(Refactoring):
     def __init__(
         self, before: Source, at: int, target: Binding, new: str, typed_lines: Collection[str]
     ) -> None:
-        """On `typed_lines`, the user may have written the new name ahead of its declaration."""
-        super().__init__(before, target, Site(before.starts[at], before.ends[at], new))
-        self.new, self._at, self._typed_lines = new, at, typed_lines
+        super().__init__(before, target, Site(before.starts[at], before.ends[at], new), typed_lines)
+        self.new, self._at = new, at
 
     def _uses(self, source: Source) -> Iterator[Use]:
         binder, target = source.binder, self.target
@@ -41,8 +40,7 @@ class Rename(Refactoring):
             elif not binding and target.kind == "method" and may_mean(source, at, target):
                 yield Use(start, end, [])
         for at, binding in binder.occurrences(self.new):
-            first, last = source.line_around(source.starts[at])
-            if binding and not binder.declares(at) and source.text[first:last] not in self._typed_lines:
+            if binding and not binder.declares(at) and not self._was_typed(source, at):
                 # With the character before it, the site counts as edited once it is qualified.
                 start, end = source.starts[at] - 1, source.ends[at]
                 names = _spellings(source, at, binding, self.new)

@@ -1,11 +1,11 @@
 """Carries a method's added, removed or reordered parameters to its callers, overrides and lambdas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from foretype_models.completion.next_edit.effects import Span, keeps_effects
 from foretype_models.completion.next_edit.refactorings.arguments import rearranged
-from foretype_models.completion.next_edit.refactorings.callers import Caller, callers
+from foretype_models.completion.next_edit.refactorings.callers import Caller, callers, may_compile
 from foretype_models.completion.next_edit.refactorings.new_argument import Copied, NewParameter
 from foretype_models.completion.next_edit.refactorings.refactoring import Refactoring, Use, is_or_overrides
 from foretype_models.completion.next_edit.rule import Site
@@ -20,11 +20,22 @@ Parameters = Sequence[int | NewParameter]
 
 class SignatureChange(Refactoring):
     def __init__(
-        self, before: Source, target: Binding, change: Site, name: str, parameters: Parameters
+        self,
+        before: Source,
+        target: Binding,
+        change: Site,
+        name: str,
+        parameters: Parameters,
+        typed_lines: Collection[str],
     ) -> None:
-        super().__init__(before, target, change)
+        super().__init__(before, target, change, typed_lines)
         self._name, self._parameters = name, parameters
         self._added = {order: it for order, it in enumerate(parameters) if isinstance(it, NewParameter)}
+
+    @property
+    def only_reorders(self) -> bool:
+        """Then nothing in a call need show whether it has been mended."""
+        return not self._added and len(self._parameters) == len(self.target.parameters)
 
     @property
     def needed_words(self) -> list[tuple[str, ...]]:
@@ -47,7 +58,8 @@ class SignatureChange(Refactoring):
     def _uses(self, source: Source) -> Iterator[Use]:
         uses: list[Use] = []
         for caller in sorted(callers(source, self.target), key=lambda it: it.last):
-            if (source.key, source.starts[caller.first]) == (self.key, self._change.start):
+            is_own = (source.key, source.starts[caller.first]) == (self.key, self._change.start)
+            if is_own or (self.only_reorders and self._was_typed(source, caller.first)):
                 continue
             # A call inside another's arguments is mended with that one.
             inner = [it for it in uses if it.start > source.starts[caller.first] and it.choices]
@@ -124,6 +136,8 @@ class SignatureChange(Refactoring):
         binder, opener = after.binder, after.position_at(site.start) + 1
         is_override = after.blocks.role(opener) == "parameters"
         binding = binder.binding(opener - 1) if is_override else binder.called(opener)
+        if not is_override and not may_compile(after, opener):
+            return False
         items, added = after.code.items(opener), zip(self._added, copies[site.text], strict=True)
         return is_or_overrides(binder, binding, changed) and all(
             it.is_kept(after, items[order][0]) for order, it in added
