@@ -52,10 +52,10 @@ def judge(change: Change, before: Compilation, after: Compilation) -> Verdict:
             verdict.faults.append(f"{where(before, old)}: it has nothing to do with the change")
         elif not is_same and (is_changed or old.target not in change.family) and old not in verdict.missed:
             rebound.append((old, new, is_changed))
-    # While a use is left over the build is broken anyway, and names that depend on that use mean nothing.
+    # While a use is left over the build is broken anyway, and javac only guesses at the calls around it.
     is_finished = not verdict.missed and not verdict.withheld
     for old, new, is_changed in rebound:
-        if is_finished or is_changed or new.target:
+        if is_finished or is_changed or (new.target and old.role != "call"):
             verdict.faults.append(f"{where(before, old)}: it now means {new.target or 'nothing'}")
     if is_finished:
         verdict.faults += [f"{it.file}@{it.start}: {it.message}" for it in after.errors]

@@ -293,6 +293,11 @@ void f(int id) {
     «find→byId»(id);
     java.util.function.IntConsumer finder = this::«find→byId»;
 }""",
+    "the overload that a number's spelling selects": """
+void ⟦add→addLong⟧(long a) {}
+void add(int a) {}
+void add(double a) {}
+void f() { add(0xFF); add(2e3); add(.5f); «add→addLong»(0xFL); «add→addLong»(2 * 3L); }""",
     "a method with its overrides, but not a namesake": """
 interface Pipe { void ⟦close→shut⟧(); }
 class Hose implements Pipe { public void «close→shut»() {} }
@@ -318,6 +323,7 @@ int f(Sum sum, String b) { return sum.add(sum.add(1«→, 0»)«→, 0»); }""",
     "the lambdas of a changed interface, unless they use a removed parameter": """
 interface Maker { Object make(⟦int size, →⟧String name); }
 Maker plain = «(size, name)→name» -> name;
+Object cast = (Maker) «(size, name)→name» -> name;
 Maker sized = (size, name) -> size;
 java.util.Comparator<String> order = (size, name) -> 0;""",
     "a new argument that would fit another overload too": """

@@ -22,7 +22,7 @@ from foretype_models.java.types.index import TypeIndex
 from foretype_models.java.types.members import Members
 from foretype_models.java.types.names import Names
 from foretype_models.java.types.resolver import Resolver
-from foretype_models.text.lexer import is_name
+from foretype_models.text.lexer import NUMBER, is_name
 from foretype_models.text.token_buffer import TokenBuffer
 
 _Answer = TypeVar("_Answer")
@@ -34,6 +34,9 @@ class Binder:
     def __init__(self, buffer: TokenBuffer, index: TypeIndex, key: str) -> None:
         """The buffer's text takes the place of the indexed file `key`."""
         self.tokens = list(buffer.tokens)
+        self._numbers = {
+            at: buffer.text[buffer.starts[at] : buffer.ends[at]] for at in positions_of(NUMBER, self.tokens)
+        }
         try:
             events, ends, rest = ChunkReader().read(buffer.text, 0, len(buffer.text), [])
             self._events = [*events, rest.event]
@@ -109,7 +112,9 @@ class Binder:
         # A type's members are not in scope in its header, but a record's components see them.
         owner = opened if is_header and opened and opened.kind == "record" else outer
         owner = owner or self.resolver.find(UNNAMED_CLASS) or self.resolver.file
-        return Names(TypeInference(Environment(self.members, owner, self.tokens[start : end - is_header])))
+        tokens = self.tokens[start : end - is_header]
+        numbers = {at: self._numbers[start + at] for at in positions_of(NUMBER, tokens)}
+        return Names(TypeInference(Environment(self.members, owner, tokens, numbers)))
 
     def _imported(self, at: int) -> Binding | None:
         """A name in an import or package statement."""

@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -24,8 +24,15 @@ class Found(NamedTuple):
 
 
 class Environment:
-    def __init__(self, members: Members, outer: TypeDeclaration, tokens: list[str]) -> None:
-        """The tokens start directly in the body of `outer`."""
+    def __init__(
+        self,
+        members: Members,
+        outer: TypeDeclaration,
+        tokens: list[str],
+        numbers: Mapping[int, str] | None = None,
+    ) -> None:
+        """The tokens start directly in the body of `outer`. `numbers` spells their numbers, if known."""
+        self.numbers = numbers or {}
         self.members, self.resolver = members, members.resolver
         self.code = Code(tokens)
         self.blocks = Blocks(self.code, simple_name(outer.qualified_name) if outer.kind == "enum" else "")

@@ -135,6 +135,8 @@ class Expressions(ABC):
         code, environment, last = self.code, self.environment, self.code.tokens[end - 1]
         if end - 1 in code.opener:
             return self._bracketed(code.opener[end - 1], end)
+        if number := environment.numbers.get(end - 1):
+            return Value(_type_of_number(number.lower()))
         if last in _LITERALS:
             return Value(_LITERALS[last])
         dotted = code.tokens[end - 2] == "."
@@ -212,6 +214,13 @@ class Expressions(ABC):
             if member.symbol.kind != "method":
                 return Value(self.members.type_in(member, receiver.type), exact=receiver.exact)
         return None
+
+
+def _type_of_number(spelling: str) -> TypeRef:
+    is_hexadecimal = spelling.startswith("0x")
+    if not any(mark in spelling for mark in ("p" if is_hexadecimal else ".edf")):
+        return TypeRef("long") if spelling.endswith("l") else INT
+    return TypeRef("float" if spelling.endswith("f") else "double")
 
 
 def _as_sure_as_its_type(value: Value | None) -> Value | None:
