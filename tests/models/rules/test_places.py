@@ -370,3 +370,8 @@ def test_a_subclass_in_another_package_inherits_no_member_of_package_access(edit
         "package far; public class Sub extends shop.Base {}",
     )
     assert editor.words("new far.Sub().¦", "near open", *types) == "open"
+
+
+def test_a_case_label_is_a_constant(editor):
+    code = "class Work { static final char eof = 0; char last; void f(char c) { switch (c) { case ¦ } } }"
+    assert editor.words(code, "equals eof last c Character") == "eof Character"

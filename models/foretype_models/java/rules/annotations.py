@@ -11,7 +11,7 @@ _LONGEST_HEADER = 200  # tokens
 
 
 def is_constant(meaning: Meaning, place: CursorPlace) -> bool:
-    """Whether a name can be, or lead to, an annotation's value."""
+    """Whether a name can be, or lead to, an annotation's value or a `case` label."""
     if not meaning.symbols:
         return True
     if (element := _element_type(place)) and element.kind in ("enum", "annotation"):
@@ -42,7 +42,9 @@ def _leads_to_constant(meaning: Meaning, enum: TypeDeclaration, place: CursorPla
 
 
 def _is_constant(symbol: Symbol, place: CursorPlace) -> bool:
-    if symbol.kind in ("method", "parameter", "type_parameter"):
+    if symbol.kind == "method":
+        return not symbol.type  # without one it is a guess, from an import
+    if symbol.kind in ("parameter", "type_parameter"):
         return False
     if symbol.kind not in ("field", "local") or not symbol.type:
         return True

@@ -158,5 +158,5 @@ class CursorRules:
             as_constructed(it, place)
             for it in meanings
             if not (is_whole and place.lacks_due_value(it.symbols))
-            if not place.in_annotation or word in self._semantics.called_for or is_constant(it, place)
+            if not place.needs_constant or word in self._semantics.called_for or is_constant(it, place)
         ]

@@ -135,6 +135,16 @@ class CursorPlace:
         )
 
     @cached_property
+    def needs_constant(self) -> bool:
+        """Whether the cursor is in an annotation's value, or in a `case` label before any guard."""
+        code = self.code
+        is_label = (
+            self.semantics.labelling
+            and code.tokens[code.after_last(("case", "when"), code.end) - 1] == "case"
+        )
+        return self.in_annotation or (is_label and self.slot == "expression")
+
+    @cached_property
     def elements(self) -> set[str] | None:
         """The elements of the annotation around the cursor, if it is known."""
         annotation = self.inference.before(self.code.parent[self.code.end])
