@@ -242,6 +242,7 @@ def test_var_in_a_record_pattern_has_the_components_type(editor, test, listed):
         ("class Box<T> { class In {} static <U> void f() { ¦ } }", "In T U", "U"),
         ("class Box<T> { static <T> void f() { ¦ } }", "T", "T"),
         ("class Box<T> { static class Lid<T> { ¦ } }", "T", "T"),
+        ("static class Box<T> { Box() { this(Box.<¦>empty()); } }", "T", "T"),
         ("@Marked(1) <T> ¦", "T U", "T"),
         ("int a; int b = g(¦); int c; static int d;", "a b c d", "a d"),
         ("static int a; static int b = ¦; static int c;", "a b c", "a"),

@@ -12,6 +12,7 @@ from foretype_models.java.rules.type_names import in_scope, type_meanings, writt
 from foretype_models.java.syntax.code import MODIFIERS
 from foretype_models.java.syntax.declarations import TYPE_KINDS, Import, Symbol
 from foretype_models.java.types.project_scan import scan_of
+from foretype_models.java.types.scope_analyzer import is_in_constructor_call
 from foretype_models.text.lexer import START
 
 _STATEMENT_STARTS = (START, ";", "{", "}", ":", ")", *MODIFIERS)
@@ -168,6 +169,8 @@ def _needs_outer_instance(word: str, place: CursorPlace) -> bool:
     """Whether a type is an inner class or a type variable of a class of which static code has no instance."""
     for outer in place.scope.without_instance if place.scope else ():
         if any(each.name == word for each in outer.type_parameters):
+            if is_in_constructor_call(place.inference):  # it has no instance yet, but is not static
+                return False
             members = place.inference.blocks.member_positions(place.code.end)
             own = [it for at in members for it in place.inference.blocks.type_parameters(at)]
             inner = takewhile(partial(is_not, outer), place.resolver.nesting(place.owner))

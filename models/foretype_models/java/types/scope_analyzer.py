@@ -182,7 +182,7 @@ class ScopeAnalyzer:
         owner = inference.environment.owner(inference.code.end)
         members = enumerate(inference.blocks.member_positions(inference.code.end))
         static_from = next((depth for depth, at in members if _is_static(inference, at)), None)
-        if _is_in_constructor_call(inference) and not self._has_outer_instance(owner):
+        if is_in_constructor_call(inference) and not self._has_outer_instance(owner):
             static_from = 0
         key = (owner.qualified_name, static_from)
         if key not in self._scopes:
@@ -208,7 +208,7 @@ def _is_static(inference: TypeInference, at: int) -> bool:
     return is_constant or "static" in code.tokens[start : code.past_modifiers(start)]
 
 
-def _is_in_constructor_call(inference: TypeInference) -> bool:
+def is_in_constructor_call(inference: TypeInference) -> bool:
     """Whether the cursor is in the arguments of `this(…)` or `super(…)`, where there is no instance yet."""
     code = inference.code
     brackets = inference.blocks.around(code.end)
