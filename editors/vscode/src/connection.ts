@@ -5,23 +5,28 @@ import {
   CompletionRequest,
   DidChangeConfigurationNotification,
   LanguageClient,
+  type Location,
+  type Range,
   RevealOutputChannelOn,
   State,
   type TextEdit,
 } from "vscode-languageclient/node";
 import { AcceptedWord } from "./acceptedWord";
-import { closeBrace } from "./closingBrace";
-import type { NextEdit } from "./nextEditView";
+import { Closers } from "./closers";
+import { GhostText } from "./ghostText";
+import type { NextEditAnswer } from "./nextEditView";
 import { configuration, serverSettings } from "./settings";
 import type { Status } from "./statusBar";
+import { type ServerList, WholeWord } from "./wholeWord";
 
 const STOP_TIMEOUT_MS = 5000;
 const STARTING: Status = { indexing: true, learning: false, paused: false, files: 0, tokensLearned: 0 };
 
-interface NextEditResult extends TextEdit {
-  uri: string;
-  oldLines: string[];
-  additionalTextEdits: TextEdit[];
+interface NextEditResult {
+  edits: (TextEdit & { uri: string; oldLines: string[]; additionalTextEdits: TextEdit[]; selection?: Range })[];
+  position?: number;
+  total?: number;
+  unmended?: Location[];
 }
 
 /** A client that logs failures without a notification for each. The extension shows one of its own. */
@@ -34,6 +39,9 @@ class QuietClient extends LanguageClient {
 export class Connection {
   private readonly client: LanguageClient;
   private readonly acceptedWord = new AcceptedWord();
+  private readonly closers = new Closers();
+  private readonly ghostText = new GhostText();
+  private readonly wholeWord = new WholeWord();
   private sentSettings: Record<string, unknown> = {};
 
   constructor(
@@ -43,12 +51,10 @@ export class Connection {
   ) {
     // The library starts the program again when it exits, as it does on losing the service.
     const args = configuration().get("service") ? ["serve", "--connect"] : ["serve"];
-    const torchIndex = configuration().get<string>("install.torchIndex");
-    const env = { FORETYPE_TORCH_INDEX: torchIndex, ...process.env };
     this.client = new QuietClient(
       "foretype",
       "Foretype",
-      { command: program, args, options: { cwd: os.homedir(), env } },
+      { command: program, args, options: { cwd: os.homedir() } },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
         outputChannel: log,
@@ -64,19 +70,19 @@ export class Connection {
           provideInlineCompletionItems: async (document, position, context, token, next) => {
             const selected = context.selectedCompletionInfo ?? this.acceptedWord.before(document, position);
             const result = await next(document, position, { ...context, selectedCompletionInfo: selected }, token);
-            for (const item of Array.isArray(result) ? result : []) {
-              closeBrace(item, document);
+            if (!token.isCancellationRequested) {
+              const item = Array.isArray(result) ? result[0] : undefined;
+              await this.ghostText.offer(document, position, context.selectedCompletionInfo?.text, item);
             }
             return result;
           },
-          // The library drops a list's `declaring`, which the key binding of Enter depends on.
+          // The list as the server sent it: the library drops `wholeWord`.
           sendRequest: async (type, params, token, next) => {
-            const result = await next(type, params, token);
+            const answer = next(type, params, token);
             if (type === CompletionRequest.type) {
-              const declaring = (result as { declaring?: boolean } | null)?.declaring ?? false;
-              await vscode.commands.executeCommand("setContext", "foretype.declaring", declaring);
+              this.closers.expect(await this.wholeWord.follow(answer as Promise<ServerList | null>));
             }
-            return result;
+            return answer;
           },
           // The status bar item already shows this.
           handleWorkDoneProgress: (token, progress, next) => {
@@ -107,8 +113,7 @@ export class Connection {
   async stop(): Promise<void> {
     // This rejects if the server has died or is slow to go, and the library then ends the process.
     await this.client.dispose(STOP_TIMEOUT_MS).catch(() => undefined);
-    this.acceptedWord.dispose();
-    await vscode.commands.executeCommand("setContext", "foretype.declaring", false);
+    vscode.Disposable.from(this.acceptedWord, this.closers, this.ghostText, this.wholeWord).dispose();
     this.onStatus(undefined);
   }
 
@@ -127,21 +132,27 @@ export class Connection {
     }
   }
 
-  async nextEdit({ document, selection }: vscode.TextEditor): Promise<NextEdit | undefined> {
+  async nextEdits(
+    method: "foretype/nextEdit" | "foretype/allEdits",
+    { document, selection }: vscode.TextEditor,
+  ): Promise<NextEditAnswer | undefined> {
     if (!this.client.isRunning()) {
       return undefined;
     }
     const { code2ProtocolConverter: toServer, protocol2CodeConverter: fromServer } = this.client;
     const place = toServer.asTextDocumentPositionParams(document, selection.active);
-    const [found] = (await this.client.sendRequest<{ edits: NextEditResult[] }>("foretype/nextEdit", place)).edits;
-    return (
-      found && {
+    const result = await this.client.sendRequest<NextEditResult>(method, place);
+    return {
+      ...result,
+      edits: result.edits.map((found) => ({
         uri: fromServer.asUri(found.uri),
         edit: fromServer.asTextEdit(found),
         imports: found.additionalTextEdits.map((it) => fromServer.asTextEdit(it)),
         oldLines: found.oldLines,
-      }
-    );
+        selection: fromServer.asRange(found.selection),
+      })),
+      unmended: (result.unmended ?? []).map((it) => fromServer.asLocation(it)),
+    };
   }
 
   async dismissEdit(): Promise<void> {

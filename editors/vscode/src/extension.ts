@@ -1,10 +1,13 @@
 // The extension's entry point: registers its commands and listeners, and starts the server.
 import * as vscode from "vscode";
+import { acceptLine, closeBrace } from "./ghostText";
 import { Installation } from "./installation";
 import { NextEdits } from "./nextEdit";
 import { setLearning } from "./settings";
 import { StatusBar } from "./statusBar";
 import { Supervisor } from "./supervisor";
+import { offerWalkthrough, showWalkthrough } from "./walkthrough";
+import { moveInList } from "./wholeWord";
 
 const CURSOR_REST_MS = 150;
 
@@ -20,21 +23,21 @@ async function forget(supervisor: Supervisor): Promise<void> {
   }
 }
 
-/** Once the user picks among the names offered for a declaration, Enter accepts again. */
-async function moveInList(command: string): Promise<void> {
-  await vscode.commands.executeCommand("setContext", "foretype.declaring", false);
-  await vscode.commands.executeCommand(command);
-}
-
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Foretype", { log: true });
   const statusBar = new StatusBar();
-  const supervisor = (running = new Supervisor(new Installation(context, log), statusBar, log));
+  const onStart = () => void offerWalkthrough(context.globalState);
+  const supervisor = (running = new Supervisor(new Installation(context, log), statusBar, log, onStart));
   const nextEdits = new NextEdits(() => supervisor.connection);
   const commands = {
     acceptNextEdit: () => nextEdits.accept(),
+    acceptAllEdits: () => nextEdits.acceptAll(),
     dismissNextEdit: () => nextEdits.dismiss(),
     moveInList,
+    acceptLine,
+    closeBrace,
+    showKeys: showWalkthrough,
+    showStatus: () => statusBar.showDetails(),
     pauseLearning: () => setLearning(false),
     resumeLearning: () => setLearning(true),
     forget: () => forget(supervisor),

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "./problems";
-import { executableName, findOnPath, isExecutable, programFromSetting, run } from "./programs";
+import { executableName, findOnPath, programFromSetting, run } from "./programs";
 
 const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
@@ -22,10 +22,10 @@ export class Installation {
     this.receipt = path.join(this.folder, "installed-wheel.txt");
   }
 
-  /** Undefined unless this version of the server was installed to the end, and its Python is still there. */
+  /** Undefined unless this version of the server was installed to the end. */
   server(): string | undefined {
     const isCurrent = fs.existsSync(this.receipt) && fs.readFileSync(this.receipt, "utf8") === this.wheel();
-    return isCurrent && isExecutable(this.program("python")) ? this.program("foretype") : undefined;
+    return isCurrent ? this.program("foretype") : undefined;
   }
 
   /** Resolves to false if the user cancels. */

@@ -1,18 +1,22 @@
 // Asks for the next edit when the user pauses, and applies or dismisses it.
 import * as vscode from "vscode";
+import { applyAll, applyOne } from "./applyEdits";
 import type { Connection } from "./connection";
-import { type NextEdit, NextEditView } from "./nextEditView";
+import { setContext } from "./contextKeys";
+import { type NextEditAnswer, NextEditView } from "./nextEditView";
 
 const PAUSE_MS = 300;
+const MESSAGE_MS = 10_000;
 
-function isUnchanged(document: vscode.TextDocument, { edit, oldLines }: NextEdit): boolean {
-  const first = edit.range.start.line;
-  return oldLines.every((line, n) => first + n < document.lineCount && document.lineAt(first + n).text === line);
+function warnOfChange(): void {
+  void vscode.window.showWarningMessage("Foretype: that code has changed, so nothing was edited.");
 }
 
 export class NextEdits implements vscode.Disposable {
-  private shown: NextEdit | undefined;
+  private shown: NextEditAnswer | undefined;
   private pause: NodeJS.Timeout | undefined;
+  /** Where the last edit left the cursor. */
+  private arrival: { editor: vscode.TextEditor; version: number; selection: vscode.Selection } | undefined;
   private readonly view = new NextEditView();
   private readonly listeners = [
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
@@ -38,27 +42,34 @@ export class NextEdits implements vscode.Disposable {
   constructor(private readonly connection: () => Connection | undefined) {}
 
   async accept(): Promise<void> {
-    const next = this.shown;
+    const next = this.shown?.edits[0];
     if (!next) {
-      // A key just before Tab has hidden the offer, and the key binding had yet to hear of it.
-      await vscode.commands.executeCommand("tab");
+      // Tab keeps a selected argument. Otherwise a key has just hidden the offer, and Tab is a tab after all.
+      await vscode.commands.executeCommand(this.hasSelectedArgument() ? "cursorRight" : "tab");
       return;
     }
+    this.hide();
+    const editor = await applyOne(next);
+    if (!editor) {
+      warnOfChange();
+    }
+    this.arrival = editor && { editor, version: editor.document.version, selection: editor.selection };
     this.askAfterPause();
-    const editor = await vscode.window.showTextDocument(next.uri, { preview: false });
-    if (!isUnchanged(editor.document, next)) {
+  }
+
+  async acceptAll(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    this.hide();
+    const answer = editor && (await this.connection()?.nextEdits("foretype/allEdits", editor));
+    if (!answer?.edits.length || !(await applyAll(answer.edits))) {
+      warnOfChange();
       return;
     }
-    // The cursor is put at the edit's end first, and so follows the new text and the imports above it.
-    const { range } = next.edit;
-    editor.selection = new vscode.Selection(range.end, range.end);
-    editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-    await editor.edit((builder) => {
-      for (const edit of [next.edit, ...next.imports]) {
-        builder.delete(edit.range);
-        builder.insert(edit.range.end, edit.newText);
-      }
-    });
+    const files = new Set(answer.edits.map((it) => it.uri.toString())).size;
+    if (files > 1) {
+      const count = String(answer.edits.length);
+      vscode.window.setStatusBarMessage(`Foretype made ${count} edits in ${String(files)} files`, MESSAGE_MS);
+    }
   }
 
   async dismiss(): Promise<void> {
@@ -71,35 +82,54 @@ export class NextEdits implements vscode.Disposable {
     vscode.Disposable.from(this.view, ...this.listeners).dispose();
   }
 
+  private hasJustArrived(): boolean {
+    const editor = vscode.window.activeTextEditor;
+    return (
+      editor !== undefined &&
+      editor === this.arrival?.editor &&
+      editor.document.version === this.arrival.version &&
+      editor.selection.isEqual(this.arrival.selection)
+    );
+  }
+
+  private hasSelectedArgument(): boolean {
+    return this.hasJustArrived() && this.arrival?.selection.isEmpty === false;
+  }
+
+  /** Whether the user may want Tab for indenting. */
+  private isTabTaken({ document, selection, selections }: vscode.TextEditor): boolean {
+    const inIndentation =
+      selection.active.character <= document.lineAt(selection.active).firstNonWhitespaceCharacterIndex;
+    return selections.length > 1 || ((inIndentation || !selection.isEmpty) && !this.hasJustArrived());
+  }
+
   private askAfterPause(): void {
     this.hide();
-    const pause = setTimeout(() => void this.ask(pause), PAUSE_MS);
+    void setContext("argumentSelected", this.hasSelectedArgument());
+    const pause = setTimeout(() => void this.ask(pause), this.hasJustArrived() ? 0 : PAUSE_MS);
     this.pause = pause;
   }
 
   private async ask(pause: NodeJS.Timeout): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    // On a blank line, Tab is for indenting.
-    if (editor?.document.languageId !== "java" || editor.document.lineAt(editor.selection.active).isEmptyOrWhitespace) {
+    if (editor?.document.languageId !== "java" || this.isTabTaken(editor)) {
       return;
     }
-    const next = await this.connection()?.nextEdit(editor);
-    if (next && pause === this.pause) {
-      this.shown = next;
-      await vscode.commands.executeCommand("setContext", "foretype.nextEditVisible", true);
-      if (this.shown === next) {
-        this.view.show(editor, next);
+    const answer = await this.connection()?.nextEdits("foretype/nextEdit", editor);
+    if (answer && answer.edits.length + answer.unmended.length > 0 && pause === this.pause) {
+      this.shown = answer;
+      await setContext(answer.edits.length > 0 ? "nextEditVisible" : "unmendedVisible", true);
+      if (this.shown === answer) {
+        this.view.show(editor, answer);
       }
     }
   }
 
   private hide(): void {
     clearTimeout(this.pause);
-    this.pause = undefined;
-    if (this.shown) {
-      this.shown = undefined;
-      this.view.hide();
-      void vscode.commands.executeCommand("setContext", "foretype.nextEditVisible", false);
-    }
+    this.pause = this.shown = undefined;
+    this.view.hide();
+    void setContext("nextEditVisible", false);
+    void setContext("unmendedVisible", false);
   }
 }

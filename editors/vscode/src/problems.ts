@@ -5,9 +5,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Notifications turn [text](command:…) into a link, and a message may quote a setting or a program's output. */
+export function asPlainText(message: string): string {
+  return message.replaceAll("](", "] (");
+}
+
 export async function showProblem(error: unknown): Promise<void> {
-  // Notifications turn [text](command:…) into a link, and a message may quote a setting or a program's output.
-  const message = `Foretype: ${messageOf(error)}`.replaceAll("](", "] (");
+  const message = asPlainText(`Foretype: ${messageOf(error)}`);
   const choice = await vscode.window.showErrorMessage(message, "Show Log", "Open Settings");
   if (choice === "Show Log") {
     await vscode.commands.executeCommand("foretype.showLog");

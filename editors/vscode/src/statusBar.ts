@@ -1,6 +1,11 @@
-// Shows the server's state in the status bar, with a menu of commands on a click.
+// Shows the server's state in the status bar, with what it has found and a menu of commands on a click.
 import * as vscode from "vscode";
 import { configuration } from "./settings";
+
+interface Fetch {
+  folder: string;
+  command: string;
+}
 
 export interface Status {
   indexing: boolean;
@@ -8,6 +13,15 @@ export interface Status {
   paused: boolean;
   files: number;
   tokensLearned: number;
+  libraries?: { fetch: Fetch[] };
+  /** A few words on what is missing. */
+  warning?: string | null;
+  /** The JDK, the libraries and any problem, as lines of plain text. */
+  details?: string[];
+}
+
+interface Choice extends vscode.QuickPickItem {
+  run: () => unknown;
 }
 
 const ICONS = { off: "circle-slash", indexing: "sync~spin", paused: "debug-pause", learning: "book", ready: "check" };
@@ -22,10 +36,29 @@ function stateOf(status: Status | undefined): keyof typeof ICONS {
   return status.paused ? "paused" : status.learning ? "learning" : "ready";
 }
 
+function textOf(status: Status | undefined): string {
+  const state = stateOf(status);
+  if (!status?.warning || state === "indexing") {
+    return `$(${ICONS[state]}) Foretype: ${state}`;
+  }
+  return `$(warning) Foretype: ${state === "ready" ? "" : `${state}, `}${status.warning}`;
+}
+
+function linesOf({ files, tokensLearned, details = [] }: Status): string[] {
+  return [`${files.toLocaleString()} files, ${tokensLearned.toLocaleString()} tokens learned`, ...details];
+}
+
+/** The command is typed and not run: it uses the network, and runs the project's build. */
+function typeInTerminal({ folder, command }: Fetch): void {
+  const terminal = vscode.window.createTerminal({ name: "Fetch Libraries", cwd: folder });
+  terminal.show();
+  terminal.sendText(command, false);
+}
+
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
   private readonly menu = vscode.commands.registerCommand("foretype.showMenu", () => this.showMenu());
-  private isOff = true;
+  private status: Status | undefined;
 
   constructor() {
     this.item.name = "Foretype";
@@ -35,12 +68,14 @@ export class StatusBar implements vscode.Disposable {
   }
 
   show(status: Status | undefined): void {
-    const state = stateOf(status);
-    this.isOff = !status;
-    this.item.text = `$(${ICONS[state]}) Foretype: ${state}`;
-    this.item.tooltip = status
-      ? `${status.files.toLocaleString()} files, ${status.tokensLearned.toLocaleString()} tokens learned`
-      : "The server is not running";
+    this.status = status;
+    this.item.text = textOf(status);
+    this.item.tooltip = status ? linesOf(status).join("\n") : "The server is not running";
+  }
+
+  async showDetails(): Promise<void> {
+    const detail = this.status ? linesOf(this.status).join("\n\n") : "The server is not running.";
+    await vscode.window.showInformationMessage(`Foretype: ${stateOf(this.status)}`, { modal: true, detail });
   }
 
   dispose(): void {
@@ -49,21 +84,32 @@ export class StatusBar implements vscode.Disposable {
   }
 
   private async showMenu(): Promise<void> {
-    const whileRunning = [
+    const command = (label: string, name: string): Choice => ({
+      label,
+      run: () => vscode.commands.executeCommand(`foretype.${name}`),
+    });
+    const whileRunning = (status: Status): Choice[] => [
+      ...(status.libraries?.fetch ?? []).map((fetch) => ({
+        label: "Fetch Missing Libraries",
+        description: fetch.command,
+        detail: fetch.folder,
+        run: () => {
+          typeInTerminal(fetch);
+        },
+      })),
+      command("Show Status", "showStatus"),
       configuration().get("learn")
-        ? { label: "Pause Learning", command: "foretype.pauseLearning" }
-        : { label: "Resume Learning", command: "foretype.resumeLearning" },
-      { label: "Forget This Project", command: "foretype.forget" },
+        ? command("Pause Learning", "pauseLearning")
+        : command("Resume Learning", "resumeLearning"),
+      command("Forget This Project", "forget"),
     ];
-    const whileOff = [{ label: "Install Server", command: "foretype.install" }];
     const choices = [
-      ...(this.isOff ? whileOff : whileRunning),
-      { label: "Restart Server", command: "foretype.restart" },
-      { label: "Show Log", command: "foretype.showLog" },
+      ...(this.status ? whileRunning(this.status) : [command("Install Server", "install")]),
+      command("Show Keys", "showKeys"),
+      command("Restart Server", "restart"),
+      command("Show Log", "showLog"),
     ];
     const choice = await vscode.window.showQuickPick(choices, { title: "Foretype" });
-    if (choice) {
-      await vscode.commands.executeCommand(choice.command);
-    }
+    await choice?.run();
   }
 }

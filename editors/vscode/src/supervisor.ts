@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { Connection } from "./connection";
 import type { Installation } from "./installation";
-import { messageOf, showProblem } from "./problems";
+import { asPlainText, messageOf, showProblem } from "./problems";
 import { findOnPath, programFromSetting, run } from "./programs";
 import type { StatusBar } from "./statusBar";
 
@@ -16,6 +16,7 @@ export class Supervisor {
     private readonly installation: Installation,
     private readonly statusBar: StatusBar,
     private readonly log: vscode.LogOutputChannel,
+    private readonly onStart: () => void,
   ) {}
 
   restart(): Promise<void> {
@@ -41,27 +42,45 @@ export class Supervisor {
   }
 
   private async start(): Promise<void> {
-    const program = programFromSetting("serverPath") ?? findOnPath("foretype") ?? this.installation.server();
+    const program = await this.findServer();
     if (!program) {
-      void this.offerToInstall();
       return;
     }
-    // A broken installation says here what is wrong, which it cannot through the protocol.
-    await run(program, ["--version"], this.log, AbortSignal.timeout(VERSION_TIMEOUT_MS)).catch((error: unknown) => {
-      throw new Error(`${program} does not run: ${messageOf(error)}`);
-    });
     this.connection = new Connection(program, this.log, (status) => {
       this.statusBar.show(status);
     });
     await this.connection.start();
     await this.connection.sendSettings(); // they may have changed while it started
+    this.onStart();
   }
 
-  private async offerToInstall(): Promise<void> {
-    const message =
-      "Foretype's server is not installed. Install it in the extension's own folder? " +
-      "That takes under 200 MB. To learn your project it later downloads PyTorch, about 1 GB on disk.";
-    if (await vscode.window.showInformationMessage(message, "Install")) {
+  /** The server that the settings name, or else the first that runs. If none does, it offers to install one. */
+  private async findServer(): Promise<string | undefined> {
+    const chosen = programFromSetting("serverPath");
+    let problem: string | undefined;
+    for (const program of chosen ? [chosen] : [findOnPath("foretype") ?? [], this.installation.server() ?? []].flat()) {
+      try {
+        // A broken installation says here what is wrong, which it cannot through the protocol.
+        await run(program, ["--version"], this.log, AbortSignal.timeout(VERSION_TIMEOUT_MS));
+        return program;
+      } catch (error) {
+        problem = `${program} does not run: ${messageOf(error)}`;
+        this.log.warn(problem);
+      }
+    }
+    if (chosen) {
+      throw new Error(problem);
+    }
+    void this.offerToInstall(problem);
+    return undefined;
+  }
+
+  private async offerToInstall(problem: string | undefined): Promise<void> {
+    const message = problem
+      ? `Foretype's server no longer starts, as happens after an upgrade of Python. Install it anew? ${problem}`
+      : "Foretype's server is not installed. Install it in the extension's own folder? That takes under 200 MB.";
+    // Only an error with a button stays until it is answered. A dialog would take the keys being typed.
+    if (await vscode.window.showErrorMessage(asPlainText(message), problem ? "Reinstall" : "Install")) {
       await this.install();
     }
   }

@@ -1,0 +1,69 @@
+// Tells the key bindings whether the ghost text is Foretype's, and closes a brace that it ends with.
+import * as vscode from "vscode";
+import { setContext } from "./contextKeys";
+
+export class GhostText implements vscode.Disposable {
+  private last: { document: vscode.TextDocument; start: vscode.Position; text: string } | undefined;
+  private readonly listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges: [change] }) => {
+    if (document.languageId === "java" && change?.text.endsWith("\n") === false) {
+      void setContext("lineAccepted", false);
+    }
+  });
+
+  /** `selected` is the text of the list's selected item, which VS Code requires ghost text to extend. */
+  async offer(
+    document: vscode.TextDocument,
+    at: vscode.Position,
+    selected: string | undefined,
+    item?: vscode.InlineCompletionItem,
+  ): Promise<void> {
+    if (item?.range && typeof item.insertText === "string") {
+      this.last = { document, start: item.range.start, text: item.insertText };
+      // A brace inside the range was in the line already, and so has its closer.
+      if (item.insertText.endsWith("{") && !document.getText(item.range).endsWith("{")) {
+        // A snippet would close it too, but cannot be accepted a word at a time.
+        item.command = { title: "Close Brace", command: "foretype.closeBrace", arguments: [item.command] };
+      }
+    }
+    await setContext("ghostTextVisible", this.isFollowed(document, at, selected));
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    void setContext("ghostTextVisible", false);
+  }
+
+  /** VS Code goes on showing ghost text that the user is typing out, whatever the next answer is. */
+  private isFollowed(document: vscode.TextDocument, at: vscode.Position, selected: string | undefined): boolean {
+    if (this.last?.document !== document || at.isBefore(this.last.start)) {
+      return false;
+    }
+    const typed = selected ?? document.getText(new vscode.Range(this.last.start, at));
+    return this.last.text.length > typed.length && this.last.text.startsWith(typed);
+  }
+}
+
+/** This leaves the cursor in front of the next line's indentation, where Tab would otherwise indent. */
+export async function acceptLine(): Promise<void> {
+  await setContext("lineAccepted", true);
+  await vscode.commands.executeCommand("editor.action.inlineSuggest.acceptNextLine");
+}
+
+/** Closes the brace before the cursor, as VS Code does when one is typed. Then runs the server's command. */
+export async function closeBrace(command?: vscode.Command | null): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (editor && vscode.workspace.getConfiguration("editor", editor.document).get("autoClosingBrackets") !== "never") {
+    const braces = editor.selections
+      .map(({ active }) => new vscode.Range(active.with({ character: Math.max(active.character - 1, 0) }), active))
+      .filter((it) => editor.document.getText(it) === "{");
+    if (braces.length > 0) {
+      await editor.insertSnippet(new vscode.SnippetString("{$0}"), braces, {
+        undoStopBefore: false,
+        undoStopAfter: true,
+      });
+    }
+  }
+  if (command) {
+    await vscode.commands.executeCommand(command.command, ...((command.arguments ?? []) as unknown[]));
+  }
+}
