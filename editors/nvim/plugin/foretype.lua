@@ -20,11 +20,13 @@ end, {
   complete = function(typed)
     return require("foretype.commands").starting_with(typed)
   end,
-  desc = "Show Foretype's status, pause or resume learning, forget the project, restart, or install the server",
+  desc = "Show Foretype's status, make all next edits, pause or resume learning, forget the project, restart or install",
 })
 
 vim.keymap.set({ "i", "n" }, "<Plug>(foretype-accept)", function()
-  require("foretype").accept()
+  if not require("foretype.ghost").accept("all") then
+    require("foretype.next_edit").accept()
+  end
 end, { desc = "Accept Foretype's ghost text or next edit" })
 
 vim.keymap.set({ "i", "n" }, "<Plug>(foretype-dismiss)", function()

@@ -31,9 +31,14 @@ end
 local subcommands = {
   status = with_client(function(client)
     status.refresh(client, function()
-      say(status.describe(client))
+      say(table.concat(status.describe(client), "\n"))
     end)
   end),
+  all = function()
+    if not require("foretype.next_edit").accept_all() then
+      say("no next edit is offered", vim.log.levels.WARN)
+    end
+  end,
   pause = function()
     set_learning(false)
   end,

@@ -133,6 +133,15 @@ function M.accept(extent)
   return true
 end
 
+--- Whether the ghost text starts by adding a level of indentation to the line.
+---@return boolean
+function M.starts_with_indent()
+  local left = current()
+  return left ~= nil
+    and not cursor.state().before:find("%S")
+    and vim.fn.strdisplaywidth(left.text:match("^[ \t]*")) >= vim.fn.shiftwidth()
+end
+
 ---@return string?
 function M.text()
   local left = current()

@@ -1,12 +1,15 @@
 --- :checkhealth foretype
 local options = require("foretype.options")
+local programs = require("foretype.programs")
 local status = require("foretype.status")
 
 local M = {}
 
 local function check_program()
   local program = options.command()[1]
-  if vim.fn.executable(program) == 1 then
+  if not options.current.cmd and not programs.server() then
+    vim.health.error(programs.problem())
+  elseif vim.fn.executable(program) == 1 then
     vim.health.ok("Server: " .. vim.fn.exepath(program))
   else
     vim.health.error(("Cannot find `%s`"):format(program), {
@@ -22,7 +25,10 @@ local function check_clients()
     vim.health.warn("Not running", { "Open a Java file", "If one is open, read " .. vim.lsp.log.get_filename() })
   end
   for _, client in ipairs(clients) do
-    vim.health.ok("Running, " .. status.describe(client))
+    local lines = status.describe(client)
+    local report = status.warning(client) and vim.health.warn or vim.health.ok
+    report("Running, " .. table.remove(lines, 1))
+    vim.iter(lines):each(vim.health.info)
     local java_server =
       vim.iter(vim.tbl_keys(client.attached_buffers)):map(require("foretype.settings").java_server):next()
     if java_server then

@@ -18,9 +18,17 @@ function M.setup(changes)
 end
 
 --- Accepts the ghost text, or else the next edit. Returns false if neither shows, so that a mapping can fall back.
+--- It is meant for <Tab>, so it also returns false while the line has yet to be indented.
 ---@return boolean
 function M.accept()
-  return require("foretype.ghost").accept("all") or require("foretype.next_edit").accept()
+  local ghost = require("foretype.ghost")
+  return not ghost.starts_with_indent() and (ghost.accept("all") or require("foretype.next_edit").accept())
+end
+
+--- Makes the next edit and all that would follow it. Returns false if none shows.
+---@return boolean
+function M.accept_all()
+  return require("foretype.next_edit").accept_all()
 end
 
 --- Accepts the next line of the ghost text. Returns false if there is none.

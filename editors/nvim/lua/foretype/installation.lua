@@ -32,11 +32,11 @@ local function find_python()
   end)
 end
 
---- Nil unless this version of the server was installed to the end, and its Python is still there.
+--- Nil unless this version of the server was installed to the end.
 ---@return string?
 function M.server()
   local is_current = version() and lines_of(RECEIPT)[1] == version()
-  return is_current and vim.fn.executable(program("python")) == 1 and program("foretype") or nil
+  return is_current and program("foretype") or nil
 end
 
 --- Installs in the background.

@@ -1,4 +1,5 @@
 --- Asks for the next edit when the user pauses, and applies or dismisses it.
+local apply_edits = require("foretype.apply_edits")
 local cursor = require("foretype.cursor")
 local server = require("foretype.server")
 local view = require("foretype.next_edit_view")
@@ -11,9 +12,18 @@ local PAUSE_MS = 300
 ---@field uri string
 ---@field oldLines string[] The lines of `range` as the server saw them.
 ---@field additionalTextEdits lsp.TextEdit[]
+---@field selection lsp.Range? What to select once the edit is made, if its imports were not.
 
----@type { edit: foretype.NextEdit, client: vim.lsp.Client, buffer: integer, changedtick: integer }?
+---@class foretype.NextEditAnswer
+---@field edits foretype.NextEdit[]
+---@field position integer?
+---@field total integer?
+---@field unmended lsp.Location[]? The uses that stay broken, and get no offer.
+
+---@type { edit: foretype.NextEdit?, client: vim.lsp.Client, buffer: integer, changedtick: integer }?
 local shown
+---@type foretype.CursorState? Where the last edit left the cursor.
+local arrival
 local generation = 0 -- grows whenever a timer or a response becomes out of date
 
 local function hide()
@@ -28,22 +38,37 @@ local function is_shown()
   return shown ~= nil and shown.buffer == vim.api.nvim_get_current_buf() and shown.changedtick == vim.b.changedtick
 end
 
+local function is_offered()
+  return is_shown() and assert(shown).edit ~= nil
+end
+
+--- Sends a request about the cursor's place, and drops the answer if the text has changed since.
+---@param client vim.lsp.Client
+---@param method string
+---@param on_answer fun(answer: foretype.NextEditAnswer)
+local function ask(client, method, on_answer)
+  local buffer, changedtick = vim.api.nvim_get_current_buf(), vim.b.changedtick
+  ---@diagnostic disable-next-line: param-type-mismatch
+  client:request(method, vim.lsp.util.make_position_params(0, client.offset_encoding), function(_, answer)
+    if answer and buffer == vim.api.nvim_get_current_buf() and changedtick == vim.b.changedtick then
+      on_answer(answer)
+    end
+  end, buffer)
+end
+
 local function request()
   local client, now, asked = server.client(), cursor.state(), generation
-  -- On a blank line in Insert mode, the key that accepts may be wanted for indenting.
-  local is_indenting = now.inserting and not (now.before .. now.after):find("%S")
+  -- In front of a line's code, the key that accepts may be wanted for indenting.
+  local is_indenting = now.inserting and not now.before:find("%S") and not cursor.is_unchanged(arrival)
   if not client or is_indenting or not (now.inserting or vim.api.nvim_get_mode().mode == "n") then
     return
   end
-  local changedtick = vim.b.changedtick
-  ---@diagnostic disable-next-line: param-type-mismatch
-  client:request("foretype/nextEdit", vim.lsp.util.make_position_params(0, client.offset_encoding), function(_, result)
-    local edit = result and result.edits[1]
-    if edit and asked == generation and cursor.is_unchanged(now) and changedtick == vim.b.changedtick then
-      shown = { edit = edit, client = client, buffer = now.buffer, changedtick = changedtick }
-      view.draw(edit, client.offset_encoding)
+  ask(client, "foretype/nextEdit", function(answer)
+    if (answer.edits[1] or (answer.unmended or {})[1]) and asked == generation and cursor.is_unchanged(now) then
+      shown = { edit = answer.edits[1], client = client, buffer = now.buffer, changedtick = vim.b.changedtick }
+      view.draw(answer, client.offset_encoding)
     end
-  end, now.buffer)
+  end)
 end
 
 local function request_after_pause()
@@ -53,46 +78,38 @@ local function request_after_pause()
     if asked == generation then
       request()
     end
-  end, PAUSE_MS)
+  end, cursor.is_unchanged(arrival) and 0 or PAUSE_MS)
 end
 
---- Goes to the edit and makes it, unless its lines have changed. It runs from the typeahead queue.
+--- It runs from the typeahead queue: see `accept`.
 function M.apply()
-  local offer = is_shown() and shown
+  local offer = is_offered() and shown
   hide()
-  if not offer then
-    return
+  if offer then
+    apply_edits.one(offer.edit, offer.client.offset_encoding)
+    arrival = cursor.state()
   end
-  local edit, encoding = offer.edit, offer.client.offset_encoding
-  local buffer, start = vim.uri_to_bufnr(edit.uri), edit.range.start
-  vim.fn.bufload(buffer)
-  if
-    not vim.deep_equal(
-      vim.api.nvim_buf_get_lines(buffer, start.line, start.line + #edit.oldLines, false),
-      edit.oldLines
-    )
-  then
-    return vim.notify("Foretype: that place has changed, so the edit was not made", vim.log.levels.WARN)
-  end
-  if vim.fn.pumvisible() == 1 then
-    vim.fn.complete(vim.fn.col("."), {}) -- closes the list and keeps the line as it is
-  end
-  vim.lsp.util.show_document({ uri = edit.uri, range = edit.range }, encoding, { reuse_win = buffer ~= offer.buffer })
-  local column = vim.str_byteindex(edit.oldLines[1], encoding, start.character, false)
-  local lines = vim.split(edit.newText:gsub("\r\n?", "\n"), "\n")
-  vim.bo.undolevels = vim.bo.undolevels -- starts a new undo step, in Insert mode too
-  vim.lsp.util.apply_text_edits({ edit }, buffer, encoding)
-  vim.api.nvim_win_set_cursor(0, { start.line + #lines, (#lines == 1 and column or 0) + #lines[#lines] })
-  vim.lsp.util.apply_text_edits(edit.additionalTextEdits, buffer, encoding)
 end
 
 --- Queues the edit ahead of keys already typed, which also makes this safe in an <expr> mapping.
----@return boolean shown
+---@return boolean offered
 function M.accept()
-  if is_shown() then
+  if is_offered() then
     vim.api.nvim_feedkeys(vim.keycode("<Cmd>lua require('foretype.next_edit').apply()<CR>"), "in", false)
   end
-  return is_shown()
+  return is_offered()
+end
+
+---@return boolean offered
+function M.accept_all()
+  local client = is_offered() and assert(shown).client
+  if client then
+    ask(client, "foretype/allEdits", function(answer)
+      apply_edits.all(answer.edits, client.offset_encoding)
+      request_after_pause()
+    end)
+  end
+  return client ~= false
 end
 
 ---@return boolean shown
@@ -113,7 +130,7 @@ function M.attach(buffer)
     vim.api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback })
   end
   on({ "TextChanged", "TextChangedI", "TextChangedP", "CursorMoved", "CursorMovedI", "BufEnter" }, request_after_pause)
-  on("InsertLeave", function()
+  on("ModeChanged", function()
     if not is_shown() then
       request_after_pause()
     end

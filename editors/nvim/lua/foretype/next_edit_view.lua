@@ -1,11 +1,12 @@
---- Draws a next edit as a small diff in place, or beside the cursor if its place is out of sight.
+--- Draws a next edit as a small diff in place, or below the cursor if its place is out of sight.
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("foretype.next_edit")
+local MOST_LINES_SHOWN = 3 -- of the old text, and of the new
 
 --- The edit's lines before and after its range.
 ---@param edit foretype.NextEdit
----@param encoding "utf-8"|"utf-16"|"utf-32"
+---@param encoding foretype.Encoding
 ---@return string, string
 local function around(edit, encoding)
   local first, last = edit.oldLines[1], edit.oldLines[#edit.oldLines]
@@ -14,7 +15,7 @@ local function around(edit, encoding)
 end
 
 ---@param edit foretype.NextEdit
----@param encoding "utf-8"|"utf-16"|"utf-32"
+---@param encoding foretype.Encoding
 local function draw_in_place(edit, encoding)
   local before, after = around(edit, encoding)
   local end_row, end_column = edit.range["end"].line, #edit.oldLines[#edit.oldLines] - #after
@@ -27,19 +28,51 @@ local function draw_in_place(edit, encoding)
   vim.api.nvim_buf_set_extmark(0, namespace, end_row, end_column, added)
 end
 
+---@param place lsp.Location|foretype.NextEdit
+local function name_of(place)
+  return ("%s:%d"):format(vim.fs.basename(vim.uri_to_fname(place.uri)), place.range.start.line + 1)
+end
+
+--- The edit's old lines and its new ones, as a diff.
 ---@param edit foretype.NextEdit
----@param encoding "utf-8"|"utf-16"|"utf-32"
-local function draw_summary(edit, encoding)
+---@param encoding foretype.Encoding
+---@return [string, string][][]
+local function preview(edit, encoding)
   local before, after = around(edit, encoding)
-  local deletes_lines = edit.newText == "" and #edit.oldLines > 1
-  local result = deletes_lines and edit.oldLines[1] or before .. edit.newText .. after
-  local place = ("  %s:%d "):format(vim.fs.basename(vim.uri_to_fname(edit.uri)), edit.range.start.line + 1)
-  vim.api.nvim_buf_set_extmark(0, namespace, vim.fn.line(".") - 1, 0, {
-    virt_text = {
-      { place, "ForetypeGhost" },
-      { vim.trim((result:gsub("%s+", " "))), deletes_lines and "ForetypeRemoved" or "ForetypeAdded" },
-    },
-  })
+  local indent, lines = (" "):rep(vim.fn.indent(".")), {}
+  local function add(sign, text, highlight)
+    for line in vim.iter(vim.gsplit(text, "[\r\n]+", { trimempty = true })):take(MOST_LINES_SHOWN) do
+      table.insert(lines, { { indent, "ForetypeGhost" }, { sign .. vim.trim(line), highlight } })
+    end
+  end
+  -- The line after one that is deleted or inserted whole is not part of the change.
+  local kept = edit.range["end"].character == 0 and (edit.newText == "" or edit.newText:find("\n$")) and #after or 0
+  add("- ", table.concat(edit.oldLines, "\n"):sub(1, -kept - 1), "ForetypeRemoved")
+  add("+ ", (before .. edit.newText .. after):sub(1, -kept - 1), "ForetypeAdded")
+  return lines
+end
+
+--- How far the change has got, and what will be left of it.
+---@param answer foretype.NextEditAnswer
+---@return string[]
+local function notes_of(answer)
+  local notes, unmended, position, total = {}, answer.unmended or {}, answer.position, answer.total
+  if answer.edits[1] and position and total and total > 1 then
+    table.insert(notes, ("%d of %d"):format(position, total))
+  end
+  if answer.edits[1] and position and total and position < total then
+    table.insert(notes, ":Foretype all")
+  end
+  if unmended[1] then
+    local count = #unmended > 1 and #unmended .. " uses to mend by hand, from " or "1 use to mend by hand: "
+    table.insert(notes, count .. name_of(unmended[1]))
+  end
+  return notes
+end
+
+---@param line integer
+local function is_in_sight(line)
+  return line >= vim.fn.line("w0") and line <= vim.fn.line("w$") and vim.fn.foldclosed(line) == -1
 end
 
 ---@param buffer integer
@@ -48,15 +81,28 @@ function M.clear(buffer)
 end
 
 --- Draws in the current buffer.
----@param edit foretype.NextEdit
----@param encoding "utf-8"|"utf-16"|"utf-32"
-function M.draw(edit, encoding)
-  local line, is_here = edit.range.start.line + 1, edit.uri == vim.uri_from_bufnr(0)
-  if is_here then
-    draw_in_place(edit, encoding)
+---@param answer foretype.NextEditAnswer
+---@param encoding foretype.Encoding
+function M.draw(answer, encoding)
+  local edit, line, notes, diff = answer.edits[1], vim.fn.line("."), notes_of(answer), nil
+  if edit then
+    local its_line, is_here = edit.range.start.line + 1, edit.uri == vim.uri_from_bufnr(0)
+    if is_here then
+      draw_in_place(edit, encoding)
+    end
+    if is_here and is_in_sight(its_line) then
+      line = its_line
+    else
+      diff = preview(edit, encoding)
+      table.insert(notes, 1, name_of(edit))
+    end
   end
-  if not is_here or line < vim.fn.line("w0") or line > vim.fn.line("w$") or vim.fn.foldclosed(line) ~= -1 then
-    draw_summary(edit, encoding)
+  local hint = table.concat(notes, " · ")
+  if diff then -- after a long line it would be out of sight
+    table.insert(diff, 1, { { (" "):rep(vim.fn.indent(".")) .. hint, "ForetypeGhost" } })
+    vim.api.nvim_buf_set_extmark(0, namespace, line - 1, 0, { virt_lines = diff })
+  elseif notes[1] then
+    vim.api.nvim_buf_set_extmark(0, namespace, line - 1, 0, { virt_text = { { "  " .. hint, "ForetypeGhost" } } })
   end
 end
 

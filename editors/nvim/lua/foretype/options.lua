@@ -27,21 +27,10 @@ function M.update(changes)
   M.current = vim.tbl_deep_extend("force", M.current, changes)
 end
 
---- Neovim started from a desktop often lacks the folder of pipx and uv on its PATH.
----@return string
-local function find_server()
-  for _, program in ipairs({ "foretype", vim.fs.normalize("~/.local/bin/foretype") }) do
-    if vim.fn.executable(program) == 1 then
-      return program
-    end
-  end
-  return require("foretype.installation").server() or "foretype"
-end
-
 --- The command that starts the server.
 ---@return string[]
 function M.command()
-  local command = M.current.cmd or { find_server(), "serve" }
+  local command = M.current.cmd or { require("foretype.programs").server() or "foretype", "serve" }
   if not M.current.service then
     return command
   end

@@ -1,5 +1,6 @@
 --- Starts and restarts the server on Neovim's built-in client.
 local options = require("foretype.options")
+local programs = require("foretype.programs")
 local settings = require("foretype.settings")
 local status = require("foretype.status")
 
@@ -44,10 +45,16 @@ function M.lsp_config()
     end,
     root_dir = function(buffer, start)
       local program = options.command()[1]
-      if vim.fn.executable(program) == 1 then
+      if not options.current.cmd then
+        programs.check(function(found)
+          if not found then
+            vim.notify_once(programs.problem(), vim.log.levels.WARN)
+          elseif vim.api.nvim_buf_is_valid(buffer) then
+            start(project_root(buffer))
+          end
+        end)
+      elseif vim.fn.executable(program) == 1 then
         start(project_root(buffer))
-      elseif not options.current.cmd then
-        vim.notify_once("Foretype's server is not installed. Run :Foretype install", vim.log.levels.WARN)
       else
         vim.notify_once(("Foretype cannot find `%s`. See :checkhealth foretype"):format(program), vim.log.levels.WARN)
       end
@@ -70,6 +77,7 @@ function M.lsp_config()
     on_attach = function(client, buffer)
       settings.send(client)
       require("foretype.list").attach(buffer)
+      require("foretype.closers").attach(buffer)
       require("foretype.ghost").attach(buffer)
       require("foretype.next_edit").attach(buffer)
     end,
@@ -94,6 +102,7 @@ end
 
 function M.restart()
   reconnections = 0
+  programs.forget()
   local function running()
     return vim.lsp.get_clients({ name = "foretype" })
   end

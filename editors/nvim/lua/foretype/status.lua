@@ -7,6 +7,8 @@ local M = {}
 ---@field paused boolean
 ---@field files integer
 ---@field tokensLearned integer
+---@field warning string|vim.NIL|nil A few words on what is missing.
+---@field details string[]? The JDK, the libraries and any problem.
 
 ---@type table<integer, foretype.Status?>
 local by_client = {}
@@ -31,8 +33,16 @@ function M.refresh(client, on_answer)
   end)
 end
 
+---@param client vim.lsp.Client
+---@return string?
+function M.warning(client)
+  local warning = (by_client[client.id] or {}).warning
+  return type(warning) == "string" and warning or nil
+end
+
+--- "off", "indexing", "learning", "paused" or "ready". What is missing is added, and takes the place of "ready".
 ---@param client vim.lsp.Client?
----@return "off"|"indexing"|"paused"|"learning"|"ready"
+---@return string
 function M.state(client)
   if not client then
     return "off"
@@ -41,15 +51,18 @@ function M.state(client)
   if not status or status.indexing then
     return "indexing"
   end
-  return status.paused and "paused" or status.learning and "learning" or "ready"
+  local activity, warning = status.paused and "paused" or status.learning and "learning", M.warning(client)
+  return activity and warning and ("%s, %s"):format(activity, warning) or activity or warning or "ready"
 end
 
+--- The state, then a line each on the JDK, the libraries and any problem.
 ---@param client vim.lsp.Client
----@return string
+---@return string[]
 function M.describe(client)
   local status = by_client[client.id] or { files = 0, tokensLearned = 0 }
   local project = client.root_dir and vim.fn.fnamemodify(client.root_dir, ":~") or "no project"
-  return ("%s (%s): %d files, %d tokens learned"):format(M.state(client), project, status.files, status.tokensLearned)
+  local counts = ("%d files, %d tokens learned"):format(status.files, status.tokensLearned)
+  return { ("%s (%s): %s"):format(M.state(client), project, counts), unpack(status.details or {}) }
 end
 
 return M
