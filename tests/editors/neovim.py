@@ -7,6 +7,7 @@ from typing import Any
 
 import pynvim
 
+from editors.keystrokes import keys_of
 from editors.scene import EMPTY_ROW, eventually, program, search_path, with_line
 
 _SERVER_ORDER = """
@@ -23,10 +24,11 @@ client:notify("foretype/dismissEdit", vim.empty_dict())
 _VIRTUAL_TEXT = """
 local namespace = vim.api.nvim_create_namespace(...)
 local marks = vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })
-marks = vim.tbl_filter(function(mark) return mark[4].virt_text end, marks)
+marks = vim.tbl_filter(function(mark) return mark[4].virt_text or mark[4].virt_lines end, marks)
 return vim.tbl_map(function(mark)
   local lines = vim.list_extend({ mark[4].virt_text }, mark[4].virt_lines or {})
-  return vim.iter(lines):map(function(line) return line[1][1] end):join("\\n")
+  local function text_of(line) return vim.iter(line):map(function(chunk) return chunk[1] end):join("") end
+  return vim.iter(lines):map(text_of):join("\\n")
 end, marks)
 """
 
@@ -42,9 +44,19 @@ class Neovim:
         """All at once, as the fastest typist would."""
         self.nvim.input(keys)
 
+    def type_singly(self, keys: str) -> None:
+        """One key at a time, each after Neovim has dealt with the last."""
+        for key in keys_of(keys):
+            self.nvim.input("<lt>" if key == "<" else key)
+            if not self.nvim.api.get_mode()["blocking"]:
+                self.nvim.eval("0")
+
+    def mode(self) -> str:
+        return self.nvim.api.get_mode()["mode"]
+
     def start_line(self) -> None:
         self.type("<Esc>")
-        eventually(lambda: self.nvim.api.get_mode()["mode"], "n")
+        eventually(self.mode, "n")
         self.nvim.current.buffer[:] = with_line("").splitlines()
         self.lua(_FORGET_EDITS)
         self.type(f"{EMPTY_ROW + 1}GA")

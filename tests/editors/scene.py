@@ -47,6 +47,11 @@ class Week {
     }
 }
 """
+POM_WITH_MISSING_LIBRARY = """\
+<project><build><sourceDirectory>shop</sourceDirectory></build><dependencies><dependency>
+  <groupId>shop</groupId><artifactId>tills</artifactId><version>1.0</version>
+</dependency></dependencies></project>
+"""
 EMPTY_ROW = SOURCE[: SOURCE.index("¦")].count("\n")
 CONSTRUCTOR_ROW = SOURCE[: SOURCE.rindex("¦")].count("\n")
 

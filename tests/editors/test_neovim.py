@@ -5,12 +5,14 @@ from pathlib import Path
 import psutil
 import pytest
 
+from editors.keystrokes import FILES, WRAPPED_ROW, WRAPS, ends_in_word, has_lines_of
 from editors.neovim import neovim
 from editors.scene import (
     BLOCK,
     CALLER,
     CONSTRUCTOR_ROW,
     EMPTY_ROW,
+    POM_WITH_MISSING_LIBRARY,
     REPEATED_LINE,
     REPOSITORY,
     SETTINGS,
@@ -23,6 +25,7 @@ from support.service import Service
 
 ON_RUNTIMEPATH = f"vim.opt.runtimepath:append({json.dumps(str(REPOSITORY / 'editors' / 'nvim'))})\n"
 INIT = f"""{ON_RUNTIMEPATH}
+vim.o.lines = 50
 require("foretype").setup({{ settings = vim.json.decode([[{json.dumps(SETTINGS)}]]) }})
 vim.keymap.set("i", "<Tab>", function()
   return require("foretype").accept() and "" or "<Tab>"
@@ -50,6 +53,37 @@ def editor(running):
 
 def configure(editor, **settings):
     editor.lua("require('foretype').setup({ settings = ... })", settings)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    """Neovim without Foretype."""
+    home = tmp_path_factory.mktemp("plain")
+    with neovim(home, "", write_project(home / "project")) as editor:
+        yield editor
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_is_typed_as_without_foretype(editor, plain, name):
+    for each in (editor, plain):
+        each.type_singly("<Esc>ggcG")
+        for line in FILES[name].split("\n"):
+            each.type_singly(line)
+            if each is editor and ends_in_word(line):
+                editor.wait_for_list()
+            each.type_singly("<CR>")
+    assert has_lines_of(FILES[name], plain.text())
+    assert editor.text() == plain.text()
+
+
+@pytest.mark.parametrize("name", WRAPS)
+def test_code_is_wrapped_as_without_foretype(editor, plain, name):
+    plain.type_singly("<Esc>")
+    plain.nvim.current.buffer[:] = with_line("").splitlines()
+    for each in (editor, plain):
+        each.type_singly(f"<Esc>{WRAPPED_ROW + 1}GA{WRAPS[name]}")
+    assert plain.text().count("(") == plain.text().count(")") > with_line("").count(")")
+    assert editor.text() == plain.text()
 
 
 def test_letters_open_the_list_in_the_servers_order(editor):
@@ -80,6 +114,21 @@ def test_a_method_gets_its_parentheses_once(editor, method, line):
     editor.type(f"ledger.{method[:3]}")
     editor.choose(method)
     eventually(editor.line, line)
+
+
+@pytest.mark.parametrize("arguments", ['"a", 1', '")", Math.abs(1)', "invoice, retryLimit", '"a",<CR>1'])
+def test_the_closer_of_an_accepted_call_is_stepped_over(editor, arguments):
+    editor.type("ledger.rec")
+    editor.choose("record")
+    editor.type(f"{arguments});")
+    eventually(editor.line, f"ledger.record({arguments});¦".split("<CR>")[-1])
+
+
+def test_a_closer_is_not_stepped_over_once_the_cursor_has_left_it(editor):
+    editor.type("ledger.rec")
+    editor.choose("record")
+    editor.type_singly("1<End><Left>)")
+    assert editor.line() == "ledger.record(1)¦)"
 
 
 def test_a_class_brings_its_import(editor):
@@ -207,6 +256,13 @@ def test_ghost_text_is_placed_after_wide_characters(editor):
     eventually(editor.line, f"/* é😀 */ {REPEATED_LINE}¦")
 
 
+def test_tab_at_too_small_an_indent_indents(editor):
+    editor.type(f"<Esc>{CONSTRUCTOR_ROW + 1}GAthis.title = title;<CR><C-u>")
+    eventually(lambda: editor.nvim.current.line == "" and "this.author" in "".join(editor.ghost()))
+    editor.type("<Tab>")
+    eventually(editor.text, with_constructor("this.title = title;\n\t"))
+
+
 def test_ghost_text_goes_with_insert_mode(editor):
     start_call(editor)
     editor.type("<C-c>")
@@ -244,7 +300,8 @@ def test_a_next_edit_is_not_applied_after_more_typing(editor, renamed):
 def test_a_new_parameter_leads_to_a_caller_in_another_file(editor, is_changed_meanwhile):
     file = Path(editor.nvim.current.buffer.name).with_name("Week.java")
     editor.type(f"<Esc>{EMPTY_ROW}G0f)i, int days")
-    eventually(editor.next_edit, ["Week.java:5"])
+    preview = 'Week.java:5 - checkout.onSunday(null, "", 3); + checkout.onSunday(null, "", 3, 0);'
+    eventually(lambda: [it.split() for it in editor.next_edit()], [preview.split()])
     if is_changed_meanwhile:
         file.write_text(CALLER.replace("3", "4"))
         editor.type("<Tab>")
@@ -252,8 +309,31 @@ def test_a_new_parameter_leads_to_a_caller_in_another_file(editor, is_changed_me
         file.write_text(CALLER)
     else:
         editor.type("<Tab>")
-        eventually(editor.text, CALLER.replace("3", "3, days"))
+        eventually(lambda: (editor.text(), editor.mode()), (CALLER.replace("3", "3, 0"), "s"))
+        editor.type("7")
+        eventually(editor.text, CALLER.replace("3", "3, 7"))
     editor.nvim.command("buffer Checkout.java | bwipeout! Week.java")
+
+
+def test_next_edits_are_counted_and_all_made_as_one_undo(editor):
+    editor.type("retryDelay++;<CR>retryDelay--;<CR>retryDelay = 0;")
+    editor.server_order()  # so that the server hears of these lines apart from the rename
+    editor.type("<Esc>6G$iMs")
+    eventually(lambda: sorted(editor.next_edit()), ["1 of 3 · :Foretype all", "retryDelayMs"])
+    editor.type("<Tab>")
+    eventually(lambda: sorted(editor.next_edit()), ["2 of 3 · :Foretype all", "retryDelayMs"])
+    after_one = editor.text()
+    editor.type("<Cmd>Foretype all<CR>")
+    eventually(lambda: editor.text().count("retryDelayMs"), 4)
+    editor.type("<Esc>u")
+    eventually(editor.text, after_one)
+
+
+def test_a_use_that_cannot_be_mended_is_named(editor):
+    editor.type("run(this::onFriday);<Esc>19G0f)i, int days")
+    eventually(editor.next_edit, [f"1 use to mend by hand: Checkout.java:{EMPTY_ROW + 1}"])
+    editor.type("<C-]>")
+    eventually(editor.next_edit, [])
 
 
 def test_settings_apply_without_a_restart(editor):
@@ -303,9 +383,21 @@ def test_commands(editor):
     eventually(editor.statusline, "Foretype: paused")
     assert editor.lua(client) != before
     editor.nvim.command("Foretype status")
-    eventually(lambda: "4 files, 0 tokens learned" in editor.messages())
+    eventually(lambda: "4 files, 0 tokens learned\nJDK: " in editor.messages())
     editor.type("ledger.")
     assert "record" in editor.wait_for_list()
+
+
+def test_the_status_names_a_missing_library_and_a_folder_that_cannot_be_read(tmp_path):
+    file = write_project(tmp_path / "project")
+    (tmp_path / "project" / "pom.xml").write_text(POM_WITH_MISSING_LIBRARY)
+    with neovim(tmp_path, INIT, file) as editor:
+        eventually(editor.statusline, "Foretype: paused, 1 library missing")
+        editor.lua("vim.lsp.get_clients()[1]:_add_workspace_folder(...)", str(tmp_path / "gone"))
+        eventually(editor.statusline, "Foretype: paused, has a problem")
+        editor.nvim.command("checkhealth foretype")
+        wanted = ("WARNING Running", "JDK: ", "shop:tills:1.0", "mvn ", str(tmp_path / "gone"))
+        eventually(lambda: [it for it in wanted if it not in editor.text()], [])
 
 
 def test_works_unconfigured_and_maps_no_keys(tmp_path):

@@ -24,3 +24,10 @@ def test_the_plugin_offers_to_install_the_server_and_then_starts_it(tmp_path):
         editor.start_line()
         editor.type("int total = retryD")
         assert "retryDelay" in editor.wait_for_list()
+
+        # An upgrade of Python takes away the one that the environment was made with.
+        server = Path(editor.lua("return require('foretype.options').command()[1]"))
+        server.write_text(f"#!{tmp_path / 'python3.11'}\n")
+        editor.nvim.command("Foretype restart")
+        eventually(lambda: "no longer starts, as happens after an upgrade of Python" in editor.messages())
+        assert editor.statusline() == "Foretype: off"

@@ -2,14 +2,19 @@ import contextlib
 import json
 import re
 import shlex
+import sys
+from pathlib import Path
 
+import psutil
 import pytest
 
+from editors.keystrokes import FILES, WRAPPED_ROW, WRAPS, ends_in_word, has_lines_of
 from editors.scene import (
     BLOCK,
     CALLER,
     CONSTRUCTOR_ROW,
     EMPTY_ROW,
+    POM_WITH_MISSING_LIBRARY,
     REPEATED_LINE,
     SETTINGS,
     eventually,
@@ -18,7 +23,7 @@ from editors.scene import (
     with_line,
     write_project,
 )
-from editors.vscode import vscode
+from editors.vscode import packaged, vscode
 from support.service import Service
 
 
@@ -37,7 +42,8 @@ def answers(home):
 def recorded_server(home, answers):
     server, copy = shlex.quote(program("foretype")), shlex.quote(str(answers))
     asked = shlex.quote(str(home / "questions.log"))
-    return write_script(home / "recorded-foretype", f'exec {server} "$@" < <(tee {asked}) > >(tee {copy})')
+    command = f'echo $$ >"$0.pid"; exec {server} "$@" < <(tee {asked}) > >(tee {copy})'
+    return write_script(home / "recorded-foretype", command)
 
 
 @pytest.fixture(scope="module")
@@ -52,19 +58,25 @@ def running(home, recorded_server):
     settings = {f"foretype.{name}": value for name, value in SETTINGS.items()} | {
         "foretype.serverPath": recorded_server
     }
-    with vscode(home, project, file, settings, trusted=False) as editor:
+    neighbour = packaged(Path(__file__).with_name("neighbour"), home / "neighbour.vsix")
+    with vscode(home, project, file, settings, trusted=False, more_extensions=[neighbour]) as editor:
         yield editor
 
 
 @pytest.fixture
 def editor(running):
     eventually(running.status, "Foretype: paused")
-    running.press("Escape", "Escape")
-    running.go_to_end_of(0)
-    running.revert()
-    eventually(running.text, with_line(""))
-    running.go_to_end_of(EMPTY_ROW)
+    reset(running).forget_edits()
     return running
+
+
+def reset(editor):
+    editor.press("Escape", "Escape")
+    editor.go_to_end_of(0)
+    editor.revert()
+    eventually(editor.text, with_line(""))
+    editor.go_to_end_of(EMPTY_ROW)
+    return editor
 
 
 @pytest.fixture
@@ -99,6 +111,14 @@ def write_script(path, command):
     return str(path)
 
 
+def switch_server(editor, script):
+    """The script writes its process id when it starts, which is after the old server has stopped."""
+    started = Path(f"{script}.pid")
+    started.unlink(missing_ok=True)
+    editor.configure({"foretype.serverPath": script})
+    eventually(lambda: started.exists() and editor.status() == "Foretype: paused")
+
+
 def insert_before(editor, row, rest_of_line, text):
     """`text` ends with a space, so that no list is left open."""
     editor.go_to_end_of(row)
@@ -111,6 +131,77 @@ def open_call(editor):
     editor.type("ledger.record(")
     eventually(editor.text, with_line("ledger.record()"))
     eventually(lambda: (editor.ghost(), editor.listed()), ("invoice, retryLimit;", []))
+
+
+def type_file(editor, text, type_last_word):
+    editor.press("Control+a", "Delete")
+    for line in text.split("\n"):
+        (type_last_word if ends_in_word(line) else editor.type)(line)
+        editor.press("Enter")
+
+
+def wrap(editor, keys):
+    editor.go_to_end_of(WRAPPED_ROW)
+    editor.press_vim(keys)
+
+
+def closes_brackets(editor):
+    """It does once VS Code has loaded its rules for Java, those of indentation too."""
+    editor.press("(")
+    is_closed = editor.settled_text().startswith("package shop;()")
+    editor.press("Backspace")
+    return is_closed
+
+
+@pytest.fixture(scope="module")
+def without_foretype(running, home):
+    """What the keys of each file and each wrapping edit leave in a window that has no extensions."""
+    results, project = {}, home / "project"
+    with running.without_extensions(project / "shop" / "Checkout.java", project) as plain:
+        plain.go_to_end_of(0)
+        eventually(lambda: closes_brackets(plain))
+        for name, text in FILES.items():
+            type_file(plain, text, plain.type)
+            results[name] = plain.settled_text()
+            assert has_lines_of(text, results[name])
+        for name, keys in WRAPS.items():
+            wrap(reset(plain), keys)
+            results[name] = plain.settled_text()
+            assert results[name].count("(") == results[name].count(")") > with_line("").count(")")
+        assert reset(plain).status() == ""
+    return results
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_is_typed_as_without_foretype(without_foretype, editor, type_for_list, name):
+    type_file(editor, FILES[name], type_for_list)
+    eventually(editor.text, without_foretype[name])
+
+
+@pytest.mark.parametrize("name", WRAPS)
+def test_code_is_wrapped_as_without_foretype(without_foretype, editor, name):
+    wrap(editor, WRAPS[name])
+    eventually(editor.text, without_foretype[name])
+
+
+def test_enter_breaks_the_line_while_the_list_is_still_that_of_half_the_word(editor, type_for_list, home):
+    type_for_list("d")
+    server = psutil.Process(int((home / "recorded-foretype.pid").read_text()))
+    server.suspend()
+    try:
+        editor.type("o")
+        eventually(lambda: '"text":"o"' in (home / "questions.log").read_text()[-1000:])
+        assert editor.listed()
+        editor.press("Enter")
+    finally:
+        server.resume()
+    eventually(editor.text, with_line("do\n        "))
+
+
+def test_enter_takes_the_item_for_half_a_word(editor, type_for_list):
+    type_for_list("switch ((Object) invoice) { case String text wh")
+    editor.press("Enter")
+    eventually(editor.text, with_line("switch ((Object) invoice) { case String text when}"))
 
 
 def test_letters_open_the_list_in_the_servers_order(editor, type_for_list):
@@ -133,6 +224,19 @@ def test_a_method_gets_its_parentheses_with_the_cursor_inside(editor, type_for_l
     eventually(editor.text, with_line("ledger.reconcile(7)"))
     editor.type(");")
     eventually(editor.text, with_line("ledger.reconcile(7);"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("", '")", Math.abs(1));'), ("run(() -> ", '"", 1));')],
+    ids=["literal and call inside", "VS Code's bracket outside"],
+)
+def test_only_the_closer_of_an_accepted_call_is_stepped_over(editor, type_for_list, before, after):
+    type_for_list(f"{before}ledger.rec")
+    editor.choose("record")
+    editor.type(after)
+    eventually(editor.text, with_line(f"{before}ledger.record({after}"))
+    assert editor.text_before_cursor().endswith(";")
 
 
 def test_a_class_brings_its_import(editor, type_for_list):
@@ -180,6 +284,43 @@ def test_a_block_is_accepted_whole_or_by_word_and_line(editor, type_for_list, in
         eventually(lambda: (editor.text(), editor.ghost()), (with_constructor(taken), BLOCK[len(taken) :]))
     editor.press("Tab")
     eventually(editor.text, with_constructor(BLOCK))
+
+
+@pytest.fixture
+def reciting_server(editor, home, recorded_server):
+    python, tests = shlex.quote(sys.executable), shlex.quote(str(Path(__file__).parents[1]))
+    command = f'PYTHONPATH={tests}:$PYTHONPATH exec {python} -m editors.reciting_server "$@"'
+    switch_server(editor, write_script(home / "reciting", f'echo $$ >"$0.pid"; {command}'))
+    yield
+    switch_server(editor, recorded_server)
+
+
+@pytest.mark.usefixtures("reciting_server")
+def test_ghost_text_that_ends_in_a_brace_is_accepted_by_word_and_then_closed(editor):
+    editor.type("while (")
+    eventually(editor.ghost, "retryDelay < retryLimit {")
+    editor.press("Control+ArrowRight")
+    eventually(editor.text, with_line("while (retryDelay)"))
+    editor.press("Tab")
+    eventually(editor.text, with_line("while (retryDelay < retryLimit) {}"))
+    editor.type("break;}")
+    eventually(editor.text, with_line("while (retryDelay < retryLimit) {break;}"))
+
+
+def test_tab_at_too_small_an_indent_indents(editor):
+    editor.go_to_end_of(CONSTRUCTOR_ROW)
+    editor.type("this.title = title;")
+    editor.press("Escape", "Enter", "Backspace")
+    eventually(lambda: "this.author" in editor.ghost())
+    editor.press("Tab")
+    eventually(editor.text, with_constructor("this.title = title;\n        "))
+
+
+def test_tab_in_the_list_leaves_another_extensions_ghost_text(editor, type_for_list):
+    type_for_list("/* neighbour */ ledger.reconc")
+    eventually(lambda: editor.ghost().endswith(".theirs()"))
+    editor.press("Tab")
+    eventually(editor.text, with_line("/* neighbour */ ledger.reconcile()"))
 
 
 @pytest.fixture
@@ -232,12 +373,85 @@ def test_a_next_edit_is_applied_by_tab_taken_back_by_one_undo_and_dismissed_by_e
     assert "record(invoice, retryLimitNow)" not in editor.text()
 
 
-def test_a_new_parameter_leads_to_a_caller_in_another_file(editor):
-    insert_before(editor, EMPTY_ROW - 1, ") {", ", int days ")
-    eventually(lambda: [it.split()[1] for it in editor.next_edit()], ["Week.java:5"])
+def rename_saturdays_parameter(editor):
+    insert_before(editor, EMPTY_ROW - 4, ", int retryLimit) {", "Id ")
+    eventually(editor.next_edit, ["invoiceId", "Tab"])
+    return editor.text()
+
+
+@pytest.mark.parametrize("keys", [["Home"], ["Control+Shift+ArrowUp"]], ids=["indent", "two cursors"])
+def test_tab_is_not_for_a_next_edit_where_it_has_other_work(editor, keys):
+    renamed = rename_saturdays_parameter(editor)
+    editor.press(*keys)
+    editor.page.wait_for_timeout(1000)  # time for an offer to come, if it wrongly would
     editor.press("Tab")
-    eventually(editor.text, CALLER.replace("3", "3, days"))
+    eventually(lambda: editor.text() != renamed)
+    assert editor.text().split() == renamed.split() or "record(invoiceId" not in editor.text()
+
+
+def test_escape_is_left_to_a_vim_extension(editor):
+    editor.command("Neighbour: Enter Insert Mode")
+    rename_saturdays_parameter(editor)
+    editor.press("Escape")
+    eventually(lambda: "Normal mode" in editor.notifications())
+    editor.press("Shift+Escape")
+    eventually(editor.next_edit, [])
+
+
+def test_a_new_parameter_leads_to_a_caller_in_another_file_where_typing_replaces_the_argument(editor):
+    insert_before(editor, EMPTY_ROW - 1, ") {", ", int days ")
+    eventually(editor.next_edit, ['Tab: Week.java:5  …nday(null, "", 3);  →  …nday(null, "", 3, 0);'])
+    editor.press("Tab")
+    eventually(editor.text, CALLER.replace("3", "3, 0"))
+    eventually(lambda: "(1 selected)" in editor.selection())
+    editor.type("7")
+    eventually(editor.text, CALLER.replace("3", "3, 7"))
     editor.command("View: Revert and Close Editor")
+
+
+def test_next_edits_are_counted_and_all_made_as_one_undo(editor):
+    editor.type("retryDelay++;\nretryDelay--;\nretryDelay = 0;")
+    insert_before(editor, 5, ";", "Ms ")
+    eventually(editor.next_edit, ["retryDelayMs", "Tab · 1 of 3 · Ctrl+Alt+Enter: all"])
+    editor.press("Tab")
+    eventually(editor.next_edit, ["retryDelayMs", "Tab · 2 of 3 · Ctrl+Alt+Enter: all"])
+    after_one = editor.text()
+    editor.press("Control+Alt+Enter")
+    eventually(lambda: editor.text().count("retryDelayMs"), 4)
+    editor.press("Control+z")
+    eventually(editor.text, after_one)
+
+
+def test_a_use_that_cannot_be_mended_is_named(editor):
+    editor.type("run(this::onFriday);")
+    editor.forget_edits()  # a line that was just typed may be meant for the new signature
+    insert_before(editor, EMPTY_ROW - 7, ") {", ", int days ")
+    eventually(editor.next_edit, [f"1 use to mend by hand: Checkout.java:{EMPTY_ROW + 1}"])
+    editor.press("Escape")
+    eventually(editor.next_edit, [])
+
+
+def test_the_status_names_a_missing_library_and_how_to_fetch_it(editor, home):
+    pom = home / "project" / "pom.xml"
+    plain = pom.read_text()
+    pom.write_text(POM_WITH_MISSING_LIBRARY)
+    try:
+        eventually(editor.status, "Foretype: paused, 1 library missing")
+        editor.command("Foretype: Show Status")
+        details = editor.page.locator(".dialog-message-detail").inner_text()
+        editor.page.get_by_role("button", name="OK", exact=True).click()
+    finally:
+        pom.write_text(plain)
+    assert all(it in details for it in ("JDK: ", "shop:tills:1.0", "mvn "))
+
+
+def test_the_walkthrough_shows_the_keys(editor):
+    editor.command("Foretype: Show Keys")
+    step = editor.page.locator(".getting-started-step", has_text="Repeat an edit")
+    step.wait_for()
+    text = step.text_content()
+    editor.page.locator(".tab.active .codicon-close").click()
+    assert "Ctrl+Alt+Enter makes them all" in text
 
 
 def test_settings_apply_without_a_restart(editor, answers):
@@ -291,11 +505,26 @@ def test_the_service_counts_what_is_accepted_and_its_death_is_survived(editor, t
 def test_a_missing_server_is_offered_and_a_failed_installation_explained(editor, home, recorded_server):
     old_python = write_script(home / "old-python", "exit 1")
     editor.configure({"foretype.serverPath": "", "foretype.install.python": old_python})
-    editor.page.locator(".notification-list-item").get_by_role("button", name="Install").click()
+    offer = editor.page.locator(".notification-list-item", has_text="is not installed")
+    offer.locator(".codicon-error").wait_for()  # any other notification goes after some seconds
+    offer.get_by_role("button", name="Install").click()
     eventually(lambda: f"needs Python 3.11 or later, and {old_python} is not" in editor.notifications())
     assert editor.status() == "Foretype: off"
     editor.configure({"foretype.serverPath": recorded_server})
     eventually(editor.status, "Foretype: paused")
+
+
+def test_a_server_whose_python_is_gone_is_offered_again(editor, home, recorded_server):
+    broken = home / ".local" / "bin" / "foretype"
+    broken.parent.mkdir(parents=True, exist_ok=True)
+    broken.write_text(f"#!{home / 'python3.11'}\n")
+    broken.chmod(0o755)
+    editor.configure({"foretype.serverPath": ""})
+    offer = editor.page.locator(".notification-list-item", has_text="no longer starts")
+    offer.get_by_role("button", name="Reinstall").wait_for()
+    broken.unlink()
+    editor.configure({"foretype.serverPath": recorded_server})
+    editor.command("Notifications: Clear All Notifications")
 
 
 def test_only_a_trusted_workspace_chooses_the_server(editor, home, answers):

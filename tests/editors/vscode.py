@@ -5,14 +5,16 @@ import json
 import os
 import re
 import subprocess
+import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
+from editors.keystrokes import keys_of
 from editors.scene import PATIENCE_SECONDS, REPOSITORY, eventually, program
 
 VSIX = REPOSITORY / "editors" / "vscode" / "foretype.vsix"
@@ -20,6 +22,7 @@ VSIX = REPOSITORY / "editors" / "vscode" / "foretype.vsix"
 _CALM_WORKBENCH = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
+    "editor.wordBasedSuggestions": "off",  # this list of VS Code's own takes Enter too
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
@@ -28,7 +31,11 @@ _CALM_WORKBENCH = {
     "workbench.startupEditor": "none",
 }
 _MACHINE_SETTINGS = ("foretype.serverPath", "foretype.checkpoint", "foretype.service", "foretype.install.")
-_REVERT_KEY = {"key": "f9", "command": "workbench.action.files.revert"}
+_KEYS = [
+    {"key": "f7", "command": "cursorMove", "args": {"to": "down", "value": 5}},
+    {"key": "f8", "command": "foretype.dismissNextEdit"},
+    {"key": "f9", "command": "workbench.action.files.revert"},
+]
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 _LINES_WITHOUT_GHOST = """() => [...document.querySelectorAll(".editor-instance .view-lines > .view-line")]
   .sort((a, b) => a.offsetTop - b.offsetTop)
@@ -49,6 +56,18 @@ class VSCode:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def press_vim(self, notation: str) -> None:
+        names = {"<Left>": "ArrowLeft", "<Right>": "ArrowRight", "<End>": "End"}
+        self.press(*[names.get(it, it) for it in keys_of(notation)])
+
+    @contextlib.contextmanager
+    def without_extensions(self, file: Path, project: Path) -> Iterator["VSCode"]:
+        """A second window."""
+        address, browser = urlsplit(self.page.url).netloc, self.page.context.browser
+        with browser.new_page(viewport=self.page.viewport_size) as page:
+            _open_window(page, address, project, file, disableExtensions="true")
+            yield VSCode(page, self._home, self._settings)
+
     def command(self, title: str) -> None:
         self.press("F1")
         self.page.locator(".quick-input-box input").fill(f">{title}")
@@ -68,16 +87,27 @@ class VSCode:
     def revert(self) -> None:
         self.press("F9")
 
+    def forget_edits(self) -> None:
+        self.press("F8")
+
     def go_to_end_of(self, row: int) -> None:
         self.page.locator(".editor-instance .monaco-editor").click(position={"x": 100, "y": 5})
-        self.press("Control+Home", *["ArrowDown"] * row, "End")
+        self.press("Control+Home", *["F7"] * (row // 5), *["ArrowDown"] * (row % 5), "End")
 
     def text(self) -> str:
         """As far as it is on the screen."""
         return "\n".join(self.page.evaluate(_LINES_WITHOUT_GHOST)).replace("\xa0", " ")
 
+    def settled_text(self) -> str:
+        """The text once the keys so far are drawn."""
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return self.text()
+
+    def selection(self) -> str:
+        return self._texts('[id="status.editor.selection"]')[0]
+
     def text_before_cursor(self) -> str:
-        line, column = map(int, re.findall(r"\d+", self._texts('[id="status.editor.selection"]')[0]))
+        line, column = map(int, re.findall(r"\d+", self.selection()))
         *above, last = self.text().split("\n")[:line]
         return "\n".join([*above, last[: column - 1]])
 
@@ -113,7 +143,7 @@ class VSCode:
         """The text that the extension's decorations add."""
         spans = self.page.locator('.editor-instance .view-line [class*="TextEditorDecorationType"]')
         added = spans.evaluate_all("(nodes) => nodes.map((it) => getComputedStyle(it, '::after').content)")
-        return [it[1:-1].replace("\xa0", " ") for it in added if it != "none"]
+        return [json.loads(it).replace("\xa0", " ") for it in added if it.startswith('"')]
 
     def status(self) -> str:
         return "".join(self._texts('.statusbar-item[id="foretype.foretype.status"]')).strip()
@@ -146,7 +176,7 @@ def vscode(
     of_machine = {name: value for name, value in settings.items() if name.startswith(_MACHINE_SETTINGS)}
     _write_json(home / "data" / "Machine" / "settings.json", of_machine)
     _write_json(home / "data" / "User" / "settings.json", _CALM_WORKBENCH | settings)
-    _write_json(home / "data" / "User" / "keybindings.json", [_REVERT_KEY])
+    _write_json(home / "data" / "User" / "keybindings.json", _KEYS)
     command = [program("code-server"), "--user-data-dir", home / "data", "--config", home / "config.yaml"]
     command += ["--extensions-dir", home / "extensions"]
     folders = [it for it in os.get_exec_path() if not (Path(it) / "foretype").exists()]
@@ -164,12 +194,24 @@ def vscode(
     with _serving(command, environment, home / "code-server.log") as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=_CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
-        page.set_default_timeout(1000 * PATIENCE_SECONDS)
-        payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"]])
-        page.goto(f"http://{address}/?{urlencode({'folder': project, 'payload': payload})}")
-        page.wait_for_selector(".editor-instance .view-line")
+        _open_window(page, address, project, file)
         yield VSCode(page, home, of_machine)
         browser.close()
+
+
+def packaged(folder: Path, vsix: Path) -> Path:
+    """Packs an extension that needs no building."""
+    with zipfile.ZipFile(vsix, "w") as archive:
+        for file in folder.iterdir():
+            archive.write(file, f"extension/{file.name}")
+    return vsix
+
+
+def _open_window(page: Page, address: str, project: Path, file: Path, **options: str) -> None:
+    page.set_default_timeout(1000 * PATIENCE_SECONDS)
+    payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"], *options.items()])
+    page.goto(f"http://{address}/?{urlencode({'folder': project, 'payload': payload})}", wait_until="commit")
+    page.wait_for_selector(".editor-instance .view-line")
 
 
 def _write_json(file: Path, value: object) -> None:

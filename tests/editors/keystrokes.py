@@ -1,0 +1,76 @@
+"""The keys of someone who ignores every suggestion, in Vim's notation. Each editor indents by itself."""
+
+import re
+
+from editors.scene import EMPTY_ROW
+
+# Many lines end in a whole word that also starts a longer name.
+FILES = {
+    "class": """\
+package shop;
+
+@Data
+class Kennel {
+private int pets, petsWaiting;
+@Override
+public String toString() {
+if (pets > 1)
+return "(" + pets
++ ")";
+else
+return String
+.valueOf(Math.max(pets, 0));
+}
+}""",
+    "loops": """\
+class Rounds {
+double count(int[] all, int allowed) {
+int at = 0;
+do
+at += all[at];
+while (at < all
+.length);
+return at > allowed ? allowed
+: at;
+}
+}""",
+    "switch": """\
+sealed interface Shape {
+static
+String name(Object shape) {
+return switch (shape) {
+case String text when
+text.isEmpty() -> null
+;
+default -> shape.toString();
+};
+}
+}""",
+}
+
+# They start at the end of `ledger.record(invoice, retryLimit);`, in this row.
+WRAPPED_ROW = EMPTY_ROW - 3
+WRAPS = {
+    "last argument": "<Left>" * 12 + "Math.abs(" + "<Right>" * 10 + ")",
+    "first argument": "<Left>" * 21 + "String.valueOf(" + "<Right>" * 7 + ")",
+    "cast": "<Left>" * 12 + "(int) (" + "<Right>" * 10 + " * 1.5)",
+    "statement": "<Left>" * 35 + "run(() -> <End><Left>)",
+}
+
+
+def keys_of(text: str) -> list[str]:
+    return re.findall(r"<[A-Z]\w+>|.", text)
+
+
+def ends_in_word(line: str) -> bool:
+    """Whether the list is open at the end of this line."""
+    return line[-1:].isalpha()
+
+
+def has_lines_of(typed: str, text: str) -> bool:
+    """Whether the text has just these lines, but for the spaces and closers that an editor adds."""
+
+    def bare(lines: str) -> list[str]:
+        return [code for it in lines.split("\n") if (code := re.sub(r"[\s})]", "", it))]
+
+    return bare(text) == bare(typed)

@@ -1,0 +1,16 @@
+const vscode = require("vscode");
+
+exports.activate = () => {
+  const setVim = (active) => vscode.commands.executeCommand("setContext", "vim.active", active);
+  vscode.commands.registerCommand("neighbour.insertMode", () => setVim(true));
+  vscode.commands.registerCommand("neighbour.normalMode", async () => {
+    await setVim(false);
+    vscode.window.showInformationMessage("Normal mode");
+  });
+  vscode.languages.registerInlineCompletionItemProvider("java", {
+    provideInlineCompletionItems(document, position, { selectedCompletionInfo: selected }) {
+      const isWanted = selected && document.lineAt(position).text.includes("/* neighbour */");
+      return isWanted ? [new vscode.InlineCompletionItem(`${selected.text}.theirs()`, selected.range)] : [];
+    },
+  });
+};
