@@ -257,10 +257,10 @@ def test_ghost_text_is_placed_after_wide_characters(editor):
 
 
 def test_tab_at_too_small_an_indent_indents(editor):
-    editor.type(f"<Esc>{CONSTRUCTOR_ROW + 1}GAthis.title = title;<CR><C-u>")
-    eventually(lambda: editor.nvim.current.line == "" and "this.author" in "".join(editor.ghost()))
+    editor.type("<C-u>")
+    eventually(lambda: editor.nvim.current.line == "" and "ledger" in "".join(editor.ghost()))
     editor.type("<Tab>")
-    eventually(editor.text, with_constructor("this.title = title;\n\t"))
+    eventually(editor.text, with_line("¤").replace("        ¤", "\t"))
 
 
 def test_ghost_text_goes_with_insert_mode(editor):

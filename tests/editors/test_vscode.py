@@ -308,12 +308,10 @@ def test_ghost_text_that_ends_in_a_brace_is_accepted_by_word_and_then_closed(edi
 
 
 def test_tab_at_too_small_an_indent_indents(editor):
-    editor.go_to_end_of(CONSTRUCTOR_ROW)
-    editor.type("this.title = title;")
-    editor.press("Escape", "Enter", "Backspace")
-    eventually(lambda: "this.author" in editor.ghost())
+    editor.press("Backspace")
+    eventually(lambda: "ledger" in editor.ghost())
     editor.press("Tab")
-    eventually(editor.text, with_constructor("this.title = title;\n        "))
+    eventually(editor.text, with_line(""))
 
 
 def test_tab_in_the_list_leaves_another_extensions_ghost_text(editor, type_for_list):
@@ -370,6 +368,9 @@ def test_a_next_edit_is_applied_by_tab_taken_back_by_one_undo_and_dismissed_by_e
     eventually(editor.next_edit, ["retryLimitNow", "Tab"])
     editor.press("Escape")
     eventually(editor.next_edit, [])
+    editor.press("End")
+    editor.page.wait_for_timeout(1000)  # time for the offer to come back, if it wrongly would
+    assert editor.next_edit() == []
     assert "record(invoice, retryLimitNow)" not in editor.text()
 
 
@@ -386,7 +387,7 @@ def test_tab_is_not_for_a_next_edit_where_it_has_other_work(editor, keys):
     editor.page.wait_for_timeout(1000)  # time for an offer to come, if it wrongly would
     editor.press("Tab")
     eventually(lambda: editor.text() != renamed)
-    assert editor.text().split() == renamed.split() or "record(invoiceId" not in editor.text()
+    assert "record(invoiceId" not in editor.text()
 
 
 def test_escape_is_left_to_a_vim_extension(editor):

@@ -157,7 +157,8 @@ export class Connection {
 
   async dismissEdit(): Promise<void> {
     if (this.client.isRunning()) {
-      await this.client.sendNotification("foretype/dismissEdit");
+      // Without parameters the library sends `[null]`, which the server refuses.
+      await this.client.sendNotification("foretype/dismissEdit", {});
     }
   }
 
