@@ -5,11 +5,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 Job = Callable[[], object]
 
 _SLICE_SECONDS = 0.005  # that a job runs before it gives way to another client's
+_QUIET_SECONDS = 0.003  # before idle work. Messages come in bursts, and the next would wait for a step's end
 
 
 class Priority(IntEnum):
@@ -38,7 +39,7 @@ class RequestScheduler:
         self._posted: SimpleQueue[JobQueue] = SimpleQueue()  # unlike a lock, safe in a signal handler
         self._ready: dict[JobQueue, None] = {}
         self._idle: dict[JobQueue, Iterator[None]] = {}
-        self._least_used = self._started = 0.0
+        self._least_used = self._started = self._quiet_at = 0.0
 
     def post(self, queue: JobQueue, job: Job) -> None:
         """Queues a job. Any thread may call this."""
@@ -48,6 +49,11 @@ class RequestScheduler:
     def take_one(self) -> None:
         """Runs a job, or else a step of idle work. With neither, it sleeps until there is a job."""
         self._admit_posted()
+        while self._idle and not self._ready and (wait := self._quiet_at - time.perf_counter()) > 0:
+            try:
+                self._admit(self._posted.get(timeout=wait))
+            except Empty:
+                break
         if self._idle and not self._ready:
             queue = next(iter(self._idle))
             steps = self._idle.pop(queue)  # so that they are dropped if one fails
@@ -65,6 +71,7 @@ class RequestScheduler:
             if queue.idle_work:
                 self._idle[queue] = queue.idle_work()
         finally:
+            self._quiet_at = time.perf_counter() + _QUIET_SECONDS
             queue.used[priority] += priority * (time.perf_counter() - self._started)
             del self._ready[queue]
             self._admit(queue)

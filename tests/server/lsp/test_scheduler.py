@@ -2,6 +2,7 @@ import io
 import itertools
 import os
 import sys
+import threading
 import time
 from functools import partial
 from types import SimpleNamespace
@@ -98,6 +99,17 @@ def test_idle_work_gives_way_to_any_job_and_starts_anew_after_its_own_clients():
         for _ in range(3):
             scheduler.take_one()
     assert done == ["own", 0, 1, "other", 2, 3, "own", 0, 1]
+
+
+def test_idle_work_does_not_start_between_the_messages_of_a_burst(monkeypatch):
+    monkeypatch.setattr("foretype_server.lsp.scheduler._QUIET_SECONDS", 30)
+    scheduler, done = RequestScheduler(), []
+    queue = JobQueue(idle_work=lambda: map(done.append, ["idle"]))
+    scheduler.post(queue, partial(done.append, "edit"))
+    scheduler.take_one()
+    threading.Timer(0.05, scheduler.post, [queue, partial(done.append, "list")]).start()
+    scheduler.take_one()
+    assert done == ["edit", "list"]
 
 
 def test_a_fault_that_cannot_be_logged_does_not_end_the_work(monkeypatch):
