@@ -31,6 +31,8 @@ class Desk {
 }
 """
 CACHE = "package shop;\n\nclass Cache {\n    Object rows = new Hashtable<>(16);\n}\n"
+POINT = "record Point(int across) {}"
+PLOT = "class Plot { int left(Point point) { return point.across(); } }"
 
 
 class Buffer:
@@ -77,7 +79,7 @@ class Buffer:
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
-    for name, text in {"Order": ORDER, "Desk": DESK, "Cache": CACHE}.items():
+    for name, text in {"Order": ORDER, "Desk": DESK, "Cache": CACHE, "Point": POINT, "Plot": PLOT}.items():
         (root / f"{name}.java").write_text(text)
     return root
 
@@ -124,6 +126,30 @@ void reset() { «total→sum» = 0; }
 void set(int sum) { «total→this.sum» = sum; }
 int get() { return «total→sum»; }
 class B { int sum; int f() { return «total→A.this.sum»; } }""",
+    "a parameter, and its tag in the doc comment": """
+/** Adds n.
+ * @param «n→count» the n
+ * @param name n too */
+void f(int ⟦n→count⟧, String name) { g(«n→count»); }
+/** @param n another */
+void g(int n) {}""",
+    "a method, but not a call of another overload that it captures": """
+void print(Object any) {}
+void ⟦show→print⟧(String text) {}
+void f() { print("x"); }
+void g() { «show→print»("y"); }""",
+    "an annotation's value, which must be named from now on": """
+@interface Tag { String ⟦value→label⟧() default ""; }
+@Tag(«→label = »"a") int a;
+@Tag(«value→label» = "b") int b;
+@Tag() @Other("c") int c;""",
+    "a new parameter, which an override passes on": """
+void send(String to⟦→, boolean urgent⟧) {}
+class B extends A {
+    void send(String to«→, boolean urgent») {
+        super.send(to«→, urgent»);
+    }
+}""",
     "a static field, qualified where its new name is taken": """
 static int ⟦total→sum⟧;
 static void set(int sum) { «total→A.sum» = sum; }""",
@@ -474,6 +500,11 @@ def renamed(client):
     buffer = Buffer(client, "untitled:A", in_class("int ⟦n→count⟧;\nint a = n;\nint b = n;"))
     assert buffer.offered()["newText"] == "count"
     return buffer
+
+
+def test_a_records_component_leads_to_its_accessor_in_a_closed_file(client, root):
+    point = Buffer(client, (root / "Point.java").as_uri(), POINT.replace("int across", "int ⟦across→x⟧"))
+    assert point.offered()["newLines"] == [PLOT.replace("across", "x")]
 
 
 def test_the_offers_are_counted(renamed):

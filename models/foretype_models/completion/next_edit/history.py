@@ -108,7 +108,7 @@ class EditHistory:
         mended, is_explained = _mended(edit, before, after, earlier)
         shown: dict[Rule, Example] = dict.fromkeys(mended, Example(edit.key))
         if not change:
-            shown |= dict(comment_rules(edit, before))
+            shown |= {} if is_explained else dict(comment_rules(edit, before))
         elif not is_explained and max(change.old_end, change.new_end) - change.start <= _MOST_TOKENS:
             typed_lines = {line for it in edits if it is not edit for line in it.lines.splitlines()}
             shown |= self._rules_of(change, typed_lines, is_alone)

@@ -52,7 +52,9 @@ class Refactoring(ABC):
         target = self.target
         is_private = target.symbol is not None and target.symbol.access == "private"
         is_local = target.at is not None or target.kind == "type_parameter"
-        return [] if is_private or is_local else [(target.name,)]
+        if is_local or (is_private and not is_record_component(self._before.binder, target)):
+            return []
+        return [(target.name,)]
 
     def remember(self, key: str, text: str) -> None:
         """Notes a file's text from before any of it was mended."""
@@ -128,6 +130,12 @@ class Refactoring(ABC):
         )
         nearness = {it: len(posixpath.commonpath([key, it])) for it in files}
         return all(it == self.key or near < nearness.get(self.key, 0) for it, near in nearness.items())
+
+
+def is_record_component(binder: Binder, binding: Binding) -> bool:
+    """Its field is private, but its accessor is not."""
+    owner = binder.resolver.find(binding.owner) if binding.kind == "field" else None
+    return bool(owner and owner.kind == "record" and binding.symbol and not binding.symbol.static)
 
 
 def is_or_overrides(binder: Binder, binding: Binding | None, method: Binding) -> bool:

@@ -1,5 +1,6 @@
 """Carries a declaration's new name to its uses, and qualifies the names that it would capture."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from foretype_models.completion.next_edit.refactorings.refactoring import (
     Refactoring,
     Use,
     is_or_overrides,
+    is_record_component,
     is_tied_elsewhere,
 )
 from foretype_models.completion.next_edit.rule import Site
@@ -24,6 +26,12 @@ class Rename(Refactoring):
     ) -> None:
         super().__init__(before, target, Site(before.starts[at], before.ends[at], new), typed_lines)
         self.new, self._at = new, at
+        owner = before.binder.resolver.find(target.owner) if target.name == "value" else None
+        self._may_be_implicit = bool(owner and owner.kind == "annotation" and target.kind == "method")
+
+    @property
+    def needed_words(self) -> list[tuple[str, ...]]:
+        return [(simple_name(self.target.owner),)] if self._may_be_implicit else super().needed_words
 
     def _uses(self, source: Source) -> Iterator[Use]:
         binder, target = source.binder, self.target
@@ -46,6 +54,28 @@ class Rename(Refactoring):
                 names = _spellings(source, at, binding, self.new)
                 choices = [Site(start, end, source.text[start] + it) for it in names]
                 yield Use(start, end, choices, partial(_keeps_meaning, binding))
+        yield from self._param_tags(source) if source.key == self.key else ()
+        yield from self._implicit_values(source) if self._may_be_implicit else ()
+
+    def _param_tags(self, source: Source) -> Iterator[Use]:
+        """The `@param` in the doc comment of the method or record whose parameter is renamed."""
+        opener = source.code.parent[self._at]
+        if source.blocks.role(opener) == "parameters":
+            first = source.code.statement_start(opener)
+            comment = source.gap_before(first)
+            for tag in re.finditer(rf"@param\s+({re.escape(self.target.name)})\s", comment):
+                start, end = (source.starts[first] - len(comment) + it for it in tag.span(1))
+                yield Use(start, end, [Site(start, end, self.new)], lambda *_: True)
+
+    def _implicit_values(self, source: Source) -> Iterator[Use]:
+        """Only an element called `value` can go unnamed, as in `@Tag("a")`."""
+        for at, named in source.binder.occurrences(simple_name(self.target.owner)):
+            is_ours = named and named.qualified_name == self.target.owner
+            if is_ours and source.tokens[at + 1] == "(" and source.blocks.role(at + 1) == "annotation":
+                if source.tokens[at + 2] != ")" and source.tokens[at + 3] != "=":
+                    start, end = source.starts[at + 1], source.ends[at + 2]
+                    text = f"({source.gap_before(at + 2)}{self.new} = {source.spelling(at + 2)}"
+                    yield Use(start, end, [Site(start, end, text)], lambda *_: True)
 
     def _second_import(self, source: Source, at: int) -> Use | None:
         """A static import brings all members of a name, so it stays for those that keep the name."""
@@ -69,9 +99,7 @@ def _is_renamed(source: Source, binding: Binding, target: Binding) -> bool:
     if binding.kind == "constructor":
         return binding.owner == target.qualified_name
     if target.kind == "field" and binding.kind == "method":
-        owner = source.binder.resolver.find(target.owner)
-        is_component = bool(owner and owner.kind == "record" and target.symbol and not target.symbol.static)
-        return is_component and binding == replace(target, kind="method")
+        return is_record_component(source.binder, target) and binding == replace(target, kind="method")
     return is_or_overrides(source.binder, binding, target)
 
 
@@ -98,5 +126,5 @@ def _means_it(after: Source, site: Site, renamed: Binding) -> bool:
 def _keeps_meaning(meant: Binding, after: Source, site: Site, renamed: Binding) -> bool:
     binding = _binding_of(after, site)
     if "." in site.text[1:]:
-        return binding is not None and (binding.kind, binding.owner) == (meant.kind, meant.owner)
+        return binding is not None and replace(binding, at=meant.at) == meant  # edits above move `at`
     return binding is None or not _is_renamed(after, binding, renamed)

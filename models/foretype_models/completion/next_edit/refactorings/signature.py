@@ -57,8 +57,11 @@ class SignatureChange(Refactoring):
 
     def _uses(self, source: Source) -> Iterator[Use]:
         uses: list[Use] = []
+        bodies: list[range] = []  # of the methods that get the new parameters
         for caller in sorted(callers(source, self.target), key=lambda it: it.last):
             is_own = (source.key, source.starts[caller.first]) == (self.key, self._change.start)
+            body = range(caller.last, source.code.statement_end(caller.first))
+            bodies += [body] * is_own
             if is_own or (self.only_reorders and self._was_typed(source, caller.first)):
                 continue
             # A call inside another's arguments is mended with that one.
@@ -67,17 +70,19 @@ class SignatureChange(Refactoring):
             if caller.kind == "lambda":
                 use = self._mended_lambda(source, caller)
             elif caller.kind != "other":
-                use = self._mended(source, caller, inner)
+                use = self._mended(source, caller, inner, any(caller.first in it for it in bodies))
+                bodies += [body] if caller.kind == "override" and use.choices else []
             uses = [*(it for it in uses if not (use.choices and it in inner)), use]
         return iter(uses)
 
-    def _mended(self, source: Source, caller: Caller, inner: list[Use]) -> Use:
+    def _mended(self, source: Source, caller: Caller, inner: list[Use], passes_on: bool) -> Use:
         opener = caller.first + 1
         items = source.code.items(opener)
         order = self._order(len(items))
         kept = [items[it] for it in order if isinstance(it, int)]
         choices: list[Sequence[Copied]] = []
         if caller.kind == "call" and keeps_effects(source, items, kept):
+            choices += [[Copied(it.parameter.name) for it in self._added.values()]] * passes_on
             choices += list(
                 zip(*(it.values(source, opener) for it in self._added.values()), strict=True)
             ) or [()]
