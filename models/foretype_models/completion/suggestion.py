@@ -33,10 +33,23 @@ def with_import_edits(
     """`edit`, then the insertions of these imports, less any that would overlap it."""
     if not imports:
         return (edit,)
-    head = _head(buffer)
-    insertions = (_insertion(head, it) if head else import_insertion(buffer.text, it) for it in imports)
+    insertions = _insertions(buffer, imports).items()
     apart = (it for it in insertions if it[0] <= edit.start < edit.end or not edit.start <= it[0] <= edit.end)
     return edit, *(TextEdit(at, at, line) for at, line in apart)
+
+
+def _insertions(buffer: TokenBuffer, imports: tuple[Import, ...]) -> dict[int, str]:
+    """The text to add at each offset. Imports that go to one offset are laid out among each other."""
+    head, found = _head(buffer), dict[int, str]()
+    for each in imports:
+        at, line = _insertion(head, each) if head else import_insertion(buffer.text, each)
+        if earlier := found.get(at):
+            text = head or buffer.text
+            there, among = import_insertion(text[:at] + earlier + text[at:], each)
+            is_inside = 0 <= (cut := there - at) <= len(earlier)
+            line = earlier[:cut] + among + earlier[cut:] if is_inside else earlier + line
+        found[at] = line
+    return found
 
 
 _insertion = lru_cache(maxsize=256)(import_insertion)

@@ -151,6 +151,11 @@ def test_it_makes_no_array_of_what_the_dots_repeat(accept):
     assert accept(CLASS % "void g(St¦... all) {}", "String[] all) {") == CLASS % "void g(String... all) {}"
 
 
+def test_the_first_imports_of_a_file_stand_together_and_in_order(accept):
+    result = accept("package a;\n\nclass A {\n  ¦\n}\n", "Set<String> all = new HashSet<>();")
+    assert result.startswith("package a;\n\nimport java.util.HashSet;\nimport java.util.Set;\n\nclass A {")
+
+
 def test_it_brings_its_imports(accept):
     result = accept(CLASS % (METHOD % "¦"), "Instant now = Instant.now();")
     assert result.count("import java.time.Instant;") == 1 and "Instant now = Instant.now();" in result
