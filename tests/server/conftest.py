@@ -14,7 +14,7 @@ class Editor(Workspace):
         return self.locate(project / "Open.java")[1]
 
     def knows(self, project, word):
-        return word in self.snapshot(project).counts.words.index
+        return word in self.snapshot(project).counts.words.words
 
     def indexed(self):
         eventually(lambda: not self.status().indexing)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
+from itertools import count, repeat
 
 import numpy as np
 
@@ -26,6 +27,9 @@ class ProjectCounts:
         self.keys: list[str] = []
         self.file_of: dict[str, int] = {}
         self.words = WordList(())
+        # A new word shifts the later ids. Serial numbers stay, and an array is quicker to renew than a dict.
+        self._serials: dict[str, int] = {}
+        self._id_of_serial: Integers = np.array([-1])
         self.kinds: Integers = np.zeros(1, np.int16)
         self._hashes: Integers = np.zeros(0, np.int64)
         self.by_hash: dict[int, str] = {}
@@ -47,8 +51,7 @@ class ProjectCounts:
 
     def ids(self, words: list[str]) -> Integers:
         """-1 for a word that the project lacks."""
-        index = self.words.index
-        return np.array([index.get(word, -2) for word in words], np.int64) + 1
+        return self._id_of_serial.take(np.fromiter(map(self._serials.get, words, repeat(0)), np.intp))
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectCounts":
         """Counts only the files that changed, and gives what counting all would. None forgets a file."""
@@ -80,18 +83,24 @@ class ProjectCounts:
         """Drops the words that have no `users` and are not `incoming`, adds the new, and maps the old ids."""
         is_kept, ids = users > 0, self.ids(list(incoming))
         is_kept[0] = is_kept[ids[ids > 0]] = True
-        new_ids = np.arange(len(is_kept), dtype=np.int32)
-        new = [word for word in incoming if word not in self.words.index]
+        new = [word for word in incoming if word not in self._serials]
         if is_kept.all() and not new:
-            return new_ids
+            return np.arange(len(is_kept), dtype=np.int32)
         if is_kept.sum() + len(new) > MOST_WORDS:
             raise ForetypeError(f"a project can have at most {MOST_WORDS:,} distinct names")
+        self._serials = self._serials.copy()
+        for number in np.flatnonzero(~is_kept[1:]).tolist():
+            del self._serials[self.words.words[number]]
         self.words, new, places = self.words.updated(is_kept[1:], new)
         self.kinds = np.insert(self.kinds[is_kept], places + 1, [kind_of(it) for it in new])
         self.roles = np.insert(self.roles[is_kept], places + 1, 0, 0)
         self._replace_hashes(is_kept[1:], places, np.array([*map(word_hash.__wrapped__, new)], np.int64))
         among_kept = is_kept.cumsum() - 1
-        return np.asarray(among_kept + places.searchsorted(among_kept), np.int32)
+        new_ids = np.asarray(among_kept + places.searchsorted(among_kept), np.int32)
+        self._serials.update(zip(new, count(len(self._id_of_serial))))
+        of_new = places + np.arange(1, len(new) + 1)
+        self._id_of_serial = np.concatenate([[-1], new_ids[self._id_of_serial[1:]], of_new])
+        return new_ids
 
     def _replace_hashes(self, is_kept: Flags, places: Integers, new: Integers) -> None:
         """Of two words with one hash the later in `words` has it, whichever came first."""

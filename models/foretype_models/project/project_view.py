@@ -42,8 +42,8 @@ class ProjectView:
         self._names: frozenset[str] | None = None
 
     def has(self, word: str) -> bool:
-        number = self.counts.words.index.get(word)
-        return number is not None and bool(self.files_using[number + 1])
+        number = self.counts.ids([word])[0]
+        return bool(number > 0 and self.files_using[number])
 
     def weigh_files(self, names: frozenset[str]) -> None:
         """Weighs the other files by the rare names that they share with this one."""

@@ -4,7 +4,7 @@ import math
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
@@ -72,8 +72,11 @@ class WordList:
 
     def _hold(self, words: list[str]) -> None:
         self.words = words
-        self.index = dict(zip(words, range(len(words)), strict=True))
         self._matches: dict[str, tuple[Integers, Floats]] = {}
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
 
     def best(self, scores: Floats, typed: str, count: int) -> list[str]:
         """The highest-scoring words that fit `typed`. Scores are logs, one for each word."""

@@ -98,8 +98,12 @@ class FileIndex:
 
     def take_changes(self, leaving_out: set[str] | None = None) -> dict[str, FileRecord | None]:
         """Returns the records that changed since the last call, with None for a file that is gone."""
-        present = {k: it for k, it in (self.files | self._drafts).items() if k not in (leaving_out or ())}
+        present = self.files | self._drafts
+        for key in leaving_out or ():
+            present.pop(key, None)
         earlier, self._reported = self._reported, present
+        if present == earlier:
+            return {}
         changes: dict[str, FileRecord | None] = dict.fromkeys(earlier.keys() - present.keys())
         for key, entry in present.items():
             if (old := earlier.get(key)) is not entry and (old is None or old.packed != entry.packed):

@@ -40,6 +40,7 @@ def state_of(counts):
     arrays = [getattr(counts, it) for it in ("kinds", "roles", "gap_counts", "users", "first_user", "norms")]
     for index in (counts.all_tokens, counts.names_only):
         arrays += index.stream.ids, index.stream.starts, index._files, index._offsets
+    arrays.append(counts.ids(WORDS))
     return counts.keys, [*counts.words.words], dict(counts.by_hash), [it.tobytes() for it in arrays]
 
 
