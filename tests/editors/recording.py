@@ -159,6 +159,8 @@ def main() -> None:
         with vscode(home, project, package / "Book.java", settings, size=(760, 520)) as editor:
             editor.press("Control+b")
             eventually(editor.status, "Foretype: paused")
+            eventually(lambda: "Foretype is running" in editor.notifications())
+            editor.command("Notifications: Clear All Notifications")
             recorder = Recorder(editor)
             for name, text in FILES.items():
                 editor.open(name)

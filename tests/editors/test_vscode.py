@@ -157,6 +157,7 @@ def closes_brackets(editor):
 def without_foretype(running, home):
     """What the keys of each file and each wrapping edit leave in a window that has no extensions."""
     results, project = {}, home / "project"
+    eventually(running.status, "Foretype: paused")  # two windows that start at once are slow
     with running.without_extensions(project / "shop" / "Checkout.java", project) as plain:
         plain.go_to_end_of(0)
         eventually(lambda: closes_brackets(plain))

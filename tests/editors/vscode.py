@@ -211,7 +211,9 @@ def _open_window(page: Page, address: str, project: Path, file: Path, **options:
     page.set_default_timeout(1000 * PATIENCE_SECONDS)
     payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"], *options.items()])
     page.goto(f"http://{address}/?{urlencode({'folder': project, 'payload': payload})}", wait_until="commit")
-    page.wait_for_selector(".editor-instance .view-line")
+    page.wait_for_selector(
+        ".editor-instance .view-line", timeout=3000 * PATIENCE_SECONDS
+    )  # by far the slowest
 
 
 def _write_json(file: Path, value: object) -> None:
