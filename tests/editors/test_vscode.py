@@ -136,12 +136,14 @@ def open_call(editor):
 def type_file(editor, text, type_last_word):
     editor.press("Control+a", "Delete")
     for line in text.split("\n"):
+        editor.tokenize()
         (type_last_word if ends_in_word(line) else editor.type)(line)
         editor.press("Enter")
 
 
 def wrap(editor, keys):
     editor.go_to_end_of(WRAPPED_ROW)
+    editor.tokenize()
     editor.press_vim(keys)
 
 

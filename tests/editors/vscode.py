@@ -21,6 +21,7 @@ VSIX = REPOSITORY / "editors" / "vscode" / "foretype.vsix"
 
 _CALM_WORKBENCH = {
     "chat.disableAIFeatures": True,
+    "editor.experimental.asyncTokenization": False,
     "editor.minimap.enabled": False,
     "editor.wordBasedSuggestions": "off",  # this list of VS Code's own takes Enter too
     "extensions.ignoreRecommendations": True,
@@ -32,6 +33,7 @@ _CALM_WORKBENCH = {
 }
 _MACHINE_SETTINGS = ("foretype.serverPath", "foretype.checkpoint", "foretype.service", "foretype.install.")
 _KEYS = [
+    {"key": "f6", "command": "editor.action.forceRetokenize"},
     {"key": "f7", "command": "cursorMove", "args": {"to": "down", "value": 5}},
     {"key": "f8", "command": "foretype.dismissNextEdit"},
     {"key": "f9", "command": "workbench.action.files.revert"},
@@ -86,6 +88,10 @@ class VSCode:
 
     def revert(self) -> None:
         self.press("F9")
+
+    def tokenize(self) -> None:
+        """VS Code neither indents nor closes brackets on a line that its tokenizer has yet to reach."""
+        self.press("F6")
 
     def forget_edits(self) -> None:
         self.press("F8")
