@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from foretype_models.text.pieces import capitalised, pieces_of
 
-ACCESSOR_PREFIXES = ("get", "set", "is", "has", "with", "add")
+STORING_PREFIXES = ("set", "with", "add")
+ACCESSOR_PREFIXES = ("get", "is", "has", *STORING_PREFIXES)
 
 # (singular, plural): the first pair whose ending fits applies.
 _ENDINGS = (

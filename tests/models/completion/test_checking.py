@@ -91,6 +91,27 @@ def test_the_grammar_stops_at_the_first_token_that_cannot_follow(code):
         "¦host = null;",
         "¦id++;",
         "¦Integer.MAX_VALUE = n;",
+        "if (!¦n) {",
+        "if (n > 0 &&¦ id) {",
+        "if (n¦ && names.isEmpty()) {",
+        "if (n ==¦ null) {",
+        "if (host !=¦ n) {",
+        "if (n < 0 == names.isEmpty() || tags != names && !(n >= id)) {",
+        "n +=¦ host;",
+        "Object all = names¦[0];",
+        "Object twice = host¦ * 2;",
+        "Object cast = (Integer)¦ host;",
+        "n = (int) (Object) id - -n;",
+        "for (Integer each :¦ names) {",
+        "for (char each :¦ host) {",
+        "names.removeIf(name ->¦ name.length());",
+        "names.forEach(name ->¦ n++);",
+        "¦break;",
+        "while (n > 0) if (n > id) break;",
+        "Thread.¦sleep(1);",
+        "¦throw new Exception();",
+        "try {\n      Thread.sleep(1);\n    } catch (InterruptedException e) {\n      n++;\n    }",
+        "Object copy = new int[0].clone();",
     ],
 )
 def test_it_is_cut_before_its_first_error(accept, proposed):
@@ -145,6 +166,22 @@ def test_a_final_field_gets_one_value(accept, member, proposed, is_kept):
 )
 def test_it_fits_the_code_after_the_cursor(accept, line, proposed, result):
     assert accept(CLASS % (METHOD % line), proposed) == (result and CLASS % (METHOD % result))
+
+
+@pytest.mark.parametrize(
+    ("member", "proposed", "result"),
+    [
+        ("¦", "int tags;", "int"),
+        ("¦", "void use(int a, String b) {}", "void"),
+        ("¦", "void use(int a) {}", "void use(int a) {}"),
+        ("¦", "int g() {}", "int g() {"),
+        ("pu¦ void g() {}", "public", "public void g() {}"),
+        ("void g() { Thread.sl¦ }", "sleep(1);", "void g() { Thread.sleep(1); }"),
+        ("void g() throws Exception { ¦ }", "wait();", "void g() throws Exception { wait(); }"),
+    ],
+)
+def test_a_member_is_new_returns_its_value_and_declares_what_it_throws(accept, member, proposed, result):
+    assert accept(CLASS % member, proposed) == CLASS % result
 
 
 def test_it_makes_no_array_of_what_the_dots_repeat(accept):

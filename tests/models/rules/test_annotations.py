@@ -39,8 +39,9 @@ def test_an_annotation_suits_what_it_annotates(editor, marked, listed):
 )
 def test_an_annotations_value_is_a_constant(editor, code, listed):
     fields = """static final String FIXED = "a"; static String edition; boolean closed;
-        static final Object LOCK = null; static String name() {}"""
-    ranked = "edition closed FIXED LOCK name given sure loose String new null this true"
+        static final Object LOCK = null; static String name() {} static final String LATE = name();
+        final String blank;"""
+    ranked = "LATE blank edition closed FIXED LOCK name given sure loose String new null this true"
     is_member = "Work.¦" in code
     assert editor.words(f"class Work {{ {fields} {code} }}", ranked + " class" * is_member) == listed
 
@@ -52,12 +53,14 @@ def test_an_annotations_value_is_a_constant(editor, code, listed):
         ("@Tag(rank = Tag.¦)", "Level"),
         ("@Tag(rank = Level.¦)", "LOW"),
         ("@Tag(note = ¦)", ""),
+        ("@Tag(of = Tag.¦)", "Level"),
         ("@Tag(note = @¦)", "Tag Deprecated"),
     ],
 )
 def test_an_enums_element_takes_only_its_constants_and_an_annotations_only_an_annotation(
     editor, code, listed
 ):
-    tag = "package shop; @interface Tag { Level rank(); Deprecated note(); enum Level { LOW }  int N = 1; }"
+    tag = "package shop;\n"
+    tag += "@interface Tag { Level rank(); Deprecated note(); Class of(); enum Level { LOW } int N = 1; }"
     marked = f"import shop.Tag.Level; class Work {{ {code} int n; }}"
     assert {*editor.words(marked, "Tag Level LOW N Deprecated true", tag).split()} == {*listed.split()}

@@ -155,3 +155,7 @@ def test_the_overload_that_is_called(editor, call, is_applicable, parameter):
     method = inference.method_called(opener)
     assert inference.is_applicable(opener) is is_applicable
     assert (method and method.symbol.parameters[0].type.name.rpartition(".")[2]) == parameter
+
+
+def test_an_arrays_type_has_only_its_own_references(editor):
+    assert editor.words("Object a = String[]::¦", "length reverse new clone") == "new clone"

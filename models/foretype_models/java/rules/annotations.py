@@ -1,10 +1,14 @@
 """Checks that an annotation can stand where it is written, and that its values are constants."""
 
+from itertools import pairwise, takewhile
+
 from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.place import CursorPlace
 from foretype_models.java.syntax.blocks import STATEMENT_HOLDERS
-from foretype_models.java.syntax.code import PRIMITIVES, Code, simple_name
-from foretype_models.java.syntax.declarations import Symbol, TypeDeclaration
+from foretype_models.java.syntax.code import PRIMITIVES, Code, positions_of, simple_name
+from foretype_models.java.syntax.declarations import TYPE_KINDS, Symbol, TypeDeclaration
+from foretype_models.java.syntax.member_uses import declared_type, padded
+from foretype_models.text.lexer import is_name
 
 _OF_TYPES = {"TYPE", "TYPE_USE"}
 _LONGEST_HEADER = 200  # tokens
@@ -16,6 +20,8 @@ def is_constant(meaning: Meaning, place: CursorPlace) -> bool:
         return True
     if (element := _element_type(place)) and element.kind in ("enum", "annotation"):
         return element.kind == "enum" and _leads_to_constant(meaning, element, place)
+    if element and element.qualified_name == "java.lang.Class":  # only `X.class` is one
+        return any(each.kind in (*TYPE_KINDS, "package") for each in meaning.symbols)
     return any(_is_constant(each, place) for each in meaning.symbols)
 
 
@@ -52,7 +58,20 @@ def _is_constant(symbol: Symbol, place: CursorPlace) -> bool:
     if symbol.kind == "local" and (variable := place.environment.variable(symbol.name, code.end)):
         is_final = "final" in code.tokens[code.statement_start(variable.at) : variable.at]
     name = simple_name(symbol.type.name)
-    return is_final and not symbol.type.dimensions and (name in PRIMITIVES or name in ("String", "var"))
+    is_plain = not symbol.type.dimensions and (name in PRIMITIVES or name in ("String", "var"))
+    return is_final and is_plain and not _is_computed(symbol, place)
+
+
+def _is_computed(symbol: Symbol, place: CursorPlace) -> bool:
+    """Whether a field of the open file has no initialiser, or one that calls something."""
+    if not any(it is symbol for declared in place.resolver.outline.types for it in declared.members):
+        return False
+    tokens, verdicts = padded(place.above, place.below), []
+    for at in positions_of(symbol.name, tokens):
+        if tokens[at + 1] in ("=", ";") and declared_type(tokens, at) is not None:
+            value = list(takewhile(lambda it: it != ";", tokens[at + 1 : at + _LONGEST_HEADER]))
+            verdicts.append(not value or any(is_name(one) and two == "(" for one, two in pairwise(value)))
+    return bool(verdicts) and all(verdicts)
 
 
 def may_annotate(annotation: TypeDeclaration, place: CursorPlace) -> bool:

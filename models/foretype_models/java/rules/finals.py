@@ -14,6 +14,8 @@ def assigns_a_final(names: Names, target: int, above: list[str], below: list[str
     if binding.kind != "field":
         if binding.at is None or binding.kind not in ("local", "parameter"):
             return False
+        if _is_captured(names.blocks, binding.at, target):
+            return True
         start = code.after_last((";", "}", ","), binding.at)
         has_value = binding.kind == "parameter" or code.tokens[binding.at + 1] in ("=", ":")
         return has_value and "final" in code.tokens[start : code.past_modifiers(start)]
@@ -26,6 +28,16 @@ def assigns_a_final(names: Names, target: int, above: list[str], below: list[str
         : 1 + (names.look_up(binding.name, target) == binding)
     ]
     return _has_another_value(Blocks(Code([*above, ";", *below]), ""), len(above), spellings)
+
+
+def _is_captured(blocks: Blocks, declared: int, use: int) -> bool:
+    """Whether a local is used in a lambda or an inner class, for which it must be effectively final."""
+    code, function = blocks.code, blocks.function_around(use)
+    if function is None:
+        return False
+    if code.tokens[function] == "->":
+        return declared < code.opener.get(function - 1, function - 1)
+    return declared < code.parent[function] and bool(blocks.anonymous_base(code.parent[function]))
 
 
 def _may_initialise(names: Names, target: int, field: Symbol) -> bool:

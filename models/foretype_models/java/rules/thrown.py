@@ -1,8 +1,10 @@
 """Finds the exceptions that a `try` block throws and that no `catch` has taken yet."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from foretype_models.java.syntax.code import Code
+from foretype_models.java.syntax.declarations import TypeRef
 from foretype_models.java.types.expectations import TypeInference
 
 
@@ -16,6 +18,14 @@ def already_caught(inference: TypeInference, catch: int) -> set[str]:
     """The types of the earlier clauses, and of this one's earlier alternatives."""
     start = _try_of(inference.code, catch) if inference.code.tokens[catch] == "catch" else None
     return set() if start is None else _caught(inference, _after_block(inference.code, start, catch), catch)
+
+
+def thrown_at(inference: TypeInference, at: int) -> list[TypeRef]:
+    """What the `throw`, or the call whose parenthesis is at a position, throws."""
+    code = inference.code
+    if code.tokens[at] == "throw" and (value := inference.between(at + 1, code.next_of((";",), at))):
+        return [replace(value.type, guessed=not value.exact)]
+    return inference.thrown_by(at) if code.tokens[at] == "(" and inference.blocks.role(at) == "call" else []
 
 
 def _try_of(code: Code, catch: int) -> int | None:
@@ -77,8 +87,6 @@ def _thrown(inference: TypeInference, at: int, end: int) -> Iterator[str]:
             at = max(at, code.next_of((",", ";"), at) - 1)
         elif token == "{" and blocks.role(at) == "type":
             at = code.closer[at]
-        elif token == "throw" and (value := inference.between(at + 1, code.next_of((";",), at))):
-            yield value.type.name
-        elif token == "(" and blocks.role(at) == "call":
-            yield from (each.name for each in inference.thrown_by(at))
+        else:
+            yield from (each.name for each in thrown_at(inference, at))
         at += 1

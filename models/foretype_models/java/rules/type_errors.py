@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from foretype_models.java.types.assignability import is_primitive
+from foretype_models.java.types.conversions import function_type
 from foretype_models.java.types.expectations import TypeInference
 
 _LEADS = ("=", "return", "throw")
@@ -11,15 +13,8 @@ def type_errors(inference: TypeInference, first: int) -> Iterator[int]:
     """Where each wrong value starts, of those that end at `first` or later. Unfinished ones pass."""
     code, blocks, tokens = inference.code, inference.blocks, inference.code.tokens
     for at in range(first, code.end):
-        if tokens[at] == "[" and tokens[at - 1] == ")":
-            value = inference.before(at)
-            if (
-                value
-                and value.exact
-                and not value.type.dimensions
-                and inference.resolver.find(value.type.name)
-            ):
-                yield at
+        if tokens[at] == "->" and not blocks.is_case_label(at) and _has_wrong_result(inference, at):
+            yield at + 1
         if tokens[at] not in (";", ",", ")"):
             continue
         opener = code.parent[at]
@@ -36,6 +31,18 @@ def type_errors(inference: TypeInference, first: int) -> Iterator[int]:
         and inference.is_applicable(opener) is False
     ):
         yield code.after_last((",",), code.end - 1)
+
+
+def _has_wrong_result(inference: TypeInference, arrow: int) -> bool:
+    """Only a primitive result is judged, as a predicate's. Any other may be inferred from the lambda."""
+    code = inference.code
+    start, end = code.opener.get(arrow - 1, arrow - 1), code.next_of((",", ";"), arrow)
+    target = inference.expected_at(start)
+    is_sure = target.exact and len(target.types) == 1 and end < code.end and code.tokens[arrow + 1] != "{"
+    function = function_type(inference.members, target.types[0]) if is_sure else None
+    if not function or not is_primitive(function.result) or function.result.name == "void":
+        return False
+    return inference.fits(arrow + 1, end, function.result) is False
 
 
 def _is_wrong(inference: TypeInference, start: int, end: int) -> bool:

@@ -55,6 +55,16 @@ class Blocks:
         while (at := self.code.parent[at]) != ROOT:
             yield at
 
+    def function_around(self, at: int) -> int | None:
+        """The arrow of the innermost lambda around a position, or else the brace of its method."""
+        for each in (at, *self.around(at)):
+            if each != at and self.role(each) in ("method", "type"):
+                return each if self.role(each) == "method" else None
+            arrow = self.code.after_last(("->", ",", ";", "}"), each) - 1
+            if self.code.tokens[arrow] == "->" and not self.is_case_label(arrow):
+                return arrow
+        return None
+
     def _brace(self, at: int) -> Role:
         code, before = self.code, self.code.tokens[at - 1]
         outer = self.role(code.parent[at])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from foretype_models.java.syntax.code import PRIMITIVES, UNKNOWN
 from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.java.types.conversions import assignable, boxed
+from foretype_models.java.types.conversions import assignable, boxed, is_numeric
 from foretype_models.java.types.resolver import OBJECT, Resolver
 
 _ABOVE_ARRAYS = (OBJECT.name, "java.lang.Cloneable", "java.io.Serializable")
@@ -20,6 +20,17 @@ def is_assignable(resolver: Resolver, actual: TypeRef, wanted: TypeRef) -> bool 
         return agreed(is_assignable(resolver, each, wanted) for each in _NUMBERS)
     verdict = None if actual.guessed else _is_assignable(resolver, actual, wanted)
     return None if verdict is False and (wanted.guessed or wanted.wildcard == "super") else verdict
+
+
+def may_be_cast(resolver: Resolver, one: TypeRef, other: TypeRef) -> bool:
+    """False if surely no value has both types, so that neither a cast nor `==` can join them."""
+    erased = [replace(it, arguments=()) for it in (one, other)]
+    if all(map(is_numeric, erased)) or any(
+        is_assignable(resolver, *it) is not False for it in (erased, erased[::-1])
+    ):
+        return True
+    kinds = ((found := resolver.find(it.name)) and found.kind for it in erased)
+    return not any(map(is_primitive, erased)) and not {"interface", "annotation"}.isdisjoint(kinds)
 
 
 def is_primitive(actual: TypeRef) -> bool:

@@ -58,6 +58,8 @@ class Calls(Overloads):
         callee = self.callee(opener)
         if not callee or not (method := callee.overloads[0]).symbol.throws:
             return []
+        if callee.receiver.type.dimensions and method.symbol.name == "clone":
+            return []
         bindings = self._bindings(method, callee.receiver, opener, None)
         return [substitute(self.members.qualify(each, method), bindings) for each in method.symbol.throws]
 

@@ -12,6 +12,7 @@ from foretype_models.java.types.expressions import BOOLEAN, INT, Value
 from foretype_models.java.types.functions import Expectation, parameter_at
 from foretype_models.java.types.operators import ASSIGNMENTS
 from foretype_models.text.lexer import is_name
+from foretype_models.text.name_forms import STORING_PREFIXES
 
 _NUMERIC_OPERATORS = ("<", ">", "<=", ">=", "+", "-", "*", "/", "%", "&", "|", "^")
 _BEFORE_AN_EXPRESSION = (*ASSIGNMENTS, ",", ";", "}", "return", "->", ":", "throw")
@@ -129,7 +130,7 @@ class TypeInference(Calls):
         callee = self.callee(opener, order)
         overloads = [each for each in callee.overloads if each.symbol.parameters] if callee else []
         names = [parameter_at(each.symbol, order).name for each in overloads]
-        setter = [name for name in called if name.startswith(("set", "with", "add"))]
+        setter = [name for name in called if name.startswith(STORING_PREFIXES)]
         hints = tuple(dict.fromkeys(filter(None, names + setter)))[:_MOST_HINTS]
         if not callee:
             return Expectation((), hints)

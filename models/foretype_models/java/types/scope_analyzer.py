@@ -101,7 +101,9 @@ class ScopeAnalyzer:
         if receiver.type.dimensions:
             inherited = self._members.view(OBJECT.name, viewer, "instance").visible
             if receiver.form == "type":
-                return replace(semantics, exhaustive=code.tokens[code.end - 1] == ".")
+                is_reference = code.tokens[code.end - 1] == "::"
+                methods = {"clone": _ARRAY_MEMBERS["clone"], **inherited} if is_reference else {}
+                return replace(semantics, names=methods, exhaustive=bool(inherited) or not is_reference)
             fitting = frozenset(["length"] if INT in wanted else [])
             exhaustive = receiver.exact and bool(inherited)
             return replace(

@@ -8,7 +8,10 @@ from foretype_models.completion.legality import sure_meaning
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.name_generation import generate_names
 from foretype_models.java.rules.finals import assigns_a_final
+from foretype_models.java.rules.flow_errors import flow_errors
 from foretype_models.java.rules.meaning import Meaning
+from foretype_models.java.rules.operand_errors import operand_errors
+from foretype_models.java.rules.repeated_members import repeated_members
 from foretype_models.java.rules.type_errors import type_errors
 from foretype_models.java.types.names import Names
 from foretype_models.text.lexer import is_name
@@ -38,7 +41,10 @@ def first_type_error(proposal: Proposal, end: int, rest: list[str], below: list[
     names, code = Names(analysis.inference), analysis.inference.code
     shift = len(tokens) - code.end  # the analysis leaves out the statements above that declare nothing
     first = max(proposal.first - shift, 0)
-    errors = list(type_errors(analysis.inference, first))
+    inference, last = analysis.inference, end - shift
+    errors = [*type_errors(inference, first), *operand_errors(inference, first)]
+    errors += flow_errors(inference, first, last, is_begun=bool(proposal.context.typed))
+    errors += repeated_members(inference, first, last)
     for at in range(max(first - 1, 0), code.end - 1):
         if code.tokens[at + 1] in _ASSIGN and assigns_a_final(names, at, tokens[: at + shift + 1], below):
             errors.append(code.chain_start(at + 1))

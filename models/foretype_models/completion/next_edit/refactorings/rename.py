@@ -70,12 +70,12 @@ class Rename(Refactoring):
     def _implicit_values(self, source: Source) -> Iterator[Use]:
         """Only an element called `value` can go unnamed, as in `@Tag("a")`."""
         for at, named in source.binder.occurrences(simple_name(self.target.owner)):
-            is_ours = named and named.qualified_name == self.target.owner
-            if is_ours and source.tokens[at + 1] == "(" and source.blocks.role(at + 1) == "annotation":
-                if source.tokens[at + 2] != ")" and source.tokens[at + 3] != "=":
-                    start, end = source.starts[at + 1], source.ends[at + 2]
-                    text = f"({source.gap_before(at + 2)}{self.new} = {source.spelling(at + 2)}"
-                    yield Use(start, end, [Site(start, end, text)], lambda *_: True)
+            is_ours = named and named.qualified_name == self.target.owner and source.tokens[at + 1] == "("
+            is_unnamed = source.tokens[at + 2] != ")" and source.tokens[at + 3] != "="
+            if is_ours and is_unnamed and source.blocks.role(at + 1) == "annotation":
+                start, end = source.starts[at + 1], source.ends[at + 2]
+                text = f"({source.gap_before(at + 2)}{self.new} = {source.spelling(at + 2)}"
+                yield Use(start, end, [Site(start, end, text)], lambda *_: True)
 
     def _second_import(self, source: Source, at: int) -> Use | None:
         """A static import brings all members of a name, so it stays for those that keep the name."""
