@@ -9,13 +9,15 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from foretype_models.errors import ForetypeError
 from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
-from foretype_models.project.ignore_rules import IgnoreRules
 from foretype_server.indexing.builds.build import Build, is_build_file
 from foretype_server.indexing.paths import real
+
+if TYPE_CHECKING:
+    from foretype_models.project.ignore_rules import IgnoreRules
 
 MOST_ENTRIES = 200_000
 MOST_FOLDERS = 25_000
@@ -67,11 +69,13 @@ class Scan:
 @dataclass(frozen=True)
 class _Folder:
     prefix: str
-    rules: IgnoreRules
+    rules: "IgnoreRules"
     origin: FileOrigin
 
     @staticmethod
     def at(root: Path) -> "_Folder":
+        from foretype_models.project.ignore_rules import IgnoreRules  # dulwich would slow the launch
+
         return _Folder("", IgnoreRules.at(root), FileOrigin.WRITTEN)
 
     @property

@@ -109,6 +109,8 @@ def test_version():
     assert re.fullmatch(r"foretype \d+\.\d+\S*\n", foretype("--version").stdout)
 
 
-def test_the_server_needs_neither_torch_nor_pydantic():
-    check = "import sys, foretype_server.lsp.stdio; print({'torch', 'pydantic'} & set(sys.modules))"
+def test_the_server_starts_without_torch_pydantic_or_dulwich():
+    check = (
+        "import sys, foretype_server.lsp.stdio; print({'torch', 'pydantic', 'dulwich'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"

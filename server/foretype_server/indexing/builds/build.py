@@ -14,9 +14,7 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.builds.compilation import Compilation
 from foretype_server.indexing.builds.disk import Disk, upwards
 from foretype_server.indexing.builds.encodings import codec_of
-from foretype_server.indexing.builds.gradle.compilations import gradle_compilations
-from foretype_server.indexing.builds.gradle.projects import SCRIPT_ENDINGS
-from foretype_server.indexing.builds.maven.compilations import maven_compilations
+from foretype_server.indexing.builds.gradle import SCRIPT_ENDINGS
 from foretype_server.indexing.builds.platforms import JavaLevel, Platforms, feature_of
 from foretype_server.indexing.builds.report import BuildReport
 from foretype_server.indexing.paths import real
@@ -33,6 +31,10 @@ class Build:
     """What the build files of a workspace folder say. Their keys are paths within it."""
 
     def __init__(self, root: Path, build_files: Iterable[str]) -> None:
+        # Imported here, by the indexing thread, so that the first completion does not wait for them.
+        from foretype_server.indexing.builds.gradle.compilations import gradle_compilations
+        from foretype_server.indexing.builds.maven.compilations import maven_compilations
+
         self._root, self._keys, self._disk = root, frozenset(build_files), Disk()
         paths = sorted((root / key for key in self._keys), key=lambda path: (len(path.parts), path))
         self._lombok_configs = {

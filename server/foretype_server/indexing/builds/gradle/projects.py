@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from foretype_server.indexing.builds.disk import Disk, local_path, upwards
+from foretype_server.indexing.builds.gradle import SCRIPT_ENDINGS
 from foretype_server.indexing.builds.gradle.syntax import Statement, call, statements
 from foretype_server.indexing.builds.gradle.variables import Variables
-
-SCRIPT_ENDINGS = (".gradle", ".gradle.kts")
 
 _PROJECT_FOLDER = re.compile(r"project\((.+?)\)\.projectDir ?= ?(?:new )?(.+)")
 _FOR_MANY = re.compile(
