@@ -158,4 +158,4 @@ def test_the_overload_that_is_called(editor, call, is_applicable, parameter):
 
 
 def test_an_arrays_type_has_only_its_own_references(editor):
-    assert editor.words("Object a = String[]::¦", "length reverse new clone") == "new clone"
+    assert editor.words("make(String[]::¦)", "length reverse new clone") == "new clone"
