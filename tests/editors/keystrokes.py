@@ -15,8 +15,8 @@ private int pets, petsWaiting;
 @Override
 public String toString() {
 if (pets > 1)
-return "(" + pets
-+ ")";
+return "Pets: " + pets
++ ".";
 else
 return String
 .valueOf(Math.max(pets, 0));
