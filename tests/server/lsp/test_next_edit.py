@@ -150,6 +150,29 @@ class B extends A {
         super.send(to«→, urgent»);
     }
 }""",
+    "a record's new component": """
+record R(int a⟦→, String b⟧) {}
+Object f() { return new R(1«→, null»); }""",
+    "a field that hides an inherited one": """
+int size;
+static class B extends A {
+    int ⟦count→size⟧;
+    int f() { return «size→super.size» + «count→size»; }
+}""",
+    "a label, but not another method's": """
+void f() {
+    ⟦outer→rows⟧: for (;;) {
+        break «outer→rows»;
+    }
+}
+void g() { outer: for (;;) { break outer; } }""",
+    "a new condition, but not in front of a call": """
+void f(boolean on, boolean a, boolean b, boolean c) {
+    check(⟦a→on && a⟧);
+    check(⟦b→on && b⟧);
+    check(«c→on && c»);
+    check(seen.add(a));
+}""",
     "a static field, qualified where its new name is taken": """
 static int ⟦total→sum⟧;
 static void set(int sum) { «total→A.sum» = sum; }""",

@@ -16,7 +16,7 @@ _ASSIGNMENTS = frozenset((*ASSIGNMENTS, "<<=", "++", "--"))  # `>>=` is lexed as
 
 def keeps_effects(source: Source, old: Sequence[Span], new: Sequence[Span]) -> bool:
     """Whether evaluating the expressions `new` in turn does what evaluating `old` did."""
-    effects = {it for it in old if _has_effect(source, it)}
+    effects = {it for it in old if has_effect(source, it)}
     if Counter(it for it in old if it in effects) != Counter(it for it in new if it in effects):
         return False
     swapped = (pair for pair in combinations(new, 2) if old.index(pair[0]) > old.index(pair[1]))
@@ -27,7 +27,7 @@ def keeps_effects(source: Source, old: Sequence[Span], new: Sequence[Span]) -> b
     )
 
 
-def _has_effect(source: Source, span: Span) -> bool:
+def has_effect(source: Source, span: Span) -> bool:
     """Any call may have one. A lambda has none, since its body runs later."""
     tokens = source.tokens
     if "->" in (tokens[span[0] + 1], tokens[source.code.closer.get(span[0], span[0]) + 1]):

@@ -16,6 +16,7 @@ NameRole = Literal[
     "method_reference",
     "element",  # of an annotation
     "case_constant",
+    "label_declaration",
     "label",
     "expression",  # a variable or field; before a dot perhaps a type or a package
 ]
@@ -49,8 +50,9 @@ def name_role(blocks: Blocks, at: int) -> NameRole:
     if before in ("case", ",") and after in (",", ":", "->") and blocks.is_case_label(at):
         return "case_constant"
     starts = around in STATEMENT_HOLDERS and before in ("{", "}", ";", ":", ")", "else")
-    is_label = after == ":" and starts and code.tokens[at + 2] in ("for", "while", "do", "{", "switch", "if")
-    return "label" if is_label or before in ("break", "continue") else "expression"
+    if after == ":" and starts and code.tokens[at + 2] in ("for", "while", "do", "{", "switch", "if"):
+        return "label_declaration"
+    return "label" if before in ("break", "continue") else "expression"
 
 
 def _follows_a_type(code: Code, at: int) -> bool:

@@ -44,8 +44,10 @@ class Names:
                 return annotation and self._only(self._named(annotation.type, name, ("method",)))
             case "case_constant":
                 return self._case_constant(at)
-            case "label":
-                return Binding("label", name)
+            case "label_declaration" | "label":
+                above = (it for it in range(at, -1, -1) if self.code.tokens[it] == name)
+                labels = (it for it in above if name_role(self.blocks, it) == "label_declaration")
+                return next((Binding("label", name, at=it) for it in labels), None)
             case "expression":
                 return self._selected(at) if self.code.tokens[at - 1] == "." else self._simple(at)
 

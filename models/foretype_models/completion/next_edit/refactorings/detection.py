@@ -4,15 +4,17 @@ from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
 from foretype_models.completion.next_edit.refactorings.new_argument import Copied, NewParameter
-from foretype_models.completion.next_edit.refactorings.refactoring import Refactoring
+from foretype_models.completion.next_edit.refactorings.refactoring import (
+    Refactoring,
+    callable_at,
+    declared_at,
+)
 from foretype_models.completion.next_edit.refactorings.rename import Rename
 from foretype_models.completion.next_edit.refactorings.signature import Parameters, SignatureChange
 from foretype_models.completion.next_edit.rule import Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.java.syntax.declarations import Parameter, TypeRef
-from foretype_models.java.types.binding import Binding, of_member
-from foretype_models.java.types.members import OwnedMember
-from foretype_models.text.lexer import is_name
+from foretype_models.java.types.binding import Binding
 
 
 def refactorings_of(
@@ -34,7 +36,7 @@ def refactorings_of(
         # A declared name comes last in what was replaced, unless the two sides match token for token.
         count = (last - first if last - first == new_last - new_first else 1) * (kind == "replace")
         for at, new_at in ((start + last - it, start + new_last - it) for it in range(1, count + 1)):
-            old, new = _declared(before, at), _declared(after, new_at)
+            old, new = declared_at(before, at), declared_at(after, new_at)
             if (
                 old
                 and new
@@ -46,10 +48,6 @@ def refactorings_of(
                 yield Rename(before, at, old, new.name, typed_lines)
 
 
-def _declared(source: Source, at: int) -> Binding | None:
-    return source.binder.binding(at) if is_name(source.tokens[at]) and source.binder.declares(at) else None
-
-
 def _written_type(source: Source, at: int) -> TypeRef | None:
     """With another type, a new name is a new thing, and its uses need more than that name."""
     written = source.code.type_before(at)
@@ -59,11 +57,11 @@ def _written_type(source: Source, at: int) -> TypeRef | None:
 def _is_same(change: TokenChange, old: Binding, new: Binding) -> bool:
     """Whether one declaration became the other, and was not moved, deleted or replaced."""
     before, after, start, old_end, new_end = change
-    if old.kind in ("constructor", "label") or old.parameters != new.parameters:
+    if old.kind == "constructor" or old.parameters != new.parameters:
         return False
     sides = ((after, new_end, old), (before, old_end, new))
     return not any(
-        source.tokens[at] == other.name and (found := _declared(source, at)) and found.kind == other.kind
+        source.tokens[at] == other.name and (found := declared_at(source, at)) and found.kind == other.kind
         for source, end, other in sides
         for at in range(start, end)
     )
@@ -75,13 +73,13 @@ def _signature_change(change: TokenChange, typed_lines: Collection[str]) -> Sign
         _header_at(before, change.start, change.old_end),
         _header_at(after, change.start, change.new_end),
     )
-    old = None if old_at is None else _callable(before, old_at)
-    new = None if new_at is None else _callable(after, new_at)
+    old = None if old_at is None else callable_at(before, old_at)
+    new = None if new_at is None else callable_at(after, new_at)
     if old_at is None or new_at is None or not (old and old.symbol and new and new.symbol):
         return None
     if old.name != new.name and (old.kind == "constructor" or old.symbol.type != new.symbol.type):
         return None  # another method has taken its place
-    if any(_callable(after, at) == old for at in after.positions_of(old.name) if at != new_at):
+    if any(callable_at(after, at) == old for at in after.positions_of(old.name) if at != new_at):
         return None  # another has been written in front of it
     parameters = _parameters(after, new_at + 1, old.symbol.parameters, new.symbol.parameters)
     if parameters is None or list(parameters) == list(range(len(old.parameters))):
@@ -113,20 +111,6 @@ def _header_at(source: Source, start: int, end: int) -> int | None:
         ),
         None,
     )
-
-
-def _callable(source: Source, at: int) -> Binding | None:
-    """The method or constructor that a name declares. A record's name declares its canonical constructor."""
-    declared = _declared(source, at) if source.tokens[at + 1] == "(" else None
-    if (
-        declared
-        and declared.kind == "record"
-        and (record := source.binder.resolver.find(declared.qualified_name))
-    ):
-        names = [source.tokens[end - 1] for _, end in source.code.items(at + 1)]
-        canonical = (it for it in record.constructors if [each.name for each in it.parameters] == names)
-        return next((of_member(source.binder.members, OwnedMember(it, record)) for it in canonical), None)
-    return declared if declared and declared.kind in ("method", "constructor") else None
 
 
 def _parameters(

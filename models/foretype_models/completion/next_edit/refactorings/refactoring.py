@@ -15,8 +15,10 @@ from foretype_models.completion.next_edit.rule import Example, Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.completion.next_edit.trial import applied
 from foretype_models.java.types.binder import Binder
-from foretype_models.java.types.binding import Binding
+from foretype_models.java.types.binding import Binding, of_member
+from foretype_models.java.types.members import OwnedMember
 from foretype_models.java.types.source_set_view import seen_from
+from foretype_models.text.lexer import is_name
 
 
 @dataclass
@@ -101,7 +103,8 @@ class Refactoring(ABC):
             text, starts = applied(before.text, [it.choices[0] for it in pending] + [self._change] * is_own)
             after = before.with_text(text, self._new_index)
             if is_own:
-                self._new_target = after.binder.binding(after.position_at(starts[-1])) or self.target
+                find = callable_at if self.target.kind == "constructor" else declared_at
+                self._new_target = find(after, after.position_at(starts[-1])) or self.target
                 self._new_index = self._index.updated({self.key: after.binder.resolver.outline})
             placed = (
                 it.choices[0]._replace(start=at, end=at + len(it.choices[0].text))
@@ -130,6 +133,24 @@ class Refactoring(ABC):
         )
         nearness = {it: len(posixpath.commonpath([key, it])) for it in files}
         return all(it == self.key or near < nearness.get(self.key, 0) for it, near in nearness.items())
+
+
+def declared_at(source: Source, at: int) -> Binding | None:
+    return source.binder.binding(at) if is_name(source.tokens[at]) and source.binder.declares(at) else None
+
+
+def callable_at(source: Source, at: int) -> Binding | None:
+    """The method or constructor that a name declares. A record's name declares its canonical constructor."""
+    declared = declared_at(source, at) if source.tokens[at + 1] == "(" else None
+    if (
+        declared
+        and declared.kind == "record"
+        and (record := source.binder.resolver.find(declared.qualified_name))
+    ):
+        names = [source.tokens[end - 1] for _, end in source.code.items(at + 1)]
+        canonical = (it for it in record.constructors if [each.name for each in it.parameters] == names)
+        return next((of_member(source.binder.members, OwnedMember(it, record)) for it in canonical), None)
+    return declared if declared and declared.kind in ("method", "constructor") else None
 
 
 def is_record_component(binder: Binder, binding: Binding) -> bool:

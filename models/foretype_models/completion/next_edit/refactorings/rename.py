@@ -109,9 +109,14 @@ def _spellings(source: Source, at: int, meant: Binding, name: str) -> list[str]:
     if not is_bare or not meant.symbol or not meant.symbol.type or source.blocks.is_case_label(at):
         return [name]
     owner = simple_name(meant.owner)
-    return (
-        [name, f"{owner}.{name}"] if meant.symbol.static else [name, f"this.{name}", f"{owner}.this.{name}"]
-    )
+    if meant.symbol.static:
+        return [name, f"{owner}.{name}"]
+    found = source.binder.inference_at(at)
+    own = found[0].environment.owner(at - found[1]).qualified_name if found else meant.owner
+    if meant.owner not in source.binder.resolver.hierarchy(own).types:
+        return [name, f"{owner}.this.{name}"]
+    inherited = [f"super.{name}"] * (meant.kind == "field")  # for a method it would pass over overrides
+    return [name, f"this.{name}", *inherited]
 
 
 def _binding_of(after: Source, site: Site) -> Binding | None:

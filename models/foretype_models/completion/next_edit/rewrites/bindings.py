@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from foretype_models.completion.next_edit.effects import keeps_effects
+from foretype_models.completion.next_edit.effects import has_effect, keeps_effects
 from foretype_models.completion.next_edit.meaning import Meaning, meaning_at
 from foretype_models.completion.next_edit.rewrites.pattern import Abstraction, Hole, Match, Pattern, Span
 from foretype_models.completion.next_edit.rule import Site, TokenChange
@@ -42,6 +42,17 @@ class BindingCheck:
         meanings = _meanings(self.change.after, self.sides.new, self.sides.new_spans)
         return [(str(self.sides.new[number]), it) for number, it in meanings.items() if it.kind]
 
+    @cached_property
+    def _deferred(self) -> list[Hole]:
+        """The holes that may no longer be evaluated, and that had no effect in the user's edit."""
+        old, new = self.sides[:2]
+        return [
+            hole
+            for hole, span in zip(old, self.sides.old_spans, strict=True)
+            if isinstance(hole, Hole) and hole in new and not has_effect(self.change.before, span)
+            if _guards(new, hole) > _guards(old, hole)
+        ]
+
     def _may_change(self, source: Source, match: Match) -> bool:
         start, meanings = match.spans[0][0], self._old_names.items()
         declared = (
@@ -56,6 +67,8 @@ class BindingCheck:
 
     def _keeps_effects(self, source: Source, match: Match) -> bool:
         old, new = ([match.holes[it] for it in side if isinstance(it, Hole)] for side in self.sides[:2])
+        if any(has_effect(source, match.holes[it]) for it in self._deferred):
+            return False
         is_repeated = len(set(old)) < len(old)
         return old == new or keeps_effects(source, old, [] if is_repeated else new)
 
@@ -66,6 +79,10 @@ class BindingCheck:
             any(after.tokens[at] == name and meaning.matches(meaning_at(after, at)) for at in written)
             for name, meaning in self._new_names
         )
+
+
+def _guards(pattern: Pattern, hole: Hole) -> int:
+    return sum(it in ("&&", "||", "?", "->", "if") for it in pattern[: pattern.index(hole)])
 
 
 def _meanings(source: Source, pattern: Pattern, spans: list[Span]) -> dict[int, Meaning]:
