@@ -13,8 +13,10 @@ from foretype_models.java.rules.meaning import Meaning
 from foretype_models.java.rules.operand_errors import operand_errors
 from foretype_models.java.rules.repeated_members import repeated_members
 from foretype_models.java.rules.type_errors import type_errors
+from foretype_models.java.types.environment import Environment
+from foretype_models.java.types.expectations import TypeInference
 from foretype_models.java.types.names import Names
-from foretype_models.text.lexer import is_name
+from foretype_models.text.lexer import NUMBER, is_name
 
 _ASSIGN = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", "++", "--")
 
@@ -38,10 +40,12 @@ def first_type_error(proposal: Proposal, end: int, rest: list[str], below: list[
     tokens = [*proposal.tokens[:end], *rest]
     if not (analysis := proposal.context.scope.semantics(tokens, below).analysis):
         return None
-    names, code = Names(analysis.inference), analysis.inference.code
+    known, code = analysis.inference.environment, analysis.inference.code
     shift = len(tokens) - code.end  # the analysis leaves out the statements above that declare nothing
-    first = max(proposal.first - shift, 0)
-    inference, last = analysis.inference, end - shift
+    first, last = max(proposal.first - shift, 0), end - shift
+    numbers = {at - shift: proposal.spelling(at) for at in range(proposal.first, end) if tokens[at] == NUMBER}
+    inference = TypeInference(Environment(known.members, known.owner(0), code.tokens[: code.end], numbers))
+    names = Names(inference)
     errors = [*type_errors(inference, first), *operand_errors(inference, first)]
     errors += flow_errors(inference, first, last, is_begun=bool(proposal.context.typed))
     errors += repeated_members(inference, first, last)
