@@ -78,9 +78,6 @@ class Binder:
         """The type of the chain of names, calls and indexings that ends before a position."""
         return self._ask(end - 1, lambda names, own: names.inference.before(own + 1))
 
-    def type_between(self, start: int, end: int) -> Value | None:
-        return self._ask(start, lambda names, own: names.inference.between(own, own + end - start))
-
     def inference_at(self, at: int) -> tuple[TypeInference, int] | None:
         """The inference over the declaration at a position, and the position from which its own count."""
         return self._ask(at, lambda names, own: (names.inference, at - own))

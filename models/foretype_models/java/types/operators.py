@@ -1,7 +1,7 @@
 """Infers the types of operators, casts, and `?:` and `switch` expressions."""
 
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Literal
 
 from foretype_models.java.types.bounds import common_supertype
@@ -59,10 +59,9 @@ class Operators(Expressions):
         ) > start:
             return self.before(equals)
         if "?" in marks and ":" in marks:
-            depths = list(accumulate((mark == "?") - (mark == ":") for mark in marks))
-            question = marks.index("?")
-            colon = level[depths.index(0, question) if 0 in depths[question:] else question]
-            return self.either([(level[question] + 1, colon), (colon + 1, end)])
+            question = level[marks.index("?")]
+            colon = min(code.colon_of(question), end)
+            return self.either([(question + 1, colon), (colon + 1, end)])
         if "::" in marks:
             return None
         is_shift = any(first == second == ">" for first, second in pairwise(marks))

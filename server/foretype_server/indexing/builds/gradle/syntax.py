@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import tee
 from typing import NamedTuple
+
+from foretype_models.java.syntax.brackets import depths
 
 STRING = r""""(?:\\.|\$\{[^{}\n]*+\}|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+\'"""
 
@@ -68,10 +71,9 @@ def split(text: str, separator: str) -> list[str]:
 
 def _depths(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Each token, and how many brackets are open after it."""
-    depth = 0
-    for token in _TOKEN.finditer(text):
-        depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
-        yield token, depth
+    tokens, copies = tee(_TOKEN.finditer(text))
+    counted = depths(it[0] for it in copies)
+    return zip(tokens, (depth for _, depth in counted), strict=True)
 
 
 def _pieces(script: str) -> Iterator[tuple[str, str]]:
