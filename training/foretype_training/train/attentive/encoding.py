@@ -93,19 +93,16 @@ class GroupEncoder:
         index = self._vocabulary.name_index
         places = np.array([index.get(word, -1) for word in words], np.int64)
         negatives = np.setdiff1d(np.arange(len(index)), places)
-        offsets = np.zeros(len(negatives), np.float32)
         if training:
             drawn = random.random(len(negatives)) < 1 / _NEGATIVE_SAMPLE
             negatives = negatives[drawn | (negatives < _ALWAYS_NEGATIVES)]
-            offsets = np.where(negatives < _ALWAYS_NEGATIVES, 0, math.log(_NEGATIVE_SAMPLE)).astype(
-                np.float32
-            )
+        offsets = (negatives >= _ALWAYS_NEGATIVES) * (math.log(_NEGATIVE_SAMPLE) if training else 0.0)
         spelt = zip(self._vocabulary.spell(words), self._lexicon, strict=True)
         rows, weights = (np.concatenate([own, lexicon[negatives]]) for own, lexicon in spelt)
         if training:  # hiding a name's own row teaches the network to manage with pieces
             weights[NAME_CLASS:, WHOLE] *= random.random(len(rows) - NAME_CLASS) >= self._name_dropout
         in_lexicon = np.pad(places >= 0, (0, len(negatives)), constant_values=True)
-        return rows, weights, np.pad(offsets, (len(words), 0)), in_lexicon
+        return rows, weights, np.pad(offsets.astype(np.float32), (len(words), 0)), in_lexicon
 
 
 def _drawn_header(stem: str, tokens: list[str], random: np.random.Generator) -> tuple[list[str], int]:
