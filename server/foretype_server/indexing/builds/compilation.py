@@ -18,6 +18,7 @@ class ClassPath:
     folders: set[Path] = field(default_factory=set)  # the workspace's sources, which are newer than any jar
     is_complete: bool = False  # every dependency is known and on the disk
     missing: set[str] = field(default_factory=set)  # `group:artifact:version` of what is not on the disk
+    is_understood: bool = True  # no dependency is declared by an expression that cannot be worked out
 
 
 class FetchCommand(NamedTuple):

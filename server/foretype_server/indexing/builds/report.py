@@ -16,6 +16,7 @@ class BuildReport:
     found: frozenset[str] = frozenset()  # the names of archives, without their endings
     missing: frozenset[str] = frozenset()  # `group:artifact:version`
     fetch: frozenset[FetchCommand] = frozenset()
+    is_understood: bool = True  # every declaration of a dependency
 
     @staticmethod
     def of(compilations: Sequence[Compilation], default_jdk: Jdk | None) -> "BuildReport":
@@ -27,6 +28,7 @@ class BuildReport:
             frozenset(path.stem.removesuffix("-sources") for path in archives),
             frozenset(name for it in compilations for name in it.class_path.missing),
             frozenset(it.fetch for it in compilations if it.class_path.missing),
+            all(it.class_path.is_understood for it in compilations),
         )
 
     def __or__(self, other: "BuildReport") -> "BuildReport":
@@ -36,6 +38,7 @@ class BuildReport:
             self.found | other.found,
             self.missing | other.missing,
             self.fetch | other.fetch,
+            self.is_understood and other.is_understood,
         )
 
     @property
@@ -43,8 +46,9 @@ class BuildReport:
         """A few words for a status bar, if something is missing."""
         if not self.jdks:
             return "no JDK"
-        count = len(self.missing)
-        return f"{count:,} {'library' if count == 1 else 'libraries'} missing" if count else None
+        if count := len(self.missing):
+            return f"{count:,} {'library' if count == 1 else 'libraries'} missing"
+        return None if self.found or self.is_understood else "no libraries found"
 
     def lines(self) -> list[str]:
         jdks = [f"JDK: {it.version or 'unknown version'} in {it.home}" for it in self.jdks]
@@ -61,10 +65,10 @@ class BuildReport:
     def _libraries(self) -> str:
         if not self.has_build:
             return "Libraries: none, since no Maven or Gradle build compiles these files."
-        missing = (
-            f"{len(self.missing):,} missing: {_listed(self.missing)}" if self.missing else "none missing"
-        )
-        return f"Libraries: {len(self.found):,} found, {missing}"
+        lacks = [f"{len(self.missing):,} missing: {_listed(self.missing)}"] if self.missing else []
+        if not self.is_understood:
+            lacks.insert(0, "some declared in a way that Foretype cannot read")
+        return f"Libraries: {len(self.found):,} found, {', '.join(lacks) or 'none missing'}"
 
 
 def _listed(names: Iterable[str]) -> str:

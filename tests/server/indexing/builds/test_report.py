@@ -1,6 +1,6 @@
 """What the status says of a build's libraries."""
 
-from support.builds import needs, parent, pom
+from support.builds import needs, parent, pom, write
 
 MAIN, TEST = "src/main/java/A.java", "src/test/java/ATest.java"
 
@@ -28,6 +28,16 @@ def test_gradle_lacks_what_is_absent_or_only_older(install, build, root):
         "Libraries: 3 found, 2 missing: g:absent:1, g:older:3",
         f"To fetch them, run `./gradlew testClasses` in {root}",
     ]
+
+
+def test_a_dependency_that_cannot_be_worked_out_is_not_passed_over(home, install, build):
+    write(home / ".jdks/a/release", 'JAVA_VERSION="21"')
+    write(home / ".jdks/a/lib/modules")
+    report = build({"build.gradle": "api chosenLibrary()"}).report([MAIN])
+    assert report.warning == "no libraries found"
+    assert report.lines()[1] == "Libraries: 0 found, some declared in a way that Foretype cannot read"
+    install("g:there:1")
+    assert not build({"build.gradle": "api chosenLibrary()\napi 'g:there:1'"}).report([MAIN]).warning
 
 
 def test_a_machine_without_a_jdk_and_a_folder_without_a_build_are_named(build):

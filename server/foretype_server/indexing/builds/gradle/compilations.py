@@ -34,18 +34,18 @@ def gradle_compilations(paths: Sequence[Path], platforms: Platforms, disk: Disk)
         # A compiled plugin may add any dependency, and so may an expression that is not understood.
         has_plugins = any(it in with_plugins for it in (build.root / "buildSrc", *build.included_builds))
         found = [
-            (it, *_class_path(it, is_test, configured, substitutes, components), is_test)
+            (it, _class_path(it, is_test, configured, substitutes, components), is_test)
             for it in map(configured.__getitem__, build.projects.values())
             for is_test in (False, True)
         ]
-        main = [(it, class_path) for it, class_path, _, is_test in found if not is_test]
+        main = [(it, class_path) for it, class_path, is_test in found if not is_test]
         folders = {folder for it, _ in main for folder in it.folders(False)}
         archives = list(dict.fromkeys(archive for _, class_path in main for archive in class_path.archives))
         # Android's plugin has no `testClasses`, and names its other tasks after each project's variants.
         tasks = "assembleAndroidTest test" if any(it.is_android for it, _ in main) else "testClasses"
         fetch = FetchCommand.of(build.root, "gradle", tasks, disk)
-        for it, class_path, is_understood, is_test in found:
-            if has_plugins or not is_understood:
+        for it, class_path, is_test in found:
+            if has_plugins or not class_path.is_understood:
                 class_path.folders |= folders
                 class_path.archives += archives
             platform = it.platform(is_test, platforms)
@@ -58,8 +58,8 @@ def _class_path(
     configured: dict[GradleProject, Configuration],
     substitutes: dict[str, GradleProject],
     components: Components,
-) -> tuple[ClassPath, bool]:
-    """The class path, and whether every declaration was understood. Other projects pass on their `api`."""
+) -> ClassPath:
+    """What a source set is compiled against. Other projects pass on their `api`."""
     pending = [(own, it.target) for it in own.compiled_against(is_test)]
     libraries: dict[Dependency, None] = {}
     files, folders, seen = [], set(own.folders(False)), set()
@@ -84,8 +84,8 @@ def _class_path(
         seen |= {(it, wants_tests) for it in projects}
     class_path = DependencyResolver(components, own.is_android, own.exclusions).resolve(list(libraries))
     class_path.archives += filter(own.disk.is_file, files)
-    class_path.folders = folders
-    return class_path, is_understood
+    class_path.folders, class_path.is_understood = folders, is_understood
+    return class_path
 
 
 def _has_compiled_plugins(build: GradleBuild) -> bool:
