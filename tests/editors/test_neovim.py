@@ -86,6 +86,22 @@ def test_code_is_wrapped_as_without_foretype(editor, plain, name):
     assert editor.text() == plain.text()
 
 
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        ("return invoice|<Down>", "}¦"),
+        ("return invoice|<Up><End>", "void onSunday(Ledger ledger, String invoice, int retryLimit) {¦"),
+        ("return retryD|<Down><C-y>", "return retryDelay¦"),
+    ],
+)
+def test_arrows_move_the_cursor_after_a_whole_word_and_select_after_half_of_one(editor, keys, line):
+    word, arrows = keys.split("|")
+    editor.type(word)
+    editor.wait_for_list()
+    editor.type(arrows)
+    eventually(editor.line, line)
+
+
 def test_letters_open_the_list_in_the_servers_order(editor):
     editor.type("int total = re")
     assert {"retryLimit", "retryDelay"} <= set(editor.wait_for_list())
@@ -116,7 +132,10 @@ def test_a_method_gets_its_parentheses_once(editor, method, line):
     eventually(editor.line, line)
 
 
-@pytest.mark.parametrize("arguments", ['"a", 1', '")", Math.abs(1)', "invoice, retryLimit", '"a",<CR>1'])
+@pytest.mark.parametrize(
+    "arguments",
+    ['"a", 1', '")", Math.abs(1)', "invoice, retryLimit", '"a",<CR>1', r"""'\n' + "\"", 'é' /* ' */"""],
+)
 def test_the_closer_of_an_accepted_call_is_stepped_over(editor, arguments):
     editor.type("ledger.rec")
     editor.choose("record")

@@ -7,10 +7,12 @@ local M = {}
 --- Each mark spans a pair of brackets that the cursor is in.
 local namespace = vim.api.nvim_create_namespace("foretype.closers")
 
+local LITERALS_AND_COMMENTS = [[\v"""\_.{-}"""|"%(\\.|[^"\\])*"|'%(\\.|[^'\\])*'|/\*\_.{-}\*/|//.{-}\n]]
+
 --- Whether a `)` after this text would be in no literal or comment, and would close no bracket of the text.
 ---@param text string
 local function is_balanced(text)
-  local code = text:gsub("\\.", ""):gsub("'.'", ""):gsub('"[^"]*"', ""):gsub("/%*.-%*/", ""):gsub("//[^\n]*\n", "")
+  local code = vim.fn.substitute(text, LITERALS_AND_COMMENTS, "", "g")
   return not code:gsub("%b()", ""):find("[\"'(]") and not code:find("/[/*]")
 end
 

@@ -13,6 +13,8 @@ local COMPLETION_PLUGINS = {
   ["mini.completion"] = "mini.completion",
 }
 
+local MOVES = vim.tbl_map(vim.keycode, { "<Up>", "<Down>", "<PageUp>", "<PageDown>" })
+
 ---@type foretype.CursorState?
 local last_asked
 ---@type integer[]? The buffer, row and column.
@@ -138,6 +140,21 @@ local function is_backspacing()
     and vim.startswith(last_asked.before, now.before)
 end
 
+--- After a whole word, the keys that would select in the list close it and move the cursor.
+---@param key string
+local function let_cursor_move(key)
+  if not (last_asked and vim.list_contains(MOVES, key) and vim.fn.pumvisible() == 1) then
+    return
+  end
+  local list = vim.fn.complete_info({ "mode", "selected" })
+  local is_ours = list.mode == "eval" and last_asked.buffer == vim.api.nvim_get_current_buf()
+  if is_ours and list.selected == -1 and not list_requests.is_for_half_word() then
+    last_asked = nil
+    vim.api.nvim_feedkeys(vim.keycode("<Cmd>call complete(col('.'), [])<CR>") .. key, "in", false)
+    return ""
+  end
+end
+
 ---@param buffer integer
 function M.attach(buffer)
   local group = vim.api.nvim_create_augroup("foretype.list." .. buffer, {})
@@ -146,6 +163,7 @@ function M.attach(buffer)
   end
   local typed = false
   vim.b[buffer].foretype_list_clients = nil
+  vim.on_key(let_cursor_move, vim.api.nvim_create_namespace("foretype.list"))
   on("InsertCharPre", function()
     typed = true
     note_word_start()

@@ -11,6 +11,8 @@ local WAIT_FOR_ALL_MS = 150
 
 ---@type table<vim.lsp.Client, integer?>
 local pending = {}
+---@type foretype.CursorState? Where the list was shown last, unless that was for a whole word.
+local half_word_at
 
 --- Shows the responses in the built-in list.
 --- `vim.lsp.completion` takes no ready responses, so the clients' `request` is replaced for the length of one call.
@@ -43,6 +45,12 @@ local function as_incomplete_list(result)
   return { isIncomplete = true, items = result.items or result, itemDefaults = result.itemDefaults }
 end
 
+--- Whether the list is for the text at the cursor, and that is no whole word.
+---@return boolean
+function M.is_for_half_word()
+  return cursor.is_unchanged(half_word_at)
+end
+
 ---@param clients vim.lsp.Client[]
 ---@param asked foretype.CursorState
 ---@param trigger lsp.CompletionContext
@@ -52,7 +60,7 @@ function M.send(clients, asked, trigger)
       client:cancel_request(id)
     end
   end
-  local responses, waiting, waits_for_all = {}, {}, true
+  local responses, waiting, waits_for_all, is_whole = {}, {}, true, false
   pending = waiting
 
   local function show_if_due()
@@ -62,6 +70,7 @@ function M.send(clients, asked, trigger)
       and not (waits_for_all and next(waiting))
       and cursor.is_unchanged(asked)
     then
+      half_word_at = not is_whole and asked or nil
       show(clients, responses)
     end
   end
@@ -70,6 +79,7 @@ function M.send(clients, asked, trigger)
     params.context = trigger
     local _, id = client:request("textDocument/completion", params, function(_, result)
       waiting[client], responses[client] = nil, as_incomplete_list(result)
+      is_whole = is_whole or vim.tbl_get(result or {}, "wholeWord") == true
       show_if_due()
     end, asked.buffer)
     waiting[client] = not responses[client] and id or nil
