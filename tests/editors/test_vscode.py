@@ -187,18 +187,30 @@ def test_code_is_wrapped_as_without_foretype(without_foretype, editor, name):
     eventually(editor.text, without_foretype[name])
 
 
-def test_enter_breaks_the_line_while_the_list_is_still_that_of_half_the_word(editor, type_for_list, home):
-    type_for_list("d")
+@pytest.mark.parametrize(
+    ("typed", "key", "change"), [("d", "o", '"text":"o"'), ("dou", "Backspace", '"text":""')]
+)
+def test_enter_breaks_the_line_while_the_list_is_still_that_of_half_a_word(
+    editor, type_for_list, home, typed, key, change
+):
+    type_for_list(typed)
+    asked = len((home / "questions.log").read_text())
     server = psutil.Process(int((home / "recorded-foretype.pid").read_text()))
     server.suspend()
     try:
-        editor.type("o")
-        eventually(lambda: '"text":"o"' in (home / "questions.log").read_text()[-1000:])
+        editor.press(key)
+        eventually(lambda: change in (home / "questions.log").read_text()[asked:])
         assert editor.listed()
         editor.press("Enter")
     finally:
         server.resume()
     eventually(editor.text, with_line("do\n        "))
+
+
+def test_an_arrow_moves_the_cursor_when_the_list_holds_only_the_word(editor, type_for_list):
+    assert type_for_list("ledger.reconcile") == ["reconcile"]
+    editor.press("ArrowDown")
+    eventually(lambda: editor.text_before_cursor().count("\n"), EMPTY_ROW + 1)
 
 
 def test_enter_takes_the_item_for_half_a_word(editor, type_for_list):

@@ -36,12 +36,14 @@ function stateOf(status: Status | undefined): keyof typeof ICONS {
   return status.paused ? "paused" : status.learning ? "learning" : "ready";
 }
 
-function textOf(status: Status | undefined): string {
-  const state = stateOf(status);
-  if (!status?.warning || state === "indexing") {
-    return `$(${ICONS[state]}) Foretype: ${state}`;
-  }
-  return `$(warning) Foretype: ${state === "ready" ? "" : `${state}, `}${status.warning}`;
+function warningOf(status: Status | undefined): string | null | undefined {
+  return status?.indexing ? undefined : status?.warning;
+}
+
+/** What is missing takes the place of "ready". */
+function summaryOf(status: Status | undefined): string {
+  const [state, warning] = [stateOf(status), warningOf(status)];
+  return `Foretype: ${[state === "ready" && warning ? "" : state, warning].filter(Boolean).join(", ")}`;
 }
 
 function linesOf({ files, tokensLearned, details = [] }: Status): string[] {
@@ -69,13 +71,13 @@ export class StatusBar implements vscode.Disposable {
 
   show(status: Status | undefined): void {
     this.status = status;
-    this.item.text = textOf(status);
+    this.item.text = `$(${warningOf(status) ? "warning" : ICONS[stateOf(status)]}) ${summaryOf(status)}`;
     this.item.tooltip = status ? linesOf(status).join("\n") : "The server is not running";
   }
 
   async showDetails(): Promise<void> {
     const detail = this.status ? linesOf(this.status).join("\n\n") : "The server is not running.";
-    await vscode.window.showInformationMessage(`Foretype: ${stateOf(this.status)}`, { modal: true, detail });
+    await vscode.window.showInformationMessage(summaryOf(this.status), { modal: true, detail });
   }
 
   dispose(): void {

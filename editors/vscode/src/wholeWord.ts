@@ -13,14 +13,14 @@ export class WholeWord implements vscode.Disposable {
   private keysTyped = 0;
   private hasItems = false;
   private readonly listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges: [change] }) => {
-    if (document.languageId !== "java" || !change?.text) {
+    if (document.languageId !== "java" || !change) {
       return;
     }
     this.keysTyped++;
-    if (!ENDS_IN_WORD.test(change.text)) {
+    if (change.text && !ENDS_IN_WORD.test(change.text)) {
       void setContext("wholeWord", false);
     } else if (this.hasItems) {
-      // Until the server answers, VS Code shows the list of a shorter word. This letter may have finished it.
+      // Until the server answers, VS Code shows the list of the word before this key, which may have finished it.
       void setContext("wholeWord", true);
     }
   });
