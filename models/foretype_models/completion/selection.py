@@ -31,7 +31,9 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
         return (fit == EXACT if rules.is_new_name(word) else fit > NO_MATCH) and bool(rules.meanings(word))
 
     def is_as_typed(word: str, meaning: Meaning) -> bool:
-        return word == typed and meaning.share == 1 and (bool(meaning.symbols) or not is_name(word))
+        # Almost any one letter is a name somewhere, so it has to be declared.
+        is_known = bool(meaning.symbols) or not is_name(word) or (len(word) > 1 and word in probabilities)
+        return word == typed and meaning.share == 1 and is_known
 
     def order(entry: Selected, deprecated_last: bool) -> tuple[bool, bool, bool, float]:
         word, meaning, probability = entry

@@ -89,6 +89,14 @@ def test_a_method_that_is_not_called_has_a_kind_that_no_editor_adds_brackets_to(
     assert item_for("trim", editor, f"class A {{ void f() {{ {code} }} }}")["kind"] == kind
 
 
+def test_an_exact_match_comes_first_also_where_its_library_is_missing(editor):
+    calls = "job.run(); " + "job.runAll(); " * 4
+    assert editor.complete(f"import a.Job; class A {{ void f(Job job) {{ {calls}job.run¦ }} }}")[:2] == [
+        "run",
+        "runAll",
+    ]
+
+
 def test_inside_a_word_the_editor_may_insert_or_replace(editor):
     edit = item_for("retryLimit", editor, "int f(int retryLimit) { return retr¦ies; }")["textEdit"]
     assert (columns(edit["insert"]), columns(edit["replace"])) == ((31, 35), (31, 38))
