@@ -31,9 +31,11 @@ def select(context: CompletionContext, ranking: Ranking | None, count: int) -> l
         return (fit == EXACT if rules.is_new_name(word) else fit > NO_MATCH) and bool(rules.meanings(word))
 
     def is_as_typed(word: str, meaning: Meaning) -> bool:
+        if word != typed:
+            return False
         # Almost any one letter is a name somewhere, so it has to be declared.
-        is_known = bool(meaning.symbols) or not is_name(word) or (len(word) > 1 and word in probabilities)
-        return word == typed and meaning.share == 1 and is_known
+        is_known = bool(meaning.symbols) or not is_name(word) or (len(word) > 1 and context.is_in_use(word))
+        return meaning.share == 1 and is_known
 
     def order(entry: Selected, deprecated_last: bool) -> tuple[bool, bool, bool, float]:
         word, meaning, probability = entry
