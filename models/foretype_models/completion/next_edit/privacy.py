@@ -1,11 +1,7 @@
 """Decides what an edit may carry out of the file that it was made in."""
 
-import re
-
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, scan
-
-_YEAR = re.compile(r"20\d\d")
 
 
 def may_leave(key: str, snapshot: ProjectSnapshot) -> bool:
@@ -21,5 +17,5 @@ def brings_literal(code: str, text: str) -> bool:
 
 
 def brings_comment(words: str, text: str) -> bool:
-    """Whether a file's text lacks some words of a comment. A year, as in a licence, gives nothing away."""
-    return words.strip() not in text and not _YEAR.fullmatch(words)
+    """Whether a file's text lacks some words of a comment."""
+    return words.strip() not in text
