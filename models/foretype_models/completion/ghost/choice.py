@@ -9,7 +9,7 @@ from foretype_models.completion.ghost.decoding import DecodedToken
 from foretype_models.text.lexer import OPERATORS
 
 # Both were chosen on commits of gson and NewPipe.
-REJECT_COST = 22.0  # keys that a wrong text costs, times the user's threshold: 12 by default
+REJECT_COST = 13.0  # keys that a wrong text costs, times the user's threshold: 7 by default
 UNBEGUN_RISK = 4.0  # multiplies the odds against a word of which no letter is typed: one key would tell more
 
 
