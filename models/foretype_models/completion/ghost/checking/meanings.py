@@ -38,13 +38,14 @@ def meanings(proposal: Proposal, end: int, below: list[str]) -> Iterator[Meaning
 def first_type_error(proposal: Proposal, end: int, rest: list[str], below: list[str]) -> int | None:
     """Its position in the tokens before `end`, followed by the `rest` of the statement."""
     tokens = [*proposal.tokens[:end], *rest]
-    if not (analysis := proposal.context.scope.semantics(tokens, below).analysis):
+    if not (analysis := proposal.context.semantics.analysis):
         return None
-    known, code = analysis.inference.environment, analysis.inference.code
-    shift = len(tokens) - code.end  # the analysis leaves out the statements above that declare nothing
-    first, last = max(proposal.first - shift, 0), end - shift
+    known, first = analysis.inference.environment, analysis.inference.code.end
+    shift = proposal.first - first  # the analysis leaves out the statements above that declare nothing
     numbers = {at - shift: proposal.spelling(at) for at in range(proposal.first, end) if tokens[at] == NUMBER}
-    inference = TypeInference(Environment(known.members, known.owner(0), code.tokens[: code.end], numbers))
+    declaration = [*known.code.tokens[:first], *tokens[proposal.first :]]
+    inference = TypeInference(Environment(known.members, known.owner(0), declaration, numbers))
+    code, last = inference.code, end - shift
     names = Names(inference)
     errors = [*type_errors(inference, first), *operand_errors(inference, first)]
     errors += flow_errors(inference, first, last, is_begun=bool(proposal.context.typed))
