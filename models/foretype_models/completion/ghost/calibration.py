@@ -14,14 +14,14 @@ from foretype_models.text.lexer import is_word
 
 # Fitted by `foretype-train calibration`.
 WEIGHTS = {
-    "any token": -0.44,
-    "log odds": 0.8,
-    "word": -0.43,
-    "log odds of a word": -0.17,
-    "statement": -0.58,
-    "log odds of a statement": -0.26,
-    "analogy": 0.92,
-    "template": 1.23,
+    "any token": -0.02,
+    "log odds": 0.79,
+    "word": -0.35,
+    "log odds of a word": -0.06,
+    "statement": -0.3,
+    "log odds of a statement": -0.39,
+    "analogy": 0.13,
+    "template": 0.2,
 }
 _LEAST = 1e-4
 
