@@ -1,0 +1,1 @@
+"""A pretrained model that drafts text: its prompt, its runtime, and the client of a local server."""
