@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -8,13 +9,38 @@ import pytest
 
 from support.client import Client
 
+# Before any fixture, so that no test fetches a model unless it asks for one.
+os.environ.update(FORETYPE_MODEL="off", HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def session_state_folder(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     """Fixtures that outlive a test must not reach the user's own state either."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORETYPE_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        run = tmp_path_factory.getbasetemp()
+        shared = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
+        patch.setenv("FORETYPE_CACHE_DIR", os.environ.get("FORETYPE_CACHE_DIR") or str(shared / "cache"))
         yield
+
+
+@pytest.fixture(scope="session")
+def small_model(session_state_folder: None) -> str:
+    """A value for the setting `model`: the real SmolLM2-135M, converted once for all workers."""
+    from foretype_server.hosting.child.preparing import prepare
+    from foretype_server.hosting.machine import SMALLER
+
+    prepare(SMALLER, may_fetch=True, report=lambda _: None)
+    return SMALLER.name
+
+
+@pytest.fixture(scope="session")
+def converted_model(small_model: str) -> Path:
+    """The folder of `small_model`, for an `OnnxDecoder`."""
+    from foretype_server.hosting.source import HubModel
+    from foretype_server.hosting.store import converted_folder
+
+    return converted_folder(HubModel(small_model))
 
 
 @pytest.fixture(autouse=True)

@@ -86,6 +86,11 @@ class Editor(lsp.Client):
     def wait_until_indexed(self) -> None:
         eventually(lambda: not self.status()["indexing"])
 
+    def wait_until_loaded(self) -> Json:
+        """Returns the pretrained model's status."""
+        eventually(lambda: not self.status()["loading"])
+        return self.status()["model"]
+
     def wait_until_idle(self) -> None:
         eventually(lambda: not any(map(self.status().get, ("indexing", "learning"))))
 

@@ -8,11 +8,13 @@ from foretype_models.errors import ForetypeError
 from foretype_models.predictor import Predictor
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.pool import ProjectPool
+from foretype_server.hosting.sharing import ModelPool
 
 
 class ProcessState:
     def __init__(self, pool: ProjectPool) -> None:
         self.pool = pool
+        self.pretrained = ModelPool()
         self._by_digest: WeakValueDictionary[str, Predictor] = WeakValueDictionary()
         self.caches: WeakSet[DocumentCaches] = WeakSet()
         self._shipped_digest = ""

@@ -18,9 +18,11 @@ from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.project_documents import ProjectDocuments
 from foretype_server.engine.recent_edits import RecentEdits
-from foretype_server.engine.settings import Settings, with_absolute_checkpoint
+from foretype_server.engine.settings import Settings, environment_problems, with_absolute_paths
 from foretype_server.engine.state_commands import forget
 from foretype_server.engine.workspace import Workspace
+from foretype_server.hosting.sharing import HostedDrafter
+from foretype_server.hosting.status import ModelStatus
 from foretype_server.indexing.paths import real
 
 _COMPANION_ITEMS = 3
@@ -41,6 +43,7 @@ class Session:
         self.settings = Settings()
         self.documents: dict[str, Document] = {}
         self.recent_edits = RecentEdits()
+        self.drafter: HostedDrafter | None = None  # None while the pretrained model is off
         self._shared = shared or ProcessState(ProjectPool(is_shared=False))
         self._working_folder = working_folder
         self._warn = warn
@@ -51,10 +54,20 @@ class Session:
         self._is_cursor_new = False
         self._read_settings(options)
         self._start(*(self._own_weights() or (SHIPPED_ATTENTIVE, self._shared.predictor())))
+        self._settle_model()
+
+    @property
+    def model_status(self) -> ModelStatus:
+        return self.drafter.host.status if self.drafter else ModelStatus()
+
+    def end(self) -> None:
+        self._leave_model()
+        self.workspace.close()
 
     def configure(self, options: object) -> None:
         old = self.settings
         self._read_settings(options)
+        self._settle_model()
         if self.settings.learn != old.learn:
             self.workspace.set_learn(self.settings.learn)
         if (self.settings.checkpoint or SHIPPED_ATTENTIVE) == self._checkpoint:
@@ -195,10 +208,23 @@ class Session:
         return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight, edits)
 
     def _read_settings(self, options: object) -> None:
-        options = with_absolute_checkpoint(options, self._working_folder)
+        options = with_absolute_paths(options, self._working_folder)
         self.settings, problems = self.settings.updated(options)
-        for problem in problems:
+        for problem in (*problems, *environment_problems()):
             self._warn(problem)
+
+    def _settle_model(self) -> None:
+        source, models = self.settings.model if self.settings.ghost_text else None, self._shared.pretrained
+        if self.drafter and self.drafter.host.source != source:
+            self._leave_model()
+        if source:
+            self.drafter = self.drafter or models.join(source, self._on_status_change)
+            models.allow_network(self.drafter, self.settings.learn)
+
+    def _leave_model(self) -> None:
+        if self.drafter:
+            self._shared.pretrained.leave(self.drafter)
+            self.drafter = None
 
     def _own_weights(self) -> tuple[Path, Predictor] | None:
         path = self.settings.checkpoint

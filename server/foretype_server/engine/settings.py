@@ -1,16 +1,20 @@
 """The settings, and how an editor's JSON changes them."""
 
 import json
+import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from foretype_models.predictor import GHOST_THRESHOLD
+from foretype_server.hosting.source import ModelSource, is_relative_folder, parse_source
 
+MODEL_VARIABLE = "FORETYPE_MODEL"
 MOST_ITEMS = 100
 _OPTIONAL_SHARE = "a number from 0 to 1, or null"
+_MODEL = '"auto", "off", a hub name, a folder (absolute, or from "~/" or "./") or an http address'
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Settings:
     next_edit: bool = True
     auto_import: bool = True
     insert_parentheses: bool = True
+    model: ModelSource | None = field(default_factory=lambda: _model(None))  # None is off
     companion: bool = False  # a Java language server answers too
 
     def updated(self, options: object) -> tuple["Settings", list[str]]:
@@ -44,9 +49,12 @@ class Settings:
             elif rule.accepts(value):
                 changes[rule.field] = rule.convert(value)
             else:
+                outcome = "It counts as off." if key == "model" else "It stays as it was."
                 problems.append(
-                    f'The setting "{key}" must be {rule.expected}, not {_shown(value)}. It stays as it was.'
+                    f'The setting "{key}" must be {rule.expected}, not {_shown(value)}. {outcome}'
                 )
+                if key == "model":  # a mistyped "off" or address must not start a download
+                    changes["model"] = None
         return replace(self, **changes), problems
 
 
@@ -79,6 +87,26 @@ def _path(value: str | None) -> Path | None:
     return Path(value).absolute() if value else None
 
 
+def _is_model(value: Any) -> bool:
+    try:
+        if value and isinstance(value, str):
+            parse_source(value)
+    except ValueError:
+        return False
+    return isinstance(value, str | None)
+
+
+def _model(value: str | None) -> ModelSource | None:
+    value = value or os.environ.get(MODEL_VARIABLE) or "auto"
+    return parse_source(value) if _is_model(value) else None
+
+
+def environment_problems() -> list[str]:
+    if _is_model(value := os.environ.get(MODEL_VARIABLE)):
+        return []
+    return [f"{MODEL_VARIABLE} must be {_MODEL}, not {_shown(value)}. It counts as off."]
+
+
 def _shown(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)[:60]
 
@@ -90,6 +118,7 @@ _RULES = {
     "dynamicWeight": _Rule("dynamic_weight", _OPTIONAL_SHARE, _is_optional_share),
     "ghostText": _switch("ghost_text"),
     "ghostThreshold": _Rule("ghost_threshold", _OPTIONAL_SHARE, _is_optional_share, _threshold),
+    "model": _Rule("model", _MODEL, _is_model, _model),
     "nextEdit": _switch("next_edit"),
     "autoImport": _switch("auto_import"),
     "insertParentheses": _switch("insert_parentheses"),
@@ -97,13 +126,15 @@ _RULES = {
 }
 
 
-def with_absolute_checkpoint(options: object, folder: Path, is_section: bool = False) -> object:
-    """Resolves a relative `checkpoint` from the editor's working folder, which is not the service's."""
+def with_absolute_paths(options: object, folder: Path, is_section: bool = False) -> object:
+    """Resolves relative paths from the editor's working folder, which is not the service's."""
     if not isinstance(options, dict):
         return options
     if "foretype" in options and not is_section:
-        return {"foretype": with_absolute_checkpoint(options["foretype"], folder, is_section=True)}
-    path = options.get("checkpoint")
+        return {"foretype": with_absolute_paths(options["foretype"], folder, is_section=True)}
+    path, model = options.get("checkpoint"), options.get("model")
     if path and isinstance(path, str) and not path.startswith(("~/", "~\\")):
-        return {**options, "checkpoint": str(folder / path)}
+        options = {**options, "checkpoint": str(folder / path)}
+    if isinstance(model, str) and is_relative_folder(model):
+        options = {**options, "model": str(folder.absolute() / model)}
     return options

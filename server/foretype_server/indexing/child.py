@@ -5,7 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
@@ -50,7 +50,7 @@ class Child:
             cpu_seconds,
             most_bytes,
         )
-        self._environment = {**_ONE_CORE, **(environment or {})}
+        self._environment = environment or {}
         self._turn = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._retirement: threading.Timer | None = None
@@ -103,19 +103,8 @@ class Child:
     def _start(self) -> "subprocess.Popen[bytes]":
         if self._closed:
             raise ChildError("the server is closing")
-        # -P keeps the working directory, which is often the workspace, off the import path.
-        command = [sys.executable, "-P", "-m", f"{__package__}.child_main", str(self._most_bytes), self._role]
-        self._process = process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **self._environment},
-            creationflags=_WINDOWS_FLAGS,
-        )
-        if not _WINDOWS_FLAGS:
-            with suppress(psutil.Error):
-                started = psutil.Process(process.pid)
-                started.nice(max(started.nice(), _NICENESS))
+        arguments = [f"{__package__}.child_main", str(self._most_bytes), self._role]
+        self._process = process = start_at_low_priority(arguments, self._environment)
         if self._closed:  # `close` came while it started
             process.kill()
         return process
@@ -151,6 +140,25 @@ class Child:
             process.kill()
             with suppress(OSError), process:  # closes the pipes, and reaps it
                 pass
+
+
+def start_at_low_priority(
+    arguments: Sequence[str], environment: Mapping[str, str], stderr: int | None = None
+) -> "subprocess.Popen[bytes]":
+    """Runs a module, the first argument, with pipes for its input and output."""
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", *arguments],  # -P keeps the workspace off the import path
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env={**os.environ, **_ONE_CORE, **environment},
+        creationflags=_WINDOWS_FLAGS,
+    )
+    if not _WINDOWS_FLAGS:
+        with suppress(psutil.Error):
+            started = psutil.Process(process.pid)
+            started.nice(max(started.nice(), _NICENESS))
+    return process
 
 
 def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BufferedReader
 from typing import Any, BinaryIO
 
@@ -28,7 +28,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in a terminal is for the server
     calls, answers = take_standard_streams()
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(calls, inbox), daemon=True).start()
+    threading.Thread(target=listen, args=(calls, inbox.put), daemon=True).start()
     if most_bytes := int(sys.argv[1]):
         threading.Thread(target=_watch_memory, args=(most_bytes,), daemon=True).start()
     try:
@@ -72,11 +72,11 @@ def _answers(inbox: "queue.SimpleQueue[Any]") -> Iterator[tuple[str | None, Any]
         function = result = None  # they may hold whole networks
 
 
-def _listen(calls: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
+def listen(calls: BinaryIO, take: Callable[[Any], None]) -> None:
     """Receives calls, and ends this process when the pipe closes, however the server ended."""
     try:
         while True:
-            inbox.put(pickle.load(calls))
+            take(pickle.load(calls))
     finally:
         os._exit(0)
 

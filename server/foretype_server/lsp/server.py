@@ -56,7 +56,7 @@ class Server:
         self._connection.set_idle_work(None)
         session, self._session = self._session, None
         if session:
-            session.workspace.close()
+            session.end()
 
     def _move(self, params: Json) -> None:
         self._working_folder = Path(params["path"])

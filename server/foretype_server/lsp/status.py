@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 
 from foretype_server.engine.session import Session
+from foretype_server.hosting.source import Automatic
+from foretype_server.hosting.status import ModelState
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.progress import ProgressBar
 
@@ -32,8 +34,13 @@ class StatusReporter:
         self._is_on = False
 
     def current(self) -> Json:
-        workspace = self._session.workspace
-        return workspace.status().to_json(paused=not self._session.settings.learn or workspace.is_held_back)
+        workspace, model = self._session.workspace, self._session.model_status
+        status = workspace.status()
+        return status.to_json(paused=not self._session.settings.learn or workspace.is_held_back) | {
+            "loading": model.is_loading,
+            "model": model.to_json(),
+            "details": [*status.details, *([model.line()] if self._session.drafter else ())],
+        }
 
     def refresh(self) -> None:
         """Reports now or, soon after another report, a moment later. The last change is never lost."""
@@ -58,6 +65,13 @@ class StatusReporter:
             self._warn(status.problem)
         if self._session.workspace.is_held_back:
             self._warn("Learning is paused, because another editor has this project open with learning off.")
-        if self._progress:
+        model = self._session.model_status
+        if model.error and not isinstance(
+            self._session.settings.model, Automatic
+        ):  # being offline is no fault
+            self._warn(model.line())
+        if self._progress and model.state is ModelState.FETCHING and not status.indexing:
+            self._progress.show(f"Foretype: fetching {model.name}", model.progress)
+        elif self._progress:
             title = "indexing" if status.indexing else "learning" if status.learning else None
             self._progress.show(title and f"Foretype: {title}", status.progress)

@@ -24,7 +24,7 @@ class Worker:
         self.shared, self.metrics = ProcessState(ProjectPool(is_shared=True)), ServiceMetrics()
         self.connection = Connection.create()  # the service's own turn, which its page uses
         # It keeps the shipped model and the JDK loaded while no editor is there.
-        self.session = Session(None, lambda _: None, lambda: None, self.shared)
+        self.session = Session({"model": "off"}, lambda _: None, lambda: None, self.shared)
         self._collection: asyncio.TimerHandle | None = None
         self._thread = threading.Thread(target=self.connection.work, name="worker", daemon=True)
         gc.freeze()  # only now: what is frozen later would outlive its editor
@@ -52,7 +52,7 @@ class Worker:
         self._collection = loop.call_later(_SECONDS_UNTIL_COLLECTING, self.connection.post, _collect)
 
     def close(self, timeout: float) -> None:
-        self.connection.post(self.session.workspace.close)
+        self.connection.post(self.session.end)
         self.connection.stop()
         self._thread.join(timeout)
 
