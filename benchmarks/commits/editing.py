@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from benchmarks.client.lsp import Client
 from benchmarks.client.positions import Position, offset_of, position_after
@@ -72,7 +73,9 @@ def _type_change(buffer: Buffer, change: Change, tally: Counter[str]) -> int:
     cursor, stop = change.start, change.start + len(wanted)
     buffer.replace(change.start, change.end, change.new[len(wanted) :])
     goal = buffer.replaced(cursor, cursor, wanted)
-    near = [it for it in TOKEN.finditer(goal, 0, stop + _LOOKAHEAD) if it.start() >= cursor]
+    # The text is not cut short, or a comment that ends further on would read as code.
+    reached = takewhile(lambda it: it.start() < stop + _LOOKAHEAD, TOKEN.finditer(goal))
+    near = [it for it in reached if it.start() >= cursor]
     tokens = [it for it in near if it.start() < stop and not it["comment"]]
     literals, token_ends = list(filter(_is_literal, tokens)), {it.end() for it in near}
     tally.update(keys=sum(_keys(it[0]) for it in tokens), literal_keys=sum(_keys(it[0]) for it in literals))

@@ -63,6 +63,13 @@ def test_commits_credits_ghost_text_and_next_edits(score, tmp_path):
     assert figures["next_edit"] == {"shown": 2, "right": 1, "repeats": 1}
 
 
+def test_commits_scores_no_word_of_a_long_comment(score, tmp_path):
+    rest = " * more\n" * 200
+    versions = ({"A.java": f"/** {it}\n{rest} */\nint a = {it};\n"} for it in ("old", "fresh"))
+    figures = score("commits", commit_each(tmp_path, *versions), "HEAD", "--commits=1", answers={GHOST: []})
+    assert (figures["changes"], figures["keys"]) == (2, len("fresh"))
+
+
 def test_dotprompts_ranks_the_name_after_the_dot_and_hides_the_method(score, tmp_path):
     text = "class A { void f() { a.first(); b.\n second(); } }"
     project = commit_each(tmp_path / "project", {"A.java": text})
