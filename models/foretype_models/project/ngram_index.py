@@ -8,7 +8,7 @@ import numpy as np
 
 from foretype_models.project.followers import match_depths
 from foretype_models.project.id_stream import IdStream, Renumbering
-from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.tensors.arrays import Floats, Integers, with_rows_replaced
 
 _BITS = 21  # three ids fit one sort key
 MOST_WORDS = (1 << _BITS) - 2
@@ -55,12 +55,12 @@ class NgramIndex:
         stream = self.stream.updated(change, added)
         file_type = np.min_scalar_type(len(stream.starts))
         gone = np.flatnonzero(change.new_files < 0).astype(self._files.dtype)
-        is_kept = np.isin(self._files, gone, invert=True, kind="sort" if len(gone) < 10 else "table")
-        files, offsets = self._files[is_kept], self._offsets[is_kept]
+        files = self._files
+        dropped = np.flatnonzero(np.isin(files, gone, kind="sort" if len(gone) < 10 else "table"))
         if ((change.new_files >= 0) & (change.new_files != np.arange(len(change.new_files)))).any():
             files = change.new_files.astype(file_type)[files]
-        rest = NgramIndex(stream, files.astype(file_type, copy=False), offsets)
-        return rest._with_rows_of(change.added.astype(file_type))
+        renumbered = NgramIndex(stream, files.astype(file_type, copy=False), self._offsets)
+        return renumbered._with_rows_of(change.added.astype(file_type), dropped)
 
     def _edges(self, context: Integers) -> list[int]:
         """The start and the end of the rows that match the last token, the last two and the last three."""
@@ -79,24 +79,28 @@ class NgramIndex:
             edges += [low, high]
         return edges
 
-    def _with_rows_of(self, added: Integers) -> "NgramIndex":
+    def _with_rows_of(self, added: Integers, dropped: Integers) -> "NgramIndex":
+        """With the rows of the `added` files, and without the `dropped` rows, which are no longer valid."""
         sizes = np.diff(self.stream.starts)[added] - 1
         files = np.repeat(added, sizes)
         offsets = np.concatenate([self._offsets[:0], *(np.arange(1, it + 1, dtype=np.int32) for it in sizes)])
         order = np.argsort(self._keys(files, offsets), kind="stable")
         files, offsets = files[order], offsets[order]
-        if len(self._files):
-            rows = self._rows_before(files, offsets)
-            files, offsets = np.insert(self._files, rows, files), np.insert(self._offsets, rows, offsets)
+        if len(self._files) > len(dropped):
+            places = self._rows_before(files, offsets, dropped)
+            files = with_rows_replaced(self._files, dropped, places, files)
+            offsets = with_rows_replaced(self._offsets, dropped, places, offsets)
         return NgramIndex(self.stream, files, offsets)
 
-    def _rows_before(self, files: Integers, offsets: Integers) -> Integers:
-        """How many rows sort before each place of a file that has none. A binary search for all at once."""
-        keys, before, size = self._keys(files, offsets), np.zeros(len(files), np.int64), len(self._files)
+    def _rows_before(self, files: Integers, offsets: Integers, dropped: Integers) -> Integers:
+        """How many kept rows sort before each place of a new file. A binary search for all at once."""
+        keys, before = self._keys(files, offsets), np.zeros(len(files), np.int64)
+        size, kept_before = len(self._files) - len(dropped), dropped - np.arange(len(dropped))
         for bit in reversed(range(size.bit_length())):
             tried = np.minimum(before + (1 << bit), size)
-            their_files = self._files[tried - 1]
-            theirs = self._keys(their_files, self._offsets[tried - 1])
+            rows = tried - 1 + kept_before.searchsorted(tried)
+            their_files = self._files[rows]
+            theirs = self._keys(their_files, self._offsets[rows])
             before = np.where((theirs < keys) | ((theirs == keys) & (their_files < files)), tried, before)
         return before
 

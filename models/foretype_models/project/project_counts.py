@@ -11,7 +11,7 @@ from foretype_models.project import roles
 from foretype_models.project.id_stream import IdStream, Renumbering
 from foretype_models.project.ngram_index import MOST_WORDS, NgramIndex
 from foretype_models.project.record import FileRecord
-from foretype_models.tensors.arrays import Flags, Floats, Integers
+from foretype_models.tensors.arrays import Floats, Integers, with_rows_replaced
 from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.spacing import KINDS, count_gaps, kind_of
 from foretype_models.text.word_list import WordList, word_hash
@@ -89,12 +89,13 @@ class ProjectCounts:
         if is_kept.sum() + len(new) > MOST_WORDS:
             raise ForetypeError(f"a project can have at most {MOST_WORDS:,} distinct names")
         self._serials = self._serials.copy()
-        for number in np.flatnonzero(~is_kept[1:]).tolist():
-            del self._serials[self.words.words[number]]
+        dropped = np.flatnonzero(~is_kept)
+        for number in dropped.tolist():
+            del self._serials[self.words.words[number - 1]]
         self.words, new, places = self.words.updated(is_kept[1:], new)
-        self.kinds = np.insert(self.kinds[is_kept], places + 1, [kind_of(it) for it in new])
-        self.roles = np.insert(self.roles[is_kept], places + 1, 0, 0)
-        self._replace_hashes(is_kept[1:], places, np.array([*map(word_hash.__wrapped__, new)], np.int64))
+        self.kinds = with_rows_replaced(self.kinds, dropped, places + 1, [kind_of(it) for it in new])
+        self.roles = with_rows_replaced(self.roles, dropped, places + 1, 0)
+        self._replace_hashes(dropped - 1, places, np.array([*map(word_hash.__wrapped__, new)], np.int64))
         among_kept = is_kept.cumsum() - 1
         new_ids = np.asarray(among_kept + places.searchsorted(among_kept), np.int32)
         self._serials.update(zip(new, count(len(self._id_of_serial))))
@@ -102,10 +103,10 @@ class ProjectCounts:
         self._id_of_serial = np.concatenate([[-1], new_ids[self._id_of_serial[1:]], of_new])
         return new_ids
 
-    def _replace_hashes(self, is_kept: Flags, places: Integers, new: Integers) -> None:
+    def _replace_hashes(self, dropped: Integers, places: Integers, new: Integers) -> None:
         """Of two words with one hash the later in `words` has it, whichever came first."""
-        gone, self.by_hash = self._hashes[~is_kept], self.by_hash.copy()
-        self._hashes = np.insert(self._hashes[is_kept], places, new)
+        gone, self.by_hash = self._hashes[dropped], self.by_hash.copy()
+        self._hashes = with_rows_replaced(self._hashes, dropped, places, new)
         for hashed in gone.tolist():
             self.by_hash.pop(hashed, None)
         rows = np.flatnonzero(np.isin(self._hashes, np.concatenate([gone, new])))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
+from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.publisher import SnapshotPublisher
 from foretype_server.engine.resources import SharedResources
@@ -40,6 +41,7 @@ class Project:
         )
         self._index = FileIndex(root, resources.indexer)
         self._training_set = TrainingSet()
+        self._settled: dict[str, FileRecord] = {}  # the most recently changed first
         self._stored: dict[str, IndexEntry] | None = None
         self._keys: set[str] | None = None  # of the files on disk, when `similar`'s cache was last seen to
         self._build: Build | None = None
@@ -120,7 +122,9 @@ class Project:
             self._store()
             self._drop_lost_methods()
         settled, drafts = self._training_set.revise(self.snapshot.records, *self.scheduler.fresh_edits(work))
-        self.fine_tuning.submit(self._index.newest_first(settled), drafts)
+        if settled != self._settled:
+            self._settled = self._index.newest_first(settled)
+        self.fine_tuning.submit(self._settled, drafts)
 
     def _read_disk(self, work: IndexingRound) -> None:
         started = time.thread_time()
