@@ -1,0 +1,61 @@
+"""Converts a model from the hub's format into the folder that `OnnxDecoder` runs."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from foretype_models.pretrained.hub_model import HubConfig, HubWeights, read_config, read_tokenizer
+from foretype_models.pretrained.model_folder import (
+    EMBEDDINGS,
+    FORMAT_VERSION,
+    HEAD,
+    LAYERS,
+    MANIFEST,
+    TOKENIZER,
+    Manifest,
+)
+from foretype_models.pretrained.onnx_graph import write_head, write_layers
+
+_FILL_IN_SPELLINGS = ("<|fim_{}|>", "<fim_{}>")  # Qwen's and StarCoder's
+
+
+def convert(folder: Path, out: Path) -> None:
+    """`out` appears whole or not at all. It must be absent or empty."""
+    config, tokenizer, weights = read_config(folder), read_tokenizer(folder), HubWeights(folder)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
+        (draft := Path(scratch) / "model").mkdir()
+        (draft / MANIFEST).write_text(_manifest(config, tokenizer).model_dump_json(), "utf-8")
+        # Without these, users' text stays text, and tokens spell it byte for byte.
+        plain = dict.fromkeys(("normalizer", "post_processor", "truncation", "padding"))
+        (draft / TOKENIZER).write_text(json.dumps(tokenizer | plain | {"added_tokens": []}), "utf-8")
+        with (draft / EMBEDDINGS).open("wb") as file:
+            for rows in weights.rows("model.embed_tokens.weight", config.vocab_size, config.hidden_size):
+                file.write(rows.astype(np.float16).data)
+        write_layers(draft / LAYERS, config, weights)
+        write_head(draft / HEAD, config, weights)
+        if out.exists():
+            out.rmdir()
+        draft.rename(out)
+
+
+def _manifest(config: HubConfig, tokenizer: dict[str, Any]) -> Manifest:
+    added = {it["content"]: it["id"] for it in tokenizer.get("added_tokens", [])}
+    fill_in = [
+        [added.get(spelling.format(it)) for it in ("prefix", "suffix", "middle")]
+        for spelling in _FILL_IN_SPELLINGS
+    ]
+    return Manifest(
+        version=FORMAT_VERSION,
+        layers=config.num_hidden_layers,
+        width=config.hidden_size,
+        key_heads=config.key_heads,
+        head_size=config.head_size,
+        vocabulary=config.vocab_size,
+        start_token=config.bos_token_id,
+        fill_in_tokens=next((it for it in fill_in if None not in it), None),
+        special_tokens=list(added.values()),
+    )
