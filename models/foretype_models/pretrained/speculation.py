@@ -25,7 +25,7 @@ class Speculator:
         return self._tokenizer.encode(self._guess[len(written) :].decode(errors="ignore"))[:_GUESSED_TOKENS]
 
     def _looked_up(self, path: Tokens) -> Tokens:
-        """What followed the longest earlier occurrence of the last tokens. A longer match is trusted further."""
+        """What followed the last tokens when they were last seen. A longer match is trusted further."""
         text = self._prompt + _searchable(path)
         for length in range(_LONGEST_MATCH, 0, -1) if path else ():
             if (at := text.rfind(text[-length:], 0, -1)) >= 0:

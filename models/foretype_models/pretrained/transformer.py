@@ -1,14 +1,19 @@
 """Runs a converted model's graphs on onnxruntime. Each token that it reads fills one slot of its cache."""
 
 import mmap
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from foretype_models.pretrained.model_folder import CACHE_SLOTS, EMBEDDINGS, HEAD, LAYERS, Manifest
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
 
 Floats = NDArray[np.float32]
 
