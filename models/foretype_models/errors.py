@@ -3,3 +3,7 @@
 
 class ForetypeError(Exception):
     """Bad input. The message is one line, written for the user."""
+
+
+class TooDeepError(Exception):
+    """A text is past a limit that keeps its analysis quick, or its types inherit in a circle."""

@@ -22,14 +22,16 @@ from pathlib import Path
 
 import numpy as np
 
-from foretype_models.completion.doc_comments import complete_doc_comment
 from foretype_models.completion.ghost.suggest import ghost_text
-from foretype_models.completion.items import Completion, ListItem, suggest
+from foretype_models.completion.items import Completion, ListItem
 from foretype_models.completion.next_edit.history import EditHistory
 from foretype_models.completion.next_edit.offers import NextEdits
 from foretype_models.completion.next_edit.search import Read, next_edits
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.completion.doc_comments import complete_doc_comment
+from foretype_models.languages.java.completion.items import suggest
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
@@ -37,6 +39,7 @@ from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.ranking.shares import shapley_values
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.language import Language
 
 GHOST_THRESHOLD = 0.55
 
@@ -66,9 +69,11 @@ class Predictor:
             self.digest = baseline.checkpoint.digest
             self._open_ranker = partial(MixerRanker, self.mixer, baseline)
 
-    def open(self) -> DocumentSession:
+    def open(self, language: Language = JAVA) -> DocumentSession:
         """Caches for one file, of a few MB. Any session gives the same answers, its own the fastest."""
-        return DocumentSession(self._open_ranker(), self.mixer.usual_gaps, alone=not self.uses_the_project)
+        return DocumentSession(
+            language, self._open_ranker(), self.mixer.usual_gaps, alone=not self.uses_the_project
+        )
 
     def prepare(self, session: DocumentSession, query: Query) -> Iterator[None]:
         """Fills the caches for typing at a place, in short steps. Drop it before the session's next use."""
@@ -115,7 +120,7 @@ class Predictor:
 
         In a doc comment rules make the list, so its words have no shares.
         """
-        session = self.open()
+        session = self.open(query.language)
         self.catch_up(session, query)
         context, ranker = session.locate(query), session.ranker
         if context is None:

@@ -15,11 +15,11 @@ from foretype_models.baselines.pointer import checkpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import encoding_problem
+from foretype_models.languages.java.lexer import lex, scan
+from foretype_models.languages.java.syntax.source_text import encoding_problem
 from foretype_models.network.dynamic.state import FORMAT, LearnedState
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
-from foretype_models.text.lexer import lex, scan
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_server.engine.document import Document
 from foretype_server.indexing.record_table import RecordTable
@@ -65,7 +65,7 @@ def spliced(data, changes):
 @fuzz
 @given(texts, st.lists(st.tuples(st.integers(0, 40), st.integers(0, 5), texts), max_size=3))
 def test_the_lexer_takes_any_text_and_edits_give_a_fresh_lex(text, edits):
-    buffer = TokenBuffer()
+    buffer = TokenBuffer(JAVA)
     for change in [(0, 0, ""), *edits]:
         text = spliced(text, [change])
         buffer.update(text)

@@ -1,8 +1,8 @@
 import sys
 from random import Random
 
-from foretype_models.java.syntax.limits import MAX_DECLARATIONS, MAX_IMPORTS
-from foretype_models.java.syntax.outline import outline
+from foretype_models.languages.java.syntax.limits import MAX_DECLARATIONS, MAX_IMPORTS
+from foretype_models.languages.java.syntax.outline import outline
 from support.client import Client
 from support.samples import java_class
 

@@ -6,12 +6,14 @@ from statistics import fmean
 import pytest
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import scan
 from foretype_models.network.chunks import CHUNK, NEARBY
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.lexer import KEYWORDS, OPERATORS, is_word, scan
+from foretype_models.text.tokens import KEYWORDS, OPERATORS, is_word
 from foretype_training.train.dynamic_copies import fine_tune
 from support.samples import java_class
 
@@ -39,7 +41,14 @@ def learned(predictor):
 
 
 def query(marked, snapshot=None, key="depot/New.java", **options):
-    return Query(marked.replace("¦", ""), marked.index("¦"), key, snapshot or ProjectSnapshot(), **options)
+    return Query(
+        marked.replace("¦", ""),
+        marked.index("¦"),
+        key,
+        snapshot or ProjectSnapshot(),
+        **options,
+        language=JAVA,
+    )
 
 
 def chances(predictor, asked, context=None):
@@ -61,7 +70,7 @@ def test_edits_anywhere_give_the_answers_of_a_fresh_start(predictor, learned):
     for _ in range(25):
         at, added = random.randrange(len(text)), random.choice(insertions)
         edited = text[:at] + added + text[at + random.randrange(6) :]
-        asked = Query(edited, at + len(added), "depot/Long.java", learned)
+        asked = Query(edited, at + len(added), "depot/Long.java", learned, language=JAVA)
         cached = chances(predictor, asked, context)
         assert_alike(cached, chances(predictor, asked))
         answered += bool(cached)
@@ -73,7 +82,7 @@ def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, le
     whole, context, random = java_class("Long", methods=40), predictor.open(), Random(0)
     chunk_ends = list(scan(whole))[(NEARBY + 1) * CHUNK][1]  # and the earliest nearby one leaves the memory
     for offset in range(chunk_ends - 40, chunk_ends + 25):
-        asked = Query(whole[:offset], offset, "depot/Long.java", learned)
+        asked = Query(whole[:offset], offset, "depot/Long.java", learned, language=JAVA)
         list(islice(predictor.prepare(context, asked), random.randrange(8)))  # a keystroke cuts it short
         ghost, listed = predictor.inline_completion(context, asked), chances(predictor, asked, context)
         if offset % 4 == 0:
@@ -88,7 +97,9 @@ def test_typing_with_work_ahead_gives_the_answers_of_a_fresh_start(predictor, le
 
 def test_only_words_are_offered_and_their_chances_sum_to_at_most_one(predictor, learned):
     text, context = java_class("Unseen", methods=2), predictor.open()
-    queries = [Query(text[:at], at, "depot/Unseen.java", learned) for at in range(0, len(text), 7)]
+    queries = [
+        Query(text[:at], at, "depot/Unseen.java", learned, language=JAVA) for at in range(0, len(text), 7)
+    ]
     lists = [chances(predictor, query, context) for query in queries]
     assert sum(map(bool, lists)) > len(lists) / 2
     for offered in lists:
@@ -122,7 +133,9 @@ def test_a_project_of_junk_leaves_ordinary_java_as_it_was(predictor):
         ranks = []
         for token, start, _ in filter(lambda found: is_word(found[0]), scan(text)):
             offered = list(
-                chances(predictor, Query(text[:start], start, "Inventory.java", snapshot), context)
+                chances(
+                    predictor, Query(text[:start], start, "Inventory.java", snapshot, language=JAVA), context
+                )
             )
             ranks.append(1 / (offered.index(token) + 1) if token in offered else 0)
         return fmean(ranks)

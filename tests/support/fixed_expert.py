@@ -4,11 +4,12 @@ import numpy as np
 
 from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.features import FeatureLayout
 from foretype_models.ranking.mixer import Mixer, layer_shapes
-from foretype_models.text.lexer import lex
 
 _LOGIT = 12.0
 
@@ -46,6 +47,6 @@ def reciting(*snippets):
 def accepted(predictor, marked, key="", snapshot=None, **options):
     """The text once the ghost text at its `¦` is accepted, or None if there is none."""
     text = marked.replace("¦", "")
-    query = Query(text, marked.index("¦"), key, snapshot or ProjectSnapshot())
+    query = Query(text, marked.index("¦"), key, snapshot or ProjectSnapshot(), language=JAVA)
     ghost = predictor.inline_completion(predictor.open(), query, **options)
     return ghost and text[: ghost.edits[0].start] + ghost.edits[0].text + text[ghost.edits[0].end :]

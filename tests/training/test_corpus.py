@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from foretype_models.errors import ForetypeError
-from foretype_models.text.lexer import FIXED_TOKENS, lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.text.tokens import FIXED_TOKENS
 from foretype_training.data.corpus import Corpus, build_corpus
 from foretype_training.data.sources import read_sources
 from support.samples import java_class, write_project

@@ -9,6 +9,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import FitConfig
@@ -52,7 +53,9 @@ def fitted(folder, train):
 
 def test_a_fitted_checkpoint_serves_what_it_learned(fitted):
     predictor, text = Predictor(fitted), "class A { Receipt f(Route route, int n) { Audit.checkpoint(route)."
-    completion = predictor.complete(predictor.open(), Query(text, len(text), dynamic_weight=0), 1)
+    completion = predictor.complete(
+        predictor.open(), Query(text, len(text), dynamic_weight=0, language=JAVA), 1
+    )
     assert [suggestion.word for suggestion in completion.suggestions] == ["stamp"]
 
 

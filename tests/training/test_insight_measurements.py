@@ -8,7 +8,7 @@ import pytest
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import anonymised
 from foretype_models.analysis.surprise import FEATURE_WEIGHTS
-from foretype_models.text.lexer import lex
+from foretype_models.languages.java.lexer import lex
 from foretype_training.cli import analysis
 from foretype_training.evaluation.analysis.copies import CopyMutator, reread
 from foretype_training.evaluation.analysis.mistakes import MistakeSeeder

@@ -5,7 +5,7 @@ import pytest
 
 from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_training.data.versions import Versions, changes_between
 from foretype_training.train.mixer.batches import batch_of
 from foretype_training.train.mixer.fitting import TorchMixer

@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import KEYWORDS
+from foretype_models.text.tokens import KEYWORDS
 
 _RIDGE = 0.1  # of the mean variance, added to each so that faint directions are not blown up
 _PRIOR_VECTORS = 10  # zeros that join the mean, so that the copies in a tiny project stay alike

@@ -7,15 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from foretype_models.java.syntax.blocks import Blocks
-from foretype_models.java.syntax.chunks import read_chunk
-from foretype_models.java.syntax.code import Code, ends_a_type
-from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.java.syntax.limits import TooDeepError
-from foretype_models.java.syntax.variables import Variable, type_declared_at, variables_in
+from foretype_models.errors import TooDeepError
+from foretype_models.languages.java.lexer import scan
+from foretype_models.languages.java.quoting import without_doubtful_quoting
+from foretype_models.languages.java.syntax.blocks import Blocks
+from foretype_models.languages.java.syntax.chunks import read_chunk
+from foretype_models.languages.java.syntax.code import Code
+from foretype_models.languages.java.syntax.declarations import TypeRef
+from foretype_models.languages.java.syntax.variables import Variable, type_declared_at, variables_in
 from foretype_models.tensors.arrays import Integers
-from foretype_models.text.lexer import is_name, scan
-from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_models.text.tokens import is_name
+from foretype_models.text.written_types import ends_a_type
 
 LINE_END = re.compile(r"\r\n?|\n")
 

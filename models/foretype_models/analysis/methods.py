@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from foretype_models.analysis.listing import Listing, Member
-from foretype_models.java.syntax.typed_tokens import UNTYPED
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.typed_tokens import UNTYPED
 
 MOST_TOKENS = 512  # of one member
 _ANY_VARIABLE = "value"

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.network.interface import Prompt
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, START, STRAY
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.tokens import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, START, STRAY
 
 NATURAL_SHARE = 0.99  # the fewest tokens that hold this much of the probability are the natural ones
 
@@ -25,7 +26,7 @@ def samples(
     weights: AttentiveWeights, prefix: list[str], length: int, temperature: float, natural: bool, seed: int
 ) -> Iterator[Sample]:
     """Without end. At a temperature of 0 each token is the likeliest of its part."""
-    session, random, empty = weights.open(), np.random.default_rng(seed), TokenBuffer()
+    session, random, empty = weights.open(), np.random.default_rng(seed), TokenBuffer(JAVA)
     while True:
         tokens, bits = prefix[:], 0.0
         for _ in range(length):

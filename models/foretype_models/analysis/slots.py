@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from foretype_models.analysis.listing import Listing, Member
-from foretype_models.java.syntax.code import PRIMITIVES, Code
-from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.text.lexer import is_name
+from foretype_models.languages.java.syntax.code import Code
+from foretype_models.languages.java.syntax.declarations import TypeRef
 from foretype_models.text.spacing import TYPE_NAME, kind_of
+from foretype_models.text.tokens import is_name
+from foretype_models.text.written_types import PRIMITIVES
 
 SlotKind = Literal["variable", "member", "operator", "constant"]
 

@@ -10,11 +10,11 @@ import numpy as np
 from foretype_models.analysis.cloze import ADJACENT, ANYWHERE, RECEIVER, FileCloze, ProjectCloze
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.text.source_file import stem_of
 from foretype_models.text.spacing import kind_of
 
 # What each feature adds to an alternative's log-odds, as `foretype-train mistakes --fit` prints it.

@@ -13,9 +13,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from foretype_models.languages.java.lexer import scan
+from foretype_models.languages.java.quoting import without_doubtful_quoting
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import NUMBER, end_of_line, scan
-from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_models.text.lines import end_of_line
+from foretype_models.text.tokens import NUMBER
 
 UNKNOWN, END = "<unk>", "</s>"
 UNKNOWN_ID, END_ID = 0, 1

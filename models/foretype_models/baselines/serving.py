@@ -11,10 +11,11 @@ from foretype_models.baselines.language_model import END, UNKNOWN_ID, LanguageMo
 from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.storage import is_papers_model, load_language_model
+from foretype_models.languages.java.lexer import lex
 from foretype_models.network.interface import Prompt
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import NUMBER, PLACEHOLDERS, lex
 from foretype_models.text.spacing import NEW_LINE, gap_between
+from foretype_models.text.tokens import NUMBER, PLACEHOLDERS
 from foretype_models.text.word_list import WordList
 
 _KEPT_STRIDE = 64  # tokens between the places whose state is kept for the next keystroke

@@ -1,12 +1,9 @@
 """What the predictor offers, in the list or as ghost text: a set of text edits, with a confidence."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple, Self
 
-from foretype_models.java.imports.layout import import_insertion
-from foretype_models.java.syntax.declarations import Import
-from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.symbols import Import
 
 
 class TextEdit(NamedTuple):
@@ -25,39 +22,3 @@ class Suggestion:
 
     def without_imports(self) -> Self:
         return replace(self, edits=self.edits[:1], imports=())
-
-
-def with_import_edits(
-    edit: TextEdit, imports: tuple[Import, ...], buffer: TokenBuffer
-) -> tuple[TextEdit, ...]:
-    """`edit`, then the insertions of these imports, less any that would overlap it."""
-    if not imports:
-        return (edit,)
-    insertions = _insertions(buffer, imports).items()
-    apart = (it for it in insertions if it[0] <= edit.start < edit.end or not edit.start <= it[0] <= edit.end)
-    return edit, *(TextEdit(at, at, line) for at, line in apart)
-
-
-def _insertions(buffer: TokenBuffer, imports: tuple[Import, ...]) -> dict[int, str]:
-    """The text to add at each offset. Imports that go to one offset are laid out among each other."""
-    head, found = _head(buffer), dict[int, str]()
-    for each in imports:
-        at, line = _insertion(head, each) if head else import_insertion(buffer.text, each)
-        if earlier := found.get(at):
-            text = head or buffer.text
-            there, among = import_insertion(text[:at] + earlier + text[at:], each)
-            is_inside = 0 <= (cut := there - at) <= len(earlier)
-            line = earlier[:cut] + among + earlier[cut:] if is_inside else earlier + line
-        found[at] = line
-    return found
-
-
-_insertion = lru_cache(maxsize=256)(import_insertion)
-
-
-def _head(buffer: TokenBuffer) -> str:
-    """All that decides where an import goes: the text through the line of the first `{`, if that is safe."""
-    # After a leading `@`, the brace may be in an annotation above the package and the imports.
-    if "{" not in buffer.tokens or buffer.tokens[0] == "@":
-        return ""
-    return buffer.text[: buffer.text.find("\n", buffer.starts[buffer.tokens.index("{")]) + 1]

@@ -4,20 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from foretype_models.java.syntax.code import simple_name
-from foretype_models.java.types.file_analyzer import CursorScope
-from foretype_models.java.types.index import TypeIndex
-from foretype_models.java.types.semantic_context import SemanticContext
-from foretype_models.java.types.source_set_view import seen_from
+from foretype_models.languages.java.syntax.code import simple_name
+from foretype_models.languages.java.types.file_analyzer import CursorScope
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.languages.java.types.semantic_context import SemanticContext
+from foretype_models.languages.java.types.source_set_view import seen_from
 from foretype_models.network.interface import Prompt
 from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.file_usage import FileUsage, FileUses
 from foretype_models.project.project_view import ProjectView
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.edit import Edit, EditsAtCursor
+from foretype_models.text.language import Language
 from foretype_models.text.layout import SpacingModel
-from foretype_models.text.lexer import PLACEHOLDERS, is_name
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.tokens import PLACEHOLDERS, is_name
 
 _Value = TypeVar("_Value")
 
@@ -32,6 +33,7 @@ class Query:
     snapshot: ProjectSnapshot = field(default_factory=ProjectSnapshot)
     dynamic_weight: float | None = None  # a fixed weight instead of the learned mixer
     edits: tuple[Edit, ...] = ()  # the user's latest in this project, the oldest first
+    language: Language = field(kw_only=True)
 
     @property
     def types(self) -> TypeIndex:

@@ -9,7 +9,7 @@ from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
 from foretype_models.network.lstm import log_softmax
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 
 _PROPOSALS = 36
 _NATS_A_UNIT = 10

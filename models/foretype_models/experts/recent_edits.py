@@ -12,8 +12,8 @@ from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.experts.expert import Expert
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.edit import ChangedLines, Edit
-from foretype_models.text.lexer import is_name, is_word
 from foretype_models.text.pieces import pieces_of
+from foretype_models.text.tokens import is_name, is_word
 from foretype_models.text.word_list import NO_MATCH, match_score
 
 _SOURCES = _HERE, _ADDED, _REMOVED = "deleted here", "typed elsewhere", "deleted elsewhere"

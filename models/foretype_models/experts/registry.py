@@ -1,18 +1,18 @@
 """Every expert. A mixer consults those that it was fitted on."""
 
 from foretype_models.experts.analogy.expert import Analogy
-from foretype_models.experts.comments import Comments
 from foretype_models.experts.dynamic import DynamicExpert
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.network import NetworkExpert
-from foretype_models.experts.order import Order
 from foretype_models.experts.project_ngrams import ProjectNgrams
 from foretype_models.experts.recent_edits import RecentEdits
-from foretype_models.experts.resemblance import Resemblance
-from foretype_models.experts.structure import Structure
-from foretype_models.experts.templates import Templates
 from foretype_models.experts.usage import Usage
+from foretype_models.languages.java.experts.comments import Comments
+from foretype_models.languages.java.experts.order import Order
+from foretype_models.languages.java.experts.resemblance import Resemblance
+from foretype_models.languages.java.experts.structure import Structure
+from foretype_models.languages.java.experts.templates import Templates
 
 EXPERTS: tuple[type[Expert], ...] = (
     NetworkExpert,

@@ -8,9 +8,9 @@ import numpy as np
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.document_network import DocumentNetwork
 from foretype_models.experts.expert import Expert
-from foretype_models.java.syntax.usage import hashed
 from foretype_models.project.record import FileRecord
 from foretype_models.project.usage_counts import SHARED, TARGET_OF, TEMPLATES, entries_of, keys_and_targets
+from foretype_models.project.usage_scanner import hashed
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.word_list import highest, word_hash
 

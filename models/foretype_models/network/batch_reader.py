@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.below import BackwardReader, far_end, tokens_below
 from foretype_models.network.chunks import CHUNK, NEARBY, ChunkReader, read_chunks
 from foretype_models.network.distribution import TokenDistribution
@@ -14,6 +13,7 @@ from foretype_models.network.inference import AttentiveWeights
 from foretype_models.network.inputs import header_of, match_keys
 from foretype_models.network.memory import Slots, relations_of
 from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.text.typed_tokens import TypedTokens
 
 _CHUNKS_AT_A_TIME = 14  # more are no faster, and take more memory
 

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.java.syntax.typed_tokens import UNTYPED
 from foretype_models.network.chunks import CHUNK
 from foretype_models.network.inputs import MATCH_DEPTHS, MATCH_KEYS, gram_keys
 from foretype_models.network.memory import Slots
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import START, is_name
 from foretype_models.text.token_buffer import shared_prefix
+from foretype_models.text.tokens import START, is_name
+from foretype_models.text.typed_tokens import UNTYPED
 
 if TYPE_CHECKING:
     from foretype_models.network.inference import AttentiveWeights

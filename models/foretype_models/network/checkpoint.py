@@ -7,7 +7,7 @@ from typing import Self
 from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
 from foretype_models.network.inputs import RELATIONS
 from foretype_models.tensors.tensor_file import TensorFormat
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 
 SHIPPED_ATTENTIVE = Path(__file__).parents[1] / "weights" / "attentive.safetensors"
 MOST_LAYERS = 64

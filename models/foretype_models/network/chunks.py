@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.inputs import match_keys
 from foretype_models.network.memory import Slots
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
+from foretype_models.text.typed_tokens import TypedTokens
 
 if TYPE_CHECKING:
     from foretype_models.network.inference import AttentiveWeights

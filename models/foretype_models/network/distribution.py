@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.network.embeddings import Embeddings
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, PLACEHOLDERS
+from foretype_models.text.tokens import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, PLACEHOLDERS
 from foretype_models.text.word_list import WordList
 
 _FIXED = WordList(FIXED_TOKENS[len(PLACEHOLDERS) :])

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.java.syntax.typed_tokens import UNTYPED, DeclaredType
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.embeddings import Embeddings
 from foretype_models.network.inputs import RELATIONS
 from foretype_models.network.lstm import LSTM, Linear, log_softmax, rms_norm, silu
 from foretype_models.network.session import AttentiveSession
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import START
+from foretype_models.text.tokens import START
+from foretype_models.text.typed_tokens import UNTYPED, DeclaredType
 
 
 class Run(NamedTuple):

@@ -6,8 +6,8 @@ relates to the cursor: where it lies, and whether the same code comes before bot
 
 from collections.abc import Sequence
 
-from foretype_models.java.syntax.typed_tokens import TypedTokens
-from foretype_models.text.lexer import START, is_name
+from foretype_models.text.tokens import START, is_name
+from foretype_models.text.typed_tokens import TypedTokens
 
 ELSEWHERE, BELOW, DISTANCE, MATCHES = range(4)  # rows of the relations; a row for each match key follows
 MATCH_DEPTHS = (1, 2, 3, 6)  # the first match keys are the last so many tokens

@@ -14,7 +14,7 @@ from torch.nn import functional
 from foretype_models.network.checkpoint import AttentiveConfig
 from foretype_models.network.inputs import RELATIONS
 from foretype_models.network.torch_layers import NEVER, EmbeddingNetwork
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 
 
 class Inputs(NamedTuple):

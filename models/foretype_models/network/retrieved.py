@@ -3,12 +3,12 @@
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.chunks import CHUNK, ChunkReader, read_gradually
 from foretype_models.network.inputs import header_of
 from foretype_models.network.interface import Prompt, SourceFile
 from foretype_models.network.memory import Slots
+from foretype_models.text.source_file import stem_of
+from foretype_models.text.typed_tokens import TypedTokens
 
 if TYPE_CHECKING:
     from foretype_models.network.inference import AttentiveWeights

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.java.syntax.typed_tokens import TypedTokens
+from foretype_models.languages.java.lexer import lex
 from foretype_models.network.below import BackwardReader, tokens_below
 from foretype_models.network.chunks import CHUNK, NEARBY, ChunkReader, read_chunks, read_gradually
 from foretype_models.network.distribution import TokenDistribution
@@ -14,8 +13,10 @@ from foretype_models.network.inputs import header_of, match_keys
 from foretype_models.network.interface import Prompt
 from foretype_models.network.memory import Slots, relations_of
 from foretype_models.network.retrieved import RetrievedMemory
-from foretype_models.text.lexer import NAME_CLASS, is_name, lex
+from foretype_models.text.source_file import stem_of
 from foretype_models.text.token_buffer import shared_prefix
+from foretype_models.text.tokens import NAME_CLASS, is_name
+from foretype_models.text.typed_tokens import TypedTokens
 
 if TYPE_CHECKING:
     from foretype_models.network.inference import AttentiveWeights

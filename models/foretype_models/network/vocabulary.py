@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS
 from foretype_models.text.pieces import SHAPES, pieces_of, shape_of
+from foretype_models.text.tokens import FIXED_INDEX, NAME_CLASS
 
 WHOLE, SHAPE, FIRST, LAST, PIECES = range(5)  # columns of a spelling
 _MOST_PIECES = 5

@@ -7,9 +7,9 @@ import numpy as np
 from foretype_models.project import followers, roles
 from foretype_models.project.followers import match_depths, tally
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS
 from foretype_models.text.spacing import kind_of
 from foretype_models.text.token_buffer import shared_prefix
+from foretype_models.text.tokens import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS
 from foretype_models.text.word_list import NO_MATCH, highest, match_score, word_hash
 
 REACH = 4000  # tokens counted on each side of the cursor

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.java.syntax.typed_tokens import Declaration, TypedTokens
-from foretype_models.java.syntax.usage import UsageScanner, Use, hashed
 from foretype_models.project.usage_counts import keys_and_targets
+from foretype_models.project.usage_scanner import UsageScanner, Use, hashed
 from foretype_models.tensors.arrays import Integers
 from foretype_models.text.token_buffer import shared_prefix
+from foretype_models.text.typed_tokens import Declaration, TypedTokens
 
 _STRIDE, _CHECKPOINTS = 24, 16  # tokens between saved states, and how many are kept
 _MOST_BELOW = 1500  # tokens

@@ -12,8 +12,8 @@ from foretype_models.project.id_stream import IdStream, Renumbering
 from foretype_models.project.ngram_index import MOST_WORDS, NgramIndex
 from foretype_models.project.record import FileRecord
 from foretype_models.tensors.arrays import Floats, Integers, with_rows_replaced
-from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.spacing import KINDS, count_gaps, kind_of
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_models.text.word_list import WordList, word_hash
 
 _MOST_SPLICED = 0.2  # of the tokens. Sorting all anew is faster than finding the places of more

@@ -6,8 +6,8 @@ from foretype_models.project import followers, roles
 from foretype_models.project.followers import DEEPEST, Followers, tally
 from foretype_models.project.project_counts import ProjectCounts, roles_in
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import NAME_CLASS, START, is_name
 from foretype_models.text.spacing import kind_of
+from foretype_models.text.tokens import NAME_CLASS, START, is_name
 from foretype_models.text.word_list import EXACT, NO_MATCH, highest
 
 TABLES = ("tokens", "tokens in directory", "tokens in similar files", "names", "names in similar files")

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.declarations import Outline
-from foretype_models.java.syntax.member_uses import member_uses
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.syntax.outline_json import from_json, to_json
-from foretype_models.java.syntax.typed_tokens import TypedTokens
-from foretype_models.java.syntax.usage import UsageScanner, Use, hashed
+from foretype_models.languages.java.lexer import scan
+from foretype_models.languages.java.quoting import without_doubtful_quoting
+from foretype_models.languages.java.syntax.declarations import Outline
+from foretype_models.languages.java.syntax.member_uses import member_uses
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.syntax.outline_json import from_json, to_json
+from foretype_models.project.usage_scanner import UsageScanner, Use, hashed
 from foretype_models.tensors.arrays import Integers
-from foretype_models.text.lexer import scan
-from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_models.text.spacing import gaps_before
+from foretype_models.text.typed_tokens import TypedTokens
 
 RECORD_VERSION = 4  # earlier ones lack the uses of words, and some facts of declarations
 _SCANNED_AT_ONCE = 4096  # tokens

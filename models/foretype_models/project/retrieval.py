@@ -6,7 +6,7 @@ import numpy as np
 
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.project_view import ProjectView
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 from foretype_models.text.word_list import highest
 
 _FILES = 12  # the most similar ones are searched

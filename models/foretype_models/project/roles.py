@@ -3,8 +3,8 @@
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS
 from foretype_models.text.spacing import KINDS, TYPE_NAME
+from foretype_models.text.tokens import FIXED_INDEX, NAME_CLASS
 
 
 def _classes(*groups: str) -> Integers:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from foretype_models.java.syntax.declarations import Library
-from foretype_models.java.types.index import TypeIndex
-from foretype_models.java.types.source_set import SourceSet
+from foretype_models.languages.java.syntax.declarations import Library
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.languages.java.types.source_set import SourceSet
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord

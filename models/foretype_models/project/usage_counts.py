@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype_models.java.syntax.usage import Use
 from foretype_models.project.record import FileRecord
+from foretype_models.project.usage_scanner import Use
 from foretype_models.tensors.arrays import Integers
 
 # name: (what is counted, the attributes that make the key)

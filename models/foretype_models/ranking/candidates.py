@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.java.types.semantic_context import SemanticContext
-from foretype_models.text.lexer import PLACEHOLDERS, STRING, is_name
+from foretype_models.languages.java.types.semantic_context import SemanticContext
+from foretype_models.text.tokens import PLACEHOLDERS, STRING, is_name
 from foretype_models.text.word_list import EXACT, NO_MATCH, match_score
 
 

@@ -12,8 +12,8 @@ from foretype_models.experts.expert import Expert
 from foretype_models.experts.registry import EXPERTS
 from foretype_models.ranking.candidates import gather_candidates
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import START
 from foretype_models.text.spacing import kind_of
+from foretype_models.text.tokens import START
 
 KINDS_BEFORE = 3
 _TYPED_FEATURES = ("any letter", "several letters", "letters", "capital")

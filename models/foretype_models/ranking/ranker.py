@@ -13,8 +13,8 @@ from foretype_models.network.interface import Distribution, Network
 from foretype_models.ranking.features import CandidateFeatures, FeatureExtractor
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import is_word
 from foretype_models.text.spacing import kind_of
+from foretype_models.text.tokens import is_word
 from foretype_models.text.word_list import HUMPS, NO_MATCH, match_score
 
 _NETWORK_CANDIDATES = 500

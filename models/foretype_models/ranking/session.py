@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foretype_models.experts.context import CompletionContext, Query
-from foretype_models.java.syntax.declarations import Outline
-from foretype_models.java.syntax.source_text import stem_of
-from foretype_models.java.types.file_analyzer import CursorScope, FileAnalyzer
+from foretype_models.languages.java.syntax.declarations import Outline
+from foretype_models.languages.java.types.file_analyzer import CursorScope, FileAnalyzer
 from foretype_models.project.file_counts import REACH, Numbering
 from foretype_models.project.file_usage import FileUsage
 from foretype_models.project.project_view import ProjectView
@@ -14,9 +13,11 @@ from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.edit import EditsAtCursor
+from foretype_models.text.language import Language
 from foretype_models.text.layout import SpacingModel
-from foretype_models.text.lexer import is_name
+from foretype_models.text.source_file import stem_of
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.tokens import is_name
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
 _STRIDE = 512  # tokens by which the start of `above` moves, so that caches hold in between
@@ -27,10 +28,10 @@ _NO_PROJECT = ProjectSnapshot()
 class DocumentSession:
     """One document's tokens, analysis and ranker. They change only speed. Use one thread at a time."""
 
-    def __init__(self, ranker: Ranker, usual_gaps: Floats, alone: bool = False) -> None:
+    def __init__(self, language: Language, ranker: Ranker, usual_gaps: Floats, alone: bool = False) -> None:
         """`alone` is for the papers' models, which are shown neither declarations nor the project."""
         self.ranker = ranker
-        self.buffer = TokenBuffer()
+        self.buffer = TokenBuffer(language)
         self._usual_gaps = usual_gaps
         self._numbering = Numbering()
         self._usage = FileUsage()

@@ -1,1 +1,1 @@
-"""Source text as tokens: the lexer, a changing buffer, spacing, the pieces of names, matching a prefix."""
+"""Source text as tokens: the `Language` interface, a changing buffer, spacing, the pieces of names."""

@@ -1,11 +1,12 @@
 """An edit that the user made, in characters and in tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from foretype_models.text.lexer import end_of_line, lex
+from foretype_models.text.language import Language
+from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import Cursor, shared_prefix
 
 MOST_EDITS = 16  # that count as recent
@@ -35,6 +36,7 @@ class Edit:
     end: int
     old: str
     project: object = None  # equal for the edits of one project, since a key is only a path within it
+    language: Language = field(kw_only=True)
 
     @property
     def line_start(self) -> int:
@@ -60,7 +62,7 @@ class Edit:
         old, new = self.old_lines, self.lines
         if max(len(old), len(new)) > _LONGEST:
             return ChangedLines(), ChangedLines()
-        olds, news = lex(old), lex(new)
+        olds, news = self.language.lex(old), self.language.lex(new)
         head = shared_prefix(olds, news)
         tail = shared_prefix(olds[head:][::-1], news[head:][::-1])
         return ChangedLines(tuple(olds), head, len(olds) - tail), ChangedLines(
@@ -88,6 +90,7 @@ class EditsAtCursor(NamedTuple):
         old_lines, line_end = here.old_lines, end_of_line(text, here.end)
         if max(len(old_lines), line_end - here.line_start) > _LONGEST:
             return EditsAtCursor(typed=_LONG_TYPED, finished=finished)
+        lex = here.language.lex
         olds, above, below = (
             lex(old_lines),
             lex(text[here.line_start : cursor.start]),

@@ -3,7 +3,6 @@
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import CHARACTER, NAME_CLASS, NUMBER, STRING, lex
 from foretype_models.text.spacing import (
     KINDS,
     SPACE,
@@ -14,6 +13,7 @@ from foretype_models.text.spacing import (
     kind_of,
 )
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.tokens import CHARACTER, NAME_CLASS, NUMBER, STRING
 
 _SPELLINGS = {STRING: '"a"', CHARACTER: "'a'", NUMBER: "2"}
 _OWN_STYLE_TOKENS = 1500
@@ -26,7 +26,7 @@ class SpacingModel:
         self, buffer: TokenBuffer, cursor: Cursor, kinds: Integers, usual_gaps: Floats, project_gaps: Floats
     ) -> None:
         """`kinds` are those of the last tokens above the cursor."""
-        self._kinds = kinds[-_OWN_STYLE_TOKENS:]
+        self._language, self._kinds = buffer.language, kinds[-_OWN_STYLE_TOKENS:]
         self._usual, self._project = usual_gaps, project_gaps
         above = slice(cursor.above - len(self._kinds), cursor.above)
         self._gaps = gaps_before(buffer.text, buffer.starts[above], buffer.ends[above])
@@ -48,10 +48,8 @@ class SpacingModel:
 
     def between(self, previous: str, token: str) -> str:
         probabilities = self.after(previous)[kind_of(token)]
-        would_merge = lex(_SPELLINGS.get(previous, previous) + _SPELLINGS.get(token, token)) != [
-            previous,
-            token,
-        ]
+        joined = _SPELLINGS.get(previous, previous) + _SPELLINGS.get(token, token)
+        would_merge = self._language.lex(joined) != [previous, token]
         return " " if would_merge or probabilities[SPACE] > probabilities[TOUCHING] else ""
 
     def given_the_gap(self, probabilities: Floats, kinds: Integers, typed: str) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS
+from foretype_models.text.tokens import FIXED_INDEX, NAME_CLASS
 
 TOUCHING, SPACE, NEW_LINE = range(3)
 TYPE_NAME = NAME_CLASS + 1  # `List<T>` and `i < n` are spaced differently, so capitalised names are apart

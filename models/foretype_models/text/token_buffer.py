@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from foretype_models.tensors.arrays import Integers, spliced
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, TOKEN, is_word, scan
+from foretype_models.text.language import Language
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_word
 
 _LOOKAHEAD = 3  # an edit can join this many tokens before it into one: `1e` `+` and a typed `5`
 _Item = TypeVar("_Item")
@@ -26,14 +27,15 @@ class Cursor:
 
 
 class TokenBuffer:
-    def __init__(self) -> None:
+    def __init__(self, language: Language) -> None:
+        self.language = language
         self.text = ""
         self.tokens: list[str] = []
         self.starts: Integers = np.zeros(0, np.int64)
         self.ends: Integers = np.zeros(0, np.int64)
 
     def copy(self) -> "TokenBuffer":
-        other = TokenBuffer()
+        other = TokenBuffer(self.language)
         other.text, other.tokens = self.text, list(self.tokens)
         other.starts, other.ends = self.starts.copy(), self.ends.copy()
         return other
@@ -48,7 +50,7 @@ class TokenBuffer:
         first = max(int(self.ends.searchsorted(head)) - _LOOKAHEAD, 0)
         last = len(self.tokens)
         fresh, starts, ends = [], array("q"), array("q")
-        for token, start, end in scan(text, int(self.ends[first - 1]) if first else 0):
+        for token, start, end in self.language.scan(text, int(self.ends[first - 1]) if first else 0):
             if start >= unchanged_from:
                 at = int(self.starts.searchsorted(start - shift))
                 if at < last and self.starts[at] == start - shift:
@@ -72,22 +74,13 @@ class TokenBuffer:
                 return Cursor(start, offset, gap_start, index - 1, index)
             if gap_start > offset or token in (NUMBER, "0", "1"):
                 return None
-            if token in (STRING, CHARACTER) and self._is_inside(start, offset):
+            if token in (STRING, CHARACTER) and self.language.is_open(self.text, start, offset):
                 return None
-        elif self._is_inside(gap_start, offset):
+        elif self.language.is_open(self.text, gap_start, offset):
             return None
         if index < len(self.tokens) and self.starts[index] == offset and is_word(self.tokens[index]):
             return Cursor(offset, offset, int(self.ends[index]), index, index + 1)
         return Cursor(offset, offset, offset, index, index)
-
-    def _is_inside(self, start: int, offset: int) -> bool:
-        """Whether a comment or literal that begins at or after `start` is still open at `offset`."""
-        for match in TOKEN.finditer(self.text, start):
-            if match.start() >= offset:
-                break
-            if match.end() >= offset:
-                return match.end() > offset or not match[f"{match.lastgroup}_end"]
-        return False
 
 
 def shared_prefix(old: Sequence[_Item], new: Sequence[_Item]) -> int:

@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.tensors.arrays import Integers
+from foretype_models.text.source_file import MAX_SOURCE_BYTES
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 """The unit in which columns are counted."""

@@ -5,9 +5,11 @@ from pathlib import Path
 from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.syntax.source_text import encoding_problem
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
+from foretype_models.text.source_file import MAX_SOURCE_BYTES, decode
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
 from foretype_server.engine.stored_state import stored_snapshot
@@ -24,7 +26,7 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     if session.buffer.cursor(offset) is None:
         return None
     key, snapshot = stored_snapshot(file.absolute(), predictor.weights)
-    query = Query(document.text, offset, key, snapshot, settings.dynamic_weight)
+    query = Query(document.text, offset, key, snapshot, settings.dynamic_weight, language=JAVA)
     predictor.catch_up(session, query)
     return predictor.complete(session, query, settings.top_k).suggestions
 

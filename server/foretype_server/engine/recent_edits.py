@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from foretype_models.completion.next_edit.history import EditHistory
 from foretype_models.completion.next_edit.search import MAX_FILE_LENGTH
+from foretype_models.languages.java.language import JAVA
 from foretype_models.text.edit import MOST_EDITS, Edit
-from foretype_models.text.lexer import end_of_line
+from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_server.engine.document import Document
 
@@ -75,7 +76,9 @@ class RecentEdits:
         if len(self._regions) < len(regions) and self._is_whole_change:
             self._finished.clear()  # the edit was undone, so it is not to be offered again
         for region in self._regions:
-            region.edit = region.edit or Edit(key, text, region.start, region.end, region.old, project)
+            region.edit = region.edit or Edit(
+                key, text, region.start, region.end, region.old, project, language=JAVA
+            )
 
 
 def _merged(text: str, regions: list[_Region], start: int, end: int) -> _Region:

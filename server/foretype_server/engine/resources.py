@@ -4,8 +4,8 @@ import logging
 import threading
 from collections.abc import Callable
 
-from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.jdk import installed_jdks, jdk_archives
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.jdk import installed_jdks, jdk_archives
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.status import Status

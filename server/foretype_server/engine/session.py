@@ -9,9 +9,10 @@ from foretype_models.completion.next_edit.offers import NextEdits
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
+from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
 from foretype_server.engine.pool import ProjectPool
@@ -205,7 +206,7 @@ class Session:
     def _query_at(self, document: Document, offset: int) -> Query:
         key, snapshot = self.workspace.locate(document.path)
         edits = tuple(self.recent_edits.all(self._project_of(document)))
-        return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight, edits)
+        return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight, edits, language=JAVA)
 
     def _read_settings(self, options: object) -> None:
         options = with_absolute_paths(options, self._working_folder)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
 from foretype_models.project.record import FileRecord
+from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.indexing.buffers import Buffer
 from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.child import Child

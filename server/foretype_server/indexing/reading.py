@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode, encoding_problem, is_generated
+from foretype_models.languages.java.syntax.source_text import encoding_problem, is_generated
 from foretype_models.project.record import FileRecord
+from foretype_models.text.source_file import MAX_SOURCE_BYTES, decode
 from foretype_server.indexing.child import Child, ChildError, OverCapError
 
 MOST_INDEXER_BYTES = 300_000_000

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES
+from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.indexing.builds.build import Build, is_build_file
 from foretype_server.indexing.paths import real
 

@@ -7,9 +7,9 @@ from typing import Any
 from lsprotocol.types import WORKSPACE_APPLY_EDIT
 from pygls.exceptions import JsonRpcInvalidParams
 
-from foretype_models.java.imports.layout import import_insertion
-from foretype_models.java.syntax.declarations import Import
-from foretype_models.java.syntax.outline import outline
+from foretype_models.languages.java.imports.layout import import_insertion
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.text.symbols import Import
 from foretype_server.engine.session import Session
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.positions import range_of

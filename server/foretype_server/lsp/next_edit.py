@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from foretype_models.completion.next_edit.offers import NextEdit
 from foretype_models.completion.suggestion import TextEdit
-from foretype_models.text.lexer import end_of_line
+from foretype_models.text.lines import end_of_line
 from foretype_server.engine.document import Document
 from foretype_server.engine.session import Session
 from foretype_server.lsp.connection import Json

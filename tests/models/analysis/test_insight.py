@@ -11,11 +11,13 @@ from foretype_models.analysis.methods import mean_states, methods_of
 from foretype_models.analysis.sampling import NATURAL_SHARE, distribution, samples
 from foretype_models.analysis.slots import slots_of
 from foretype_models.analysis.surprise import score_tokens
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.network.interface import Prompt
 from foretype_models.network.module import AttentiveModule
-from foretype_models.text.lexer import START, lex
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.tokens import START
 from support.samples import java_class, random_attentive_checkpoint
 
 WEIGHTS = AttentiveWeights(random_attentive_checkpoint())
@@ -23,7 +25,7 @@ TOKENS = lex(java_class("Depot", methods=22))
 
 
 def forecast_after(tokens):
-    return WEIGHTS.open().read(Prompt(TokenBuffer(), Cursor(0, 0, 0, 0, 0), generated=tuple(tokens)))
+    return WEIGHTS.open().read(Prompt(TokenBuffer(JAVA), Cursor(0, 0, 0, 0, 0), generated=tuple(tokens)))
 
 
 def test_sequences_of_different_lengths_are_each_read_as_torch_reads_them_alone():

@@ -12,10 +12,12 @@ from foretype_models.baselines.pointer.objective import Objective
 from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
 from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.predictor import Predictor
 from foretype_models.tensors.tensor_file import NewerFormatError, TensorFormat
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name, lex
+from foretype_models.text.tokens import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name
 from support.samples import java_class, random_checkpoint
 
 TOKENS = lex(java_class("Depot", methods=3))
@@ -123,7 +125,7 @@ def test_weights_that_do_not_fit_the_config_are_refused(saved):
 
 def test_it_serves_in_the_networks_place_beside_the_other_experts(saved):
     predictor, text = Predictor(saved), java_class("Long", 30)[:-3] + " int f(Vault vault) { return vau"
-    session, query = predictor.open(), Query(text, len(text))
+    session, query = predictor.open(), Query(text, len(text), language=JAVA)
     predictor.catch_up(session, query)
     assert predictor.complete(session, query, 5).suggestions[0].word == "vault"
     served = session.ranker.distribution(session.locate(query))

@@ -5,6 +5,7 @@ import pytest
 
 from foretype_models.baselines.storage import save_language_model
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from support.client import FORETYPE
 from support.token_texts import java_file
@@ -19,7 +20,7 @@ def served(model, folder):
 
 def at(snippet):
     text = ABOVE + snippet
-    return Query(text.replace("¦", ""), text.index("¦"))
+    return Query(text.replace("¦", ""), text.index("¦"), language=JAVA)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +47,11 @@ def test_earlier_requests_change_no_answer(models, tmp_path):
     predictor = served(models["committee"], tmp_path)
     context = predictor.open()
     fresh = predictor.complete(context, at("int ¦"), 5)
-    for other in (at("close();\n" * 30 + "¦"), Query(java_file(5), 700), Query("", 0)):
+    for other in (
+        at("close();\n" * 30 + "¦"),
+        Query(java_file(5), 700, language=JAVA),
+        Query("", 0, language=JAVA),
+    ):
         predictor.complete(context, other, 5)
         assert predictor.complete(context, at("int ¦"), 5) == fresh
 

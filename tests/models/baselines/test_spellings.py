@@ -1,7 +1,7 @@
 import numpy as np
 
 from foretype_models.baselines.pointer.spellings import Spellings
-from foretype_models.text.lexer import FIXED_TOKENS
+from foretype_models.text.tokens import FIXED_TOKENS
 from support.samples import NOUNS, random_checkpoint
 
 

@@ -3,6 +3,7 @@ import pytest
 from foretype_models.completion.ghost.choice import best_length
 from foretype_models.completion.ghost.decoding import DecodedToken
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from support.fixed_expert import accepted, reciting
 
 pytestmark = pytest.mark.usefixtures("uncalibrated")
@@ -57,7 +58,7 @@ def test_it_closes_a_block_that_the_file_leaves_open():
 
 def test_an_interrupted_request_resumes_and_gives_the_same_text():
     predictor, calls = reciting("first(one); second(two);"), []
-    session, query = predictor.open(), Query(ABOVE + BELOW, len(ABOVE))
+    session, query = predictor.open(), Query(ABOVE + BELOW, len(ABOVE), language=JAVA)
 
     def interrupt():
         calls.append(1)

@@ -4,14 +4,15 @@ from random import Random
 
 import pytest
 
-from foretype_models.completion.ghost.checking.check import longest_valid_start
-from foretype_models.completion.ghost.checking.site import site_at
+from foretype_models.completion.ghost.site import site_at
 from foretype_models.experts.context import Query
-from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.jdk import jdk_archives
-from foretype_models.java.syntax.grammar import viable_length
+from foretype_models.languages.java.checking.check import longest_valid_start
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.jdk import jdk_archives
+from foretype_models.languages.java.syntax.grammar import viable_length
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.lexer import lex
 from support.fixed_expert import reciting
 
 CLASS = """import java.util.*;
@@ -36,7 +37,7 @@ def accept():
 
     def accept(marked, proposed):
         text = marked.replace("¦", "")
-        site = site_at(session, Query(text, marked.index("¦"), "A.java", snapshot))
+        site = site_at(session, Query(text, marked.index("¦"), "A.java", snapshot, language=JAVA))
         checked = site and longest_valid_start(site, proposed)
         for start, end, new in sorted(checked.suggestion.edits, reverse=True) if checked else ():
             text = text[:start] + new + text[end:]

@@ -1,8 +1,9 @@
 import pytest
 
 from foretype_models.experts.context import Query
-from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.jdk import jdk_archives
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
 from support.fixed_expert import accepted, reciting
@@ -91,7 +92,9 @@ def test_it_invents_no_member_of_a_known_type():
     habit = "  void f(Mystery box) {\n    box.unwrap();\n  }\n" * 5
     text = "final class Box { void open() {} }\nclass A {\n" + habit + "  void g(Box box) {\n    box."
     snapshot = ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
-    ghost = predictor.inline_completion(predictor.open(), Query(text, len(text), "A.java", snapshot), 0.01)
+    ghost = predictor.inline_completion(
+        predictor.open(), Query(text, len(text), "A.java", snapshot, language=JAVA), 0.01
+    )
     assert ghost.edits[0].text.startswith("open(")
 
 
@@ -99,7 +102,9 @@ def test_it_guesses_no_package_but_takes_the_one_that_the_folders_spell():
     predictor = Predictor()
 
     def ghost(text, key):
-        found = predictor.inline_completion(predictor.open(), Query(text, len(text), key), 0.001)
+        found = predictor.inline_completion(
+            predictor.open(), Query(text, len(text), key, language=JAVA), 0.001
+        )
         return found.edits[0].text if found else ""
 
     assert ghost("package ", "A.java") == ghost("import com.", "A.java") == ""

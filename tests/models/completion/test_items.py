@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
-from foretype_models.completion.items import suggest
-from foretype_models.completion.legality import sure_meaning
 from foretype_models.experts.context import Query
-from foretype_models.java.syntax.declarations import Import
+from foretype_models.languages.java.completion.items import suggest
+from foretype_models.languages.java.completion.legality import sure_meaning
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranking
+from foretype_models.text.symbols import Import
 
 PROJECT = (
     "package java.lang; public class Object { public int hashCode() {} public boolean equals(Object o) {} }",
@@ -36,7 +37,9 @@ def locate():
 
     def locate(marked):
         text = f"package c; import a.Box; {marked}"
-        return session.locate(Query(text.replace("¦", ""), text.index("¦"), "Open.java", snapshot))
+        return session.locate(
+            Query(text.replace("¦", ""), text.index("¦"), "Open.java", snapshot, language=JAVA)
+        )
 
     return locate
 

@@ -4,7 +4,8 @@ import pytest
 
 from foretype_models.experts.analogy.expert import Analogy, share_of_the_vote
 from foretype_models.experts.context import Query
-from foretype_models.text.lexer import lex
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
 from support.fixed_expert import reciting
 
 FIELDS = "class A { private int rows; private long mDepth; private List<String> tags; "
@@ -15,7 +16,10 @@ PREDICTOR = reciting()
 
 
 def voted(marked, count):
-    context, tokens = PREDICTOR.open().locate(Query(marked.replace("¦", ""), marked.index("¦"))), []
+    context, tokens = (
+        PREDICTOR.open().locate(Query(marked.replace("¦", ""), marked.index("¦"), language=JAVA)),
+        [],
+    )
     for _ in range(count):
         proposed = [it for it in Analogy(None).propose(context) if it.startswith(context.typed)]
         tokens.append(max(proposed, key=lambda it: share_of_the_vote(context, it)))

@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.experts.analogy.expert import Analogy
-from foretype_models.experts.comments import Comments
 from foretype_models.experts.context import Query
-from foretype_models.experts.order import Order
-from foretype_models.experts.resemblance import Resemblance
 from foretype_models.experts.usage import Usage
+from foretype_models.languages.java.experts.comments import Comments
+from foretype_models.languages.java.experts.order import Order
+from foretype_models.languages.java.experts.resemblance import Resemblance
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -36,7 +37,7 @@ def project(**texts):
 
 def features_at(session, text, snapshot, key="Open.java"):
     return session.ranker.features(
-        session.locate(Query(text.replace("¦", ""), text.index("¦"), key, snapshot))
+        session.locate(Query(text.replace("¦", ""), text.index("¦"), key, snapshot, language=JAVA))
     )
 
 
@@ -126,7 +127,7 @@ def test_after_any_edits_the_features_are_those_of_a_fresh_session(predictor, ch
         text = text[:at] + inserted + text[at + removed :]
         at = text.rfind(";", 0, at) + 1
         marked = f"{text[:at]} depot.¦ {text[at:]}"
-        if predictor.open().locate(Query(marked, marked.index("¦"))):
+        if predictor.open().locate(Query(marked, marked.index("¦"), language=JAVA)):
             kept, fresh = (features_at(it, marked, snapshot) for it in (session, predictor.open()))
             assert kept.words == fresh.words and np.array_equal(kept.columns, fresh.columns)
 

@@ -5,6 +5,7 @@ import pytest
 
 from foretype_models.experts.context import Query
 from foretype_models.experts.recent_edits import RecentEdits
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.features import FeatureLayout
 from foretype_models.ranking.mixer import Mixer
@@ -53,7 +54,7 @@ class Typist:
 
     def context(self):
         return self.session.locate(
-            Query(self.document.text, self.cursor, self.key, edits=tuple(self.edits.all()))
+            Query(self.document.text, self.cursor, self.key, edits=tuple(self.edits.all()), language=JAVA)
         )
 
     def proposed(self):

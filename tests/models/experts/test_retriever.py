@@ -4,6 +4,7 @@ import pytest
 
 from foretype_models.experts.context import Query
 from foretype_models.experts.document_network import DocumentNetwork
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -25,7 +26,7 @@ def snapshot():
 
 
 def context_in(snapshot, text=TEXT):
-    return reciting("").open().locate(Query(text, len(text), "Own.java", snapshot))
+    return reciting("").open().locate(Query(text, len(text), "Own.java", snapshot, language=JAVA))
 
 
 def caught_up(context):

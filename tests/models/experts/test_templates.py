@@ -1,7 +1,8 @@
 import pytest
 
 from foretype_models.experts.context import Query
-from foretype_models.experts.templates import Templates
+from foretype_models.languages.java.experts.templates import Templates
+from foretype_models.languages.java.language import JAVA
 from support.fixed_expert import reciting
 
 PREDICTOR = reciting()
@@ -28,5 +29,5 @@ PREDICTOR = reciting()
 )
 def test_it_proposes_the_next_token_of_a_statement_that_is_lacking(code, expected):
     marked = f"class A {{ int size; int age; String mName; {code} }}"
-    context = PREDICTOR.open().locate(Query(marked.replace("¦", ""), marked.index("¦")))
+    context = PREDICTOR.open().locate(Query(marked.replace("¦", ""), marked.index("¦"), language=JAVA))
     assert Templates(None).propose(context) == expected.split()

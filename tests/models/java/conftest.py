@@ -1,9 +1,9 @@
 import pytest
 
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.types.file_analyzer import FileAnalyzer
-from foretype_models.java.types.index import TypeIndex
-from foretype_models.text.lexer import lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.types.file_analyzer import FileAnalyzer
+from foretype_models.languages.java.types.index import TypeIndex
 
 SMALL_JDK = (
     """package java.lang;

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype_models.java.types.file_analyzer import FileAnalyzer
-from foretype_models.java.types.semantic_context import SemanticContext
-from foretype_models.text.lexer import FIXED_TOKENS, lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.types.file_analyzer import FileAnalyzer
+from foretype_models.languages.java.types.semantic_context import SemanticContext
+from foretype_models.text.tokens import FIXED_TOKENS
 
 TEXT = """package app;
 import module java.base;

@@ -3,9 +3,10 @@ from random import Random
 
 import pytest
 
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.types.binder import Binder
-from foretype_models.text.lexer import lex
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.types.binder import Binder
 from foretype_models.text.token_buffer import TokenBuffer
 
 LIBRARY = """package lib; public class Base<T> {
@@ -20,7 +21,7 @@ def binder_of(small_jdk):
     index = small_jdk.updated({"Base.java": outline(LIBRARY)})
 
     def binder_of(text):
-        buffer = TokenBuffer()
+        buffer = TokenBuffer(JAVA)
         buffer.update(text)
         return Binder(buffer, index, "A.java")
 

@@ -1,10 +1,10 @@
 import pytest
 
-from foretype_models.java.imports.layout import import_insertion
-from foretype_models.java.imports.needed import ranked_imports
-from foretype_models.java.syntax.declarations import Import
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.types.index import TypeIndex
+from foretype_models.languages.java.imports.layout import import_insertion
+from foretype_models.languages.java.imports.needed import ranked_imports
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.text.symbols import Import
 
 LIBRARY_TYPES = """java.lang.String java.util.List java.awt.List java.util.Date java.sql.Date java.io.File
     org.w3c.dom.Node javafx.scene.Node org.json.Json org.tool.shaded.json.Json""".split()  # noqa: SIM905

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.syntax.outline_json import from_json, to_json
-from foretype_models.java.types.index import TypeIndex
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.syntax.outline_json import from_json, to_json
+from foretype_models.languages.java.types.index import TypeIndex
 
 
 def declared(source, name="A", configs=None):

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from foretype_models.java.syntax.declarations import Import, TypeParameter, TypeRef
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.syntax.outline_json import from_json, to_json
-from foretype_models.java.types.index import TypeIndex
+from foretype_models.languages.java.syntax.declarations import TypeParameter, TypeRef
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.syntax.outline_json import from_json, to_json
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.text.symbols import Import
 
 SHOP = """package shop;
 import java.util.*;

@@ -1,7 +1,7 @@
 import pytest
 
-from foretype_models.java.syntax.declarations import TypeRef
-from foretype_models.java.syntax.limits import MAX_NEARBY
+from foretype_models.languages.java.syntax.declarations import TypeRef
+from foretype_models.languages.java.syntax.limits import MAX_NEARBY
 
 
 def locals_of(semantics):

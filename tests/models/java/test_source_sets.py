@@ -3,10 +3,10 @@ import weakref
 
 import pytest
 
-from foretype_models.java.syntax.outline import outline
-from foretype_models.java.types.index import TypeIndex
-from foretype_models.java.types.source_set import SourceSet
-from foretype_models.java.types.source_set_view import seen_from
+from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.languages.java.types.source_set import SourceSet
+from foretype_models.languages.java.types.source_set_view import seen_from
 
 MAIN, TEST, OTHER = "app/src/main/", "app/src/test/", "mail/src/main/"
 FILES = {

@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from foretype_models.java.syntax.typed_tokens import UNTYPED, TypedTokens
-from foretype_models.text.lexer import FIXED_TOKENS, START, lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.text.tokens import FIXED_TOKENS, START
+from foretype_models.text.typed_tokens import UNTYPED, TypedTokens
 
 SAMPLE = """class A { Order x; Map<String, List<Item>> items; Order find(int id) { return x; }
     void f(Item x, int[] all) { var y = new Box<Item>(x); for (int i = 0, n = 1; i < n; i++) { g(y, i); }

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from foretype_models.java.syntax.typed_tokens import UNTYPED, TypedTokens
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
 from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.chunks import CHUNK
 from foretype_models.network.inference import AttentiveWeights
@@ -14,8 +15,9 @@ from foretype_models.network.inputs import header_of
 from foretype_models.network.interface import Prompt
 from foretype_models.network.module import AttentiveModule
 from foretype_models.network.session import AttentiveSession
-from foretype_models.text.lexer import NAME_CLASS, START, is_name, lex
 from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.tokens import NAME_CLASS, START, is_name
+from foretype_models.text.typed_tokens import UNTYPED, TypedTokens
 from foretype_training.train.attentive import batches, encoding
 from support.samples import java_class, random_attentive_checkpoint
 
@@ -24,7 +26,7 @@ WEIGHTS = AttentiveWeights(CHECKPOINT)
 
 
 def prompt_at(above, below=(), generated=()):
-    buffer, text = TokenBuffer(), " ".join(above) + " "
+    buffer, text = TokenBuffer(JAVA), " ".join(above) + " "
     buffer.update(f"{text} {' '.join(below)}")
     return Prompt(buffer, buffer.cursor(len(text)), "src/Own.java", tuple(generated))
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.lexer import lex
 from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.dynamic import descent
@@ -13,7 +14,7 @@ from foretype_models.network.dynamic.passages import passages_of, unlearned
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
-from foretype_models.text.lexer import FIXED_TOKENS, is_name, lex
+from foretype_models.text.tokens import FIXED_TOKENS, is_name
 from support.samples import java_class, random_attentive_checkpoint
 
 PROJECT = {f"Depot{number}.java": FileRecord.of(java_class(f"Depot{number}")) for number in range(12)}

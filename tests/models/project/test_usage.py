@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.typed_tokens import TypedTokens
-from foretype_models.java.syntax.usage import UsageScanner
+from foretype_models.languages.java.lexer import lex
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.lexer import lex
+from foretype_models.project.usage_scanner import UsageScanner
+from foretype_models.text.typed_tokens import TypedTokens
 
 TOKENS = "a b Type int . ( ) < > [ ] { } ; , = ... return import extends class @ ::"
 texts = st.lists(st.sampled_from(TOKENS.split()), max_size=30).map(" ".join)

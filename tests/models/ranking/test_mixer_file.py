@@ -4,6 +4,7 @@ import pytest
 from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
 from foretype_models.experts.registry import EXPERTS
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import FORMAT, Mixer, layer_shapes
@@ -25,7 +26,7 @@ class Logger(Expert):
 
 def listed(mixer):
     predictor = Predictor(mixer=mixer)
-    found = predictor.complete(predictor.open(), Query(TEXT, len(TEXT)), 100).suggestions
+    found = predictor.complete(predictor.open(), Query(TEXT, len(TEXT), language=JAVA), 100).suggestions
     return {it.word: it.confidence for it in found}
 
 

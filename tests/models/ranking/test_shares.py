@@ -1,6 +1,7 @@
 import pytest
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.shares import shapley_values
 
@@ -8,7 +9,7 @@ TEXT = "class A { void f() {\n" + "mystery.zorble(1);\n" * 5 + "mystery."
 
 
 def test_the_parts_add_up_and_go_to_the_experts_that_know():
-    predictor, query = Predictor(), Query(TEXT, len(TEXT))
+    predictor, query = Predictor(), Query(TEXT, len(TEXT), language=JAVA)
     (best, shares), *_ = predictor.explain(query, 3)
     share_of = dict(zip(predictor.mixer.layout.expert_names, shares, strict=True))
     assert best.word == "zorble"

@@ -5,12 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from foretype_models.completion.items import suggest
 from foretype_models.experts.context import Query
-from foretype_models.experts.rules import rules_at
-from foretype_models.experts.structure import Structure
-from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.languages.java.completion.items import suggest
+from foretype_models.languages.java.context import rules_at
+from foretype_models.languages.java.experts.structure import Structure
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.jdk import jdk_archives
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.ranker import Ranking
@@ -34,7 +35,9 @@ class Editor:
             marked = f"class Work {{\n void run() {{\n {marked}\n }}\n}}"
         if "package " not in marked and "module " not in marked:
             marked = f"package shop;\n{marked}"
-        return Query(marked.replace("¦", ""), marked.index("¦"), "Work.java", self._snapshot(others))
+        return Query(
+            marked.replace("¦", ""), marked.index("¦"), "Work.java", self._snapshot(others), language=JAVA
+        )
 
     def items(self, marked, ranked, *others):
         """The list, where the models rank the words of `ranked` in that order."""

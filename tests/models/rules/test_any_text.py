@@ -2,8 +2,9 @@
 
 from random import Random
 
-from foretype_models.experts.rules import rules_at
-from foretype_models.text.lexer import FIXED_TOKENS, lex
+from foretype_models.languages.java.context import rules_at
+from foretype_models.languages.java.lexer import lex
+from foretype_models.text.tokens import FIXED_TOKENS
 
 TEXT = """package shop;
 import module java.base;

@@ -2,8 +2,8 @@
 
 import pytest
 
-from foretype_models.java.syntax.declarations import Symbol
-from foretype_models.java.types.display import detail_of
+from foretype_models.languages.java.syntax.declarations import Symbol
+from foretype_models.languages.java.types.display import detail_of
 
 PROJECT = (
     "package shop; record Plant(String species, int height, Bed bed) {}",

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype_models.java.syntax.source_text import decode, is_generated
-from foretype_models.text.lexer import lex
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.syntax.source_text import is_generated
+from foretype_models.text.source_file import decode
 from foretype_models.text.token_buffer import TokenBuffer
 
 FRAGMENTS = [*"ab1e.+-=<>/*\"'\\ \n\r\f(_é😀", "//", "/*", "*/", '"""', "->", "...", "int", "0x"]
@@ -30,12 +32,12 @@ def test_tokens(text, tokens):
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(texts, st.lists(st.tuples(st.integers(0, 40), st.integers(0, 4), texts), max_size=4))
 def test_edits_give_the_tokens_of_a_fresh_start(text, edits):
-    buffer = TokenBuffer()
+    buffer = TokenBuffer(JAVA)
     buffer.update(text)
     for at, removed, added in edits:
         text = text[:at] + added[:5] + text[at + removed :]
         buffer.update(text)
-        fresh = TokenBuffer()
+        fresh = TokenBuffer(JAVA)
         fresh.update(text)
         assert buffer.tokens == lex(text)
         assert (buffer.starts.tolist(), buffer.ends.tolist()) == (fresh.starts.tolist(), fresh.ends.tolist())
@@ -59,7 +61,7 @@ def test_edits_give_the_tokens_of_a_fresh_start(text, edits):
     ],
 )
 def test_there_is_no_cursor_in_comments_and_literals(marked, quiet):
-    buffer = TokenBuffer()
+    buffer = TokenBuffer(JAVA)
     buffer.update(marked.replace("¦", ""))
     assert (buffer.cursor(marked.index("¦")) is None) == quiet
 

@@ -5,6 +5,7 @@ import re
 
 from foretype_models.completion.next_edit.search import next_edits
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.engine.document import Document
 from foretype_server.engine.recent_edits import RecentEdits
@@ -48,7 +49,7 @@ def test_after_any_edits_the_recent_ones_lead_back_and_an_offer_changes_the_text
             assert all(it.text_before in (before, *known) for it in recent.all())
 
             text = document.text
-            query = Query(text, start, "A.java", snapshot, None, tuple(recent.all()))
+            query = Query(text, start, "A.java", snapshot, None, tuple(recent.all()), language=JAVA)
             for found in next_edits(recent.history, query, {"A.java": text}.get, True).edits:
                 edit, offers = found.edits[0], offers + 1
                 assert 0 <= edit.start <= edit.end <= len(text)

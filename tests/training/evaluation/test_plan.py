@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.text.lexer import STRING
+from foretype_models.text.tokens import STRING
 from foretype_training.data.corpus import build_corpus
 from foretype_training.data.line_corpus import build_line_corpus
 from foretype_training.evaluation.duplicates import DuplicateIndex

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
-from foretype_models.text.lexer import FIXED_TOKENS, NUMBER, is_word
+from foretype_models.text.tokens import FIXED_TOKENS, NUMBER, is_word
 from foretype_training.evaluation.closed_model import ClosedModel
 from foretype_training.evaluation.files import File
 from foretype_training.evaluation.interface import rank_among
@@ -45,7 +46,9 @@ def test_the_shipped_model_has_the_predictors_chances(tmp_path):
     model_set.add("shipped")
     text = "class Next { int twice(int retryLimit) { return"
     prediction = predict_after(model_set.models[0], text)
-    listed = predictor.complete(predictor.open(), Query(f"{text} ", len(text) + 1, "Next.java"), 5)
+    listed = predictor.complete(
+        predictor.open(), Query(f"{text} ", len(text) + 1, "Next.java", language=JAVA), 5
+    )
     words = sorted(filter(is_word, prediction.words), key=prediction.rank)
     assert "retryLimit" in words
     assert words[:3] == [suggestion.word for suggestion in listed.suggestions[:3]]

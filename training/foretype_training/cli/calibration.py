@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def _calibration(arguments: argparse.Namespace) -> None:
-    from foretype_models.java.libraries.archives import ArchiveLibrary
+    from foretype_models.languages.java.libraries.archives import ArchiveLibrary
     from foretype_models.predictor import Predictor
     from foretype_training.train.calibration import fit_calibration, project_examples
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.languages.java.libraries.jdk import jdk_archives
 from foretype_training.cli.arguments import Commands, positive, seed
 from foretype_training.evaluation.duplicates import DuplicateIndex
 from foretype_training.evaluation.files import read_java, read_ready_tokens

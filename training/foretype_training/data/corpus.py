@@ -16,10 +16,11 @@ import numpy as np
 from tqdm import tqdm
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import is_generated
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.quoting import without_doubtful_quoting
+from foretype_models.languages.java.syntax.source_text import is_generated
 from foretype_models.tensors.tensor_file import TensorFormat
-from foretype_models.text.lexer import FIXED_TOKENS, is_name, lex
-from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_models.text.tokens import FIXED_TOKENS, is_name
 from foretype_training.data.on_disk import DiskArray, DiskList, list_files, numbering, writing_list
 from foretype_training.data.sources import SourceFile, project_names, read_sources
 from foretype_training.data.split import CorpusFile, check_asked, choose_held_out

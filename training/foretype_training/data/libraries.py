@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from foretype_models.java.syntax.declarations import Library, TypeDeclaration
+from foretype_models.languages.java.syntax.declarations import Library, TypeDeclaration
 
 
 class ExternalLibrary:

@@ -9,9 +9,9 @@ import numpy as np
 
 from foretype_models.baselines.language_model import END, END_ID, UNKNOWN, ClosedVocabulary, Preprocessing
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import decode
 from foretype_models.tensors.arrays import Integers
 from foretype_models.tensors.tensor_file import TensorFormat
+from foretype_models.text.source_file import decode
 from foretype_training.data.corpus import read_projects
 from foretype_training.data.sources import named_sources
 

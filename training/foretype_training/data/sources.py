@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, decode
 from foretype_models.project.ignore_rules import IgnoreRules
+from foretype_models.text.source_file import MAX_SOURCE_BYTES, decode
 
 
 @dataclass(frozen=True)

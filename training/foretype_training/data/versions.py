@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foretype_models.errors import ForetypeError
-from foretype_models.text.lexer import TOKEN
+from foretype_models.languages.java.lexer import TOKEN
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_training.data.corpus import read_projects
 

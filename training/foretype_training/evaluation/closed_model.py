@@ -10,7 +10,7 @@ import numpy as np
 
 from foretype_models.baselines.language_model import END, END_ID, UNKNOWN_ID, AdaptiveModel, LanguageModel
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import NUMBER
+from foretype_models.text.tokens import NUMBER
 from foretype_training.evaluation.files import File, Prefix
 from foretype_training.evaluation.interface import never_offered, rank_among
 from foretype_training.evaluation.plan import ProjectSetup

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from foretype_models.baselines.language_model import END_ID
-from foretype_models.text.lexer import NUMBER
+from foretype_models.text.tokens import NUMBER
 from foretype_training.data import line_corpus
 from foretype_training.data.corpus import Corpus, fingerprint
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from foretype_models.baselines.language_model import Preprocessing
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import decode, is_generated
+from foretype_models.languages.java.lexer import scan
+from foretype_models.languages.java.quoting import without_doubtful_quoting
+from foretype_models.languages.java.syntax.source_text import is_generated
 from foretype_models.project.record import FileRecord
-from foretype_models.text.lexer import scan
-from foretype_models.text.quoting import without_doubtful_quoting
+from foretype_models.text.source_file import decode
 from foretype_models.text.spacing import NEW_LINE, gaps_before
 from foretype_training.data.sources import read_sources
 

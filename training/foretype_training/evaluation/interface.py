@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.baselines.language_model import END, UNKNOWN
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import PLACEHOLDERS, START, STRING
+from foretype_models.text.tokens import PLACEHOLDERS, START, STRING
 from foretype_training.evaluation.files import File, Prefix
 from foretype_training.evaluation.plan import ProjectSetup
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foretype_models.baselines.storage import is_papers_model, load_language_model
 from foretype_models.errors import ForetypeError
-from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.mixer import SHIPPED_MIXER

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import FIXED_TOKENS, is_name
+from foretype_models.text.tokens import FIXED_TOKENS, is_name
 from foretype_training.evaluation.files import File, Prefix
 from foretype_training.evaluation.interface import OPEN_VOCABULARY, never_offered, rank_among
 from foretype_training.evaluation.plan import ProjectSetup

@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal
 
 from foretype_models.errors import ForetypeError
-from foretype_models.text.lexer import STRING
+from foretype_models.text.tokens import STRING
 from foretype_training.evaluation.duplicates import DuplicateIndex
 from foretype_training.evaluation.files import File
 

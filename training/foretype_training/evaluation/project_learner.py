@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.snapshot import ProjectSnapshot

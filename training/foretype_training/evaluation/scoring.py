@@ -7,7 +7,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from foretype_models.text.lexer import TOKEN, is_name
+from foretype_models.languages.java.lexer import TOKEN
+from foretype_models.text.tokens import is_name
 from foretype_training.evaluation.interface import EvaluatedModel
 from foretype_training.evaluation.plan import EvaluationPlan
 

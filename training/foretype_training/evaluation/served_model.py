@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.ranker import MixerRanker
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name
+from foretype_models.text.tokens import FIXED_INDEX, FIXED_TOKENS, NAME_CLASS, is_name
 from foretype_training.evaluation.files import File, Prefix
 from foretype_training.evaluation.interface import OPEN_VOCABULARY, rank_among
 from foretype_training.evaluation.plan import ProjectSetup
@@ -91,7 +92,7 @@ class ServedModel:
     def predict(self, prefix: Prefix) -> ServedPrediction:
         # Always one space: it keeps the cursor off the last word, and says nothing of the next.
         text, snapshot = f"{prefix.text} ", self._learner.snapshot
-        query = Query(text, len(text), prefix.key, snapshot)
+        query = Query(text, len(text), prefix.key, snapshot, language=JAVA)
         self._predictor.catch_up(self._session, query)
         context, ranker = self._session.locate(query), self._session.ranker
         assert context, "a prefix ends after a whole token, so never in a comment or a literal"

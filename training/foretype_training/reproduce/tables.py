@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.baselines.language_model import END_ID, UNKNOWN_ID
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import STRING
+from foretype_models.text.tokens import STRING
 from foretype_training.data.line_corpus import size_of
 from foretype_training.evaluation.statistics import TOPS, Comparison, hits
 from foretype_training.reproduce import published

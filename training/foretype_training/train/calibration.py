@@ -8,19 +8,20 @@ from random import Random
 import numpy as np
 
 from foretype_models.completion.ghost.calibration import WEIGHTS, calibration_features
-from foretype_models.completion.ghost.checking.proposal import STATEMENT_ENDS
-from foretype_models.completion.ghost.checking.site import site_at
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, likeliest_token
+from foretype_models.completion.ghost.site import site_at
 from foretype_models.completion.literals.candidates import Token
 from foretype_models.experts.context import Query
-from foretype_models.java.syntax.declarations import Library
-from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.languages.java.checking.proposal import STATEMENT_ENDS
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.syntax.declarations import Library
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.session import DocumentSession
-from foretype_models.text.lexer import is_word, lex
 from foretype_models.text.name_forms import split_accessor
+from foretype_models.text.source_file import stem_of
+from foretype_models.text.tokens import is_word
 from foretype_training.data.libraries import ExternalLibrary
 from foretype_training.data.versions import Versions
 from foretype_training.train.mixer.changes import commits_between, typed_commit

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from foretype_models.completion.literals.candidates import FEATURE_NAMES, LiteralPlace, literal_candidates
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.lexer import scan
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, end_of_line, scan
+from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING
 from foretype_training.train.softmax_weights import fit_softmax_weights
 
 _FILES, _LITERALS_PER_FILE = 120, 8
@@ -15,7 +18,7 @@ _FILES, _LITERALS_PER_FILE = 120, 8
 def examples(texts: dict[str, str], random: Random) -> Iterator[tuple[Floats, int]]:
     """Types some literals of a project. Yields the candidates' features, and the row of the right one."""
     for key in random.sample(sorted(texts), min(len(texts), _FILES)):
-        text, buffer = texts[key], TokenBuffer()
+        text, buffer = texts[key], TokenBuffer(JAVA)
         literals = [it for it in scan(text) if it[0] in (STRING, CHARACTER, NUMBER)]
         for kind, start, end in random.sample(literals, min(len(literals), _LITERALS_PER_FILE)):
             below = random.choice(["", text[end_of_line(text, end) :]])

@@ -12,8 +12,8 @@ from foretype_models.errors import ForetypeError
 from foretype_models.network.base_checkpoint import BaseCheckpoint
 from foretype_models.network.vocabulary import Vocabulary
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import NAME_CLASS
 from foretype_models.text.pieces import pieces_of
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.config import AttentiveFitConfig, FitConfig, RunConfig
 

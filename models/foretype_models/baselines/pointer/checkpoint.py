@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from foretype_models.network.base_checkpoint import BaseCheckpoint, lstm_shapes
 from foretype_models.tensors.tensor_file import TensorFormat
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 
 # The pointer is told how many of this many tokens before a name match those before the cursor.
 MATCH_DEPTH = 4

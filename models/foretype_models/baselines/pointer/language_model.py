@@ -19,7 +19,7 @@ from foretype_models.baselines.pointer.checkpoint import PointerCheckpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import FIXED_TOKENS, NAME_CLASS
+from foretype_models.text.tokens import FIXED_TOKENS, NAME_CLASS
 
 _LEARNED_ORDER = 6
 _NEW_NAMES = 0.01  # the network gives no total for names that it has never met, so they get this share

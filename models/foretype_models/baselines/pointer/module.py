@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from foretype_models.baselines.pointer.checkpoint import MATCH_DEPTH, PointerConfig
 from foretype_models.network.torch_layers import NEVER, EmbeddingNetwork
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 
 ALL_ROWS = slice(None)
 

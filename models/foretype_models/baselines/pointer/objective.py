@@ -14,7 +14,7 @@ from foretype_models.baselines.pointer.spellings import Spellings
 from foretype_models.network.torch_layers import NEVER, has_fast_bf16
 from foretype_models.network.vocabulary import WHOLE, Vocabulary
 from foretype_models.tensors.arrays import Flags
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 
 _ALWAYS_NEGATIVES = 512  # the commonest names compete at every step
 _NEGATIVE_SAMPLE = 8  # of the rest one in this many does, and counts for as many

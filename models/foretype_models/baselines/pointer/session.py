@@ -10,8 +10,8 @@ from foretype_models.baselines.pointer.checkpoint import MATCH_DEPTH
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.network.interface import Prompt
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import FIXED_INDEX, NAME_CLASS, START
 from foretype_models.text.token_buffer import shared_prefix
+from foretype_models.text.tokens import FIXED_INDEX, NAME_CLASS, START
 
 if TYPE_CHECKING:
     from foretype_models.baselines.pointer.inference import PointerWeights

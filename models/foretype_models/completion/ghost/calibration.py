@@ -6,11 +6,11 @@ also knows that the user may be done once a statement ends, and which kinds of e
 
 import math
 
-from foretype_models.completion.ghost.checking.proposal import STATEMENT_ENDS
 from foretype_models.experts.analogy.expert import share_of_the_vote
 from foretype_models.experts.context import CompletionContext
-from foretype_models.experts.templates import follows_a_template
-from foretype_models.text.lexer import is_word
+from foretype_models.languages.java.checking.proposal import STATEMENT_ENDS
+from foretype_models.languages.java.experts.templates import follows_a_template
+from foretype_models.text.tokens import is_word
 
 # Fitted by `foretype-train calibration`.
 WEIGHTS = {

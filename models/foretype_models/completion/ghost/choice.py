@@ -6,7 +6,7 @@ A longer text spares a Tab, but one wrong token loses all of it and has to be re
 from collections.abc import Sequence
 
 from foretype_models.completion.ghost.decoding import DecodedToken
-from foretype_models.text.lexer import OPERATORS
+from foretype_models.text.tokens import OPERATORS
 
 # Both were chosen on commits of gson and NewPipe.
 REJECT_COST = 13.0  # keys that a wrong text costs, times the user's threshold: 7 by default

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.completion.call_brackets import certain_brackets
 from foretype_models.completion.ghost.calibration import calibrated
 from foretype_models.completion.literals.candidates import LiteralPlace, Token
 from foretype_models.completion.literals.model import likeliest_literal
 from foretype_models.experts.context import CompletionContext
+from foretype_models.languages.java.completion.call_brackets import certain_brackets
+from foretype_models.languages.java.lexer import scan
 from foretype_models.ranking.ranker import Ranker, Ranking
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, is_name, scan
 from foretype_models.text.spacing import kind_of
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_name
 from foretype_models.text.word_list import EXACT
 
 MOST_TOKENS = 60

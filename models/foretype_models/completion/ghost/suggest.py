@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from foretype_models.completion.ghost.checking.check import longest_valid_start
-from foretype_models.completion.ghost.checking.site import Site, site_at
 from foretype_models.completion.ghost.choice import best_length
 from foretype_models.completion.ghost.decoding import DecodedToken, decode
+from foretype_models.completion.ghost.site import Site, site_at
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import CompletionContext, Query
+from foretype_models.languages.java.checking.check import longest_valid_start
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.text.spacing import NEW_LINE, kind_of

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foretype_models.languages.java.lexer import QUOTED
 from foretype_models.project.file_counts import REACH
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import CHARACTER, NUMBER, QUOTED, STRING, is_name, is_word
 from foretype_models.text.pieces import PIECE
 from foretype_models.text.renaming import renamed, renamings
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_name, is_word
 
 FEATURE_NAMES = (
     "in file",

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from foretype_models.text.lexer import CHARACTER, NUMBER, QUOTED, STRING
+from foretype_models.languages.java.lexer import QUOTED
 from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING
 
 
 class OpenLiteral(NamedTuple):

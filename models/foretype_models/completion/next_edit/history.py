@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from foretype_models.completion.next_edit.refactorings.detection import refactorings_of
-from foretype_models.completion.next_edit.refactorings.refactoring import Refactoring
-from foretype_models.completion.next_edit.refactorings.related_names import related_rules
-from foretype_models.completion.next_edit.refactorings.rename import Rename
 from foretype_models.completion.next_edit.rewrites.comments import comment_rules
 from foretype_models.completion.next_edit.rewrites.rewrite import rewrite_rules
 from foretype_models.completion.next_edit.rule import Example, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.completion.next_edit.trial import applied
-from foretype_models.java.syntax.limits import TooDeepError
-from foretype_models.java.types.index import TypeIndex
+from foretype_models.errors import TooDeepError
+from foretype_models.languages.java.next_edit.refactorings.detection import refactorings_of
+from foretype_models.languages.java.next_edit.refactorings.refactoring import Refactoring
+from foretype_models.languages.java.next_edit.refactorings.related_names import related_rules
+from foretype_models.languages.java.next_edit.refactorings.rename import Rename
+from foretype_models.languages.java.next_edit.trial import applied
+from foretype_models.languages.java.types.index import TypeIndex
 from foretype_models.text.edit import Edit
 
 _MOST_AGE = 2  # edits that do something else, which a rule outlives

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from foretype_models.completion.next_edit.refactorings.alignment import UNIT
 from foretype_models.completion.next_edit.rewrites.evidence import confidence_of
 from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.completion.next_edit.trial import imports_of
-from foretype_models.completion.suggestion import Suggestion, TextEdit, with_import_edits
+from foretype_models.completion.suggestion import Suggestion, TextEdit
+from foretype_models.languages.java.imports.edits import with_import_edits
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.next_edit.refactorings.alignment import UNIT
+from foretype_models.languages.java.next_edit.trial import imports_of
 from foretype_models.text.token_buffer import TokenBuffer
 
 
@@ -63,7 +65,9 @@ def edit_of(source: Source, site: Site) -> NextEdit:
     return NextEdit(
         key=source.key,
         edits=with_import_edits(
-            TextEdit(start, end, "".join(new)), site.imports, source.buffer if site.imports else TokenBuffer()
+            TextEdit(start, end, "".join(new)),
+            site.imports,
+            source.buffer if site.imports else TokenBuffer(JAVA),
         ),
         confidence=confidence_of(site.evidence),
         imports=site.imports,

@@ -1,7 +1,8 @@
 """Decides what an edit may carry out of the file that it was made in."""
 
+from foretype_models.languages.java.lexer import scan
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, scan
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING
 
 
 def may_leave(key: str, snapshot: ProjectSnapshot) -> bool:

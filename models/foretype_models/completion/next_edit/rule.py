@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.java.syntax.declarations import Import
+from foretype_models.text.symbols import Import
 
 CERTAIN = 100.0
 """The evidence for a site that no longer compiles. `rewrites/evidence.py` has the scale for the others."""

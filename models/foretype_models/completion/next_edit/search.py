@@ -7,14 +7,14 @@ from contextlib import suppress
 from foretype_models.completion.next_edit.history import EditHistory, LiveRule, Searched
 from foretype_models.completion.next_edit.offers import NextEdit, NextEdits, Place, by_line, edit_of
 from foretype_models.completion.next_edit.privacy import may_leave
-from foretype_models.completion.next_edit.refactorings.related_names import AccessorRename, PieceRename
 from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, doubt
 from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.errors import TooDeepError
 from foretype_models.experts.context import Query
-from foretype_models.java.syntax.declarations import Import
-from foretype_models.java.syntax.limits import TooDeepError
+from foretype_models.languages.java.next_edit.refactorings.related_names import AccessorRename, PieceRename
 from foretype_models.project.project_counts import ProjectCounts
+from foretype_models.text.symbols import Import
 
 MAX_FILE_LENGTH = 500_000
 """Characters. Each request pairs the brackets of the whole file."""

@@ -4,13 +4,16 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from foretype_models.java.syntax.blocks import Blocks
-from foretype_models.java.syntax.code import Code, positions_of
-from foretype_models.java.types.binder import Binder
-from foretype_models.java.types.index import TypeIndex
-from foretype_models.java.types.source_set_view import seen_from
-from foretype_models.text.lexer import PLACEHOLDERS, end_of_line
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.syntax.blocks import Blocks
+from foretype_models.languages.java.syntax.code import Code
+from foretype_models.languages.java.types.binder import Binder
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.languages.java.types.source_set_view import seen_from
+from foretype_models.text.brackets import positions_of
+from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.tokens import PLACEHOLDERS
 
 
 class Source:
@@ -18,7 +21,7 @@ class Source:
 
     def __init__(self, key: str, text: str, index: TypeIndex) -> None:
         self.key, self.text, self.index = key, text, index
-        self._lexed = [TokenBuffer()]  # the last version that was lexed, shared by all versions
+        self._lexed = [TokenBuffer(JAVA)]  # the last version that was lexed, shared by all versions
 
     def with_text(self, text: str, index: TypeIndex | None = None) -> "Source":
         """Another version of the file. Only what differs is lexed."""

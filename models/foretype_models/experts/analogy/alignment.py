@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.java.syntax.code import PRIMITIVES
-from foretype_models.text.lexer import CHARACTER, FIXED_INDEX, NAME_CLASS, NUMBER, STRING, is_name
 from foretype_models.text.renaming import Renaming, renamed, renamings
 from foretype_models.text.spacing import KINDS
+from foretype_models.text.tokens import CHARACTER, FIXED_INDEX, NAME_CLASS, NUMBER, STRING, is_name
+from foretype_models.text.written_types import PRIMITIVES
 
 LENGTH = 48  # tokens that are compared
 DECAY = 0.92 ** np.arange(LENGTH)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.experts.analogy.precedents import Precedent, precedents
-from foretype_models.experts.analogy.series import Series
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.experts.series import Series
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 
 # What the renaming did to the token that came next. A `varying` name was itself new in the precedent.
 _STRENGTHS = (

@@ -15,9 +15,9 @@ from foretype_models.experts.analogy.alignment import (
     align,
 )
 from foretype_models.experts.context import CompletionContext
-from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.tensors.arrays import Integers
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.source_file import stem_of
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_models.text.word_list import highest
 
 _LEAST_LENGTH, _SEARCHED_LENGTH = 3, 24  # tokens of the same shape

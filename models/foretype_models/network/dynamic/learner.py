@@ -12,7 +12,7 @@ from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.network.dynamic.passages import Unlearned
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.network.inference import AttentiveWeights
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 
 _BATCH_NAMES = 256
 _NEARBY = 3  # chunks in memory. Reading them is most of what an edit costs, and more teach hardly better

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foretype_models.network.distribution import TokenDistribution
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import NAME_CLASS, is_name
+from foretype_models.text.tokens import NAME_CLASS, is_name
 
 # It learns from states that have retrieved nothing. At the cursor, retrieval has made part of the shift.
 _SERVED_SHARE = 0.5

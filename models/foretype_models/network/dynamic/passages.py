@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype_models.java.syntax.source_text import stem_of
 from foretype_models.tensors.arrays import Integers
+from foretype_models.text.source_file import stem_of
 
 MOST_TOKENS = 1_000_000  # of a larger project, only the files that come first are learned
 _FILE_TOKENS = 12_000

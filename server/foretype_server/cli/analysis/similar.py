@@ -45,7 +45,8 @@ def _similar(arguments: argparse.Namespace) -> None:
 
 
 def _names(arguments: argparse.Namespace, folder: Path) -> tuple[list[object], list[str]]:
-    from foretype_models.text.lexer import is_word, lex
+    from foretype_models.languages.java.lexer import lex
+    from foretype_models.text.tokens import is_word
     from foretype_server.engine.analysis.neighbours import similar_names
 
     name = arguments.subject.removeprefix("@")

@@ -8,7 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import MAX_SOURCE_BYTES, is_generated
+from foretype_models.languages.java.syntax.source_text import is_generated
+from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.engine.analysis.unified_diff import Hunk, Patch, patches_in
 from foretype_server.engine.file_completion import read_file
 from foretype_server.indexing.paths import real, repository_of

@@ -12,11 +12,11 @@ from tqdm import tqdm
 from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import Method, mean_states, methods_of
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.quoting import without_doubtful_quoting
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.lexer import lex
-from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.indexing.method_cache import FORMAT
 from foretype_server.indexing.reading import digest_of
 from foretype_server.indexing.storage import Storage

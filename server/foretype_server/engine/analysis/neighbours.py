@@ -11,7 +11,7 @@ from foretype_models.analysis.methods import methods_of
 from foretype_models.errors import ForetypeError
 from foretype_models.network.checkpoint import AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 from foretype_server.engine.analysis.method_vectors import method_vectors
 from foretype_server.engine.analysis.sources import texts_of
 from foretype_server.engine.document import Document

@@ -11,9 +11,9 @@ from foretype_models.analysis.cloze import ProjectCloze
 from foretype_models.analysis.listing import LINE_END, Listing
 from foretype_models.analysis.surprise import TokenScore, score_tokens, worst_of_each_line
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.quoting import without_doubtful_quoting
 from foretype_models.network.inference import AttentiveWeights
-from foretype_models.text.lexer import lex
-from foretype_models.text.quoting import without_doubtful_quoting
 from foretype_server.engine.analysis.changes import Change
 from foretype_server.engine.analysis.sources import MOST_NEARBY_BYTES, nearby_texts
 from foretype_server.engine.stored_state import find_root

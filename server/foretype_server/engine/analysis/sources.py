@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import is_generated
+from foretype_models.languages.java.syntax.source_text import is_generated
 from foretype_server.engine.document import Document
 from foretype_server.engine.file_completion import offset_in, read_file
 from foretype_server.indexing.builds.build import declared_encoding

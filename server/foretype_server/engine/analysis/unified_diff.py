@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from unidiff import errors, patch
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.syntax.source_text import decode
+from foretype_models.text.source_file import decode
 
 _QUOTED = re.compile(rb'"((?:[^"\\]|\\[0-3][0-7]{2}|\\[abfnrtv"\\])*)"')
 _OTHER_HEADERS = (b"diff ", b"Binary files ", b"Only in ", b"Index: ")

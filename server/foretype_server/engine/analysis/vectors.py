@@ -9,7 +9,7 @@ from foretype_models.analysis.listing import Listing
 from foretype_models.analysis.methods import file_vectors, mean_states, methods_of
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.tensors.arrays import Floats
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 from foretype_server.engine.analysis.sources import texts_of
 
 _BATCH = 200  # files

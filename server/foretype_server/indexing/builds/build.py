@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.catalog import Archive, Catalog
-from foretype_models.java.types.source_set import SourceSet, source_folder
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.catalog import Archive, Catalog
+from foretype_models.languages.java.types.source_set import SourceSet, source_folder
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_server.indexing.builds.compilation import Compilation
 from foretype_server.indexing.builds.disk import Disk, upwards

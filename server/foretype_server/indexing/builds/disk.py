@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from foretype_models.java.syntax.source_text import decode
+from foretype_models.text.source_file import decode
 
 _MAX_BYTES = 2_000_000
 _PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=: \t][ \t]*([^\r\n]*)", re.MULTILINE)

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from foretype_models.java.libraries.catalog import Archive
-from foretype_models.java.libraries.jdk import Jdk, installed_jdks, jdk_folders
-from foretype_models.java.libraries.release_api import ReleaseApi
+from foretype_models.languages.java.libraries.catalog import Archive
+from foretype_models.languages.java.libraries.jdk import Jdk, installed_jdks, jdk_folders
+from foretype_models.languages.java.libraries.release_api import ReleaseApi
 from foretype_server.indexing.builds.disk import Disk, home, upwards
 from foretype_server.indexing.builds.versions import is_range, matches
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from foretype_models.java.libraries.jdk import Jdk
+from foretype_models.languages.java.libraries.jdk import Jdk
 from foretype_server.indexing.builds.compilation import Compilation, FetchCommand
 
 _MOST_NAMED = 10  # missing libraries, in a line of text

@@ -9,10 +9,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from foretype_models.java.libraries.archives import ArchiveLibrary
-from foretype_models.java.libraries.catalog import Catalog
-from foretype_models.java.libraries.release_api import ReleaseApi
-from foretype_models.java.syntax.declarations import TypeParameter, TypeRef
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.catalog import Catalog
+from foretype_models.languages.java.libraries.release_api import ReleaseApi
+from foretype_models.languages.java.syntax.declarations import TypeParameter, TypeRef
 
 SOURCES = {
     "shop/Cart.java": """

@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.java.libraries import jdk
+from foretype_models.languages.java.libraries import jdk
 from foretype_server.indexing.builds.build import Build, is_build_file
 from support.builds import pom, write
 

@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.java.libraries.jdk import jdk_archives
+from foretype_models.languages.java.libraries.jdk import jdk_archives
 from foretype_server.indexing.builds.build import is_build_file
 from foretype_server.indexing.builds.versions import version_order
 from support.builds import needs, plugin, pom, properties, write

@@ -6,8 +6,9 @@ from random import Random
 
 from foretype_models.analysis.listing import LINE_END, Listing
 from foretype_models.analysis.slots import Slot, slots_of
-from foretype_models.java.syntax.brackets import depths
-from foretype_models.text.lexer import is_name, lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.text.brackets import depths
+from foretype_models.text.tokens import is_name
 
 KINDS = ("variable of the same type", "any variable", "method", "operator", "constant")
 HUNK_LINES = 20

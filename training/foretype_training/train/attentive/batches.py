@@ -18,7 +18,7 @@ from foretype_models.network.inputs import (
 )
 from foretype_models.network.module import Inputs
 from foretype_models.tensors.arrays import Integers
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_training.train.attentive.encoding import CHUNK, ROW, UNDER, EncodedGroup
 
 

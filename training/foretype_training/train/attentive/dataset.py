@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from torch.utils.data import Dataset
 
-from foretype_models.java.syntax.source_text import stem_of
+from foretype_models.text.source_file import stem_of
 from foretype_training.data.corpus import Corpus
 from foretype_training.train.attentive.encoding import EncodedGroup, GroupEncoder
 from foretype_training.train.config import RunConfig

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype_models.java.syntax.typed_tokens import TypedTokens
 from foretype_models.network.inputs import header_of, match_keys
 from foretype_models.network.vocabulary import WHOLE, Vocabulary
 from foretype_models.tensors.arrays import Flags, Floats, Integers
-from foretype_models.text.lexer import FIXED_TOKENS, NAME_CLASS, START
+from foretype_models.text.tokens import FIXED_TOKENS, NAME_CLASS, START
+from foretype_models.text.typed_tokens import TypedTokens
 from foretype_training.train.attentive.groups import tf_idf
 from foretype_training.train.attentive.holes import draw_holes
 

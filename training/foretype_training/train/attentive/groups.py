@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_training.data.corpus import Corpus
 from foretype_training.data.split import CorpusFile
 from foretype_training.train.config import RunConfig

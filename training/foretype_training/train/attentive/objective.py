@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from foretype_models.network.module import AttentiveModule
 from foretype_models.network.torch_layers import NEVER
-from foretype_models.text.lexer import NAME_CLASS
+from foretype_models.text.tokens import NAME_CLASS
 from foretype_training.train.attentive.batches import GroupBatch
 
 

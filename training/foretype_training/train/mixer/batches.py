@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foretype_models.ranking.features import LAYOUT
 from foretype_models.tensors.arrays import Flags, Floats, Integers
-from foretype_models.text.lexer import FIXED_INDEX, is_name, is_word
+from foretype_models.text.tokens import FIXED_INDEX, is_name, is_word
 from foretype_training.train.mixer.examples import Example
 
 NEVER = -1e4

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.edit import MOST_EDITS, Edit
@@ -54,10 +55,12 @@ def _type(
             around, offset = f"{text[: place.start]}  {closers}{later}", place.start + 1
             recent = (
                 *edits[-MOST_EDITS:],
-                Edit(key, around, start, offset + 1 + len(closers), old.removesuffix("\n")),
+                Edit(key, around, start, offset + 1 + len(closers), old.removesuffix("\n"), language=JAVA),
             )
-            yield Keystroke(place, hole, Query(around, offset, key, snapshot, edits=recent))
+            yield Keystroke(place, hole, Query(around, offset, key, snapshot, edits=recent, language=JAVA))
             room -= 1
-        edits.append(Edit(key, text, start, end - wanted.endswith("\n"), old.removesuffix("\n")))
+        edits.append(
+            Edit(key, text, start, end - wanted.endswith("\n"), old.removesuffix("\n"), language=JAVA)
+        )
         if room <= 0:
             return

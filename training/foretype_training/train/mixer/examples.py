@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.experts.context import CompletionContext, Query
-from foretype_models.experts.rules import rules_at
+from foretype_models.languages.java.context import rules_at
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
 from foretype_models.ranking.features import CandidateFeatures
 from foretype_models.ranking.ranker import MixerRanker
-from foretype_models.text.lexer import is_name, is_word
+from foretype_models.text.tokens import is_name, is_word
 from foretype_training.train.dynamic_copies import fine_tune
 from foretype_training.train.mixer.holes import Hole, TokenPlace
 from foretype_training.train.mixer.project_states import Stage

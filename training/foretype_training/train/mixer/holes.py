@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from foretype_models.text.lexer import end_of_line, scan
+from foretype_models.languages.java.lexer import scan
+from foretype_models.text.lines import end_of_line
 
 Hole = Literal["file", "method", "line", "line with closers", "token"]
 """How much is missing from the cursor on: the rest of the file, of the method, of the line, or one token."""

@@ -7,11 +7,11 @@ from itertools import accumulate
 from random import Random
 from typing import Literal
 
-from foretype_models.java.syntax.declarations import Library
+from foretype_models.languages.java.syntax.declarations import Library
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
-from foretype_models.text.lexer import PLACEHOLDERS
+from foretype_models.text.tokens import PLACEHOLDERS
 from foretype_training.data.libraries import ExternalLibrary
 
 Stage = Literal["unknown", "junk", "begun", "counted", "learned", "changed"]

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from foretype_models.errors import ForetypeError
-from foretype_models.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord

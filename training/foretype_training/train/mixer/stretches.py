@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.edit import MOST_EDITS, Edit
 from foretype_training.train.mixer.examples import Keystroke
@@ -50,8 +51,10 @@ def _type(key: str, text: str, first: int, snapshot: ProjectSnapshot, random: Ra
         if not number:
             opening = place
         elif hole not in ("file", "method") and place.line_end != opening.line_end:  # each line is an edit
-            finished.append(Edit(key, text, opening.start, places[number - 1].end, ""))
+            finished.append(Edit(key, text, opening.start, places[number - 1].end, "", language=JAVA))
             opening = place
         around, offset = text_around(text, place, hole)
-        edits = (*finished[-MOST_EDITS:], Edit(key, around, opening.start, offset, ""))
-        yield Keystroke(place, hole, Query(around, offset, key, snapshot, edits=edits if has_edits else ()))
+        edits = (*finished[-MOST_EDITS:], Edit(key, around, opening.start, offset, "", language=JAVA))
+        yield Keystroke(
+            place, hole, Query(around, offset, key, snapshot, edits=edits if has_edits else (), language=JAVA)
+        )

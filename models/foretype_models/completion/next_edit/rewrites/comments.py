@@ -10,8 +10,8 @@ from foretype_models.completion.next_edit.privacy import brings_comment
 from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, weighed
 from foretype_models.completion.next_edit.rule import Example, Rule, Site
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.languages.java.lexer import lex
 from foretype_models.text.edit import Edit
-from foretype_models.text.lexer import lex
 
 _WORD_OR_MARK = re.compile(r"\w+|\S")
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\w*\Z"), re.compile(r"\w*")

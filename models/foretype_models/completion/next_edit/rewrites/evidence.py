@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from foretype_models.completion.next_edit.rewrites.pattern import Pattern
 from foretype_models.completion.next_edit.rule import Example
-from foretype_models.text.lexer import is_name
+from foretype_models.text.tokens import is_name
 
 ENOUGH = 7.5
 REACH = 6  # tokens on either side of a change that are compared

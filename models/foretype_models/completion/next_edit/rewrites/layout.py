@@ -13,7 +13,7 @@ from foretype_models.completion.next_edit.rewrites.pattern import (
 from foretype_models.completion.next_edit.rewrites.precedence import Grip
 from foretype_models.completion.next_edit.rule import TokenChange
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.text.lexer import newline_of
+from foretype_models.text.lines import newline_of
 
 Replacement = tuple[int, int, str]
 """Two offsets, and the text to put between them."""

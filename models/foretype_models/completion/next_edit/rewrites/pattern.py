@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from foretype_models.completion.next_edit.rule import TokenChange
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, is_name
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_name
 
 Generality = Literal["exact", "arguments", "operands"]
 """What becomes a hole: nothing, the arguments that the edit kept, or those and its names and literals."""

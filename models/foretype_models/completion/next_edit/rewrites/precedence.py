@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.java.syntax.code import Code
-from foretype_models.text.lexer import CHARACTER, NUMBER, STRING, is_name, lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.syntax.code import Code
+from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_name
 
 _LOOSEST_FIRST = (
     "= += -= *= /= %= &= |= ^= <<= ->",

@@ -10,7 +10,6 @@ from itertools import islice
 from typing import ClassVar
 
 from foretype_models.completion.next_edit.privacy import brings_literal
-from foretype_models.completion.next_edit.rewrites.bindings import BindingCheck
 from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, weighed
 from foretype_models.completion.next_edit.rewrites.layout import RewriteLayout, deletion
 from foretype_models.completion.next_edit.rewrites.pattern import (
@@ -26,7 +25,9 @@ from foretype_models.completion.next_edit.rewrites.pattern import (
 from foretype_models.completion.next_edit.rewrites.precedence import Grip
 from foretype_models.completion.next_edit.rule import Example, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.text.lexer import is_name, lex
+from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.next_edit.bindings import BindingCheck
+from foretype_models.text.tokens import is_name
 
 _MOST_TOKENS = 60
 _BEFORE_STATEMENT = (";", "{", "}")

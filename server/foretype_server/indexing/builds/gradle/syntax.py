@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import tee
 from typing import NamedTuple
 
-from foretype_models.java.syntax.brackets import depths
+from foretype_models.text.brackets import depths
 
 STRING = r""""(?:\\.|\$\{[^{}\n]*+\}|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+\'"""
 

@@ -1,0 +1,1 @@
+"""Java's list: the words that its rules allow, with their brackets and imports."""

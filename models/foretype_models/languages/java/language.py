@@ -1,0 +1,22 @@
+"""Java, the language that has every service."""
+
+from foretype_models.languages.java import lexer
+from foretype_models.languages.java.quoting import without_doubtful_quoting
+from foretype_models.text.language import Language
+
+
+class Java(Language):
+    name, suffixes, editor_ids = "Java", (".java",), ("java",)
+    statement_ends = (";", "{", "}")
+    scan = staticmethod(lexer.scan)
+    is_open = staticmethod(lexer.is_open)
+
+    def comment(self, line: str) -> str:
+        return f"// {line}"
+
+    def redacted(self, text: str) -> str:
+        sound = without_doubtful_quoting(text)  # which may cut off the end of the text
+        return lexer.redacted(sound) + "\n" * (text.count("\n") - sound.count("\n"))
+
+
+JAVA = Java()

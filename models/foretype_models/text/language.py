@@ -1,0 +1,54 @@
+"""All that the pipeline knows of a language.
+
+A `Language` says how its files are recognised and scanned. Whatever else a language may do in its own way,
+such as binding names or checking ghost text, is a `Service`. The layer that needs one declares it, as a class
+that does what suits a plain language. A language that knows better lists an instance of a subclass.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TypeVar
+
+Scanned = tuple[str, int, int]
+"""A token, with its start and end offsets."""
+
+
+class Service:
+    """A step of the pipeline that a language may replace. It keeps no state."""
+
+
+_Service = TypeVar("_Service", bound=Service)
+
+
+class Language(ABC):
+    name: str
+    suffixes: tuple[str, ...]  # of its files' names, with the dot
+    editor_ids: tuple[str, ...]  # as in LSP's `languageId`
+    statement_ends: tuple[str, ...]  # tokens
+    services: tuple[Service, ...] = ()
+
+    @abstractmethod
+    def scan(self, text: str, start: int = 0) -> Iterator[Scanned]:
+        """Each token from `start` on, which is 0 or the end of a token.
+
+        What the models should not read is left out, or given as a placeholder of `text/tokens.py`.
+        """
+
+    @abstractmethod
+    def comment(self, line: str) -> str:
+        """A line of prose, written as a comment."""
+
+    @abstractmethod
+    def redacted(self, text: str) -> str:
+        """What may be shown in another file: the same lines, without their values, literals and comments."""
+
+    def is_open(self, text: str, start: int, offset: int) -> bool:
+        """Whether `offset` is inside a comment or a quoted literal that `scan` hides, from `start` on."""
+        return False
+
+    def lex(self, text: str) -> list[str]:
+        return [token for token, _, _ in self.scan(text)]
+
+    def service(self, kind: type[_Service]) -> _Service:
+        """This language's own service of a kind, or else the plain one."""
+        return next((it for it in self.services if isinstance(it, kind)), None) or kind()
