@@ -1,9 +1,9 @@
-"""Reads Java files from a git directory, and writes them out as a workspace."""
+"""Reads source files from a git directory, and writes them out as a workspace."""
 
 import io
 import subprocess
 import tarfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 
@@ -13,7 +13,14 @@ def git(directory: Path, *arguments: str) -> bytes:
 
 
 def java_files_at(directory: Path, commit: str) -> dict[str, bytes]:
-    if not (archive := git(directory, "archive", commit, "*.java")):
+    return files_at(directory, commit, [".java"])
+
+
+def files_at(directory: Path, commit: str, suffixes: Iterable[str]) -> dict[str, bytes]:
+    names = git(directory, "ls-tree", "-rz", "--name-only", commit) + b"\0"
+    # One pattern without a match would make git refuse them all.
+    patterns = [f"*{it}" for it in suffixes if f"{it}\0".encode() in names]
+    if not (patterns and (archive := git(directory, "archive", commit, *patterns))):
         return {}
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         return {it.name: file.read() for it in tar if it.isfile() and (file := tar.extractfile(it))}

@@ -29,7 +29,7 @@ def parser_for(name: str, description: str | None) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--server", type=shlex.split, default=[*FORETYPE, "serve"], help="its command; by default Foretype")
     add("--options", type=json.loads, default={}, help="initializationOptions, as JSON")
-    add("--wait", type=float, default=300, help="the most seconds to let it index and learn first")
+    add("--wait", type=float, default=300, help="the most seconds to let it index, learn and load first")
     return parser
 
 
@@ -56,11 +56,25 @@ def serving(
 
 
 def settle(client: Client, seconds: float) -> float:
-    """Waits for indexing and learning to end, `seconds` at most, and returns the time taken."""
-    start = time.monotonic()
-    while time.monotonic() - start < seconds and any(map(client.status().get, ("indexing", "learning"))):
+    """Waits for indexing, learning and loading to end, `seconds` at most, and returns the time taken."""
+    start, works = time.monotonic(), ("indexing", "learning", "loading")
+    while time.monotonic() - start < seconds and any(map(client.status().get, works)):
         time.sleep(0.25)
     return time.monotonic() - start
+
+
+def loaded_model(client: Client) -> str | None:
+    """The name of the server's pretrained model. Raises if it has one that does not work."""
+    model = client.status().get("model") or {}
+    if model.get("state") in ("failed", "fetching", "converting", "loading"):
+        raise BenchmarkError(f"the pretrained model is not ready: {model['error'] or model['state']}")
+    return model["name"] if model.get("state") in ("ready", "unloaded") else None
+
+
+def milliseconds(seconds: Iterable[float]) -> list[int]:
+    """The median and the 90th percentile."""
+    ordered = sorted(seconds) or [0]
+    return [round(1e3 * ordered[len(ordered) * tenths // 10]) for tenths in (5, 9)]
 
 
 def rank_of(word: str, lines: Iterable[str], column: int) -> int:

@@ -10,6 +10,8 @@ TOKEN = re.compile(
     r"|\.\.\.|->|::|\+\+|--|&&|\|\||<<=?|[-+*/%&|^!=<>]=|\S",
     re.DOTALL,
 )
+# For other languages: a word or one character, also in comments. The groups are those of `TOKEN`.
+PLAIN_TOKEN = re.compile(r"(?P<word>\w+)|\S(?P<comment>)")
 KEYWORDS = frozenset(
     """abstract assert boolean break byte case catch char class const continue default do
     double else enum extends false final finally float for goto if implements import

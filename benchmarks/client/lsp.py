@@ -17,6 +17,11 @@ from benchmarks.errors import BenchmarkError, ResponseError
 Json = dict[str, Any]
 
 PATIENCE = 180  # seconds to wait for one answer, or for a server to start
+LANGUAGE_IDS = {
+    **{suffix: suffix for suffix in ("java", "xml", "html", "sql", "properties", "yaml", "json", "toml")},
+    **{"kt": "kotlin", "kts": "kotlin", "gradle": "groovy", "yml": "yaml", "md": "markdown"},
+    **{"py": "python", "js": "javascript", "ts": "typescript"},
+}
 
 
 class Answer(NamedTuple):
@@ -106,7 +111,8 @@ class Client:
         return self
 
     def open_document(self, uri: str, text: str) -> None:
-        document = {"uri": uri, "languageId": "java", "version": 0, "text": text}
+        language = LANGUAGE_IDS.get(uri.rpartition(".")[2], "java")
+        document = {"uri": uri, "languageId": language, "version": 0, "text": text}
         self.notify("textDocument/didOpen", textDocument=document)
 
     def change(self, uri: str, text: str, start: Position | None = None, end: Position | None = None) -> None:

@@ -4,10 +4,7 @@ import difflib
 import re
 from dataclasses import dataclass
 
-from benchmarks.tokens import TOKEN
-
 _IMPORT = re.compile(r"\s*import\b")
-_TOKEN_OR_SPACE = re.compile(rf"{TOKEN.pattern}|\s+")
 
 
 @dataclass(eq=False)
@@ -23,7 +20,7 @@ class Change:
         return self.start + len(self.old)
 
 
-def changes_between(old: str, new: str) -> list[Change]:
+def changes_between(old: str, new: str, token: re.Pattern[str]) -> list[Change]:
     """The changes from the top down, without those of imports and indentation."""
     olds, news = old.splitlines(keepends=True), new.splitlines(keepends=True)
     matcher = difflib.SequenceMatcher(None, [it.strip() for it in olds], [it.strip() for it in news], False)
@@ -35,16 +32,16 @@ def changes_between(old: str, new: str) -> list[Change]:
             continue
         if len(removed) == len(added):
             for before, after in zip(removed, added, strict=True):
-                changes.append(_narrowed(start, before, after))
+                changes.append(_narrowed(start, before, after, token))
                 start += len(before)
         elif "".join(removed + added).strip():
             changes.append(Change(start, "".join(removed), "".join(added)))
     return changes
 
 
-def _narrowed(start: int, old: str, new: str) -> Change:
+def _narrowed(start: int, old: str, new: str, token: re.Pattern[str]) -> Change:
     """The change of one line, without the tokens that both versions share at their ends."""
-    olds, news = ([it[0] for it in _TOKEN_OR_SPACE.finditer(line)] for line in (old, new))
+    olds, news = ([it[0] for it in re.finditer(rf"{token.pattern}|\s+", line)] for line in (old, new))
     while olds and news and olds[0] == news[0]:
         start += len(olds.pop(0))
         news.pop(0)

@@ -1,65 +1,53 @@
 """Makes the changes of one file, and accepts every ghost text and next edit that is right."""
 
 import re
+import time
 from collections import Counter
+from dataclasses import dataclass, field
 from itertools import takewhile
 
-from benchmarks.client.lsp import Client
-from benchmarks.client.positions import Position, offset_of, position_after
+from benchmarks.commits.buffer import Buffer
 from benchmarks.commits.changes import Change, changes_between
 from benchmarks.errors import ResponseError
-from benchmarks.tokens import TOKEN, WORD, Token
+from benchmarks.tokens import KEYWORDS, WORD, Token
 
 _LOOKAHEAD = 400  # characters past a change in which a ghost text may end
+_PATIENCE_AFTER_MOVING = 3.0  # seconds, in which a person thinks about the change
 
 
-class Buffer:
-    """An open document, addressed by offsets."""
+@dataclass(frozen=True)
+class Typist:
+    """How changes are made, and what was counted so far."""
 
-    def __init__(self, client: Client, uri: str, text: str) -> None:
-        self.client, self.uri, self.text = client, uri, text
-        client.open_document(uri, text)
+    token: re.Pattern[str]
+    pastes: bool  # each change at once
+    scores_list: bool  # instead of ghost text
+    patience: float  # seconds after which ghost text is not seen
+    tally: Counter[str] = field(default_factory=Counter)
+    ghost_seconds: list[float] = field(default_factory=list)
 
-    def position(self, offset: int) -> Position:
-        return position_after(self.text[:offset])
-
-    def offsets(self, span: dict[str, Position]) -> tuple[int, int]:
-        return offset_of(self.text, span["start"]), offset_of(self.text, span["end"])
-
-    def replaced(self, start: int, end: int, text: str) -> str:
-        return self.text[:start] + text + self.text[end:]
-
-    def replace(self, start: int, end: int, text: str) -> None:
-        if start != end or text:
-            self.client.change(self.uri, text, self.position(start), self.position(end))
-            self.text = self.replaced(start, end, text)
-
-    def ghost(self, cursor: int) -> tuple[str, int]:
-        """What accepting puts after the cursor, and how many characters after it that replaces."""
-        position = self.position(cursor)
-        for item in self.client.ghosts_at(self.uri, position)[:1]:
-            start, end = self.offsets(item.get("range") or {"start": position, "end": position})
-            text = item["insertText"]
-            return (text if isinstance(text, str) else text["value"])[cursor - start :], end - cursor
-        return "", 0
+    def ghost_seen(self, buffer: Buffer, cursor: int, has_just_moved: bool) -> tuple[str, int]:
+        started = time.perf_counter()
+        ghost = buffer.ghost(cursor)
+        self.ghost_seconds.append(time.perf_counter() - started)
+        patience = max(self.patience, _PATIENCE_AFTER_MOVING) if has_just_moved else self.patience
+        return ghost if self.ghost_seconds[-1] <= patience else ("", 0)
 
 
-def edit_file(
-    buffer: Buffer, new: str, made: set[tuple[str, str]], tally: Counter[str], is_pasted: bool
-) -> None:
+def edit_file(buffer: Buffer, new: str, made: set[tuple[str, str]], typist: Typist) -> None:
     """Turns the buffer into `new` and closes it. `made` collects the changes of the whole commit."""
-    pending = changes_between(buffer.text, new)
+    pending, tally = changes_between(buffer.text, new, typist.token), typist.tally
     proposed = _next_edit(buffer, 0, pending, tally) if made and buffer.text else None
     while pending:
         change = proposed or pending[0]
         pending.remove(change)
         tally.update(changes=1, repeats=(change.old, change.new) in made)
         made.add((change.old, change.new))
-        if proposed or is_pasted:
+        if proposed or typist.pastes:
             buffer.replace(change.start, change.end, change.new)
             cursor = change.start + len(change.new if proposed else change.new.removesuffix("\n"))
         else:
-            cursor = _type_change(buffer, change, tally)
+            cursor = _type_change(buffer, change, typist)
         for later in pending:
             if later.start >= change.end:
                 later.start += len(change.new) - len(change.old)
@@ -67,24 +55,28 @@ def edit_file(
     buffer.client.close_document(buffer.uri)
 
 
-def _type_change(buffer: Buffer, change: Change, tally: Counter[str]) -> int:
+def _type_change(buffer: Buffer, change: Change, typist: Typist) -> int:
     """Types one change, and returns where the cursor ends."""
-    wanted = change.new.removesuffix("\n")
+    wanted, tally = change.new.removesuffix("\n"), typist.tally
     cursor, stop = change.start, change.start + len(wanted)
     buffer.replace(change.start, change.end, change.new[len(wanted) :])
     goal = buffer.replaced(cursor, cursor, wanted)
     # The text is not cut short, or a comment that ends further on would read as code.
-    reached = takewhile(lambda it: it.start() < stop + _LOOKAHEAD, TOKEN.finditer(goal))
+    reached = takewhile(lambda it: it.start() < stop + _LOOKAHEAD, typist.token.finditer(goal))
     near = [it for it in reached if it.start() >= cursor]
     tokens = [it for it in near if it.start() < stop and not it["comment"]]
     literals, token_ends = list(filter(_is_literal, tokens)), {it.end() for it in near}
     tally.update(keys=sum(_keys(it[0]) for it in tokens), literal_keys=sum(_keys(it[0]) for it in literals))
-    for place in (place for token in tokens for place in _places_to_ask(token)):
+    for token, place in ((token, place) for token in tokens for place in _places_to_ask(token)):
         if place < cursor:
             continue
         buffer.replace(cursor, cursor, goal[cursor:place])
         cursor = place
-        ghost, overwritten = buffer.ghost(cursor)
+        if typist.scores_list:
+            if place == token.start() and WORD.match(token[0]) and token[0] not in KEYWORDS:
+                tally.update(["names", f"rank {buffer.rank(cursor, token[0])}"])
+            continue
+        ghost, overwritten = typist.ghost_seen(buffer, cursor, has_just_moved=place == tokens[0].start())
         if not ghost.strip():
             continue
         offered = re.compile(r"\s*".join(["", *map(re.escape, "".join(ghost.split()))])).match(goal, cursor)

@@ -1,4 +1,7 @@
-"""Measures Foretype's speed and memory on a Java project, beside jdtls and an empty server."""
+"""Measures Foretype's speed and memory on a Java project, beside jdtls and an empty server.
+
+The pretrained model is off. `benchmarks.pretrained` measures that.
+"""
 
 import argparse
 import json

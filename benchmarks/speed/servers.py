@@ -54,9 +54,9 @@ class Server(NamedTuple):
     launched: float  # by `time.perf_counter`
 
 
-def foretype(state: Path, *arguments: str, learn: bool = True) -> Launch:
+def foretype(state: Path, *arguments: str, learn: bool = True, model: str = "off") -> Launch:
     # An installation has its bytecode, so a checkout must be allowed to keep its own.
-    environment = {**with_state_in(state), "PYTHONDONTWRITEBYTECODE": ""}
+    environment = {**with_state_in(state), "PYTHONDONTWRITEBYTECODE": "", "FORETYPE_MODEL": model}
     return Launch([*FORETYPE, "serve", *arguments], environment, {"learn": learn})
 
 

@@ -1,13 +1,17 @@
 """The accuracy benchmarks, on inputs whose scores are known."""
 
+import io
 import itertools
 import random
 import subprocess
 import zlib
 
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 from benchmarks.files import git, write_files
+from benchmarks.lines import CASES
 
 LIST, GHOST = "textDocument/completion", "textDocument/inlineCompletion"
 HELD_OUT = next(name for n in itertools.count() if zlib.crc32((name := f"F{n}.java").encode()) % 10 == 0)
@@ -68,6 +72,38 @@ def test_commits_scores_no_word_of_a_long_comment(score, tmp_path):
     versions = ({"A.java": f"/** {it}\n{rest} */\nint a = {it};\n"} for it in ("old", "fresh"))
     figures = score("commits", commit_each(tmp_path, *versions), "HEAD", "--commits=1", answers={GHOST: []})
     assert (figures["changes"], figures["keys"]) == (2, len("fresh"))
+
+
+def test_commits_sees_late_ghost_text_only_at_the_start_of_a_change(score, tmp_path):
+    history = commit_each(tmp_path, {"A.java": "a = 0;\n"}, {"A.java": "a = one + one;\n"})
+    arguments, answers = ("commits", history, "HEAD", "--commits=1"), {GHOST: [{"insertText": "one"}]}
+    assert score(*arguments, answers=answers)["saved"] == round(4 / 7, 3)
+    assert score(*arguments, "--patience=0", answers=answers)["saved"] == round(2 / 7, 3)
+
+
+def test_commits_ranks_the_words_of_other_languages_also_in_comments(score, tmp_path):
+    history = commit_each(tmp_path, {"a.kt": "a\n"}, {"a.kt": "a\none // two\n", "A.java": "int b;\n"})
+    answers = {LIST: items("two", "x", "y", "one")}
+    figures = score("commits", history, "HEAD", "--commits=1", "--list", "--suffix", ".kt", answers=answers)
+    assert (figures["keys"], figures["list_mrr"], figures["shown"]) == (8, (1 / 4 + 1) / 2, 0)
+
+
+def test_a_scorer_reports_no_figure_for_a_model_that_failed(run_scorer, tmp_path):
+    history = commit_each(tmp_path, {"A.java": "a;\n"}, {"A.java": "b;\n"})
+    answers = {"foretype/status": {"model": {"state": "failed", "error": "No disk."}}}
+    done = run_scorer("commits", history, "HEAD", "--commits=1", answers=answers)
+    assert (done.returncode, done.stdout) == (1, "") and "No disk." in done.stderr
+
+
+def test_lines_compares_the_first_line_whatever_its_spacing(score, tmp_path):
+    case = {"name": "a-1", "language": "java", "prompt": "void f() {\n", "suffix": "}\n"}
+    rows = [{**case, "canonical_solution": it} for it in ("  return a+b;\n", "return a;\n", "}\n")]
+    table = io.BytesIO()
+    parquet.write_table(pyarrow.Table.from_pylist([*rows, {**rows[0], "language": "py"}]), table)
+    dataset = commit_each(tmp_path / "dataset", {CASES: table.getvalue()})
+    dataset.rename(write_files(tmp_path / "QwenLM+Qwen2.5-Coder", {}) / "repo")
+    figures = score("lines", tmp_path, answers={GHOST: [{"insertText": "return a + b;\n}"}]})
+    assert (figures["cases"], figures["exact"], figures["with_words"]) == (3, 0.333, 0.5)
 
 
 def test_dotprompts_ranks_the_name_after_the_dot_and_hides_the_method(score, tmp_path):
