@@ -71,7 +71,7 @@ class FileCounts:
         distance = np.abs(positions - at)
         weightings: list[Floats] = [np.ones(len(positions)), _NEAR / (_NEAR + distance)]
         all_tokens = tally(stream[positions], depths, weightings)
-        named = np.flatnonzero((stream >= NAME_CLASS) | (stream <= _CURSOR))
+        named = np.flatnonzero((self.kinds >= NAME_CLASS) | (stream <= _CURSOR))
         names = stream[named]
         positions, depths = _matches(names, int(named.searchsorted(at)))
         self.tables = [all_tokens, tally(names[positions], depths, [np.ones(len(positions))])]

@@ -25,6 +25,7 @@ class Language(ABC):
     suffixes: tuple[str, ...]  # of its files' names, with the dot
     editor_ids: tuple[str, ...]  # as in LSP's `languageId`
     statement_ends: tuple[str, ...]  # tokens
+    is_plain = False  # whether `scan` hides nothing, so that even blanks and line breaks are tokens
     services: tuple[Service, ...] = ()
 
     @abstractmethod

@@ -6,19 +6,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from foretype_models.tensors.arrays import Floats, Integers
-from foretype_models.text.tokens import FIXED_INDEX, NAME_CLASS
+from foretype_models.text.tokens import FIXED_INDEX, NAME_CLASS, NUMBER, PLAIN_MARKS
 
 TOUCHING, SPACE, NEW_LINE = range(3)
 TYPE_NAME = NAME_CLASS + 1  # `List<T>` and `i < n` are spaced differently, so capitalised names are apart
 KINDS = TYPE_NAME + 1
 _LINE_BREAK = re.compile(r"[\r\n]")
 _PRIOR_COUNT = 2.0
+_FIXED_KINDS = FIXED_INDEX | {mark: FIXED_INDEX[placeholder] for mark, placeholder in PLAIN_MARKS.items()}
 
 
 def kind_of(token: str) -> int:
-    kind = FIXED_INDEX.get(token)
+    kind = _FIXED_KINDS.get(token)
     if kind is not None:
         return kind
+    if token[0].isdigit():
+        return FIXED_INDEX[NUMBER]
     return TYPE_NAME if token[0].isupper() and (len(token) == 1 or not token.isupper()) else NAME_CLASS
 
 

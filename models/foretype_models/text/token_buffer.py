@@ -70,8 +70,10 @@ class TokenBuffer:
         gap_start = int(self.ends[index - 1]) if index else 0
         if index and gap_start >= offset:
             token, start = self.tokens[index - 1], int(self.starts[index - 1])
-            if is_word(token):
+            if is_word(token) or (self.language.is_plain and token.isdigit()):
                 return Cursor(start, offset, gap_start, index - 1, index)
+            if gap_start > offset and token.isspace():
+                return Cursor(offset, offset, offset, index, index)
             if gap_start > offset or token in (NUMBER, "0", "1"):
                 return None
             if token in (STRING, CHARACTER) and self.language.is_open(self.text, start, offset):

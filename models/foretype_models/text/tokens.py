@@ -19,7 +19,16 @@ FIXED_INDEX = {token: index for index, token in enumerate(FIXED_TOKENS)}
 NAME_CLASS = len(FIXED_TOKENS)
 """A token's class is its index among the fixed tokens, or this one for any name."""
 
-_FIXED = frozenset(FIXED_TOKENS)
+BLANK, LINE_BREAK = " ", "\n"
+PLAIN_MARKS = {
+    LINE_BREAK: START,
+    BLANK: STRAY,
+    **dict.fromkeys("\"'`", STRING),
+    **dict.fromkeys("#\\", CHARACTER),
+}
+"""The tokens besides names that only plain languages have, and the placeholder whose kind each borrows."""
+
+_FIXED = frozenset((*FIXED_TOKENS, *PLAIN_MARKS))
 _KEYWORDS = frozenset(KEYWORDS)
 
 

@@ -1,0 +1,12 @@
+"""Groovy, with Gradle's scripts."""
+
+from foretype_models.languages.plain.language import PlainLanguage
+from foretype_models.languages.plain.syntax import C_COMMENT, Syntax
+
+GROOVY = PlainLanguage(
+    "Groovy",
+    suffixes=(".groovy", ".gradle"),
+    editor_ids=("groovy", "gradle"),
+    comment_form="// {}",
+    syntax=Syntax("groovy", long_quotes=('"""', "'''"), block_comment=C_COMMENT),
+)
