@@ -95,3 +95,15 @@ def test_a_mixer_learns_to_rank_and_each_expert_can_be_left_out(checkpoint, tmp_
     assert rows["saved"]["counted names"] > 0.6
     assert rows["everything"]["loss"] < rows["no project counts"]["loss"]
     assert Mixer.load(tmp_path / "mixer").usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)
+
+
+def test_the_shipped_mixer_is_measured_without_each_expert(tmp_path, train):
+    for project in ("alpha", "beta"):
+        for side, methods in (("old", 1), ("new", 2)):
+            (folder := tmp_path / project / side).mkdir(parents=True)
+            for name in (f"{project.title()}{number}" for number in range(6)):
+                (folder / f"{name}.java").write_text(java_class(name, methods))
+    result = train("ablation", tmp_path / "alpha", tmp_path / "beta", "--examples", "200")
+    rows = {row["experts"]: row for row in map(json.loads, result.stdout.splitlines())}
+    assert list(rows) == ["everything", *(f"no {it}" for it in LAYOUT.expert_names)], result.stderr
+    assert rows["everything"]["loss"] < rows["no attentive"]["loss"]

@@ -5,6 +5,7 @@ import sys
 
 from foretype_models.errors import ForetypeError
 from foretype_training.cli import (
+    ablation,
     analysis,
     calibration,
     corpus,
@@ -44,6 +45,7 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (corpus, fit, search, mixer, calibration, literals, evaluate, reproduce, analysis):
+    trainers = corpus, fit, search, mixer, calibration, literals
+    for command in (*trainers, evaluate, ablation, reproduce, analysis):
         command.register(commands)
     return parser

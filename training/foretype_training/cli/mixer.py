@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,9 +49,7 @@ def _mixer(arguments: argparse.Namespace) -> None:
         raise ForetypeError(f"{arguments.out.parent}: no such folder")
     if arguments.out.exists():
         MIXER_FORMAT.read(arguments.out)  # only a mixer may be replaced
-    for library in arguments.library:
-        if not library.is_file():
-            raise ForetypeError(f"{library}: no such file")
+    check_libraries(arguments.library)
     from foretype_training.train.mixer.run import MixerRun
 
     with TemporaryDirectory() as scratch:
@@ -61,5 +60,15 @@ def _mixer(arguments: argparse.Namespace) -> None:
         rows = run.fit(
             [*projects.values(), *changed], list(checked.values()), arguments.ablate, arguments.out
         )
-        for name, scores in rows:
-            print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)
+        print_scores(rows)
+
+
+def check_libraries(libraries: list[Path]) -> None:
+    for library in libraries:
+        if not library.is_file():
+            raise ForetypeError(f"{library}: no such file")
+
+
+def print_scores(rows: Iterable[tuple[str, dict[str, float]]]) -> None:
+    for name, scores in rows:
+        print(json.dumps({"experts": name, **{k: round(v, 3) for k, v in scores.items()}}), flush=True)

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from foretype_models.network.torch_layers import has_fast_bf16
 from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT
-from foretype_models.ranking.mixer import layer_shapes
+from foretype_models.ranking.mixer import Mixer, layer_shapes
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS
 from foretype_training.train.mixer.batches import NEVER, ExampleBatch
@@ -29,6 +29,12 @@ class TorchMixer(nn.Module):
         self.layers = nn.ParameterDict(
             {name: nn.Parameter(0.5 * torch.randn(size) / size[0] ** 0.5) for name, size in shapes.items()}
         )
+
+    @staticmethod
+    def of(served: Mixer) -> "TorchMixer":
+        mixer = TorchMixer()
+        mixer.layers.load_state_dict({name: torch.tensor(it) for name, it in served.layers.items()})
+        return mixer
 
     def weights(self) -> dict[str, Floats]:
         return {name: layer.detach().numpy().copy() for name, layer in self.layers.items()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from math import ceil
@@ -19,12 +18,12 @@ from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
-from foretype_models.ranking.features import LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS, usual_gaps
 from foretype_training.data.versions import Versions
 from foretype_training.train.dynamic_copies import cached_state
+from foretype_training.train.mixer.ablation import ablations
 from foretype_training.train.mixer.batches import ExampleBatch, batched
 from foretype_training.train.mixer.changes import commits_between, typed_commit
 from foretype_training.train.mixer.examples import Example, Keystroke, examples_of
@@ -36,7 +35,7 @@ from foretype_training.train.mixer.stretches import typed_stretches
 Project = dict[str, str] | Versions  # texts by path, to be typed again or changed
 _CHANGES_SHARE = 0.4  # of the examples
 _CHECKED_SHARE = 0.12
-_ABLATION_BATCHES, _ABLATION_RATE = 800, 0.3  # of the short fit after an expert is taken out
+_ABLATION_BATCHES = 800  # of the short fit after an expert is taken out
 _UNFITTED = Mixer({}, np.full((KINDS, KINDS, 3), 1 / 3, np.float32))  # it makes a predictor ask every expert
 
 
@@ -67,9 +66,14 @@ class MixerRun:
         if not ablate:
             return
         yield "saved, no retrieval", score_mixer(mixer, replace(self, pauses=False).gather(checked, count)[0])
-        for without in [[], *([expert] for expert in LAYOUT.expert_names)]:
-            ablated = fit_mixer(deepcopy(mixer), batches, 1, self.seed, without, _ABLATION_RATE)
-            yield f"no {without[0]}" if without else "everything", score_mixer(ablated, checks, without)
+        yield from ablations(mixer, [(batches, checks)], self.seed)
+
+    def ablate(
+        self, mixer: Mixer, first: Sequence[Project], second: Sequence[Project]
+    ) -> Iterator[tuple[str, dict[str, float]]]:
+        """Scores a mixer without each expert. Each group of projects is scored after a fit on the other."""
+        one, other = (self.gather(projects, self.examples // 2)[0] for projects in (first, second))
+        return ablations(TorchMixer.of(mixer), [(one, other), (other, one)], self.seed)
 
     def gather(self, projects: Sequence[Project], count: int) -> tuple[list[ExampleBatch], Floats]:
         """The examples, and counts of how the projects space their tokens.
