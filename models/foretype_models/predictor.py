@@ -4,36 +4,36 @@ Take a cursor at the end of `return order.getT`, in a method with a parameter `O
 
 1. `DocumentSession.locate` lexes the edit and makes a `CompletionContext`: `getT` is typed, the tokens
    above end with `return order .`, and the names in scope are the members of `Order`.
-2. Each expert of `experts/registry.py` proposes candidates. The structure expert offers `getTotal` and
+2. Each expert of the language proposes candidates. The structure expert offers `getTotal` and
    `getTax` because `Order` declares them. The network offers `getType` because Java often says so.
 3. `ranking/candidates.py` drops `getType`, which `Order` lacks.
 4. Every expert describes every remaining candidate by a row of features: how often it followed these tokens
    in the project, whether its type is the one expected, and so on. `FeatureExtractor` joins the rows.
 5. The mixer turns the rows into a `Ranking`: say 0.8 for `getTotal`, 0.15 for `getTax`, 0.05 for neither.
 
-`completion/items.py` makes the list from that ranking. `java/rules/` says of each word whether it can stand
+The language's `ListMaker` makes the list from that ranking. Java's rules say whether each word can stand
 here and which declaration it means, and so which brackets and import it needs. For ghost text,
 `completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from foretype_models.completion.ghost.suggest import ghost_text
-from foretype_models.completion.items import Completion, ListItem
+from foretype_models.completion.items import Completion, ListItem, ListMaker
 from foretype_models.completion.next_edit.history import EditHistory
 from foretype_models.completion.next_edit.offers import NextEdits
 from foretype_models.completion.next_edit.search import Read, next_edits
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
-from foretype_models.languages.java.completion.doc_comments import complete_doc_comment
-from foretype_models.languages.java.completion.items import suggest
+from foretype_models.experts.expert import Expert
 from foretype_models.languages.java.language import JAVA
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
+from foretype_models.ranking.expert_set import ExpertSet
 from foretype_models.ranking.mixer import SHIPPED_MIXER, Mixer
 from foretype_models.ranking.ranker import MixerRanker, NetworkRanker, Ranker
 from foretype_models.ranking.session import DocumentSession
@@ -49,7 +49,9 @@ class Predictor:
 
     def __init__(self, checkpoint: Path = SHIPPED_ATTENTIVE, mixer: Path | Mixer = SHIPPED_MIXER) -> None:
         """`checkpoint` takes the shipped network's place, or is a papers' model, which is served alone."""
-        self.mixer = mixer if isinstance(mixer, Mixer) else Mixer.load(mixer)
+        self.mixer = (
+            mixer if isinstance(mixer, Mixer) else Mixer.load(mixer, experts=JAVA.service(ExpertSet).experts)
+        )
         self.weights: AttentiveWeights | None = (
             None  # only they have a dynamic copy, which reads their states
         )
@@ -70,10 +72,17 @@ class Predictor:
             self._open_ranker = partial(MixerRanker, self.mixer, baseline)
 
     def open(self, language: Language = JAVA) -> DocumentSession:
-        """Caches for one file, of a few MB. Any session gives the same answers, its own the fastest."""
-        return DocumentSession(
-            language, self._open_ranker(), self.mixer.usual_gaps, alone=not self.uses_the_project
-        )
+        """Caches for one file, of a few MB. Any session of its language gives the same answers."""
+        if language == JAVA:  # which the checkpoint and the mixer were made for
+            alone = not self.uses_the_project
+            return DocumentSession(language, self._open_ranker(), self.mixer.usual_gaps, alone)
+        own = language.service(ExpertSet)
+        mixer = _shipped(own.mixer, own.experts)
+        return DocumentSession(language, MixerRanker(mixer, self._network), mixer.usual_gaps)
+
+    @cached_property
+    def _network(self) -> AttentiveWeights:
+        return self.weights or AttentiveWeights(AttentiveCheckpoint.load(SHIPPED_ATTENTIVE))
 
     def prepare(self, session: DocumentSession, query: Query) -> Iterator[None]:
         """Fills the caches for typing at a place, in short steps. Drop it before the session's next use."""
@@ -86,10 +95,7 @@ class Predictor:
 
     def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
         """The list of words at the cursor."""
-        context = session.locate(query)
-        if context is None:
-            return complete_doc_comment(session, query, count)
-        return suggest(context, session.ranker.rank_for_list(context), count)
+        return query.language.service(ListMaker).complete(session, query, count)
 
     def inline_completion(
         self,
@@ -125,13 +131,19 @@ class Predictor:
         context, ranker = session.locate(query), session.ranker
         if context is None:
             return [(it, np.zeros(0)) for it in self.complete(session, query, count).suggestions] or None
-        features = ranker.features(context) if isinstance(ranker, MixerRanker) else None
-        if features is None:
+        if not isinstance(ranker, MixerRanker) or (features := ranker.features(context)) is None:
             return []
         # The list also weighs the space before the word, which is no expert's doing.
-        whole = np.maximum(self.mixer.probabilities(features), 1e-20)
-        shares = dict(zip(features.words, shapley_values(self.mixer, features) / whole[:, None], strict=True))
+        whole = np.maximum(ranker.mixer.probabilities(features), 1e-20)
+        shares = dict(
+            zip(features.words, shapley_values(ranker.mixer, features) / whole[:, None], strict=True)
+        )
         return [
             (it, it.confidence * shares.get(it.word, 0 * shares[features.words[0]]))
             for it in self.complete(session, query, count).suggestions
         ]
+
+
+@cache
+def _shipped(mixer: Path, experts: tuple[type[Expert], ...]) -> Mixer:
+    return Mixer.load(mixer, experts=experts)

@@ -53,7 +53,7 @@ splices = st.lists(
     max_size=3,
 )
 STATIC = random_checkpoint()
-RECORD = FileRecord.of(java_class("Yard", methods=1))
+RECORD = FileRecord.of(java_class("Yard", methods=1), JAVA)
 
 
 def spliced(data, changes):
@@ -73,7 +73,10 @@ def test_the_lexer_takes_any_text_and_edits_give_a_fresh_lex(text, edits):
         for offset in range(len(text) + 1):
             cursor = buffer.cursor(offset)
             assert cursor is None or cursor.start <= offset <= cursor.end
-    assert FileRecord.from_bytes(FileRecord.of(text).to_bytes()).tokens() == FileRecord.of(text).tokens()
+    assert (
+        FileRecord.from_bytes(FileRecord.of(text, JAVA).to_bytes(), JAVA).tokens()
+        == FileRecord.of(text, JAVA).tokens()
+    )
     assert encoding_problem(text) or "\0" not in text
 
 
@@ -117,7 +120,7 @@ def stored(request, tmp_path_factory):
 
     def use(file):
         loaded = LearnedState.load(file, weights)
-        more = fine_tune(weights, loaded, {"B.java": FileRecord.of("class B { B zq; }")})
+        more = fine_tune(weights, loaded, {"B.java": FileRecord.of("class B { B zq; }", JAVA)})
         assert "zq" in more.copy.index and np.isfinite(more.copy.vectors).all()
 
     return path, FORMAT, use

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from foretype_models.languages.java.indexer import outline_of
 from foretype_models.network.dynamic.state import FORMAT
 from foretype_server.engine import state_commands
 from foretype_server.indexing.record_table import RecordTable
@@ -57,7 +58,7 @@ def test_a_released_copy_goes_with_the_files_that_it_learned(released, serve):
 @pytest.mark.parametrize("released", ["1"], indirect=True)
 def test_released_records_serve_until_their_files_are_read_again(released):
     entries = RecordTable(released.state.records_file).load()
-    assert all(entry.record.outline.types and entry.record.is_outdated for entry in entries.values())
+    assert all(outline_of(entry.record).types and entry.record.is_outdated for entry in entries.values())
     assert {(entry.stamp.size, entry.digest) for entry in entries.values()} == {(-1, "")}
 
 

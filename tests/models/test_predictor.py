@@ -27,7 +27,7 @@ def predictor():
 
 
 def knowing(files):
-    return ProjectSnapshot().updated({key: FileRecord.of(text) for key, text in files.items()})
+    return ProjectSnapshot().updated({key: FileRecord.of(text, JAVA) for key, text in files.items()})
 
 
 def taught(predictor, snapshot):
@@ -156,7 +156,7 @@ def test_the_project_supplies_its_own_names(predictor, learned):
 
 def test_a_renamed_method_is_not_offered_though_the_copy_has_learned_it(predictor, learned):
     renamed = learned.updated(
-        {key: FileRecord.of(text.replace("stamp", "frank")) for key, text in FILES.items()}
+        {key: FileRecord.of(text.replace("stamp", "frank"), JAVA) for key, text in FILES.items()}
     )
     for marked in (CALL, CALL.replace("¦", "st¦")):
         assert "stamp" in chances(predictor, query(marked, learned))
@@ -170,7 +170,7 @@ def test_the_same_project_is_learned_the_same_way_again(predictor, learned):
 
 
 def test_a_forgotten_file_leaves_no_trace(predictor):
-    extra = {"depot/Extra.java": FileRecord.of(java_class("Extra").replace("stamp", "emboss"))}
+    extra = {"depot/Extra.java": FileRecord.of(java_class("Extra").replace("stamp", "emboss"), JAVA)}
     forgotten = knowing(FILES).updated(extra).updated({"depot/Extra.java": None})
     assert chances(predictor, query(CALL, forgotten)) == chances(predictor, query(CALL, knowing(FILES)))
 

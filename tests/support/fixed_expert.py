@@ -4,6 +4,7 @@ import numpy as np
 
 from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.experts.registry import EXPERTS
 from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex
 from foretype_models.predictor import Predictor
@@ -41,7 +42,7 @@ def reciting(*snippets):
     shapes = layer_shapes(len(layout.names), len(layout.context_names))
     layers = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
     layers["direct"][:] = _LOGIT
-    return Predictor(mixer=Mixer(layers, Mixer.load().usual_gaps, layout))
+    return Predictor(mixer=Mixer(layers, Mixer.load(experts=EXPERTS).usual_gaps, layout))
 
 
 def accepted(predictor, marked, key="", snapshot=None, **options):

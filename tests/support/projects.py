@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.dynamic.passages import unlearned
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.predictor import Predictor
@@ -35,7 +36,7 @@ class Folder:
         return LearnedState.load(self.state.network_file, Predictor(self.weights).weights)
 
     def has_learned(self, text):
-        return not any(unlearned({"": FileRecord.of(text)}, self.learned().passages))
+        return not any(unlearned({"": FileRecord.of(text, JAVA)}, self.learned().passages))
 
     def stored_bytes(self):
         return {path.name: path.read_bytes() for path in self.state.path.iterdir()}

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from foretype_models.ranking.features import LAYOUT
+from foretype_models.languages.java.experts.registry import EXPERTS, LAYOUT
 from foretype_models.ranking.mixer import Mixer
 from foretype_models.text.tokens import NAME_CLASS
 from foretype_training.data.versions import Versions, changes_between
@@ -79,7 +79,7 @@ def test_punctuation_that_touches_a_name_is_among_the_examples(examples):
 
 def test_serving_weighs_as_fitting_does(examples):
     fitted = TorchMixer()
-    served = Mixer(fitted.weights(), np.zeros(0))
+    served = Mixer(fitted.weights(), np.zeros(0), LAYOUT)
     for example, expected in zip(examples, fitted(batch_of(examples)).softmax(1).detach(), strict=True):
         found = served.probabilities(example.features)
         assert found == pytest.approx(expected[: len(found)].numpy(), abs=1e-4)
@@ -94,7 +94,7 @@ def test_a_mixer_learns_to_rank_and_each_expert_can_be_left_out(checkpoint, tmp_
     assert list(rows) == ["saved", "saved, no retrieval", "everything", *without], result.stderr
     assert rows["saved"]["counted names"] > 0.6
     assert rows["everything"]["loss"] < rows["no project counts"]["loss"]
-    assert Mixer.load(tmp_path / "mixer").usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)
+    assert Mixer.load(tmp_path / "mixer", experts=EXPERTS).usual_gaps.sum(-1) == pytest.approx(1, abs=1e-4)
 
 
 def test_the_shipped_mixer_is_measured_without_each_expert(tmp_path, train):

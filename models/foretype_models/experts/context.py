@@ -4,11 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from foretype_models.languages.java.syntax.code import simple_name
-from foretype_models.languages.java.types.file_analyzer import CursorScope
-from foretype_models.languages.java.types.index import TypeIndex
-from foretype_models.languages.java.types.semantic_context import SemanticContext
-from foretype_models.languages.java.types.source_set_view import seen_from
+from foretype_models.experts.binder import Scope, Semantics
 from foretype_models.network.interface import Prompt
 from foretype_models.project.file_counts import FileCounts, Numbering
 from foretype_models.project.file_usage import FileUsage, FileUses
@@ -35,11 +31,6 @@ class Query:
     edits: tuple[Edit, ...] = ()  # the user's latest in this project, the oldest first
     language: Language = field(kw_only=True)
 
-    @property
-    def types(self) -> TypeIndex:
-        """The types that this file can compile against."""
-        return seen_from(self.key, self.snapshot.types)
-
 
 @dataclass(frozen=True, eq=False)
 class CompletionContext:
@@ -51,7 +42,7 @@ class CompletionContext:
     typed: str  # the letters of the token that are written already
     above: list[str]  # the last few thousand tokens before it
     below: list[str]  # and the first few thousand after it
-    scope: CursorScope
+    scope: Scope
     project: ProjectView | None  # None if the project has no other file
     layout: SpacingModel
     numbering: Numbering
@@ -83,7 +74,7 @@ class CompletionContext:
         return Prompt(self.buffer, self.cursor, self.query.key, self.generated)
 
     @property
-    def semantics(self) -> SemanticContext:
+    def semantics(self) -> Semantics:
         """What the declarations say about the token."""
         return self.cached(_semantics)
 
@@ -98,23 +89,19 @@ class CompletionContext:
         return self.cached(_file_uses)
 
     @property
-    def receiver_type(self) -> str:
-        """The simple name of the type before the dot, if there is one and it is known."""
-        receiver = self.semantics.analysis and self.semantics.analysis.receiver
-        return simple_name(receiver.type.name) + "[]" * (receiver.type.dimensions > 0) if receiver else ""
-
-    @property
     def follows_value(self) -> bool:
         """Whether a variable or a literal comes just before, so that punctuation is all but certain."""
         last = self.above[-1] if self.above else ""
-        return last in PLACEHOLDERS or (last[:1].islower() and is_name(last) and not self.semantics.declaring)
+        return last in PLACEHOLDERS or (
+            last[:1].islower() and is_name(last) and not self.semantics.follows_type
+        )
 
     def is_in_use(self, word: str) -> bool:
         """Whether the open file or another of the project holds the word."""
         return self.file_counts.has(word) or bool(self.project and self.project.has(word))
 
 
-def _semantics(context: CompletionContext) -> SemanticContext:
+def _semantics(context: CompletionContext) -> Semantics:
     return context.scope.semantics(context.above, context.below)
 
 

@@ -73,7 +73,7 @@ class Usage(Expert):
             return np.array([_NO_TARGET]), np.zeros((1, len(_TABLES))), np.zeros(len(_TABLES))
         uses, project = context.file_uses, context.query.snapshot.usage
         use = uses.scanner.use_of("_")
-        use = use._replace(receiver_type=context.receiver_type or use.receiver_type)
+        use = use._replace(receiver_type=context.semantics.receiver_type or use.receiver_type)
         [keys], _ = keys_and_targets(hashed([use]))
 
         places, templates = np.divmod(np.flatnonzero(uses.keys == keys), len(TEMPLATES))

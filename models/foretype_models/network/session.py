@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype_models.languages.java.lexer import lex
 from foretype_models.network.below import BackwardReader, tokens_below
 from foretype_models.network.chunks import CHUNK, NEARBY, ChunkReader, read_chunks, read_gradually
 from foretype_models.network.distribution import TokenDistribution
@@ -61,7 +60,8 @@ class AttentiveSession:
         back = np.arange(len(memory.names) - elsewhere - len(below.offsets), 0, -1)
         relations = relations_of(memory, keys, back[None], below.offsets[None])
         [state], [query], [copies] = weights.attend(states, memory.entries, relations)
-        if lex(stem := stem_of(prompt.key)) != [stem] or not is_name(stem):  # then the first slot is no name
+        stem = stem_of(prompt.key)
+        if prompt.buffer.language.lex(stem) != [stem] or not is_name(stem):  # then the first slot is no name
             del memory.names[elsewhere]
             copies = np.delete(copies, elsewhere)
         return TokenDistribution.of(weights, classes, query, memory.names, copies, state, elsewhere)

@@ -3,21 +3,17 @@
 import json
 import sys
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foretype_models.errors import ForetypeError
-from foretype_models.languages.java.lexer import scan
-from foretype_models.languages.java.quoting import without_doubtful_quoting
-from foretype_models.languages.java.syntax.declarations import Outline
-from foretype_models.languages.java.syntax.member_uses import member_uses
-from foretype_models.languages.java.syntax.outline import outline
-from foretype_models.languages.java.syntax.outline_json import from_json, to_json
+from foretype_models.project.indexer import Declarations, Indexer
 from foretype_models.project.usage_scanner import UsageScanner, Use, hashed
 from foretype_models.tensors.arrays import Integers
+from foretype_models.text.language import Language
 from foretype_models.text.spacing import gaps_before
 from foretype_models.text.typed_tokens import TypedTokens
 
@@ -30,25 +26,30 @@ class FileRecord:
     words: tuple[str, ...]  # each distinct token once
     numbers: Integers  # the file's tokens, as indexes into `words`
     gaps: Integers
-    outline: Outline
+    language: Language
+    declarations: Declarations
     packed_uses: bytes = b""  # compressed, since they are read only when the file comes or goes
     is_outdated: bool = False  # stored in an earlier format: usable, until the file is read again
 
     @staticmethod
-    def of(text: str, declarations_only: bool = False) -> "FileRecord":
+    def of(text: str, language: Language, declarations_only: bool = False) -> "FileRecord":
         """With `declarations_only`, as for a generated file, there are no tokens to count or learn."""
-        sound = without_doubtful_quoting(text)
+        indexer = language.service(Indexer)
+        sound = indexer.counted_text(text, language)
         index: dict[str, int] = {}
-        tokens = scan("" if declarations_only else sound)
+        tokens = language.scan("" if declarations_only else sound)
         rows = ((index.setdefault(token, len(index)), start, end) for token, start, end in tokens)
         numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
         words = tuple(index)
         in_order = TypedTokens(words[it] for it in numbers.tolist())
-        declared = replace(outline(sound), uses=member_uses(in_order))
-        if sound != text:  # members may have been cut out
-            declared = replace(declared, types=tuple(replace(one, complete=False) for one in declared.types))
+        declared = indexer.declarations(sound, in_order, sound == text)
         return FileRecord(
-            words, numbers.copy(), gaps_before(sound, starts, ends), declared, _packed_uses(in_order)
+            words,
+            numbers.copy(),
+            gaps_before(sound, starts, ends),
+            language,
+            declared,
+            _packed_uses(in_order),
         )
 
     def tokens(self) -> list[str]:
@@ -60,12 +61,12 @@ class FileRecord:
         return np.frombuffer(data, "<u4").reshape(len(Use._fields), -1).T
 
     def to_bytes(self) -> bytes:
-        header = json.dumps([RECORD_VERSION, self.words, to_json(self.outline)], separators=(",", ":"))
+        header = json.dumps([RECORD_VERSION, self.words, self.declarations.to_json()], separators=(",", ":"))
         packed = (self.numbers * 4 + self.gaps).astype("<i4")
         return zlib.compress(header.encode() + b"\n" + packed.tobytes()) + self.packed_uses
 
     @staticmethod
-    def from_bytes(data: bytes) -> "FileRecord":
+    def from_bytes(data: bytes, language: Language) -> "FileRecord":
         try:
             stream = zlib.decompressobj()
             header, _, body = stream.decompress(data).partition(b"\n")
@@ -76,7 +77,10 @@ class FileRecord:
             gaps = (packed % 4).astype(np.int8)
             words = tuple(map(sys.intern, words))
             outdated = version < RECORD_VERSION
-            record = FileRecord(words, packed // 4, gaps, from_json(declared), stream.unused_data, outdated)
+            declarations = language.service(Indexer).from_json(declared)
+            record = FileRecord(
+                words, packed // 4, gaps, language, declarations, stream.unused_data, outdated
+            )
             if not stream.eof or not (outdated or record.packed_uses):
                 raise ValueError("it is cut short")
             record.uses()  # raises now, if they are damaged

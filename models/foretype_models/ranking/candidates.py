@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from foretype_models.experts.binder import Semantics
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.languages.java.types.semantic_context import SemanticContext
-from foretype_models.text.tokens import PLACEHOLDERS, STRING, is_name
+from foretype_models.text.tokens import PLACEHOLDERS
 from foretype_models.text.word_list import EXACT, NO_MATCH, match_score
 
 
@@ -29,17 +29,7 @@ def gather_candidates(experts: Sequence[Expert], context: CompletionContext) -> 
     }
 
 
-def may_offer(word: str, above: list[str], semantics: SemanticContext) -> bool:
+def may_offer(word: str, above: list[str], semantics: Semantics) -> bool:
     if word in PLACEHOLDERS or "\ufffd" in word:  # U+FFFD stands for a letter that could not be decoded
         return False
-    if not semantics.after_dot:
-        return True
-    if is_name(word):
-        return not semantics.exhaustive or word in semantics.names
-    receiver = above[-2] if len(above) > 1 else ")"
-    is_value = receiver in (")", "this", "super", STRING) or (is_name(receiver) and receiver[0].islower())
-    if above[-1] == "::":
-        return word == "<" or (word == "new" and not is_value)
-    if word == "new":
-        return is_value  # `outer.new Inner()`
-    return word in ("<", "*") or (word in ("class", "this", "super") and not is_value)
+    return semantics.allows(word, above)

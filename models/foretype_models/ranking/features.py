@@ -9,7 +9,6 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.registry import EXPERTS
 from foretype_models.ranking.candidates import gather_candidates
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.spacing import kind_of
@@ -35,9 +34,6 @@ def _side_by_side(groups: Mapping[str, Sequence[str]]) -> tuple[list[str], dict[
     ends = dict(zip(groups, accumulate(map(len, groups.values())), strict=True))
     slices = {group: slice(ends[group] - len(names), ends[group]) for group, names in groups.items()}
     return [f"{group}/{name}" for group, names in groups.items() for name in names], slices
-
-
-LAYOUT = FeatureLayout(EXPERTS)
 
 
 @dataclass(frozen=True, eq=False)

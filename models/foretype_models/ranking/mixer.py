@@ -9,9 +9,8 @@ import numpy as np
 
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.expert import Expert
-from foretype_models.experts.registry import EXPERTS
 from foretype_models.network.lstm import log_softmax
-from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT, CandidateFeatures, FeatureLayout
+from foretype_models.ranking.features import KINDS_BEFORE, CandidateFeatures, FeatureLayout
 from foretype_models.tensors.arrays import Floats
 from foretype_models.tensors.tensor_file import TensorFormat
 from foretype_models.text.spacing import KINDS
@@ -42,7 +41,7 @@ def layer_shapes(features: int, context_features: int) -> dict[str, tuple[int, .
 class Mixer:
     layers: dict[str, Floats]
     usual_gaps: Floats  # how Java at large is spaced, for when a project has not shown its own way
-    layout: FeatureLayout = LAYOUT
+    layout: FeatureLayout
 
     def probabilities(self, features: CandidateFeatures) -> Floats:
         """They sum to less than one: the rest is the probability that the next token is no candidate."""
@@ -63,7 +62,7 @@ class Mixer:
         FORMAT.write(path, header, {**self.layers, "usual_gaps": self.usual_gaps})
 
     @staticmethod
-    def load(path: Path = SHIPPED_MIXER, experts: Sequence[type[Expert]] = EXPERTS) -> "Mixer":
+    def load(path: Path = SHIPPED_MIXER, *, experts: Sequence[type[Expert]]) -> "Mixer":
         """Finds the file's features among the experts' by name.
 
         A feature that the file lacks gets zero weights, and one that no expert has any more is dropped.

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from foretype_models.experts.binder import NameBinder
 from foretype_models.experts.context import CompletionContext, Query
-from foretype_models.languages.java.syntax.declarations import Outline
-from foretype_models.languages.java.types.file_analyzer import CursorScope, FileAnalyzer
 from foretype_models.project.file_counts import REACH, Numbering
 from foretype_models.project.file_usage import FileUsage
 from foretype_models.project.project_view import ProjectView
@@ -35,14 +34,15 @@ class DocumentSession:
         self._usual_gaps = usual_gaps
         self._numbering = Numbering()
         self._usage = FileUsage()
-        self._analyzer = None if alone else FileAnalyzer()
+        self._alone = alone
+        self._scope_at = (NameBinder() if alone else language.service(NameBinder)).open()
         self._view: ProjectView | None = None
         self._context: CompletionContext | None = None
         self._place: tuple[str, int, int, str, ProjectSnapshot, EditsAtCursor] | None = None
 
     def locate(self, query: Query) -> CompletionContext | None:
         """The context at the cursor, or None in a comment or a literal. A word's letters share caches."""
-        if not self._analyzer:
+        if self._alone:
             query = replace(query, snapshot=_NO_PROJECT)
         self.buffer.update(query.text)
         if self._context and query == self._context.query:
@@ -70,9 +70,7 @@ class DocumentSession:
     ) -> CompletionContext:
         if len(self._numbering.words) > _MOST_WORDS:
             self._numbering = Numbering()
-        scope = CursorScope(Outline())
-        if self._analyzer:
-            scope = self._analyzer.scope_at(without_word, cursor.start, query.types, query.key)
+        scope = self._scope_at(without_word, cursor.start, query.key, query.snapshot)
         buffer, numbering = self.buffer, self._numbering
         first = max((cursor.above // _STRIDE - 1) * _STRIDE - REACH, 0)
         above, below = buffer.tokens[first : cursor.above], buffer.tokens[cursor.below : cursor.below + REACH]

@@ -53,3 +53,10 @@ class Language(ABC):
     def service(self, kind: type[_Service]) -> _Service:
         """This language's own service of a kind, or else the plain one."""
         return next((it for it in self.services if isinstance(it, kind)), None) or kind()
+
+    def __eq__(self, other: object) -> bool:
+        """By name, since a copy may come from another process."""
+        return isinstance(other, Language) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)

@@ -6,9 +6,9 @@ from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.language import JAVA
-from foretype_models.languages.java.syntax.source_text import encoding_problem
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
+from foretype_models.project.indexer import Indexer
 from foretype_models.text.source_file import MAX_SOURCE_BYTES, decode
 from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
@@ -40,7 +40,7 @@ def read_file(file: Path) -> str:
     if len(data) > MAX_SOURCE_BYTES:
         raise ForetypeError(f"{file} is over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB")
     text = data.decode() if data.isascii() else decode(data, declared_encoding(file))
-    if problem := encoding_problem(text):
+    if problem := JAVA.service(Indexer).encoding_problem(text):
         raise ForetypeError(f"{file} {problem}")
     return text
 

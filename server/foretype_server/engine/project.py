@@ -103,7 +103,7 @@ class Project:
         first, self._opened = not self._opened, True
         if first:
             self.fine_tuning.start()
-            self._publisher.publish(self.snapshot.with_library(self._resources.jdk()))
+            self._publisher.publish(self._resources.with_jdk(self.snapshot))
             self._index.files = self._storage.load_entries()
         build = None if work.must_scan else self._build
         if not build or (saved := self._index.known_sources(work.touched, build)) is None:

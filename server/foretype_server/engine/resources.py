@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
+from foretype_models.languages.java.indexer import with_library
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.languages.java.libraries.jdk import installed_jdks, jdk_archives
 from foretype_models.predictor import Predictor
@@ -27,10 +28,10 @@ class SharedResources:
         self._reading_jdk = threading.Lock()
         threading.Thread(target=self._read_jdk, name="jdk", daemon=True).start()
 
-    def jdk(self) -> ArchiveLibrary:
+    def with_jdk(self, snapshot: ProjectSnapshot) -> ProjectSnapshot:
         with self._reading_jdk:
             self._jdk = self._jdk or ArchiveLibrary(jdk_archives())
-            return self._jdk
+            return with_library(snapshot, self._jdk)
 
     def close(self) -> None:
         self.indexer.close()
@@ -38,7 +39,7 @@ class SharedResources:
 
     def _read_jdk(self) -> None:
         try:
-            self.outside = self.outside.with_library(self.jdk())
+            self.outside = self.with_jdk(self.outside)
             self.status = Status(build=BuildReport.of([], next(installed_jdks(), None)))
         except Exception as error:
             _log.exception("reading the JDK failed")

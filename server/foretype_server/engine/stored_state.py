@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -57,7 +58,7 @@ def stored_snapshot(file: Path, weights: AttentiveWeights | None) -> tuple[str, 
     for path in nearest_files(Path(own_key), sizes, _MOST_UNREAD_BYTES):
         _, generated, encoding = unread[path]
         if packed := read_now(ReadRequest(path.as_posix(), root / path, generated, encoding=encoding)).packed:
-            records[path.as_posix()] = FileRecord.from_bytes(packed)
+            records[path.as_posix()] = FileRecord.from_bytes(packed, JAVA)
     snapshot = build.applied_to(ProjectSnapshot()).updated(records)
     return own_key, snapshot.with_dynamic(learned.copy if learned else None)
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
-from foretype_models.pretrained.model_folder import FORMAT_VERSION
 
 from foretype_models.errors import ForetypeError
+from foretype_models.pretrained.model_folder import FORMAT_VERSION
 from foretype_server.hosting.machine import LARGER, SMALLER
 from foretype_server.hosting.source import HubModel, ModelFolder
 

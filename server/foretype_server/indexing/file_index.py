@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
 from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.indexing.buffers import Buffer
@@ -124,4 +125,4 @@ class FileIndex:
 
 
 def _entry(stamp: Stamp, result: ReadResult) -> IndexEntry:
-    return IndexEntry(stamp, result.digest, result.packed, FileRecord.from_bytes(result.packed))
+    return IndexEntry(stamp, result.digest, result.packed, FileRecord.from_bytes(result.packed, JAVA))

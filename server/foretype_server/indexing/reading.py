@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from foretype_models.languages.java.syntax.source_text import encoding_problem, is_generated
+from foretype_models.languages.java.language import JAVA
+from foretype_models.project.indexer import Indexer
 from foretype_models.project.record import FileRecord
 from foretype_models.text.source_file import MAX_SOURCE_BYTES, decode
 from foretype_server.indexing.child import Child, ChildError, OverCapError
@@ -84,14 +85,14 @@ def _read_batch(batch: list[ReadRequest]) -> list[ReadResult]:
 
 
 def read_now(request: ReadRequest) -> ReadResult:
-    source = request.source
+    source, indexer = request.source, JAVA.service(Indexer)
     text = read_source(source, request.encoding) if isinstance(source, Path) else source
     if text is None:
         return ReadResult()
     if "\0" in text:
-        return ReadResult(problem=encoding_problem(text))
+        return ReadResult(problem=indexer.encoding_problem(text))
     digest = digest_of(text)
     if digest == request.known_digest:
         return ReadResult(digest)
-    record = FileRecord.of(text, declarations_only=request.generated or is_generated(text))
-    return ReadResult(digest, record.to_bytes(), encoding_problem(text))
+    record = FileRecord.of(text, JAVA, declarations_only=request.generated or indexer.is_generated(text))
+    return ReadResult(digest, record.to_bytes(), indexer.encoding_problem(text))

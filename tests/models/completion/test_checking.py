@@ -7,6 +7,7 @@ import pytest
 from foretype_models.completion.ghost.site import site_at
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.checking.check import longest_valid_start
+from foretype_models.languages.java.indexer import with_library
 from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
@@ -33,7 +34,7 @@ METHOD = "int f(List<String> names, int n, final long id) {\n    %s\n  }"
 @pytest.fixture(scope="module")
 def accept():
     """The file once what is left of the text is accepted, or None if nothing is."""
-    session, snapshot = reciting().open(), ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
+    session, snapshot = reciting().open(), with_library(ProjectSnapshot(), ArchiveLibrary(jdk_archives()))
 
     def accept(marked, proposed):
         text = marked.replace("¦", "")

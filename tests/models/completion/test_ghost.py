@@ -1,6 +1,7 @@
 import pytest
 
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.indexer import with_library
 from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.languages.java.libraries.jdk import jdk_archives
@@ -91,7 +92,7 @@ def test_it_invents_no_member_of_a_known_type():
     predictor = Predictor()
     habit = "  void f(Mystery box) {\n    box.unwrap();\n  }\n" * 5
     text = "final class Box { void open() {} }\nclass A {\n" + habit + "  void g(Box box) {\n    box."
-    snapshot = ProjectSnapshot().with_library(ArchiveLibrary(jdk_archives()))
+    snapshot = with_library(ProjectSnapshot(), ArchiveLibrary(jdk_archives()))
     ghost = predictor.inline_completion(
         predictor.open(), Query(text, len(text), "A.java", snapshot, language=JAVA), 0.01
     )

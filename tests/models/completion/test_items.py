@@ -32,7 +32,7 @@ PROJECT = (
 def locate():
     session = Predictor().open()
     snapshot = ProjectSnapshot().updated(
-        {f"F{n}.java": FileRecord.of(text) for n, text in enumerate(PROJECT)}
+        {f"F{n}.java": FileRecord.of(text, JAVA) for n, text in enumerate(PROJECT)}
     )
 
     def locate(marked):

@@ -10,6 +10,7 @@ from foretype_models.experts.context import Query
 from foretype_models.experts.usage import Usage
 from foretype_models.languages.java.experts.comments import Comments
 from foretype_models.languages.java.experts.order import Order
+from foretype_models.languages.java.experts.registry import EXPERTS
 from foretype_models.languages.java.experts.resemblance import Resemblance
 from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
@@ -28,11 +29,13 @@ BOOK = """class Book {
 
 @pytest.fixture(scope="module")
 def predictor():
-    return Predictor(mixer=Mixer({}, Mixer.load().usual_gaps, LAYOUT))
+    return Predictor(mixer=Mixer({}, Mixer.load(experts=EXPERTS).usual_gaps, LAYOUT))
 
 
 def project(**texts):
-    return ProjectSnapshot().updated({f"{name}.java": FileRecord.of(text) for name, text in texts.items()})
+    return ProjectSnapshot().updated(
+        {f"{name}.java": FileRecord.of(text, JAVA) for name, text in texts.items()}
+    )
 
 
 def features_at(session, text, snapshot, key="Open.java"):

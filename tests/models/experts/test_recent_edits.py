@@ -5,6 +5,7 @@ import pytest
 
 from foretype_models.experts.context import Query
 from foretype_models.experts.recent_edits import RecentEdits
+from foretype_models.languages.java.experts.registry import EXPERTS
 from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
 from foretype_models.ranking.features import FeatureLayout
@@ -25,7 +26,7 @@ TEXT = """class Shop {
 
 @pytest.fixture(scope="module")
 def predictor():
-    return Predictor(mixer=Mixer({}, Mixer.load().usual_gaps, LAYOUT))
+    return Predictor(mixer=Mixer({}, Mixer.load(experts=EXPERTS).usual_gaps, LAYOUT))
 
 
 class Typist:

@@ -22,7 +22,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def snapshot():
-    return ProjectSnapshot().updated({key: FileRecord.of(text) for key, text in FILES.items()})
+    return ProjectSnapshot().updated({key: FileRecord.of(text, JAVA) for key, text in FILES.items()})
 
 
 def context_in(snapshot, text=TEXT):
@@ -51,7 +51,7 @@ def test_a_request_retrieves_nothing_and_a_pause_renews_its_answer(snapshot):
     assert "secretName" in copied(network, context)
 
 
-@pytest.mark.parametrize("replacement", [None, FileRecord.of("class Keeper { Vault vault; }")])
+@pytest.mark.parametrize("replacement", [None, FileRecord.of("class Keeper { Vault vault; }", JAVA)])
 def test_a_file_that_is_gone_or_changed_leaves_the_memory_at_once(snapshot, replacement):
     network, changed = caught_up(context_in(snapshot)), snapshot.updated({"Keeper.java": replacement})
     assert "secretName" in copied(network, context_in(snapshot))

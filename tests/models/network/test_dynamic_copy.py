@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex
 from foretype_models.network.batch_reader import FileToRead, predict_files
 from foretype_models.network.checkpoint import AttentiveCheckpoint
@@ -17,7 +18,7 @@ from foretype_models.project.record import FileRecord
 from foretype_models.text.tokens import FIXED_TOKENS, is_name
 from support.samples import java_class, random_attentive_checkpoint
 
-PROJECT = {f"Depot{number}.java": FileRecord.of(java_class(f"Depot{number}")) for number in range(12)}
+PROJECT = {f"Depot{number}.java": FileRecord.of(java_class(f"Depot{number}"), JAVA) for number in range(12)}
 TOKENS = sum(len(record.numbers) for record in PROJECT.values())
 
 
@@ -28,7 +29,7 @@ def learned(weights, files, state=None):
 
 
 def due(state, text):
-    return sum(it.size for it in unlearned({"": FileRecord.of(text)}, state.passages))
+    return sum(it.size for it in unlearned({"": FileRecord.of(text, JAVA)}, state.passages))
 
 
 def predictions(weights, text):
@@ -74,7 +75,7 @@ def test_the_copy_moves_probability_only_among_names(weights, state):
 
 def test_learning_changes_neither_the_static_network_nor_the_earlier_copy(weights, state):
     before = state.copy.vectors.copy()
-    after = learned(weights, {"Annex.java": FileRecord.of(java_class("Annex"))}, state)
+    after = learned(weights, {"Annex.java": FileRecord.of(java_class("Annex"), JAVA)}, state)
     assert (state.copy.vectors == before).all() and (after.copy.vectors[: len(before)] != before).any()
     for name, array in AttentiveCheckpoint.load().weights.items():
         assert np.array_equal(weights.checkpoint.weights[name], array)
@@ -91,14 +92,14 @@ def test_only_new_and_finished_statements_are_due(state):
 
 @pytest.mark.parametrize("text", ["{}", "package a; import b.C;", "a;", "int a = ;" * 300])
 def test_a_file_with_few_or_no_names_is_learned(tiny, text):
-    state = learned(tiny, {"A.java": FileRecord.of(text)})
+    state = learned(tiny, {"A.java": FileRecord.of(text, JAVA)})
     assert state.tokens_learned == len(lex(text)) and np.isfinite(state.copy.vectors).all()
 
 
 def test_the_copy_is_bounded_and_keeps_its_newest_names(tiny, monkeypatch):
     monkeypatch.setattr(descent, "MOST_NAMES", 20)
     monkeypatch.setattr(descent, "_NEWEST_KEPT", 5)
-    state = learned(tiny, {"A.java": FileRecord.of("class A { int zqNew; }")}, learned(tiny, PROJECT))
+    state = learned(tiny, {"A.java": FileRecord.of("class A { int zqNew; }", JAVA)}, learned(tiny, PROJECT))
     assert len(state.copy.names) == 20 and "zqNew" in state.copy.index
 
 
@@ -111,7 +112,10 @@ def test_a_full_table_of_passages_keeps_those_of_the_present_files(state, monkey
 
 def test_what_was_learned_survives_storage_and_goes_on_alike(weights, state, tmp_path):
     state.save(tmp_path / "learned")
-    loaded, more = LearnedState.load(tmp_path / "learned", weights), {"A": FileRecord.of(java_class("A"))}
+    loaded, more = (
+        LearnedState.load(tmp_path / "learned", weights),
+        {"A": FileRecord.of(java_class("A"), JAVA)},
+    )
     assert not any(unlearned(PROJECT, loaded.passages)) and loaded.tokens_learned == TOKENS
     assert (learned(weights, more, loaded).copy.vectors == learned(weights, more, state).copy.vectors).all()
 

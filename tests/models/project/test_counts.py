@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foretype_models.languages.java.indexer import outline_of
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.followers import LEVELS
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.project_view import ProjectMatches, ProjectView
@@ -18,7 +20,7 @@ files = st.lists(st.sampled_from(["a", "b", "c", "(", ";"]), min_size=1, max_siz
 def test_counts_equal_a_plain_search_of_the_other_files(project, context):
     keys = [f"{'here' if number % 2 else 'there'}/{number}.java" for number in range(len(project))]
     counts = ProjectCounts().updated(
-        {key: FileRecord.of(" ".join(one)) for key, one in zip(keys, project, strict=True)}
+        {key: FileRecord.of(" ".join(one), JAVA) for key, one in zip(keys, project, strict=True)}
     )
     view = ProjectView(counts, keys[0])
     view.weigh_files(frozenset())
@@ -51,16 +53,20 @@ texts = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.dictionaries(st.sampled_from("ABDEF"), st.none() | texts, max_size=3), max_size=5))
 def test_counts_updated_by_file_equal_those_made_afresh(history):
-    counts = ProjectCounts().updated({"C": FileRecord.of("b ( b ; " * 50)})  # too large to be sorted anew
+    counts = ProjectCounts().updated(
+        {"C": FileRecord.of("b ( b ; " * 50, JAVA)}
+    )  # too large to be sorted anew
     for changes in history:
         earlier, as_it_was = counts, state_of(counts)
-        counts = counts.updated({key: it if it is None else FileRecord.of(it) for key, it in changes.items()})
+        counts = counts.updated(
+            {key: it if it is None else FileRecord.of(it, JAVA) for key, it in changes.items()}
+        )
         assert state_of(counts) == state_of(ProjectCounts().updated(counts.records))
         assert state_of(earlier) == as_it_was
 
 
 def test_files_are_added_past_the_number_that_a_byte_holds():
-    records = {f"{number:03}": FileRecord.of(f"a ; b{number}") for number in range(260)}
+    records = {f"{number:03}": FileRecord.of(f"a ; b{number}", JAVA) for number in range(260)}
     counts = ProjectCounts().updated({key: records[key] for key in list(records)[3:-3]})
     for key in ("257", "258", "259", "000", "001", "002"):
         counts = counts.updated({key: records[key]})
@@ -78,14 +84,14 @@ def test_files_are_added_past_the_number_that_a_byte_holds():
     ],
 )
 def test_a_missing_quote_lets_no_string_in(code):
-    record = FileRecord.of(f"class A {{\n int early;\n void f() {{\n {code}\n }}\n}}")
+    record = FileRecord.of(f"class A {{\n int early;\n void f() {{\n {code}\n }}\n}}", JAVA)
     assert "early" in record.words and "hunter2" not in record.words
-    assert not record.outline.types[0].complete
+    assert not outline_of(record).types[0].complete
 
 
 def test_a_study_survives_storage_and_holds_no_string_or_comment():
-    record = FileRecord.of('class A { /* hunter2 */ @Key("hunter2") String key = "hunter2"; }')
-    stored = FileRecord.from_bytes(record.to_bytes())
-    assert (stored.tokens(), stored.outline) == (record.tokens(), record.outline)
+    record = FileRecord.of('class A { /* hunter2 */ @Key("hunter2") String key = "hunter2"; }', JAVA)
+    stored = FileRecord.from_bytes(record.to_bytes(), JAVA)
+    assert (stored.tokens(), outline_of(stored)) == (record.tokens(), outline_of(record))
     assert stored.gaps.tolist() == record.gaps.tolist()
-    assert "hunter2" not in repr((stored.words, stored.outline))
+    assert "hunter2" not in repr((stored.words, outline_of(stored)))

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -40,14 +41,16 @@ def test_the_last_words_surroundings(code, expected):
 def test_the_counts_depend_only_on_the_present_files(history):
     snapshot = ProjectSnapshot()
     for changes in history:
-        snapshot = snapshot.updated({key: FileRecord.of(it) if it else None for key, it in changes.items()})
-    stored = {key: FileRecord.from_bytes(record.to_bytes()) for key, record in snapshot.records.items()}
+        snapshot = snapshot.updated(
+            {key: FileRecord.of(it, JAVA) if it else None for key, it in changes.items()}
+        )
+    stored = {key: FileRecord.from_bytes(record.to_bytes(), JAVA) for key, record in snapshot.records.items()}
     fresh = ProjectSnapshot().updated(stored).usage
     assert np.array_equal(np.hstack(snapshot.usage.shards), np.hstack(fresh.shards))
 
 
 def test_a_record_that_is_cut_anywhere_is_refused():
-    data = FileRecord.of("class A { int a; }").to_bytes()
+    data = FileRecord.of("class A { int a; }", JAVA).to_bytes()
     for end in range(len(data)):
         with pytest.raises(ForetypeError, match="damaged"):
-            FileRecord.from_bytes(data[:end])
+            FileRecord.from_bytes(data[:end], JAVA)

@@ -9,6 +9,7 @@ from foretype_models.experts.context import Query
 from foretype_models.languages.java.completion.items import suggest
 from foretype_models.languages.java.context import rules_at
 from foretype_models.languages.java.experts.structure import Structure
+from foretype_models.languages.java.indexer import with_library
 from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.languages.java.libraries.jdk import jdk_archives
@@ -27,8 +28,8 @@ class Editor:
         self._snapshot = cache(self._new_snapshot)
 
     def _new_snapshot(self, others):
-        records = {f"Other{number}.java": FileRecord.of(text) for number, text in enumerate(others)}
-        return ProjectSnapshot().updated(records).with_library(self._library)
+        records = {f"Other{number}.java": FileRecord.of(text, JAVA) for number, text in enumerate(others)}
+        return with_library(ProjectSnapshot().updated(records), self._library)
 
     def query(self, marked, *others):
         if "class" not in marked and "enum " not in marked and "module " not in marked:

@@ -11,6 +11,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.dynamic.state import FORMAT
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
@@ -27,7 +28,7 @@ VAULT = '''class Vault { // hunter2comment
       hunter2block""";
 }'''
 SOURCES = {"Vault.java": VAULT, "Yard.java": java_class("Yard")}
-TOKENS = sum(len(FileRecord.of(text).numbers) for text in SOURCES.values())
+TOKENS = sum(len(FileRecord.of(text, JAVA).numbers) for text in SOURCES.values())
 _learned_state = {}
 
 
@@ -85,7 +86,9 @@ def test_a_restart_rereads_only_what_changed(learned, open_editor, child_of):
     editor.close()
 
     with closing(sqlite3.connect(learned.state.records_file)) as connection, connection:
-        connection.execute("UPDATE studies SET study = ?", [FileRecord.of("class NotReread {}").to_bytes()])
+        connection.execute(
+            "UPDATE studies SET study = ?", [FileRecord.of("class NotReread {}", JAVA).to_bytes()]
+        )
     (learned / "Yard.java").touch()
     learned.write("Vault.java", "class Reread {}")
     records = open_editor(learned).snapshot(learned).records
@@ -96,7 +99,7 @@ def test_a_kill_loses_no_snapshot_and_the_tally_adds_up(learned, serve):
     texts = [java_class(f"Dock{number}") for number in range(8)]
     for number, text in enumerate(texts):
         learned.write(f"Dock{number}.java", text)
-    total = TOKENS + sum(len(FileRecord.of(text).numbers) for text in texts)
+    total = TOKENS + sum(len(FileRecord.of(text, JAVA).numbers) for text in texts)
     for moment in (
         lambda status: True,
         lambda status: status["files"] > len(SOURCES),
@@ -129,7 +132,7 @@ def test_a_writer_killed_within_a_transaction_spoils_nothing(learned, open_edito
 
 
 def test_of_two_editors_one_learns_and_the_other_follows_and_takes_over(folder, serve, child_of):
-    tokens = len(FileRecord.of(folder.write("Yard.java", LONG_CLASS).read_text()).numbers)
+    tokens = len(FileRecord.of(folder.write("Yard.java", LONG_CLASS).read_text(), JAVA).numbers)
     first = serve(folder)
     learner = eventually(lambda: child_of("learner", first))
     learner.suspend()

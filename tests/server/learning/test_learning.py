@@ -4,6 +4,7 @@ import time
 import psutil
 import pytest
 
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
 from foretype_server.indexing import buffers
 from foretype_server.indexing.buffers import Buffers
@@ -12,7 +13,7 @@ from support.samples import LONG_CLASS, java_class, random_checkpoint
 
 
 def size(text):
-    return len(FileRecord.of(text).numbers)
+    return len(FileRecord.of(text, JAVA).numbers)
 
 
 def adding(statement):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from editors.scene import program
-from foretype_models.experts.registry import EXPERTS
+from foretype_models.languages.java.experts.registry import EXPERTS
 from foretype_models.predictor import Predictor
 from support.client import PATIENCE
 from support.service import Service, SocketClient

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from foretype_models.languages.java.experts.registry import EXPERTS
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.ranking.mixer import Mixer
 from foretype_training.cli.arguments import Commands, positive, seed
@@ -28,4 +29,6 @@ def _ablation(arguments: argparse.Namespace) -> None:
     with TemporaryDirectory() as cache:
         sizes = arguments.examples, 1, arguments.seed, 1
         run = MixerRun(SHIPPED_ATTENTIVE, arguments.library, Path(cache), *sizes)
-        print_scores(run.ablate(Mixer.load(), [dict(first.new), first], [dict(second.new), second]))
+        print_scores(
+            run.ablate(Mixer.load(experts=EXPERTS), [dict(first.new), first], [dict(second.new), second])
+        )

@@ -10,6 +10,7 @@ import numpy as np
 
 from foretype_models.baselines.language_model import Preprocessing
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import scan
 from foretype_models.languages.java.quoting import without_doubtful_quoting
 from foretype_models.languages.java.syntax.source_text import is_generated
@@ -55,7 +56,7 @@ class File:
 
     @cached_property
     def record(self) -> FileRecord:
-        return FileRecord.of(self.text, declarations_only=not self.tokens)
+        return FileRecord.of(self.text, JAVA, declarations_only=not self.tokens)
 
     @property
     def package(self) -> str:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from foretype_models.languages.java.indexer import with_library
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.network.inference import AttentiveWeights
@@ -42,5 +43,5 @@ class ProjectLearner:
 
 @lru_cache(maxsize=1)
 def _indexed(setup: ProjectSetup, library: ArchiveLibrary) -> ProjectSnapshot:
-    bare = ProjectSnapshot().with_library(ExternalLibrary(library, setup.packages))
+    bare = with_library(ProjectSnapshot(), ExternalLibrary(library, setup.packages))
     return bare.updated({file.key: file.record for file in setup.known})

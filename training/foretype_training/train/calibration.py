@@ -13,6 +13,8 @@ from foretype_models.completion.ghost.site import site_at
 from foretype_models.completion.literals.candidates import Token
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.checking.proposal import STATEMENT_ENDS
+from foretype_models.languages.java.indexer import outline_of, with_library
+from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex
 from foretype_models.languages.java.syntax.declarations import Library
 from foretype_models.predictor import Predictor
@@ -45,9 +47,9 @@ def project_examples(predictor: Predictor, versions: Versions, library: Library,
     """Changes seldom write a constructor or an accessor, so some of those are typed again too."""
     random = Random(0)
     texts, commits = commits_between(versions, random)
-    records = {key: FileRecord.of(text) for key, text in texts.items()}
-    external = ExternalLibrary(library, (it.outline.package for it in records.values()))
-    snapshot = ProjectSnapshot().with_library(external).updated(records)
+    records = {key: FileRecord.of(text, JAVA) for key, text in texts.items()}
+    external = ExternalLibrary(library, (outline_of(it).package for it in records.values()))
+    snapshot = with_library(ProjectSnapshot(), external).updated(records)
 
     def typed(versions: Versions, commits: list[list[str]]) -> Iterator[Example]:
         for keys in commits:

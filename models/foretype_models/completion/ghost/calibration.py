@@ -6,10 +6,10 @@ also knows that the user may be done once a statement ends, and which kinds of e
 
 import math
 
+from foretype_models.completion.ghost.checker import GhostChecker
 from foretype_models.experts.analogy.expert import share_of_the_vote
 from foretype_models.experts.context import CompletionContext
-from foretype_models.languages.java.checking.proposal import STATEMENT_ENDS
-from foretype_models.languages.java.experts.templates import follows_a_template
+from foretype_models.text.language import Language
 from foretype_models.text.tokens import is_word
 
 # Fitted by `foretype-train calibration`.
@@ -29,19 +29,20 @@ _LEAST = 1e-4
 def calibration_features(context: CompletionContext, token: str, probability: float) -> list[float]:
     """In the order of `WEIGHTS`."""
     log_odds = math.log(max(probability, _LEAST) / max(1 - probability, _LEAST))
-    is_template, word = follows_a_template(context, token), is_word(token)
+    language = context.query.language
+    is_template, word = language.service(GhostChecker).follows_a_template(context, token), is_word(token)
     # A new statement may be one too many, unless the block lacks it.
-    statement = _starts_a_statement(context.generated) and token != "}" and not is_template
+    statement = _starts_a_statement(context.generated, language) and token != "}" and not is_template
     return [
         *(1, log_odds, word, word * log_odds, statement, statement * log_odds),
         *(share_of_the_vote(context, token), is_template),
     ]
 
 
-def _starts_a_statement(generated: tuple[str, ...]) -> bool:
+def _starts_a_statement(generated: tuple[str, ...], language: Language) -> bool:
     """Outside any block or loop header that the ghost text has opened."""
     is_outside = all(generated.count(opener) <= generated.count(closer) for opener, closer in ("{}", "()"))
-    return bool(generated) and generated[-1] in STATEMENT_ENDS and is_outside
+    return bool(generated) and generated[-1] in language.statement_ends and is_outside
 
 
 def calibrated(context: CompletionContext, token: str, probability: float) -> float:

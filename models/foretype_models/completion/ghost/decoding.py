@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype_models.completion.ghost.calibration import calibrated
+from foretype_models.completion.ghost.checker import GhostChecker
 from foretype_models.completion.literals.candidates import LiteralPlace, Token
 from foretype_models.completion.literals.model import likeliest_literal
 from foretype_models.experts.context import CompletionContext
-from foretype_models.languages.java.completion.call_brackets import certain_brackets
-from foretype_models.languages.java.lexer import scan
 from foretype_models.ranking.ranker import Ranker, Ranking
 from foretype_models.text.spacing import kind_of
 from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_name
@@ -34,7 +33,8 @@ def decode(ranker: Ranker, context: CompletionContext, selected: str, literal: s
     `literal` is the start of a literal that was typed at the cursor, and is missing from `context`.
     """
     known, written = context.cached(_decoded), list[Token]()
-    certain = [Token(kind, selected[start:end]) for kind, start, end in scan(selected)]
+    language = context.query.language
+    certain = [Token(kind, selected[start:end]) for kind, start, end in language.scan(selected)]
     while len(written) < MOST_TOKENS:
         if certain:
             token: DecodedToken | None = DecodedToken(*certain.pop(0), 1.0)
@@ -50,7 +50,9 @@ def decode(ranker: Ranker, context: CompletionContext, selected: str, literal: s
             return
         yield token
         if not certain and is_name(token.kind):
-            certain = [Token(it, it) for it in certain_brackets(token.text, context)]
+            certain = [
+                Token(it, it) for it in language.service(GhostChecker).certain_after(context, token.text)
+            ]
         written.append(Token(token.kind, token.text))
         context, literal = context.followed_by(token.kind), ""
 

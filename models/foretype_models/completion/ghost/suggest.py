@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from foretype_models.completion.ghost.checker import GhostChecker
 from foretype_models.completion.ghost.choice import best_length
 from foretype_models.completion.ghost.decoding import DecodedToken, decode
 from foretype_models.completion.ghost.site import Site, site_at
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import CompletionContext, Query
-from foretype_models.languages.java.checking.check import longest_valid_start
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.text.spacing import NEW_LINE, kind_of
@@ -35,7 +35,8 @@ def ghost_text(
     draft = draft[: best_length([token for token, _ in draft], _keys(given), threshold)]
     text = "".join(piece for _, piece in draft)
     text = text if "{" in text else text.rstrip("} \n")  # most editors close a block by themselves
-    if _keys(text) - _keys(given) < _LEAST_KEYS or not (checked := longest_valid_start(site, text)):
+    checker = query.language.service(GhostChecker)
+    if _keys(text) - _keys(given) < _LEAST_KEYS or not (checked := checker.longest_valid_start(site, text)):
         return None
     edit = checked.suggestion.edits[0]
     saved = _keys(edit.text) - _keys(given) - _keys(query.text[query.offset : edit.end])

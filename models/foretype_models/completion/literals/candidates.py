@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype_models.languages.java.lexer import QUOTED
+from foretype_models.completion.literals.cursor import TEXT_BLOCK
 from foretype_models.project.file_counts import REACH
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.language import Language
 from foretype_models.text.pieces import PIECE
 from foretype_models.text.renaming import renamed, renamings
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
@@ -98,7 +99,7 @@ def literal_candidates(place: LiteralPlace, kind: str, typed: str) -> tuple[list
                 row[name] = max(row.get(name, 0), math.log1p(length))
     analogies = sorted((it for it in uses if it.shape >= _LEAST_ANALOGY), key=lambda it: -it.strength)
     for rank, use in enumerate(analogies[:_MOST_ANALOGIES], 1):
-        if (text := _carried_over(use)).startswith(typed):
+        if (text := _carried_over(use, buffer.language)).startswith(typed):
             row = rows.setdefault(text, {})
             name = "same in an analogy" if text == use.text else "renamed by analogy"
             row[name] = row.get(name, 0) + 1 / rank
@@ -134,12 +135,11 @@ def literal_candidates(place: LiteralPlace, kind: str, typed: str) -> tuple[list
     )
 
 
-def _is_whole(literal: str) -> bool:
+def _is_whole(literal: str, language: Language) -> bool:
     """Whether a literal can be offered: it is short, closed, on one line, and was decoded rightly."""
     if len(literal) > _LONGEST or "\ufffd" in literal:
         return False
-    match = QUOTED.match(literal)
-    return not match or bool(match["string_end"] or match["char_end"])
+    return not (literal.startswith(TEXT_BLOCK) or language.is_open(literal, 0, len(literal)))
 
 
 def _token(buffer: TokenBuffer, at: int) -> Token:
@@ -153,7 +153,7 @@ def _uses(place: LiteralPlace, kind: str, recent: list[Token], word: str) -> lis
     places = [at for at, token in enumerate(tokens[first : above + REACH], first) if token == kind]
     uses = []
     for at in sorted(places, key=lambda at: abs(at - above))[:_MOST_USES]:
-        if not _is_whole(text := _token(buffer, at).text):
+        if not _is_whole(text := _token(buffer, at).text, buffer.language):
             continue
         before = tokens[max(at - MATCH_LENGTH, 0) : at][::-1]
         equal, shape, differences = 0, 0, list[tuple[str, str]]()
@@ -169,14 +169,14 @@ def _uses(place: LiteralPlace, kind: str, recent: list[Token], word: str) -> lis
     return uses
 
 
-def _carried_over(use: _Use) -> str:
+def _carried_over(use: _Use, language: Language) -> str:
     """The literal, with its words renamed as the names and strings before it differ from those here."""
     if not use.text.startswith('"'):
         return use.text
     pairs: list[tuple[str, str]] = []
     for there, here in use.differences:
         if there == use.text:
-            return here if _is_whole(here) else there
+            return here if _is_whole(here, language) else there
         if len(olds := _WORD.findall(there)) == len(news := _WORD.findall(here)):
             pairs += ((old, new) for old, new in zip(olds, news, strict=True) if old != new)
     replacements, changes = dict(pairs[::-1]), [change for pair in pairs for change in renamings(*pair)]

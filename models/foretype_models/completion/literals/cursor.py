@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from foretype_models.languages.java.lexer import QUOTED
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_models.text.tokens import CHARACTER, NUMBER, STRING
+
+TEXT_BLOCK = '"""'
 
 
 class OpenLiteral(NamedTuple):
@@ -22,11 +23,8 @@ def open_literal(buffer: TokenBuffer, offset: int) -> OpenLiteral | None:
     typed = buffer.text[start:offset]
     if token in (NUMBER, "0", "1"):
         return OpenLiteral(start, offset, typed) if end == offset else None
-    match = QUOTED.match(buffer.text, start) if token in (STRING, CHARACTER) else None
-    if not match or match.lastgroup == "block":
+    if token not in (STRING, CHARACTER) or buffer.text.startswith(TEXT_BLOCK, start):
         return None
-    if not match[
-        f"{match.lastgroup}_end"
-    ]:  # the rest of the line is code, which the lexer took for its inside
+    if buffer.language.is_open(buffer.text, start, end):  # the rest of the line is code, taken for its inside
         return OpenLiteral(start, offset, typed)
     return OpenLiteral(start, end, typed) if end == offset + 1 else None

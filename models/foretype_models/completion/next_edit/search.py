@@ -12,6 +12,7 @@ from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.errors import TooDeepError
 from foretype_models.experts.context import Query
+from foretype_models.languages.java.indexer import types_of
 from foretype_models.languages.java.next_edit.refactorings.related_names import AccessorRename, PieceRename
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.text.symbols import Import
@@ -31,7 +32,7 @@ def next_edits(history: EditHistory, query: Query, read: Read, are_all_wanted: b
     edits = [it for it in query.edits if it.key == query.key or may_leave(it.key, query.snapshot)]
     live = [
         it
-        for it in history.live_rules(edits, query.snapshot.types)
+        for it in history.live_rules(edits, types_of(query.snapshot))
         if it.origin.key == query.key or may_leave(it.origin.key, query.snapshot)
         if it.origin.lines in (read(it.origin.key) or it.origin.text)  # or it has been taken back
     ]
@@ -73,7 +74,7 @@ class _Search:
 
     def _offers(self, live: LiveRule, key: str) -> Iterator[tuple[Source, Site]]:
         if sites := self._mendable(live, key):
-            source = Source(key, self._history.searched[live.rule, key].text, self._query.snapshot.types)
+            source = Source(key, self._history.searched[live.rule, key].text, types_of(self._query.snapshot))
             yield from ((source, it) for it in by_line(source, sites))
 
     def _mendable(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:
@@ -118,7 +119,7 @@ class _Search:
         make = self._history.source if key == self._query.key else Source
         with suppress(TooDeepError):
             if len(text) <= MAX_FILE_LENGTH:
-                return live.rule.sites(make(key, text, self._query.snapshot.types), live.examples)
+                return live.rule.sites(make(key, text, types_of(self._query.snapshot)), live.examples)
         return []
 
 

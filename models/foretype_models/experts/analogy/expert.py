@@ -7,14 +7,13 @@ the open file, and the project's files that are most like it.
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from foretype_models.experts.analogy.parallel_code import Match, ParallelCode
 from foretype_models.experts.analogy.precedents import Precedent, precedents
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.languages.java.experts.series import Series
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.tokens import is_name
 
@@ -28,13 +27,6 @@ _VOTES = ("share of the vote", "log odds of the vote", "longest match")
 _TEMPERATURE, _SCORE_OF_NONE = 3.0, 10.0  # of the softmax in which precedents vote
 
 
-class _Match(NamedTuple):
-    word: str
-    outcome: str
-    precedent: Precedent
-    part: float  # of the precedent's vote
-
-
 class Analogy(Expert):
     name = "analogy"
     description = "What comes next in code of the same shape, with its names carried over."
@@ -44,11 +36,13 @@ class Analogy(Expert):
     def propose(self, context: CompletionContext) -> list[str]:
         """A name that exists nowhere is proposed only where one is being declared."""
         semantics = context.semantics
-        is_new = semantics.declaring or semantics.naming
         return [
             word
             for word in context.cached(_rows)
-            if is_new or not is_name(word) or context.is_in_use(word) or word in semantics.names
+            if semantics.is_new_name
+            or not is_name(word)
+            or context.is_in_use(word)
+            or semantics.is_in_scope(word)
         ]
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
@@ -93,47 +87,25 @@ def _votes(context: CompletionContext) -> dict[str, float]:
     return votes
 
 
-def _matches(context: CompletionContext) -> list[_Match]:
-    return [match for precedent in precedents(context) for match in _carried_over(precedent, context)]
+def _matches(context: CompletionContext) -> list[Match]:
+    parallels = context.query.language.service(ParallelCode)
+    return [match for it in precedents(context) for match in _carried_over(it, context, parallels)]
 
 
-def _carried_over(precedent: Precedent, context: CompletionContext) -> Iterator[_Match]:
+def _carried_over(
+    precedent: Precedent, context: CompletionContext, parallels: ParallelCode
+) -> Iterator[Match]:
     """What the token after a precedent becomes here."""
     word, alignment = precedent.token, precedent.alignment
-    if precedent.source == "file" and (declared := _declared_type(precedent, context)):
-        yield _Match(declared, "replaced", precedent, 1)
+    if precedent.source == "file" and (declared := parallels.declared_type(precedent, context)):
+        yield Match(declared, "replaced", precedent, 1)
     elif (carried := alignment.carried_over(word)) != word:
-        yield _Match(
+        yield Match(
             carried, "replaced" if alignment.partners.get(word) == carried else "derived", precedent, 1
         )
     elif not is_name(word):
-        yield _Match(word, "fixed", precedent, 1)
+        yield Match(word, "fixed", precedent, 1)
     elif precedent.source == "file":
-        yield from _next_in_series(precedent, context)
+        yield from parallels.next_in_series(precedent, context)
     else:
-        yield _Match(word, "unchanged", precedent, 1)
-
-
-def _declared_type(precedent: Precedent, context: CompletionContext) -> str:
-    """If the precedent went on with the type of its variable, the type of the one that replaces it."""
-    if context.semantics.place != "parameters" or context.semantics.declaring:
-        return ""
-    series, pairs = context.cached(Series), precedent.alignment.partners.items()
-    return next(
-        (series.type_of(new) for old, new in pairs if old != new and series.type_of(old) == precedent.token),
-        "",
-    )
-
-
-def _next_in_series(precedent: Precedent, context: CompletionContext) -> Iterator[_Match]:
-    """No renaming has reached the name. It stays, or it is the one in which parallel code differs."""
-    word, series, semantics = precedent.token, context.cached(Series), context.semantics
-    partners, successor = precedent.alignment.partners, series.successor(word)
-    varies = word not in partners and word in partners.values()
-    lacking = series.lacking(word) if semantics.declaring and semantics.place == "members" else []
-    if semantics.declaring and precedent.previous == series.type_of(word):
-        lacking = [it for it in lacking if series.type_of(it) == semantics.declaring.name]
-    yield from (_Match(it, "lacking", precedent, 1 / len(lacking)) for it in lacking)
-    yield _Match(word, "varying" if varies else "unchanged", precedent, not (varies or lacking))
-    if successor:
-        yield _Match(successor, "successor", precedent, varies and not lacking)
+        yield Match(word, "unchanged", precedent, 1)

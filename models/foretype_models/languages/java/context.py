@@ -1,14 +1,48 @@
-"""Gives Java's rules for a completion context, which the structure expert, the list and ghost text share."""
+"""Gives Java's analysis and rules for a completion context, which its experts, list and ghost text share."""
 
 import re
 
-from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.binder import NameBinder, ScopeReader
+from foretype_models.experts.context import CompletionContext, Query
+from foretype_models.languages.java.indexer import types_of
 from foretype_models.languages.java.rules.cursor_rules import CursorRules
 from foretype_models.languages.java.rules.place import Surroundings
+from foretype_models.languages.java.syntax.declarations import Outline
+from foretype_models.languages.java.types.file_analyzer import CursorScope, FileAnalyzer
+from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.languages.java.types.semantic_context import SemanticContext
+from foretype_models.languages.java.types.source_set_view import seen_from
 from foretype_models.project.project_view import ProjectView
+from foretype_models.project.snapshot import ProjectSnapshot
 
 _CODE_ON_THE_LINE = re.compile(r"[ \t]*+(?:/\*[^\r\n]*?\*/[ \t]*+)*+[^\r\n/]")
 _NEXT_LINE = re.compile(r"[ \t]*+(?:\r\n?|\n)(?P<indent>[ \t]*+)[^\s/]")
+
+
+class JavaBinder(NameBinder):
+    def open(self) -> ScopeReader:
+        scope_at = FileAnalyzer().scope_at
+        return lambda text, offset, key, snapshot: scope_at(text, offset, _seen(key, snapshot), key)
+
+
+def types_at(query: Query) -> TypeIndex:
+    """The types that a file can compile against."""
+    return _seen(query.key, query.snapshot)
+
+
+def _seen(key: str, snapshot: ProjectSnapshot) -> TypeIndex:
+    return seen_from(key, types_of(snapshot))
+
+
+def scope_of(context: CompletionContext) -> CursorScope:
+    """Empty for the papers' models, which are served without the binder."""
+    return context.scope if isinstance(context.scope, CursorScope) else CursorScope(Outline())
+
+
+def semantics_at(context: CompletionContext) -> SemanticContext:
+    """`context.semantics`, with all that Java knows."""
+    found = context.semantics
+    return found if isinstance(found, SemanticContext) else scope_of(context).semantics(context.above)
 
 
 def rules_at(context: CompletionContext) -> CursorRules:
@@ -24,7 +58,9 @@ def following_token(context: CompletionContext) -> str:
 def _rules(context: CompletionContext) -> CursorRules:
     following = following_token(context)
     around = Surroundings(context.above, context.below, following, bool(following) or _heads_a_line(context))
-    return CursorRules(context.semantics, around, _OtherFiles(context.project) if context.project else None)
+    return CursorRules(
+        semantics_at(context), around, _OtherFiles(context.project) if context.project else None
+    )
 
 
 def _heads_a_line(context: CompletionContext) -> bool:

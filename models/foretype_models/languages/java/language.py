@@ -1,6 +1,12 @@
 """Java, the language that has every service."""
 
 from foretype_models.languages.java import lexer
+from foretype_models.languages.java.checking.checker import JavaChecker
+from foretype_models.languages.java.completion.items import JavaListMaker
+from foretype_models.languages.java.context import JavaBinder
+from foretype_models.languages.java.experts.registry import JavaExperts
+from foretype_models.languages.java.experts.series import JavaParallelCode
+from foretype_models.languages.java.indexer import JavaIndexer
 from foretype_models.languages.java.quoting import without_doubtful_quoting
 from foretype_models.text.language import Language
 
@@ -10,6 +16,14 @@ class Java(Language):
     statement_ends = (";", "{", "}")
     scan = staticmethod(lexer.scan)
     is_open = staticmethod(lexer.is_open)
+    services = (
+        JavaIndexer(),
+        JavaBinder(),
+        JavaExperts(),
+        JavaParallelCode(),
+        JavaListMaker(),
+        JavaChecker(),
+    )
 
     def comment(self, line: str) -> str:
         return f"// {line}"

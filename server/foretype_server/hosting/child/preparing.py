@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from foretype_models.pretrained.conversion import convert
-
 from foretype_server.hosting.child.fetching import downloaded, fetch
 from foretype_server.hosting.source import HubModel, ModelFolder
 from foretype_server.hosting.status import ModelState, ModelStatus

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from foretype_models.languages.java.indexer import JavaIndex, types_of
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.languages.java.libraries.catalog import Archive, Catalog
 from foretype_models.languages.java.types.source_set import SourceSet, source_folder
@@ -86,8 +87,8 @@ class Build:
         of_platforms = ((*it.platform.archives, *it.platform.names_from) for it in self.compilations)
         catalog = Catalog((*self.archives, *(archive for it in of_platforms for archive in it)))
         library = ArchiveLibrary(self.archives, catalog=catalog)
-        types = snapshot.types.with_library(library, self._source_sets(catalog))
-        return replace(snapshot, types=types.with_lombok_configs(self._lombok_configs))
+        types = types_of(snapshot).with_library(library, self._source_sets(catalog))
+        return snapshot.with_index(JavaIndex(types.with_lombok_configs(self._lombok_configs)))
 
     def _source_sets(self, catalog: Catalog) -> Iterator[SourceSet]:
         """A folder that several compilations share sees what any of them does."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from statistics import fmean
 
-from foretype_models.ranking.features import LAYOUT
+from foretype_models.languages.java.experts.registry import LAYOUT
 from foretype_training.train.mixer.batches import ExampleBatch
 from foretype_training.train.mixer.fitting import TorchMixer, fit_mixer
 from foretype_training.train.mixer.scoring import score_mixer

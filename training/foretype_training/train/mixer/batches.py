@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype_models.ranking.features import LAYOUT
+from foretype_models.languages.java.experts.registry import LAYOUT
 from foretype_models.tensors.arrays import Flags, Floats, Integers
 from foretype_models.text.tokens import FIXED_INDEX, is_name, is_word
 from foretype_training.train.mixer.examples import Example

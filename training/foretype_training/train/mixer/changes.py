@@ -37,7 +37,7 @@ def typed_commit(
     for key in keys:
         yield _type(key, versions.old[key], versions.new[key], snapshot, edits, random)
         if key != keys[-1]:
-            snapshot = snapshot.updated({key: FileRecord.of(versions.new[key])})
+            snapshot = snapshot.updated({key: FileRecord.of(versions.new[key], JAVA)})
 
 
 def _type(

@@ -9,6 +9,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext, Query
 from foretype_models.languages.java.context import rules_at
+from foretype_models.languages.java.language import JAVA
 from foretype_models.network.dynamic.state import LearnedState
 from foretype_models.predictor import Predictor
 from foretype_models.project.record import FileRecord
@@ -101,6 +102,6 @@ def _after_learning_the_draft(predictor: Predictor, keystrokes: Iterable[Keystro
     for place, hole, query in keystrokes:
         if snapshot is None and (snapshot := query.snapshot).dynamic:
             state = replace(LearnedState.blank(predictor.weights), copy=snapshot.dynamic)
-            draft = {query.key: FileRecord.of(query.text[: query.offset])}
+            draft = {query.key: FileRecord.of(query.text[: query.offset], JAVA)}
             snapshot = snapshot.with_dynamic(fine_tune(predictor.weights, state, draft).copy)
         yield Keystroke(place, hole, replace(query, snapshot=snapshot))

@@ -8,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
+from foretype_models.languages.java.experts.registry import LAYOUT
 from foretype_models.network.torch_layers import has_fast_bf16
-from foretype_models.ranking.features import KINDS_BEFORE, LAYOUT
+from foretype_models.ranking.features import KINDS_BEFORE
 from foretype_models.ranking.mixer import Mixer, layer_shapes
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS

@@ -7,6 +7,8 @@ from itertools import accumulate
 from random import Random
 from typing import Literal
 
+from foretype_models.languages.java.indexer import outline_of, with_library
+from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.syntax.declarations import Library
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.record import FileRecord
@@ -34,7 +36,7 @@ def project_states(
     texts: Mapping[str, str], library: Library, fine_tune: FineTune, random: Random
 ) -> Iterator[ProjectState]:
     """The last state has the fullest snapshot."""
-    records = {key: FileRecord.of(text) for key, text in texts.items()}
+    records = {key: FileRecord.of(text, JAVA) for key, text in texts.items()}
     keys = random.sample(sorted(texts), len(texts))
     bare = _with_library(library, records)
     yield ProjectState("unknown", bare, keys, 0.21)
@@ -64,14 +66,14 @@ def before_changes(
     texts: Mapping[str, str], changed: list[str], library: Library, fine_tune: FineTune
 ) -> ProjectSnapshot:
     """A project that has been learned, with the files that are about to change."""
-    records = {key: FileRecord.of(text) for key, text in texts.items()}
+    records = {key: FileRecord.of(text, JAVA) for key, text in texts.items()}
     copy = fine_tune(_near(changed, sorted(texts), records))
     return _with_library(library, records).updated(records).with_dynamic(copy)
 
 
 def _with_library(library: Library, records: Mapping[str, FileRecord]) -> ProjectSnapshot:
-    packages = (record.outline.package for record in records.values())
-    return ProjectSnapshot().with_library(ExternalLibrary(library, packages))
+    packages = (outline_of(record).package for record in records.values())
+    return with_library(ProjectSnapshot(), ExternalLibrary(library, packages))
 
 
 def _near(typed: list[str], keys: list[str], records: Mapping[str, FileRecord]) -> dict[str, FileRecord]:
@@ -89,4 +91,4 @@ def _leading(keys: list[str], records: Mapping[str, FileRecord], tokens: int) ->
 
 def _junk(record: FileRecord, random: Random) -> FileRecord:
     tokens = [token for token in record.tokens()[:1000] if token not in PLACEHOLDERS]
-    return FileRecord.of(" ".join(random.sample(tokens, len(tokens))))
+    return FileRecord.of(" ".join(random.sample(tokens, len(tokens))), JAVA)

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.experts.registry import LAYOUT
 from foretype_models.languages.java.libraries.archives import ArchiveLibrary
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.predictor import Predictor
@@ -36,7 +37,8 @@ Project = dict[str, str] | Versions  # texts by path, to be typed again or chang
 _CHANGES_SHARE = 0.4  # of the examples
 _CHECKED_SHARE = 0.12
 _ABLATION_BATCHES = 800  # of the short fit after an expert is taken out
-_UNFITTED = Mixer({}, np.full((KINDS, KINDS, 3), 1 / 3, np.float32))  # it makes a predictor ask every expert
+# It makes a predictor ask every expert.
+_UNFITTED = Mixer({}, np.full((KINDS, KINDS, 3), 1 / 3, np.float32), LAYOUT)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class MixerRun:
         """Saves the mixer. Yields its scores on `checked`, then those that it has without each expert."""
         batches, gap_counts = self.gather(projects, self.examples)
         mixer = fit_mixer(TorchMixer(self.seed), batches, self.passes, self.seed)
-        Mixer(mixer.weights(), usual_gaps(gap_counts)).save(out)
+        Mixer(mixer.weights(), usual_gaps(gap_counts), LAYOUT).save(out)
         if not checked:
             return
         batches = Random(self.seed).sample(batches, min(len(batches), _ABLATION_BATCHES))

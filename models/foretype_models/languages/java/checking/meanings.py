@@ -6,6 +6,7 @@ from dataclasses import replace
 from foretype_models.experts.context import CompletionContext
 from foretype_models.languages.java.checking.proposal import Proposal
 from foretype_models.languages.java.completion.legality import sure_meaning
+from foretype_models.languages.java.context import scope_of, semantics_at
 from foretype_models.languages.java.experts.name_generation import generate_names
 from foretype_models.languages.java.rules.finals import assigns_a_final
 from foretype_models.languages.java.rules.flow_errors import flow_errors
@@ -38,7 +39,7 @@ def meanings(proposal: Proposal, end: int, below: list[str]) -> Iterator[Meaning
 def first_type_error(proposal: Proposal, end: int, rest: list[str], below: list[str]) -> int | None:
     """Its position in the tokens before `end`, followed by the `rest` of the statement."""
     tokens = [*proposal.tokens[:end], *rest]
-    if not (analysis := proposal.context.semantics.analysis):
+    if not (analysis := semantics_at(proposal.context).analysis):
         return None
     known, first = analysis.inference.environment, analysis.inference.code.end
     shift = proposal.first - first  # the analysis leaves out the statements above that declare nothing
@@ -61,7 +62,9 @@ def lacks_the_next_member(proposal: Proposal, end: int, rest: list[str]) -> bool
     dot = next((at for at, token in enumerate(rest[:-1]) if token == "." and is_name(rest[at + 1])), None)
     if dot is None:
         return False
-    semantics = proposal.context.scope.semantics([*proposal.tokens[:end], *rest[: dot + 1]], rest[dot + 2 :])
+    semantics = scope_of(proposal.context).semantics(
+        [*proposal.tokens[:end], *rest[: dot + 1]], rest[dot + 2 :]
+    )
     return semantics.exhaustive and rest[dot + 1] not in semantics.names
 
 
@@ -74,8 +77,8 @@ def is_misused(meaning: Meaning, previous: str, following: str) -> bool:
 
 def _is_guessed_package(token: str, context: CompletionContext) -> bool:
     """A network knows the packages that it was trained on, which are nobody else's."""
-    if not is_name(token) or context.semantics.place != "import":
+    if not is_name(token) or semantics_at(context).place != "import":
         return False
     return not (
-        context.is_in_use(token) or token in context.semantics.names or token in generate_names(context)
+        context.is_in_use(token) or token in semantics_at(context).names or token in generate_names(context)
     )

@@ -4,7 +4,7 @@ import re
 
 from foretype_models.completion.items import Call
 from foretype_models.experts.context import CompletionContext
-from foretype_models.languages.java.context import following_token
+from foretype_models.languages.java.context import following_token, semantics_at
 from foretype_models.languages.java.syntax.declarations import Symbol
 from foretype_models.project import roles
 from foretype_models.text.name_forms import ACCESSOR_PREFIXES
@@ -20,7 +20,7 @@ def seems_a_method(word: str, context: CompletionContext, imported: bool) -> boo
     """Judges a word with no known declaration by how it is used. `imported` means statically."""
     if not word[0].islower():
         return False
-    semantics, used_as = context.semantics, context.file_counts.roles_of([word])[1][0]
+    semantics, used_as = semantics_at(context), context.file_counts.roles_of([word])[1][0]
     if context.project and (number := context.project.counts.ids([word])[0]) > 0:
         used_as = used_as + context.project.roles[number]
     if imported:  # the imports count as uses, and are no calls
@@ -32,7 +32,7 @@ def seems_a_method(word: str, context: CompletionContext, imported: bool) -> boo
 
 def call_of(method: str, overloads: tuple[Symbol, ...], context: CompletionContext) -> Call:
     """The brackets for a method. `overloads` is empty if no declaration is known."""
-    semantics = context.semantics
+    semantics = semantics_at(context)
     if (
         semantics.place not in ("code", "members")
         or context.above[-1:] in (["::"], ["new"], ["@"])
@@ -47,7 +47,7 @@ def call_of(method: str, overloads: tuple[Symbol, ...], context: CompletionConte
 
 def certain_brackets(token: str, context: CompletionContext) -> list[str]:
     """The brackets that must follow a name declared as a method. The network cannot know of those."""
-    semantics = context.semantics
+    semantics = semantics_at(context)
     visible = semantics.names.get(token) if is_name(token) else None
     if not visible or semantics.place != "code" or semantics.declaring or token in semantics.called_for:
         return []

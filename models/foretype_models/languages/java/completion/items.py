@@ -3,20 +3,30 @@
 import re
 from dataclasses import replace
 
-from foretype_models.completion.items import Completion, ListItem
+from foretype_models.completion.items import Completion, ListItem, ListMaker
 from foretype_models.completion.suggestion import TextEdit
-from foretype_models.experts.context import CompletionContext
+from foretype_models.experts.context import CompletionContext, Query
 from foretype_models.languages.java.completion.call_brackets import call_of, seems_a_method
+from foretype_models.languages.java.completion.doc_comments import complete_doc_comment
 from foretype_models.languages.java.completion.selection import Selected, select
-from foretype_models.languages.java.context import following_token, rules_at
+from foretype_models.languages.java.context import following_token, rules_at, semantics_at
 from foretype_models.languages.java.imports.edits import with_import_edits
 from foretype_models.languages.java.rules.meaning import Meaning, MethodStub
 from foretype_models.languages.java.types.display import detail_of
 from foretype_models.ranking.ranker import Ranking
+from foretype_models.ranking.session import DocumentSession
 from foretype_models.text.lines import newline_of
 from foretype_models.text.tokens import is_name
 
 _FIRST_INDENT = re.compile(r"\{[ \t]*+[\r\n]++(?P<unit>[ \t]+)")
+
+
+class JavaListMaker(ListMaker):
+    def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
+        context = session.locate(query)
+        if context is None:
+            return complete_doc_comment(session, query, count)
+        return suggest(context, session.ranker.rank_for_list(context), count)
 
 
 def suggest(context: CompletionContext, ranking: Ranking | None, count: int) -> Completion:
@@ -29,7 +39,7 @@ def suggest(context: CompletionContext, ranking: Ranking | None, count: int) -> 
 
 def _is_whole_word(context: CompletionContext, ranking: Ranking | None) -> bool:
     """Whether what is typed is a keyword, a name in use or a common name, and is plausible here."""
-    word, semantics = context.typed, context.semantics
+    word, semantics = context.typed, semantics_at(context)
     if semantics.after_dot and semantics.exhaustive:
         return word in semantics.names or word in ("class", "this", "super", "new")
     if not is_name(word) or context.file_counts.has(word) or word in semantics.names:
@@ -77,7 +87,7 @@ def _described(context: CompletionContext) -> dict[tuple[str, str, str], tuple[L
 
 def _describe(word: str, meaning: Meaning, context: CompletionContext) -> tuple[ListItem, str]:
     """An item, and the text that it inserts before any `()`."""
-    semantics, rules, text = context.semantics, rules_at(context), meaning.text
+    semantics, rules, text = semantics_at(context), rules_at(context), meaning.text
     if not is_name(word) or rules.is_new_name(word):
         return ListItem(word, "name" if is_name(word) else "keyword"), text
     # A method without a type is only a guess, from an import or from a call.

@@ -12,6 +12,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.context import semantics_at
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.pieces import pieces_of
 from foretype_models.text.tokens import STRING, is_name
@@ -44,7 +45,7 @@ class Comments(Expert):
 
     def propose(self, context: CompletionContext) -> list[str]:
         """Only a tagged name, or one that the code holds too: other words of prose are never offered."""
-        sources, semantics = context.cached(_sources), context.semantics
+        sources, semantics = context.cached(_sources), semantics_at(context)
         if not any(sources.nearness):
             return []
         comment, javadoc, strings = sources.texts

@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 
 from foretype_models.errors import TooDeepError
 from foretype_models.experts.context import CompletionContext
+from foretype_models.languages.java.context import semantics_at, types_at
 from foretype_models.languages.java.syntax.code import simple_name
 from foretype_models.languages.java.syntax.declarations import TypeRef
 from foretype_models.languages.java.types.expectations import TypeInference
@@ -21,7 +22,7 @@ _LOOK_AHEAD = 150  # tokens
 
 
 def generate_names(context: CompletionContext) -> list[str]:
-    semantics, above, key = context.semantics, context.above, context.query.key
+    semantics, above, key = semantics_at(context), context.above, context.query.key
     if semantics.place == "import":
         return _next_in_package(above, key)
     if above and above[-1] in ("class", "interface", "enum", "record") and above[-2:-1] != ["."]:
@@ -47,7 +48,7 @@ def generate_names(context: CompletionContext) -> list[str]:
 
 def names_after_members(context: CompletionContext) -> list[str]:
     """`title` for a `String` if a variable has `getTitle()`; or `testParse` for a tested `parse`."""
-    semantics, analysis = context.semantics, context.semantics.analysis
+    semantics, analysis = semantics_at(context), semantics_at(context).analysis
     if not (semantics.declaring and analysis):
         return []
     if semantics.place == "members":
@@ -75,7 +76,7 @@ def _after_getters(semantics: SemanticContext, inference: TypeInference, wanted:
 
 
 def _untested(context: CompletionContext) -> list[str]:
-    stem, types = stem_of(context.query.key), context.query.types
+    stem, types = stem_of(context.query.key), types_at(context.query)
     tested = stem.removesuffix("s").removesuffix("Test").removeprefix("Test")
     declared = next(filter(None, map(types.find, types.named(tested))), None) if "Test" in stem else None
     methods = (
@@ -84,7 +85,7 @@ def _untested(context: CompletionContext) -> list[str]:
         else ()
     )
     names = dict.fromkeys(f"test{capitalised(name)}" for name in methods)
-    return [name for name in names if name not in context.semantics.names][:_MOST_GETTERS]
+    return [name for name in names if name not in semantics_at(context).names][:_MOST_GETTERS]
 
 
 def _variants(declared: TypeRef, first: list[str], above: list[str], semantics: SemanticContext) -> list[str]:
@@ -118,7 +119,7 @@ def _next_in_package(above: list[str], key: str) -> list[str]:
 
 def missing_accessors(context: CompletionContext) -> list[str]:
     """For a method that is being declared, the accessors with its result type that the class lacks."""
-    semantics, returned = context.semantics, context.semantics.declaring
+    semantics, returned = semantics_at(context), semantics_at(context).declaring
     if not returned or semantics.place != "members":
         return []
     verb = {"void": "set", "boolean": "is"}.get(returned.name, "get")
@@ -135,7 +136,7 @@ def missing_accessors(context: CompletionContext) -> list[str]:
 
 def element_names(context: CompletionContext) -> list[str]:
     """`child` for a `Node`, if a `List<Node>` named `children` is in scope."""
-    semantics = context.semantics
+    semantics = semantics_at(context)
     if not semantics.declaring or semantics.place == "members":
         return []
     wanted = simple_name(semantics.declaring.name)
@@ -148,7 +149,7 @@ def element_names(context: CompletionContext) -> list[str]:
 
 def names_used_below(context: CompletionContext) -> list[str]:
     """The first names that the code below uses as variables, and that nothing declares."""
-    if not context.semantics.declaring:
+    if not semantics_at(context).declaring:
         return []
     below = TypedTokens([START, *context.below[:_LOOK_AHEAD], START])
     tokens, found = below.tokens, []
@@ -157,7 +158,7 @@ def names_used_below(context: CompletionContext) -> list[str]:
         is_bare = tokens[at - 1] not in (".", "::") and tokens[at + 1] not in ("(", "->") and not is_element
         if is_bare and tokens[at][0].islower() and not below.declarations[at]:
             found.append(tokens[at])
-    return [name for name in _usable(found) if name not in context.semantics.names][:_MOST_BELOW]
+    return [name for name in _usable(found) if name not in semantics_at(context).names][:_MOST_BELOW]
 
 
 def _holds(collection: TypeRef, element: str) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.context import semantics_at
 from foretype_models.languages.java.syntax.code import simple_name
 from foretype_models.languages.java.syntax.declarations import Symbol
 from foretype_models.tensors.arrays import Floats
@@ -71,7 +72,7 @@ class Order(Expert):
     def propose(self, context: CompletionContext) -> list[str]:
         if context.follows_value:
             return []
-        progress, semantics = context.cached(_progress), context.semantics
+        progress, semantics = context.cached(_progress), semantics_at(context)
         subjects = [progress.next_variable, *progress.unused]
         if not semantics.after_dot:
             return [*filter(semantics.names.__contains__, subjects), *self._likely_imports(context)]
@@ -95,12 +96,12 @@ class Order(Expert):
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
         if context.follows_value:
             return np.zeros((len(candidates), len(_FEATURES)))
-        progress, semantics, uses = context.cached(_progress), context.semantics, context.file_uses
+        progress, semantics, uses = context.cached(_progress), semantics_at(context), context.file_uses
         scanner = uses.scanner
         last_verb = pieces_of(progress.last_member)[0]
         unused_types = {uses.variables[name].type[0] for name in progress.unused}
         unused_pieces = {piece for name in progress.unused for piece in pieces_of(name)}
-        receiver = context.receiver_type
+        receiver = semantics.receiver_type
         subjects: dict[str, list[int]] = {}
         for feature, names in (
             ("named as the next variable", [progress.next_variable]),
@@ -159,7 +160,7 @@ _RESULT_COLUMN = dict.fromkeys(PRIMITIVES - {"void"}, _COLUMN["gives a number"])
 
 
 def _progress(context: CompletionContext) -> _Progress:
-    scanner, semantics = context.file_uses.scanner, context.semantics
+    scanner, semantics = context.file_uses.scanner, semantics_at(context)
     use, following, preceding = scanner.use_of("_"), [], []
     last = use.last_on_receiver or use.last_member
     if semantics.after_dot and last in semantics.names:

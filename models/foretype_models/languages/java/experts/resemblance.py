@@ -8,6 +8,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.context import semantics_at
 from foretype_models.languages.java.experts.name_generation import (
     element_names,
     generate_names,
@@ -69,7 +70,7 @@ class NearbyNames:
     """Groups of names that the next one may resemble."""
 
     def __init__(self, context: CompletionContext) -> None:
-        semantics, recent = context.semantics, [token for token in context.above[-80:] if is_name(token)]
+        semantics, recent = semantics_at(context), [token for token in context.above[-80:] if is_name(token)]
         groups = [
             recent[-1:],
             recent[-2:-1],

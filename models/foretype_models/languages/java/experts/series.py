@@ -3,10 +3,14 @@
 With the fields `title` and `email`, a method like `getTitle` is `getEmail`, and its type is that of `email`.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from foretype_models.errors import TooDeepError
+from foretype_models.experts.analogy.parallel_code import Match, ParallelCode, varies
+from foretype_models.experts.analogy.precedents import Precedent
 from foretype_models.experts.context import CompletionContext
+from foretype_models.languages.java.context import semantics_at
 from foretype_models.languages.java.syntax.code import simple_name
 from foretype_models.languages.java.syntax.declarations import TypeRef
 from foretype_models.languages.java.types.environment import Environment
@@ -23,7 +27,7 @@ class Series:
         self._methods: set[str] = set()
         self._groups: list[list[str]] = []
         with suppress(TooDeepError):
-            if analysis := context.semantics.analysis:
+            if analysis := semantics_at(context).analysis:
                 self._read(analysis.inference.environment)
         self._by_subject = {pieces_of(unprefixed(name)): name for name in self._types}
 
@@ -69,6 +73,27 @@ class Series:
 
     def _group_of(self, variable: str) -> list[str]:
         return next(it for it in self._groups if variable in it) if variable else []
+
+
+class JavaParallelCode(ParallelCode):
+    def declared_type(self, precedent: Precedent, context: CompletionContext) -> str:
+        semantics = semantics_at(context)
+        if semantics.place != "parameters" or semantics.declaring:
+            return ""
+        series, pairs = context.cached(Series), precedent.alignment.partners.items()
+        renamed_to = (new for old, new in pairs if old != new and series.type_of(old) == precedent.token)
+        return next(map(series.type_of, renamed_to), "")
+
+    def next_in_series(self, precedent: Precedent, context: CompletionContext) -> Iterator[Match]:
+        word, series, semantics = precedent.token, context.cached(Series), semantics_at(context)
+        is_varying, successor = varies(precedent), series.successor(word)
+        lacking = series.lacking(word) if semantics.declaring and semantics.place == "members" else []
+        if semantics.declaring and precedent.previous == series.type_of(word):
+            lacking = [it for it in lacking if series.type_of(it) == semantics.declaring.name]
+        yield from (Match(it, "lacking", precedent, 1 / len(lacking)) for it in lacking)
+        yield Match(word, "varying" if is_varying else "unchanged", precedent, not (is_varying or lacking))
+        if successor:
+            yield Match(successor, "successor", precedent, is_varying and not lacking)
 
 
 def _called_after(word: str, old: str, new: str) -> str:

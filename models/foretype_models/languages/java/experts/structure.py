@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
-from foretype_models.languages.java.context import rules_at
+from foretype_models.languages.java.context import rules_at, semantics_at, types_at
 from foretype_models.languages.java.experts.name_generation import generate_names
 from foretype_models.languages.java.rules.preferences import PREFERENCES
 from foretype_models.languages.java.syntax.declarations import Symbol, TypeRef
@@ -54,7 +54,7 @@ class Structure(Expert):
 
     def propose(self, context: CompletionContext) -> list[str]:
         """The nearest names and those that the place expects. Of the rest, the network picks a few."""
-        semantics, typed = context.semantics, context.typed
+        semantics, typed = semantics_at(context), context.typed
 
         def fitting_typed(names: list[str]) -> list[str]:
             return [name for name in names if match_score(typed, name) > NO_MATCH] if typed else names
@@ -64,7 +64,7 @@ class Structure(Expert):
         called_for = fitting_typed(sorted(semantics.called_for))
         proposed = [*pool[:10], *fitting, *called_for[:12], *rules_at(context).expected_words(typed)]
         if len(typed) > 1 and typed[0].isupper() and not semantics.after_dot and not semantics.declaring:
-            proposed += context.query.types.starting_with(typed, 10)
+            proposed += types_at(context.query).starting_with(typed, 10)
         if (
             semantics.declaring and semantics.place == "members"
         ):  # a member is often used before it is written
@@ -76,7 +76,7 @@ class Structure(Expert):
         return proposed
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
-        semantics, rules, generated = context.semantics, rules_at(context), context.cached(generate_names)
+        semantics, rules, generated = semantics_at(context), rules_at(context), context.cached(generate_names)
         width, cells = len(self.feature_names), dict[int, float]()
         for row, word in enumerate(candidates):
             if not is_name(word):
@@ -90,7 +90,9 @@ class Structure(Expert):
                 flags = [_COLUMN["importable"], *_flags_of(member[0], "import", member[1])]
             else:
                 flags = (
-                    [_COLUMN["importable"]] if word[0].isupper() and context.query.types.named(word) else []
+                    [_COLUMN["importable"]]
+                    if word[0].isupper() and types_at(context.query).named(word)
+                    else []
                 )
             for column in flags:
                 cells[row * width + column] = 1
@@ -114,7 +116,7 @@ class Structure(Expert):
         return features
 
     def context_features(self, context: CompletionContext) -> list[float]:
-        semantics = context.semantics
+        semantics = semantics_at(context)
         return [
             *(semantics.place == place for place in get_args(Place)),
             semantics.after_dot,

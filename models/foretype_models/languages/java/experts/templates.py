@@ -12,6 +12,7 @@ import numpy as np
 from foretype_models.errors import TooDeepError
 from foretype_models.experts.context import CompletionContext
 from foretype_models.experts.expert import Expert
+from foretype_models.languages.java.context import semantics_at
 from foretype_models.languages.java.experts.name_generation import generate_names
 from foretype_models.languages.java.syntax.code import Code
 from foretype_models.languages.java.types.environment import Environment
@@ -46,10 +47,10 @@ def follows_a_template(context: CompletionContext, token: str) -> bool:
 
 
 def _next_tokens(context: CompletionContext) -> list[str]:
-    if context.semantics.place == "import":
+    if semantics_at(context).place == "import":
         return context.cached(generate_names)
     with suppress(TooDeepError):
-        if analysis := context.semantics.analysis:
+        if analysis := semantics_at(context).analysis:
             code = analysis.inference.code
             begun = code.tokens[code.statement_start(code.end) : code.end]
             templates = _statements(context, analysis.inference.environment, len(begun))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foretype_models.errors import TooDeepError
+from foretype_models.experts.binder import Scope
 from foretype_models.languages.java.syntax.declarations import UNNAMED_CLASS, Outline
 from foretype_models.languages.java.syntax.incremental_outline import IncrementalOutliner
 from foretype_models.languages.java.syntax.limits import MAX_CACHED_NAMES
@@ -14,7 +15,7 @@ from foretype_models.languages.java.types.semantic_context import SemanticContex
 
 
 @dataclass(frozen=True)
-class CursorScope:
+class CursorScope(Scope):
     """The open file's outline and the code around the cursor, ready to be analysed."""
 
     outline: Outline
@@ -23,7 +24,6 @@ class CursorScope:
     _analyzer: ScopeAnalyzer | None = None
 
     def semantics(self, tokens: list[str], below: list[str] | None = None) -> SemanticContext:
-        """Describes the word after `tokens`, which may go on past the cursor, as ghost text does."""
         if self._analyzer and self._skeleton:
             resolver = self._analyzer.resolver
             outer = resolver.find(self._enclosing or UNNAMED_CLASS) or resolver.file

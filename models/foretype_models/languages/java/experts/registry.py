@@ -1,4 +1,4 @@
-"""Every expert. A mixer consults those that it was fitted on."""
+"""Java's experts. A mixer consults those that it was fitted on."""
 
 from foretype_models.experts.analogy.expert import Analogy
 from foretype_models.experts.dynamic import DynamicExpert
@@ -13,6 +13,9 @@ from foretype_models.languages.java.experts.order import Order
 from foretype_models.languages.java.experts.resemblance import Resemblance
 from foretype_models.languages.java.experts.structure import Structure
 from foretype_models.languages.java.experts.templates import Templates
+from foretype_models.ranking.expert_set import ExpertSet
+from foretype_models.ranking.features import FeatureLayout
+from foretype_models.ranking.mixer import SHIPPED_MIXER
 
 EXPERTS: tuple[type[Expert], ...] = (
     NetworkExpert,
@@ -28,3 +31,8 @@ EXPERTS: tuple[type[Expert], ...] = (
     Comments,
     RecentEdits,
 )
+LAYOUT = FeatureLayout(EXPERTS)
+
+
+class JavaExperts(ExpertSet):
+    experts, mixer = EXPERTS, SHIPPED_MIXER

@@ -1,0 +1,47 @@
+"""What the project's index asks of a language: which text to count, and what a file declares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Self
+
+from foretype_models.text.language import Language, Service
+from foretype_models.text.typed_tokens import TypedTokens
+
+
+class DeclarationIndex(ABC):
+    """A language's own index of all files' declarations. It starts empty, and never changes."""
+
+    @abstractmethod
+    def updated(self, changes: Mapping[str, "Declarations | None"]) -> Self:
+        """The index with these files replaced. None forgets a file."""
+
+
+class Declarations:
+    """What one file declares. Only its language can read that, and a plain one declares nothing."""
+
+    index: ClassVar[type[DeclarationIndex] | None] = None  # that gathers them
+
+    def to_json(self) -> object:
+        return None
+
+
+class Indexer(Service):
+    def counted_text(self, text: str, language: Language) -> str:
+        """The text whose tokens may be counted and stored."""
+        return language.redacted(text)
+
+    def declarations(self, counted: str, tokens: TypedTokens, is_whole: bool) -> Declarations:
+        """Those of a counted text, which `is_whole` if that is all the file's text."""
+        return Declarations()
+
+    def from_json(self, data: object) -> Declarations:
+        """Reads what `Declarations.to_json` gave. ValueError if it is damaged."""
+        return Declarations()
+
+    def is_generated(self, text: str) -> bool:
+        """Whether a tool wrote the text, so that only its declarations are kept."""
+        return False
+
+    def encoding_problem(self, text: str) -> str | None:
+        """Why a decoded file cannot be read as it was meant, as the end of a sentence about that file."""
+        return "is binary or UTF-16: source must be UTF-8" if "\0" in text else None
