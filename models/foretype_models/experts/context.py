@@ -57,6 +57,10 @@ class CompletionContext:
             self, typed="", above=[*self.above, token], generated=(*self.generated, token), _caches={}
         )
 
+    def before(self, tokens: list[str]) -> "CompletionContext":
+        """This place, supposing that other tokens follow it."""
+        return replace(self, below=tokens, _caches={})
+
     def cached(self, compute: Callable[["CompletionContext"], _Value]) -> _Value:
         """Calls `compute` once for this place. The result outlasts each letter, so must not use `typed`."""
         if compute not in self._caches:

@@ -121,12 +121,53 @@ def test_the_grammar_stops_at_the_first_token_that_cannot_follow(code):
         "¦throw new Exception();",
         "try {\n      Thread.sleep(1);\n    } catch (InterruptedException e) {\n      n++;\n    }",
         "Object copy = new int[0].clone();",
+        "int later;¦ n = later + 1;",
+        "int later;\n    later = n;\n    n = later + 1;",
+        "int own =¦ own + 1;",
+        "List<¦int> all;",
+        "List<int[]> all;",
+        "use(¦size, null);",
+        "¦n();",
+        "Object task = new¦ Runnable();",
+        "Object task = new Runnable() {",
+        "Object all = new Runnable[n];",
+        "Object entry = new AbstractMap.SimpleEntry<>(n, n);",
+        "// nothing yet",
+        "/* one\n     * two */",
+        "¦/* unclosed",
     ],
 )
 def test_it_is_cut_before_its_first_error(accept, proposed):
     left = proposed.partition("¦")[0]
     result = accept(CLASS % (METHOD % "¦"), proposed.replace("¦", ""))
     assert result == (CLASS % (METHOD % left) if left else None)
+
+
+@pytest.mark.parametrize(
+    ("code", "proposed"),
+    [
+        ("int sum;\n    ¦", "n =¦ sum;"),
+        ("int sum;\n if (n > 0) { sum = 1; } else { sum = 2; }\n    ¦", "n = sum;"),
+        ("switch (n) {\n      ¦\n }", 'case¦ "a":'),
+        ("switch (host) {\n      ¦\n }", "case¦ 2 -> n++;"),
+        ("switch (n) {\n      case 2: break;\n      ¦\n }", "case 3,¦ 2:"),
+        ("switch (n) {\n      case 2: break;\n      ¦\n }", "case 3, 'a':"),
+        ("names.removeIf(¦);", "each -> each.isEmpty()"),
+        ("try { size(); } catch (Exception e) {\n      ¦\n }", "throw e;"),
+        ("if (n > 0) {\n      n++;\n    ¦\n      n--;\n    }", "} else {"),
+        ("if (n > 0) {\n      n++;\n    ¦\n      n--;\n    }", "¦}"),
+        ("names.stream()\n        ¦\n        .count();", ".sorted()"),
+        ("names.stream()\n        ¦\n        .count();", "¦.count();"),
+        ('use(n, "a"\n        ¦\n        + "c");', '+ "b"'),
+        ('¦\n        + "b");', 'use(n, "a"'),
+        ("n = ¦\n        + 1;", "size() *¦ (n"),
+        ("use(¦);", "¦// all of it"),
+    ],
+)
+def test_it_is_judged_with_the_lines_around_it(accept, code, proposed):
+    left = proposed.partition("¦")[0]
+    result = accept(CLASS % (METHOD % code), proposed.replace("¦", ""))
+    assert result == (CLASS % (METHOD % code.replace("¦", left)) if left else None)
 
 
 @pytest.mark.parametrize(
@@ -184,6 +225,14 @@ def test_it_fits_the_code_after_the_cursor(accept, line, proposed, result):
         ("¦", "void use(int a, String b) {}", "void"),
         ("¦", "void use(int a) {}", "void use(int a) {}"),
         ("¦", "int g() {}", "int g() {"),
+        ("¦", "@Override public int length() {", "@Override public int"),
+        ("¦", "@Override public int hashCode(int a) {", "@Override public int"),
+        ("¦", "@Override public int hashCode() {", "@Override public int hashCode() {"),
+        (
+            "class B extends Lost { ¦ }",
+            "@Override void g() {}",
+            "class B extends Lost { @Override void g() {} }",
+        ),
         ("¦", "<T> T g() { return host; }", "<T> T g() {"),
         ("pu¦ void g() {}", "public", "public void g() {}"),
         ("void g() { Thread.sl¦ }", "sleep(1);", "void g() { Thread.sleep(1); }"),

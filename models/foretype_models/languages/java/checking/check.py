@@ -20,7 +20,7 @@ from foretype_models.languages.java.checking.meanings import (
 )
 from foretype_models.languages.java.checking.parsing import StatementParser
 from foretype_models.languages.java.checking.proposal import Proposal
-from foretype_models.languages.java.checking.statements import misplaced_statements
+from foretype_models.languages.java.checking.statements import misplaced_statements, repeated_labels
 from foretype_models.languages.java.imports.edits import with_import_edits
 
 _OPERANDS = ((), ("x",), ("x", "(", ")"))  # with one of these, the code after the cursor may be sound
@@ -49,6 +49,8 @@ class _Checker:
         self._layout = Layout(proposal, self._end)
 
     def longest_start(self) -> Checked | None:
+        if comments := self._proposal.only_comments():
+            return self._commented(comments)
         for end in range(self._first_error(), self._proposal.first, -1):
             if self._is_balanced(end) and self._joins_the_rest(end):
                 return self._checked(end)
@@ -63,7 +65,9 @@ class _Checker:
         misused = (
             at for at in range(proposal.first, end - 1) if self._is_misused(at, proposal.tokens[at + 1])
         )
-        end = min([end, *misused, *misplaced_statements(proposal, below, is_closed)])
+        end = min(
+            [end, *misused, *misplaced_statements(proposal, below, is_closed), *repeated_labels(proposal)]
+        )
         error = first_type_error(proposal, end, [], below) if end > proposal.first else None
         return end if error is None else error
 
@@ -74,9 +78,19 @@ class _Checker:
         """One line may end anywhere, unless its bracket would capture something. Several must be whole."""
         proposal, after = self._proposal, self._after
         is_open, has_rest = proposal.is_in_own_bracket(end), bool(after.rest(end))
+        if proposal.tokens[end - 1] == "}" and self._closes_too_much(end):
+            return False
         if breaks_line(self._layout.text_up_to(end)):
             return (has_rest or proposal.ends_a_statement(end - 1)) and not (is_open or after.has_comment)
-        return not (is_open and (has_rest or (after.has_comment and proposal.tokens[end - 1] == "{")))
+        # On a later line the rest may have the closer, which the parser will find out.
+        captures = has_rest and (not after.is_below(end) or after.rest(end)[0] in CLOSING_BRACKETS)
+        return not (is_open and (captures or (after.has_comment and proposal.tokens[end - 1] == "{")))
+
+    def _closes_too_much(self, end: int) -> bool:
+        """The brace of `} else {` is right only with the rest."""
+        proposal, after = self._proposal, self._after
+        is_taken_over = after.replaced(end) > after.replaced(end - 1)
+        return not (proposal.is_in_own_bracket(end - 1) or is_taken_over or after.lacks_a_brace(end - 1))
 
     def _joins_the_rest(self, end: int) -> bool:
         """Before closing brackets the user goes on typing. Any other code must go on from the text."""
@@ -91,6 +105,14 @@ class _Checker:
         if self._is_misused(end - 1, rest[0]) or lacks_the_next_member(proposal, end, rest):
             return False
         return first_type_error(proposal, end, rest, below) is None
+
+    def _commented(self, comments: str) -> Checked | None:
+        """Only where the line ends, since a comment could swallow the code after it."""
+        site = self._site
+        if site.typed or self._after.has_comment or not self._after.is_below(0):
+            return None
+        edit = TextEdit(site.start, site.end, self._layout.first_gap(comments).rstrip())
+        return Checked(Suggestion(edits=(edit,)), len(comments))
 
     def _checked(self, end: int) -> Checked:
         site, proposal, buffer = self._site, self._proposal, self._site.context.buffer

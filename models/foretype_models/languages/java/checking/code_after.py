@@ -1,8 +1,8 @@
 """Fits a proposal to the code after the cursor, which it must neither double nor damage."""
 
 from foretype_models.experts.context import CompletionContext
-from foretype_models.languages.java.checking.proposal import STATEMENT_ENDS, Proposal
-from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.checking.proposal import AFTER_A_BLOCK, STATEMENT_ENDS, Proposal
+from foretype_models.languages.java.lexer import lex, scan
 from foretype_models.text.lines import end_of_line
 from foretype_models.text.spacing import NEW_LINE, gap_between
 from foretype_models.text.tokens import OPERATORS
@@ -10,8 +10,9 @@ from foretype_models.text.tokens import OPERATORS
 CLOSING_BRACKETS = (")", "]", "}", ">")
 _CLOSERS = (*CLOSING_BRACKETS, ";", ",", "{")
 # On a later line, these continue the statement.
-_GOES_ON = frozenset(OPERATORS) - {"}", "@", "++", "--"} | {
-    *("else", "catch", "finally", "throws", "extends", "implements", "instanceof")
+_GOES_ON = frozenset(OPERATORS) - {"}", "@", "++", "--", "<"} | {
+    *AFTER_A_BLOCK,
+    *("throws", "extends", "implements", "instanceof"),
 }
 _LONGEST_REST = 40  # tokens
 
@@ -23,6 +24,7 @@ class CodeAfter:
         line = text[offset : end_of_line(text, offset)]
         on_the_line, closers = lex(line), lex(line.partition("/")[0])
         self.has_comment = line.count("/") > on_the_line.count("/")
+        self._on_the_line = len(on_the_line)
         self._rest = _rest_of_statement(context, len(on_the_line))
         # Closers that end the line are an editor's, and the proposal may replace them with its own.
         self._closers = closers if all(it in _CLOSERS for it in on_the_line) else []
@@ -38,6 +40,10 @@ class CodeAfter:
         """What is then left of the statement."""
         return self._rest[self.replaced(end) :]
 
+    def is_below(self, end: int) -> bool:
+        """Whether all that is then left of the statement is on later lines."""
+        return self.replaced(end) == self._on_the_line
+
     def _clashes(self, at: int) -> bool:
         proposal, taken = self._proposal, len(self._replacing)
         token, waiting = proposal.tokens[at], self._rest[taken : taken + 1]
@@ -46,9 +52,23 @@ class CodeAfter:
         if self._closers[taken : taken + 1] == [token]:
             self._replacing.append(at)
             return False
-        if waiting == [token] or (token, *waiting) == ("[", "..."):  # both make an array of a type
+        if waiting == [token] and (taken < self._on_the_line or self._repeats_next_line(at)):
             return True
-        return token == "}" and (proposal.code.parent[at] < 0 or not self.lacks_a_brace(at))
+        if (token, *waiting) == ("[", "..."):  # both make an array of a type
+            return True
+        is_due = token == "}" and (self.lacks_a_brace(at) or proposal.tokens[at + 1] in AFTER_A_BLOCK)
+        return token == "}" and (proposal.code.parent[at] < 0 or not is_due)
+
+    def _repeats_next_line(self, at: int) -> bool:
+        """A line that only starts as the next one does, as with `.` or `+`, is another link of a chain."""
+        proposal, buffer = self._proposal, self._proposal.context.buffer
+        start = int(buffer.starts[proposal.context.cursor.below + self._on_the_line])
+        line = buffer.text[start : end_of_line(buffer.text, start)]
+        theirs = (line[first:last] for _, first, last in scan(line))
+        return all(
+            proposal.spelling(it) == other
+            for it, other in zip(range(at, proposal.code.end), theirs, strict=False)
+        )
 
     def lacks_a_brace(self, end: int) -> bool:
         """Whether the file leaves a block open, with the proposal's tokens before a position."""

@@ -3,12 +3,11 @@
 import re
 
 from foretype_models.languages.java.checking.indentation import Indentation
-from foretype_models.languages.java.checking.proposal import Proposal
+from foretype_models.languages.java.checking.proposal import AFTER_A_BLOCK, Proposal
 from foretype_models.text.lines import newline_of
 from foretype_models.text.spacing import SPACE, TOUCHING, kind_of
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
-_AFTER_A_BLOCK = ("else", "catch", "finally")
 _SPACED_BY_STYLE = {"(", ")", ",", "{"}  # the space around an operator depends on what it means
 _SURE = 0.9
 _REACH = 1000  # tokens that are searched for a precedent
@@ -33,13 +32,13 @@ class Layout:
     def _gap_before(self, at: int) -> str:
         gap = self._proposal.gap_before(at)
         if at == self._proposal.first:
-            return self._first_gap(gap)
+            return self.first_gap(gap)
         breaks = None if gap.strip() else self._breaks_before(at)
         if breaks_line(gap) if breaks is None else breaks:
             return self._broken(at, gap if breaks_line(gap) else "\n")
         return gap if gap.strip() else self._space_before(at, gap)
 
-    def _first_gap(self, gap: str) -> str:
+    def first_gap(self, gap: str) -> str:
         """On an empty line it starts with the indentation that is missing."""
         missing = self._indentation.missing()
         gap = self._broken(self._proposal.first, gap) if breaks_line(gap) else gap
@@ -69,8 +68,8 @@ class Layout:
             return True if self._indentation.ends_a_label(at - 1) and token != "{" else None
         if previous == "{":
             return not self._fits_on_one_line(at - 1)
-        if previous == "}" and token in _AFTER_A_BLOCK:
-            return self._habit(("}",), _AFTER_A_BLOCK, default=self._habit((")",), ("{",), default=False))
+        if previous == "}" and token in AFTER_A_BLOCK:
+            return self._habit(("}",), AFTER_A_BLOCK, default=self._habit((")",), ("{",), default=False))
         return None if previous == "}" and token in ("while", ")", ";", ",", ".") else True
 
     def _habit(self, before: tuple[str, ...], after: tuple[str, ...], default: bool) -> bool:

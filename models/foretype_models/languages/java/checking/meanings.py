@@ -1,19 +1,20 @@
 """Checks a proposal's names and types with the binder and the type checker."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from foretype_models.experts.context import CompletionContext
 from foretype_models.languages.java.checking.proposal import Proposal
 from foretype_models.languages.java.completion.legality import sure_meaning
 from foretype_models.languages.java.context import scope_of, semantics_at
 from foretype_models.languages.java.experts.name_generation import generate_names
+from foretype_models.languages.java.rules.declaration_errors import declaration_errors
 from foretype_models.languages.java.rules.finals import assigns_a_final
 from foretype_models.languages.java.rules.flow_errors import flow_errors
 from foretype_models.languages.java.rules.meaning import Meaning
 from foretype_models.languages.java.rules.operand_errors import operand_errors
 from foretype_models.languages.java.rules.repeated_members import repeated_members
 from foretype_models.languages.java.rules.type_errors import type_errors
+from foretype_models.languages.java.rules.variable_errors import variable_errors
 from foretype_models.languages.java.types.environment import Environment
 from foretype_models.languages.java.types.expectations import TypeInference
 from foretype_models.languages.java.types.names import Names
@@ -28,8 +29,8 @@ def meanings(proposal: Proposal, end: int, below: list[str]) -> Iterator[Meaning
     for at in range(proposal.first, end):
         if at > proposal.first:
             context = context.followed_by(tokens[at - 1])
-            if is_name(tokens[at]):  # the rules look ahead, for a lambda's arrow or a variable's name
-                context = replace(context, below=[*tokens[at + 1 : end], *below])
+        if is_name(tokens[at]) and end > proposal.first + 1:  # the rules look ahead, as for a lambda's arrow
+            context = context.before([*tokens[at + 1 : end], *below])
         meaning = sure_meaning(context, tokens[at])
         if not meaning or _is_guessed_package(tokens[at], context):
             return
@@ -51,6 +52,8 @@ def first_type_error(proposal: Proposal, end: int, rest: list[str], below: list[
     errors = [*type_errors(inference, first), *operand_errors(inference, first)]
     errors += flow_errors(inference, first, last, is_begun=bool(proposal.context.typed))
     errors += repeated_members(inference, first, last)
+    errors += declaration_errors(inference, first, last)
+    errors += variable_errors(names, first, last, tokens)
     for at in range(max(first - 1, 0), code.end - 1):
         if code.tokens[at + 1] in _ASSIGN and assigns_a_final(names, at, tokens[: at + shift + 1], below):
             errors.append(code.chain_start(at + 1))

@@ -11,6 +11,8 @@ from foretype_models.languages.java.syntax.limits import MAX_GHOST_TOKENS
 from foretype_models.text.tokens import CHARACTER, STRAY, STRING
 
 STATEMENT_ENDS = (";", "{", "}")
+AFTER_A_BLOCK = ("else", "catch", "finally")
+_COMMENTS = re.compile(r"(?:\s*+(?://[^\r\n]*+|/\*.*?\*/))++", re.DOTALL)
 _LAST_COMMENT = re.compile(r"[ \t]*(?://[^\r\n]*|/\*[^\r\n]*?\*/)")
 
 
@@ -42,6 +44,11 @@ class Proposal:
     def last_comment(self) -> str:
         """The comment that follows its last token on the same line, with the space before it."""
         found = _LAST_COMMENT.match(self.text, self.length_up_to(self.code.end))
+        return found[0].rstrip() if found else ""
+
+    def only_comments(self) -> str:
+        """Its whole comments, if it has no code."""
+        found = None if self._spans else _COMMENTS.match(self.text)
         return found[0].rstrip() if found else ""
 
     def is_in_own_bracket(self, at: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from foretype_models.languages.java.checking.proposal import Proposal
 from foretype_models.languages.java.syntax.statements import JUMPS
+from foretype_models.text.tokens import is_word
 
 _AFTER_A_JUMP = ("}", "case", "default")
 
@@ -25,6 +26,20 @@ def misplaced_statements(proposal: Proposal, below: list[str], is_block_closed: 
             is_unasked = start >= first + bool(proposal.context.typed) and not proposal.is_in_own_bracket(at)
             if is_unasked and is_block_closed and below and below[0] not in _AFTER_A_JUMP:
                 yield start
+
+
+def repeated_labels(proposal: Proposal) -> Iterator[int]:
+    """The literals after `case` that the switch has above."""
+    code, tokens = proposal.code, proposal.tokens
+
+    def is_label(at: int) -> bool:
+        is_alone = tokens[at - 1] in ("case", ",") and tokens[at + 1] in (":", "->", ",")
+        return is_alone and not is_word(tokens[at]) and proposal.blocks.is_case_label(at)
+
+    for at in filter(is_label, range(proposal.first, code.end)):
+        earlier = filter(is_label, code.level(code.parent[at] + 1, at))
+        if proposal.spelling(at) in map(proposal.spelling, earlier):
+            yield at
 
 
 def _is_a_loop(proposal: Proposal, statement: range) -> bool:

@@ -6,9 +6,10 @@ from itertools import islice
 
 from foretype_models.languages.java.rules.meaning import Meaning
 from foretype_models.languages.java.rules.place import CursorPlace
-from foretype_models.languages.java.syntax.code import simple_name
+from foretype_models.languages.java.syntax.code import Code, simple_name
 from foretype_models.languages.java.syntax.declarations import Symbol, TypeDeclaration
 from foretype_models.languages.java.types.project_scan import scan_of
+from foretype_models.text.written_types import LONGEST_TYPE
 
 _IMPLEMENTED_BY = {
     "java.util.ArrayList": "List Collection Iterable SequencedCollection AbstractList",
@@ -58,10 +59,18 @@ def creates_array(place: CursorPlace) -> bool:
 
 
 def cannot_construct(declared: TypeDeclaration, place: CursorPlace) -> bool:
-    """Whether a type after `new` could only begin an anonymous class, an array or a nested type's name."""
-    if place.slot != "new" or creates_array(place) or place.following == ".":
+    """Whether a type after `new` has no constructor, and begins no anonymous class, array or nested name."""
+    if place.slot != "new" or creates_array(place) or usable_constructors(declared, place):
         return False
-    return not usable_constructors(declared, place)
+    word = simple_name(declared.qualified_name)
+    code = Code(["Type", *place.below[:LONGEST_TYPE]])
+    after = code.closer.get(1, 0) + 1 if code.tokens[1] == "<" else 1
+    if code.tokens[after] in (".", "["):
+        return False
+    following = code.tokens[code.closer[after] + 1] if code.closer.get(after) in code.opener else ""
+    if following in (";", ",", ")", "."):
+        return True
+    return following != "{" and not place.has_precedent("new", word)
 
 
 def as_constructed(meaning: Meaning, place: CursorPlace) -> Meaning:

@@ -78,8 +78,8 @@ class CursorRules:
         return self._meanings[word]
 
     def is_discouraged(self, word: str, meaning: Meaning) -> bool:
-        """Whether it is deprecated, and the file does not call it already."""
-        return meaning.is_deprecated and not self._ask(lambda place: place.file_has(".", word), False)
+        """Whether it is deprecated, and the file does not have it already."""
+        return meaning.is_deprecated and not self._ask(lambda place: place.file_has(word), False)
 
     def cannot_construct(self, meaning: Meaning) -> bool:
         return self._ask(

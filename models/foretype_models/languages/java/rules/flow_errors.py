@@ -51,13 +51,20 @@ def _is_unhandled(inference: TypeInference, at: int) -> bool:
     thrown = thrown_at(inference, at)
     is_sure = thrown and (inference.code.tokens[at] == "throw" or inference.method_called(at))
     allowed = _declared(inference, at) if is_sure else None
-    if allowed is None or "try" in _heads_around(inference.blocks, at):
+    if allowed is None or "try" in _heads_around(inference.blocks, at) or _is_rethrown(inference, at):
         return False
     return any(
         any_of(is_assignable(inference.resolver, each, it) for it in (*_UNCHECKED, *allowed)) is False
         for each in thrown
         if is_assignable(inference.resolver, each, TypeRef(THROWABLE))
     )
+
+
+def _is_rethrown(inference: TypeInference, at: int) -> bool:
+    """A caught exception is only what the `try` block can throw (JLS 11.2.2)."""
+    code = inference.code
+    variable = inference.environment.variable(code.tokens[at + 1], at) if code.tokens[at] == "throw" else None
+    return variable is not None and code.tokens[code.parent[variable.at] - 1] == "catch"
 
 
 def _declared(inference: TypeInference, at: int) -> list[TypeRef] | None:

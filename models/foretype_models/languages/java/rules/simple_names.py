@@ -127,6 +127,8 @@ def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
         and not place.has_unknown_wildcard
     ):
         return False  # a type variable is declared above its use
+    if word in place.types_in_declaration and slot == "type":  # in its own header
+        return True
     if place.is_used_undeclared(word) and not in_scope(word, place):
         return slot != "annotation" or place.file_has("@", word)
     if index.is_hidden(word) or (

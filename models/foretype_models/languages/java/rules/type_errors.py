@@ -16,6 +16,8 @@ def type_errors(inference: TypeInference, first: int) -> Iterator[int]:
     for at in range(first, code.end):
         if tokens[at] == "->" and not blocks.is_case_label(at) and _has_wrong_result(inference, at):
             yield at + 1
+        if tokens[at] in (":", "->", ",") and blocks.is_case_label(at) and _is_wrong_label(inference, at - 1):
+            yield at - 1
         if tokens[at] not in (";", ",", ")", "}"):
             continue
         opener = code.parent[at]
@@ -35,6 +37,16 @@ def type_errors(inference: TypeInference, first: int) -> Iterator[int]:
         and inference.is_applicable(opener) is False
     ):
         yield code.after_last((",",), code.end - 1)
+
+
+def _is_wrong_label(inference: TypeInference, at: int) -> bool:
+    """Whether a label of one token cannot be the value that is switched on."""
+    code = inference.code
+    value = inference.switched_on(code.parent[at]) if code.tokens[at - 1] in ("case", ",") else None
+    if not value or not value.exact or not (is_primitive(value.type) or value.type.name.startswith("java.")):
+        return False
+    is_enum = (declared := inference.resolver.find(value.type.name)) and declared.kind == "enum"
+    return not is_enum and inference.fits(at, at + 1, value.type) is False
 
 
 def _has_wrong_result(inference: TypeInference, arrow: int) -> bool:

@@ -10,12 +10,12 @@ def required_names(inference: TypeInference, declaring: TypeRef | None) -> froze
     code, blocks = inference.code, inference.blocks
     opener, before = code.parent[code.end], code.tokens[code.end - 1]
     role = blocks.role(opener)
-    if role == "type" and declaring and _is_overriding(inference, code.end):
+    if role == "type" and declaring and is_overriding(inference, code.end):
         left = (each.symbol for each in left_to_override(inference))
         return frozenset(
             each.name for each in left if each.type and _may_narrow(inference, declaring, each.type)
         )
-    if role == "parameters" and _is_overriding(inference, opener):
+    if role == "parameters" and is_overriding(inference, opener):
         return _parameter_words(inference, opener, declaring)
     if before in ("case", ",") and blocks.is_case_label(code.end):
         value = inference.switched_on(opener)
@@ -33,11 +33,11 @@ def required_names(inference: TypeInference, declaring: TypeRef | None) -> froze
     return frozenset()
 
 
-def _is_overriding(inference: TypeInference, at: int) -> bool:
+def is_overriding(inference: TypeInference, at: int) -> bool:
     return "Override" in inference.code.tokens[inference.code.statement_start(at) : at]
 
 
-def _inherited_methods(inference: TypeInference, at: int) -> list[Symbol]:
+def inherited_methods(inference: TypeInference, at: int) -> list[Symbol]:
     resolver = inference.resolver
     ancestors = list(resolver.hierarchy(inference.environment.owner(at).qualified_name).types)[1:]
     return [
@@ -78,7 +78,7 @@ def _parameter_words(inference: TypeInference, opener: int, declaring: TypeRef |
     order = len(code.items(opener)) - 1
     parameters = [
         each.parameters[order]
-        for each in _inherited_methods(inference, opener)
+        for each in inherited_methods(inference, opener)
         if each.name == code.tokens[opener - 1] and order < len(each.parameters)
     ]
     if declaring:
