@@ -125,13 +125,13 @@ public class Bindings extends TreePathScanner<Void, Void> {
   public Void visitMemberReference(MemberReferenceTree tree, Void unused) {
     var length = tree.getMode() == MemberReferenceTree.ReferenceMode.NEW ? 3 : tree.getName().length();
     printName("reference", end(tree) - length, element(), null);
-    printImplemented(tree);
+    printImplemented(tree, null);
     return super.visitMemberReference(tree, null);
   }
 
   @Override
   public Void visitLambdaExpression(LambdaExpressionTree tree, Void unused) {
-    printImplemented(tree);
+    printImplemented(tree, tree.getParameters());
     return super.visitLambdaExpression(tree, null);
   }
 
@@ -174,13 +174,13 @@ public class Bindings extends TreePathScanner<Void, Void> {
   }
 
   /** A lambda or a method reference uses the method that it implements. */
-  private void printImplemented(Tree tree) {
+  private void printImplemented(Tree tree, List<? extends Tree> parameters) {
     Element implemented = null;
     if (trees.getTypeMirror(getCurrentPath()) instanceof DeclaredType type) {
       var methods = ElementFilter.methodsIn(task.getElements().getAllMembers((TypeElement) type.asElement()));
       implemented = methods.stream().filter(it -> it.getModifiers().contains(Modifier.ABSTRACT)).findAny().orElse(null);
     }
-    printName("implicit", ((JCTree) tree).pos, implemented, null);
+    printName("implicit", ((JCTree) tree).pos, implemented, parameters);
   }
 
   private void printOverridden(ExecutableElement method, TypeElement owner, Element below) {

@@ -24,7 +24,7 @@ class Name(NamedTuple):
     role: str  # declaration, call, reference (after `::`), import (static), use, or implicit, as `super()` is
     kind: str  # javac's ElementKind; empty if it does not resolve
     target: str  # the `place` of its declaration, or a library's signature
-    arguments: tuple[tuple[int, int], ...] | None  # of a call; a method's parameters
+    arguments: tuple[tuple[int, int], ...] | None  # of a call; a method's or a lambda's parameters
 
     @property
     def place(self) -> str:

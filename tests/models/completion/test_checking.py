@@ -252,6 +252,11 @@ def test_the_first_imports_of_a_file_stand_together_and_in_order(accept):
     assert result.startswith("package a;\n\nimport java.util.HashSet;\nimport java.util.Set;\n\nclass A {")
 
 
+def test_a_static_import_names_a_method_without_calling_it(accept):
+    line = "import static java.lang.Math.abs;"
+    assert accept("¦\nclass A {}\n", line) == f"{line}\nclass A {{}}\n"
+
+
 def test_it_brings_its_imports(accept):
     result = accept(CLASS % (METHOD % "¦"), "Instant now = Instant.now();")
     assert result.count("import java.time.Instant;") == 1 and "Instant now = Instant.now();" in result

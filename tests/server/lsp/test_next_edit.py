@@ -375,6 +375,26 @@ Maker plain = «(size, name)→name» -> name;
 Object cast = (Maker) «(size, name)→name» -> name;
 Maker sized = (size, name) -> size;
 java.util.Comparator<String> order = (size, name) -> 0;""",
+    "a lambda whose overload a later argument chooses, and one of a subinterface": """
+interface Job { void run(int size⟦→, String name⟧); }
+interface Chore extends Job {}
+void start(Job job, int times) {}
+void start(java.util.function.IntConsumer job, String label) {}
+void f() { start(«size→(size, name)» -> {}, 1); start(size -> {}, "once"); }
+Chore chore = «size→(size, name)» -> {};""",
+    "no lambda that would then fit another overload too": """
+interface Job { void run(int size⟦, int step→⟧); }
+void start(Job job) {}
+void start(java.util.function.IntConsumer job) {}
+void f() { start((size, step) -> {}); }""",
+    "an overload that a cast before a sign or a type variable's bound chooses": """
+int ⟦least→low⟧(byte a, Appendable b) { return 0; }
+int least(int a, Appendable b) { return 0; }
+int least(byte a, StringBuffer b) { return 0; }
+<T extends Appendable> int f(T b) { return «least→low»((byte) -3, b) + least(-3, b); }""",
+    "a local class with a twin in another method": """
+void f() { class Box {} new Box(); }
+void g() { class ⟦Box→Bag⟧ {} new «Box→Bag»(); }""",
     "a new argument that would fit another overload too": """
 void put(int at⟦→, String name⟧) {}
 void put(int at, Integer id) {}
@@ -558,6 +578,27 @@ def test_a_new_argument_is_selected_and_a_use_that_cannot_be_mended_is_listed(cl
     assert [it["range"]["start"]["line"] for it in answer["unmended"]] == [3]
 
 
+def test_a_changed_interface_leads_to_what_implements_it_in_a_file_that_never_names_it(
+    new_folder, start_server
+):
+    job = "interface Job { void run(int size⟦, int step→⟧); }"
+    folder = new_folder("jobs")
+    folder.write("Job.java", EDIT.sub(r"\1", job))
+    folder.write(
+        "Runner.java",
+        "class Runner { static void start(Job job, int n) {} static void start(Runnable job, int n) {} }",
+    )
+    folder.write(
+        "A.java",
+        in_class("void f() { Runner.start((a, b) -> {}, 1); }\nvoid g() { Runner.start(Math::max, 1); }"),
+    )
+    client = start_server([folder.root], {"learn": False})
+    client.wait_until_indexed()
+    answer = Buffer(client, (folder / "Job.java").as_uri(), job).ask()
+    assert [it["newLines"] for it in answer["edits"]] == [["    void f() { Runner.start(a -> {}, 1); }"]]
+    assert [it["range"]["start"]["line"] for it in answer["unmended"]] == [2]
+
+
 def test_a_name_that_was_typed_ahead_of_its_declaration_is_left_alone(client):
     text = in_class("int size;\nA(int first) {\n    size = first;\n}")
     buffer = Buffer(client, "untitled:A", text)
@@ -650,6 +691,20 @@ def test_an_edit_stays_in_its_project_and_an_ignored_file_or_a_literal_in_its_fi
     assert reached("a/Local.java", CALLS % ("true", "true")) == set()
     assert reached("Outside.java", CALLS % ("true", "true")) == set()
     assert reached("a/Local.java", CALLS % ('"eu"', '"eu"') + CALLER) == {"a/Local.java"}
+
+
+@pytest.mark.parametrize(
+    ("word", "crosses"), [("hunter", False), ("2031", False), ("hunt", False), ("owner", True)]
+)
+def test_no_word_of_a_comment_reaches_a_file_that_lacks_it(folders, word, crosses):
+    client, around = folders
+    Buffer(client, (around / "a/Own.java").as_uri(), CALLER + f"// kept by ⟦nobody→{word}⟧ for now\n" * 3)
+    other = Buffer(
+        client,
+        (around / "a/Pub.java").as_uri(),
+        CALLER + "// kept by nobody for now\n// owner, hunting, 20311\n",
+    )
+    assert (other.offered() is not None) == crosses
 
 
 def test_an_edit_of_a_new_unsaved_file_reaches_the_others(folders):

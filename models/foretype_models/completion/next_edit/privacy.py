@@ -1,5 +1,7 @@
 """Decides what an edit may carry out of the file that it was made in."""
 
+import re
+
 from foretype_models.languages.java.lexer import scan
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.tokens import CHARACTER, NUMBER, STRING
@@ -18,5 +20,5 @@ def brings_literal(code: str, text: str) -> bool:
 
 
 def brings_comment(words: str, text: str) -> bool:
-    """Whether a file's text lacks some words of a comment."""
-    return words.strip() not in text
+    """Whether a file's text lacks some words of a comment. A part of a longer word is not that word."""
+    return bool(words.strip()) and not re.search(rf"(?<!\w){re.escape(words.strip())}(?!\w)", text)

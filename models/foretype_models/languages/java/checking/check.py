@@ -72,7 +72,11 @@ class _Checker:
         return end if error is None else error
 
     def _is_misused(self, at: int, following: str) -> bool:
-        return is_misused(self._meanings[at - self._proposal.first], self._proposal.tokens[at - 1], following)
+        proposal = self._proposal
+        is_import = proposal.tokens[proposal.code.statement_start(at)] == "import"
+        return not is_import and is_misused(
+            self._meanings[at - proposal.first], proposal.tokens[at - 1], following
+        )
 
     def _is_balanced(self, end: int) -> bool:
         """One line may end anywhere, unless its bracket would capture something. Several must be whole."""

@@ -5,6 +5,7 @@ from foretype_models.languages.java.syntax.declarations import TypeRef
 from foretype_models.languages.java.types.assignability import is_assignable, is_primitive
 from foretype_models.languages.java.types.conversions import function_type, unboxed
 from foretype_models.languages.java.types.functions import Functions
+from foretype_models.languages.java.types.resolver import OBJECT
 
 _NARROW = ("byte", "short", "char")
 
@@ -38,7 +39,11 @@ class Arguments(Functions):
         if verdict := is_assignable(self.resolver, value.type, wanted):
             return verdict
         bound = self.as_receiver(value, start)
-        return is_assignable(self.resolver, bound.type, wanted) or None if bound != value else verdict
+        if bound == value:
+            return verdict
+        is_sure = bound.exact and bound.type != OBJECT and not wanted.arguments
+        verdict = is_assignable(self.resolver, bound.type, wanted)
+        return verdict if is_sure else verdict or None
 
     def reference_in(self, start: int, end: int) -> int | None:
         """Where the colons are, if a range is one method reference."""

@@ -118,9 +118,10 @@ class Names:
         if written[0].name in self.environment.type_variables(at):
             return self._type_variable(at)
         name = self.environment.qualify(written[0], at).name
+        if (local := self.environment.local_types(at).get(tokens[at])) and local.qualified_name == name:
+            return replace(of_type(local), at=self.environment.brace_of(local))
         if declared := self.resolver.find(name):
-            is_local = declared is self.environment.local_types(at).get(tokens[at])
-            return replace(of_type(declared), at=self.environment.brace_of(declared) if is_local else None)
+            return of_type(declared)
         owner = name.rpartition(".")[0]
         if tokens[at + 1] == "." and name.islower():
             return Binding("package", tokens[at], owner)

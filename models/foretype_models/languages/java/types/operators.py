@@ -9,6 +9,7 @@ from foretype_models.languages.java.types.conversions import boxed, is_numeric, 
 from foretype_models.languages.java.types.expressions import BOOLEAN, Expressions, Value
 from foretype_models.languages.java.types.resolver import STRING
 from foretype_models.text import tokens as vocabulary
+from foretype_models.text.written_types import PRIMITIVES
 
 _TESTS = frozenset(("==", "!=", "<=", ">=", "&&", "||", "!", "instanceof"))
 _ARITHMETIC = frozenset(("+", "-", "*", "/", "%", "&", "|", "^", "~", "<<", ">"))
@@ -67,7 +68,8 @@ class Operators(Expressions):
         is_shift = any(first == second == ">" for first, second in pairwise(marks))
         if not _TESTS.isdisjoint(marks) or (not is_shift and ("<" in marks or ">" in marks)):
             return Value(BOOLEAN)
-        if operators := [at for at, mark in zip(level, marks, strict=True) if mark in _ARITHMETIC]:
+        signs = (at for at, mark in zip(level, marks, strict=True) if mark in _ARITHMETIC)
+        if operators := [at for at in signs if not self._follows_primitive_cast(at)]:
             return self._arithmetic([start - 1, *operators, end])
         if marks[-1] in ("++", "--"):
             return self.before(end - 1)
@@ -76,6 +78,11 @@ class Operators(Expressions):
             if cast and code.tokens[level[1]] != "[":
                 return Value(self.environment.qualify(cast[0], start), exact=cast[1] == start + 1)
         return self.before(end)
+
+    def _follows_primitive_cast(self, at: int) -> bool:
+        """The sign in `(byte) -1` subtracts nothing."""
+        opener, word, closer = (self.code.tokens[at - back] for back in (3, 2, 1))
+        return word in PRIMITIVES and (opener, closer) == ("(", ")")
 
     def _arithmetic(self, cuts: list[int]) -> Value | None:
         """`cuts` are the positions around the operands."""

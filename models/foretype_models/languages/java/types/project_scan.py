@@ -1,6 +1,6 @@
 """Answers the few questions that take a pass over all of a project's outlines, once for each index."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -42,6 +42,16 @@ class ProjectScan:
             for supertype in declared.supertypes:
                 found.setdefault(simple_name(supertype.name), []).append(declared)
         return found
+
+    def methods_taking(self, simple_names: Collection[str]) -> set[str]:
+        """The names of the methods and constructors with a parameter of one of these types."""
+        return {
+            member.name
+            for outline in self._outlines.values()
+            for declared in outline.types
+            for member in (*declared.members, *declared.constructors)
+            if any(simple_name(it.type.name) in simple_names for it in member.parameters)
+        }
 
     def imported_under(self, prefix: str) -> frozenset[str]:
         """The names that follow `prefix`, such as "org.junit.", in the project's imports."""

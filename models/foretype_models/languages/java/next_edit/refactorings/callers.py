@@ -93,7 +93,27 @@ def _lambdas(source: Source, target: Binding) -> Iterator[Caller]:
     for mark in (*source.positions_of("->"), *source.positions_of("::")):
         is_lambda = source.tokens[mark] == "->"
         first = code.opener.get(mark - 1, mark - 1) if is_lambda else code.chain_start(mark)
-        if not source.blocks.is_case_label(first) and (found := source.binder.inference_at(first)):
-            expected = found[0].expected_at(first - found[1]).types
-            if {it.name for it in expected} == {target.owner}:
-                yield Caller("lambda" if is_lambda else "other", first, mark)
+        interfaces = set() if source.blocks.is_case_label(first) else interfaces_at(source, first)
+        verdicts = [_has_abstract(source, it, target) for it in interfaces]
+        if any(verdicts):
+            yield Caller("lambda" if is_lambda and all(verdicts) else "other", first, mark)
+
+
+def interfaces_at(source: Source, first: int) -> set[str]:
+    """The types that a lambda or a method reference may have. All of a call's arguments narrow them."""
+    if not (found := source.binder.inference_at(first)):
+        return set()
+    inference, at = found[0], first - found[1]
+    names, opener = {it.name for it in inference.expected_at(at).types}, inference.code.parent[at]
+    if len(names) > 1 and inference.blocks.role(opener) == "call" and (callee := inference.callee(opener)):
+        order = sum(end < at for _, end in inference.code.items(opener))
+        methods = (it for it in (*callee.overloads, *callee.rivals) if it.symbol.parameters)
+        declared = {inference.declared_parameter(it, order).name for it in methods}
+        return declared if declared <= names else names
+    return names
+
+
+def _has_abstract(source: Source, interface: str, method: Binding) -> bool:
+    members = source.binder.members
+    named = (it for it in members.table(interface).get(method.name, ()) if it.symbol.abstract)
+    return any(is_or_overrides(source.binder, of_member(members, it), method) for it in named)

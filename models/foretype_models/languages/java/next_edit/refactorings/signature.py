@@ -1,13 +1,18 @@
 """Carries a method's added, removed or reordered parameters to its callers, overrides and lambdas."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.next_edit.effects import Span, keeps_effects
 from foretype_models.languages.java.next_edit.refactorings.arguments import rearranged
-from foretype_models.languages.java.next_edit.refactorings.callers import Caller, callers, may_compile
+from foretype_models.languages.java.next_edit.refactorings.callers import (
+    Caller,
+    callers,
+    interfaces_at,
+    may_compile,
+)
 from foretype_models.languages.java.next_edit.refactorings.new_argument import Copied, NewParameter
 from foretype_models.languages.java.next_edit.refactorings.refactoring import (
     Refactoring,
@@ -16,7 +21,10 @@ from foretype_models.languages.java.next_edit.refactorings.refactoring import (
 )
 from foretype_models.languages.java.next_edit.trial import applied
 from foretype_models.languages.java.syntax.code import simple_name
+from foretype_models.languages.java.syntax.declarations import TypeRef
 from foretype_models.languages.java.types.binding import Binding
+from foretype_models.languages.java.types.conversions import function_type
+from foretype_models.languages.java.types.project_scan import scan_of
 
 Parameters = Sequence[int | NewParameter]
 """Those of the new signature: each is new, or has this index in the old one."""
@@ -43,9 +51,20 @@ class SignatureChange(Refactoring):
 
     @property
     def needed_words(self) -> list[tuple[str, ...]]:
-        """A file with a lambda for an abstract method most likely names the interface."""
-        words, symbol = super().needed_words, self.target.symbol
-        return [*words, (simple_name(self.target.owner),)] if words and symbol and symbol.abstract else words
+        words = super().needed_words
+        return [*words, *((it,) for it in self._words_near_lambdas)] if words else []
+
+    @cached_property
+    def _words_near_lambdas(self) -> list[str]:
+        """A file with a lambda for the method names its interface, or a method that takes one."""
+        symbol, before = self.target.symbol, self._before
+        function = function_type(before.binder.members, TypeRef(self.target.owner))
+        if not (symbol and symbol.abstract and function):
+            return []
+        scan, interfaces = scan_of(before.index), [simple_name(self.target.owner)]
+        below = scan.subtypes.get(interfaces[0], ())
+        interfaces += [simple_name(it.qualified_name) for it in below if it.kind == "interface"]
+        return sorted({*interfaces, *scan.methods_taking(interfaces)}) if function.certain else interfaces
 
     def learn(self, site: Site, after: Source) -> bool:
         """What the user passes for a new parameter is offered to the other callers."""
@@ -125,7 +144,12 @@ class SignatureChange(Refactoring):
             return Use(start, end, [])
         names = [source.slice(*items[it]) if isinstance(it, int) else it.parameter.name for it in order]
         text = names[0] if len(names) == 1 else f"({', '.join(names)})"
-        return Use(start, end, [Site(start, end, f"{text} ->")], lambda *_: True)
+        return Use(
+            start,
+            end,
+            [Site(start, end, f"{text} ->")],
+            partial(_keeps_interface, interfaces_at(source, first)),
+        )
 
     def _order(self, count: int) -> Parameters:
         """The new parameters, with as many indexes for varargs as a call of `count` arguments has."""
@@ -151,6 +175,11 @@ class SignatureChange(Refactoring):
         return is_or_overrides(binder, binding, changed) and all(
             it.is_kept(after, items[order][0]) for order, it in added
         )
+
+
+def _keeps_interface(interfaces: set[str], after: Source, site: Site, changed: Binding) -> bool:
+    """With other parameters, a lambda may fit another overload of the method that it is passed to."""
+    return interfaces_at(after, after.position_at(site.start)) == interfaces
 
 
 def _with_inner_calls(source: Source, inner: list[Use], start: int, end: int) -> str:
