@@ -70,7 +70,7 @@ def cannot_construct(declared: TypeDeclaration, place: CursorPlace) -> bool:
     following = code.tokens[code.closer[after] + 1] if code.closer.get(after) in code.opener else ""
     if following in (";", ",", ")", "."):
         return True
-    return following != "{" and not place.has_precedent("new", word)
+    return following != "{" and not place.words.has_precedent("new", word)
 
 
 def as_constructed(meaning: Meaning, place: CursorPlace) -> Meaning:

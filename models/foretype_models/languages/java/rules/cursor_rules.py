@@ -15,10 +15,11 @@ from foretype_models.languages.java.rules.constructors import (
 )
 from foretype_models.languages.java.rules.doc_names import doc_meanings
 from foretype_models.languages.java.rules.expected_words import ExpectedWords
+from foretype_models.languages.java.rules.file_words import ProjectWords
 from foretype_models.languages.java.rules.meaning import Meaning
 from foretype_models.languages.java.rules.member_names import member_meanings
 from foretype_models.languages.java.rules.overrides import override_meanings
-from foretype_models.languages.java.rules.place import CursorPlace, ProjectWords, Surroundings
+from foretype_models.languages.java.rules.place import CursorPlace, Surroundings
 from foretype_models.languages.java.rules.preferences import preferences_of
 from foretype_models.languages.java.rules.simple_names import simple_name_meanings
 from foretype_models.languages.java.rules.slots import TYPE_SLOTS
@@ -79,7 +80,7 @@ class CursorRules:
 
     def is_discouraged(self, word: str, meaning: Meaning) -> bool:
         """Whether it is deprecated, and the file does not have it already."""
-        return meaning.is_deprecated and not self._ask(lambda place: place.file_has(word), False)
+        return meaning.is_deprecated and not self._ask(lambda place: place.words.has(word), False)
 
     def cannot_construct(self, meaning: Meaning) -> bool:
         return self._ask(

@@ -1,34 +1,22 @@
-"""Gathers what the rules ask about the cursor's place: its slot, what is unknown, and the file's words."""
+"""Gathers what the rules ask about the cursor's place: its slot, and what is expected or unknown there."""
 
 from functools import cached_property
 from itertools import dropwhile, pairwise
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from foretype_models.languages.java.rules.code_below import initial_type, labels_in
+from foretype_models.languages.java.rules.file_words import TYPE_KEYWORDS, FileWords, ProjectWords
 from foretype_models.languages.java.rules.slots import Slot, slot_at
 from foretype_models.languages.java.rules.thrown import already_caught
 from foretype_models.languages.java.syntax.declarations import Symbol, TypeDeclaration, TypeRef
-from foretype_models.languages.java.syntax.member_uses import declared_type, padded
 from foretype_models.languages.java.types.conversions import function_type
 from foretype_models.languages.java.types.project_scan import scan_of
 from foretype_models.languages.java.types.resolver import OBJECT
 from foretype_models.languages.java.types.semantic_context import CursorAnalysis, SemanticContext
-from foretype_models.text.brackets import positions_of
 from foretype_models.text.pieces import pieces_of
-from foretype_models.text.tokens import is_name
 
-TYPE_KEYWORDS = ("class", "interface", "enum", "record")
 _VOID = TypeRef("void")
 _BEFORE_A_VALUE = ("=", "+=", "-=", "return", "throw", "!", "&&", "||", "==", "!=", "+", "-", "*", "/", "?")
-
-
-class ProjectWords(Protocol):
-    """What the project's other files are known to hold."""
-
-    def has_nearby(self, word: str) -> bool:
-        """Whether another file of the open file's folder has a word."""
-
-    def has_sequence(self, tokens: list[str]) -> bool: ...
 
 
 class Surroundings(NamedTuple):
@@ -49,10 +37,10 @@ class CursorPlace:
         self.semantics, self.inference, self.wanted = semantics, analysis.inference, analysis.wanted
         self.scope, self.receiver = analysis.scope, analysis.receiver
         self.above, self.below, self.following, self.adjoins_code = around
-        self.project = project
         self.code, self.environment = self.inference.code, self.inference.environment
         self.resolver = self.inference.resolver
         self.owner = self.environment.owner(self.code.end)
+        self.words = FileWords(self.above, self.below, self.resolver, self.owner, project)
         self.slot: Slot = slot_at(self.inference, semantics)
 
     @cached_property
@@ -199,48 +187,9 @@ class CursorPlace:
             return self.resolver.is_own(declared.qualified_name)
         return declared.access != "package" or declared.package == self.owner.package
 
-    def file_has(self, *sequence: str) -> bool:
-        """Whether the file has these tokens in a row. One of them must be a name."""
-        tokens, offset = self._file, next(at for at, token in enumerate(sequence) if is_name(token))
-        starts = (at - offset for at in positions_of(sequence[offset], tokens))
-        return any(tuple(tokens[at : at + len(sequence)]) == sequence for at in starts)
-
-    def has_precedent(self, *sequence: str) -> bool:
-        """Whether the file or the project has these tokens in a row."""
-        return self.file_has(*sequence) or bool(self.project and self.project.has_sequence(list(sequence)))
-
     def is_declared_later(self, name: str) -> bool:
         """Whether a field cannot be read here, in the initialiser of itself or of an earlier one."""
         return name in self._later_fields
-
-    def is_used(self, word: str) -> bool:
-        """Whether the file has a word as a simple name."""
-        return any(not self._is_label(at) for at in self._unqualified(word))
-
-    def is_used_undeclared(self, word: str) -> bool:
-        """Whether the file uses a name that it does not declare: it is from elsewhere, or yet to come."""
-        if word in self.members_in_file or not self.is_used(word):
-            return False
-        uses = self._unqualified(word)
-        if word[0].islower() and uses[0] > len(self.above) + 2 and self._file[uses[0] + 1] != "(":
-            return False  # a variable that only later lines use is the one being declared
-        declared = [
-            at
-            for at in uses
-            if declared_type(self._file, at) is not None or self._file[at - 1] in TYPE_KEYWORDS
-        ]
-        if self.resolver.is_local(self.owner):  # the outline lacks its members below the cursor
-            return all(at > len(self.above) and self._is_member(at) for at in declared)
-        return not declared
-
-    def is_only_an_element(self, word: str) -> bool:
-        """Whether the file has a word, and only as the name of an annotation's element."""
-        found = list(positions_of(word, self._file))
-        return bool(found) and all(self._is_label(at) and self._file[at + 1] == "=" for at in found)
-
-    @cached_property
-    def _file(self) -> list[str]:
-        return padded(self.above, self.below)
 
     @cached_property
     def _later_fields(self) -> set[str]:
@@ -256,19 +205,3 @@ class CursorPlace:
         imports = (self.owner.package, *(it.name for it in self.owner.imports))
         known = (*self.resolver.index.children(""), *scan_of(self.resolver.index).imported_under(""))
         return {"java", *known, *(name.partition(".")[0] for name in imports)}
-
-    @cached_property
-    def members_in_file(self) -> set[str]:
-        return {each.name for declared in self.resolver.outline.types for each in declared.members}
-
-    def _unqualified(self, word: str) -> list[int]:
-        return [at for at in positions_of(word, self._file) if self._file[at - 1] not in (".", "::")]
-
-    def _is_label(self, at: int) -> bool:
-        """Whether a name is a case's constant, a statement's label or an annotation's element."""
-        before, after = self._file[at - 1], self._file[at + 1]
-        is_defined = (before in ("(", ",") and after == "=") or (before in (";", "{", "}") and after == ":")
-        return is_defined or before in ("case", "break", "continue")
-
-    def _is_member(self, at: int) -> bool:
-        return self._file[at + 1] == "(" or "private" in self._file[max(at - 4, 0) : at]

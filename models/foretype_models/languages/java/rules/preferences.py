@@ -42,7 +42,7 @@ def preferences_of(word: str, expected: ExpectedWords) -> Iterator[tuple[str, fl
 def is_unlikely_object_method(word: str, place: CursorPlace) -> bool:
     """Whether nothing in the file suggests that one of `Object`'s methods is wanted."""
     has_monitor = word in _NEED_A_MONITOR and "synchronized" in place.above
-    return not has_monitor and not place.file_has(".", word)
+    return not has_monitor and not place.words.has(".", word)
 
 
 def _is_unlikely(word: str, symbols: tuple[Symbol, ...], place: CursorPlace) -> bool:

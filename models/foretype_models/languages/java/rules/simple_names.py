@@ -4,8 +4,9 @@ from functools import partial
 from itertools import takewhile
 from operator import is_not
 
+from foretype_models.languages.java.rules.file_words import TYPE_KEYWORDS
 from foretype_models.languages.java.rules.meaning import Meaning
-from foretype_models.languages.java.rules.place import TYPE_KEYWORDS, CursorPlace
+from foretype_models.languages.java.rules.place import CursorPlace
 from foretype_models.languages.java.rules.slots import TYPE_SLOTS
 from foretype_models.languages.java.rules.static_imports import StaticImports
 from foretype_models.languages.java.rules.type_names import in_scope, type_meanings, written
@@ -112,7 +113,7 @@ def _may_exist(word: str, place: CursorPlace) -> bool:
         return _may_be_unknown_type(word, place)
     if place.slot in TYPE_SLOTS:
         return False
-    if place.is_used_undeclared(word) or not place.knows_inherited:
+    if place.words.is_used_undeclared(word) or not place.knows_inherited:
         return True
     is_open = place.slot == "any" or place.has_unknown_static_wildcard
     return (is_open and not place.resolver.index.is_hidden(word)) or _may_be_lambda_parameter(word, place)
@@ -129,10 +130,10 @@ def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
         return False  # a type variable is declared above its use
     if word in place.types_in_declaration and slot == "type":  # in its own header
         return True
-    if place.is_used_undeclared(word) and not in_scope(word, place):
-        return slot != "annotation" or place.file_has("@", word)
+    if place.words.is_used_undeclared(word) and not in_scope(word, place):
+        return slot != "annotation" or place.words.has("@", word)
     if index.is_hidden(word) or (
-        is_constant and slot in TYPE_SLOTS and ("_" in word or word in place.members_in_file)
+        is_constant and slot in TYPE_SLOTS and ("_" in word or word in place.words.members)
     ):
         return False
     if place.has_unknown_wildcard or (is_constant and place.has_unknown_static_wildcard):
@@ -141,13 +142,13 @@ def _may_be_unknown_type(word: str, place: CursorPlace) -> bool:
         is_open = slot in ("any", "type", "class", "expression") and not place.knows_inherited
         return is_open and bool(index.named(word))
     if slot == "any" or not place.knows_inherited:
-        return not any(place.file_has(keyword, word) for keyword in TYPE_KEYWORDS)
+        return not any(place.words.has(keyword, word) for keyword in TYPE_KEYWORDS)
     # A type that the package uses and no source declares is generated, or written in another language.
     return (
         not is_constant
-        and bool(place.project and place.project.has_nearby(word))
-        and (slot != "annotation" or place.has_precedent("@", word))
-        and not any(place.has_precedent(before, word) for before in (*TYPE_KEYWORDS, "."))
+        and bool(place.words.project and place.words.project.has_nearby(word))
+        and (slot != "annotation" or place.words.has_precedent("@", word))
+        and not any(place.words.has_precedent(before, word) for before in (*TYPE_KEYWORDS, "."))
     )
 
 
@@ -164,8 +165,8 @@ def _may_be_lambda_parameter(word: str, place: CursorPlace) -> bool:
     """Whether a lambda can start here, and the name has been a lambda's parameter in a like place."""
     if place.lambda_start in ("parameters", "no"):
         return place.lambda_start == "parameters"
-    is_files_habit = place.lambda_start == "expected" and place.file_has(word, "->")
-    return is_files_habit or place.has_precedent(*place.above[-2:], word, "->")
+    is_files_habit = place.lambda_start == "expected" and place.words.has(word, "->")
+    return is_files_habit or place.words.has_precedent(*place.above[-2:], word, "->")
 
 
 def _needs_outer_instance(word: str, place: CursorPlace) -> bool:

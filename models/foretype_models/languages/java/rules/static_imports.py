@@ -67,7 +67,7 @@ class StaticImports:
             share = (TIED_SHARE if rank == found[ordered[0]][0] else LESSER_SHARE) / order if order else 1.0
             meanings.append(Meaning(word, symbols, None, each, each.name, share))
         if meanings and (
-            place.has_unknown_static_wildcard or (not place.knows_inherited and place.is_used(word))
+            place.has_unknown_static_wildcard or (not place.knows_inherited and place.words.is_used(word))
         ):
             return [Meaning(word), *(replace(it, share=it.share * LESSER_SHARE) for it in meanings)]
         return meanings

@@ -86,7 +86,7 @@ def written(qualified: str, place: CursorPlace) -> Meaning:
     if current == qualified or (not current and not meaning.declared and _is_covered(outer, place)):
         return meaning
     meaning = replace(meaning, source=outer)
-    is_free = not current or not (_is_bound(word, current, place) or place.is_used(word))
+    is_free = not current or not (_is_bound(word, current, place) or place.words.is_used(word))
     is_own = resolver.is_own(qualified) or word in place.types_in_declaration
     if is_free and not is_own and is_accessible(Import(qualified), place.owner.package, resolver.index):
         return replace(meaning, needs_import=Import(qualified))
@@ -159,7 +159,7 @@ def _is_only_implied(qualified: str, place: CursorPlace) -> bool:
         and package != "java.lang"
         and package in place.resolver.exports("java.base")
         and not any(it.name in (qualified, package) for it in imports)
-        and not place.file_has("import", "module")
+        and not place.words.has("import", "module")
         and not place.resolver.find("java.lang.IO")
     )
 
@@ -184,9 +184,9 @@ def _may_be_supplied(word: str, best: str, expected: str, place: CursorPlace) ->
         return False
     if not place.has_unknown_wildcard:  # a nested type may be inherited from a class that is not on the disk
         return (
-            place.is_used(word)
+            place.words.is_used(word)
             and not is_everyday(best)
             and not all(map(place.resolver.find, _ancestors(place)))
         )
     is_certain = is_everyday(best) or place.resolver.in_project(best) or _fit(best, place, expected) > 0
-    return place.is_used(word) or not is_certain
+    return place.words.is_used(word) or not is_certain

@@ -97,7 +97,7 @@ def may_declare(word: str, place: CursorPlace) -> bool:
         and not word.isupper()
         and (in_scope(word, place) or place.resolver.index.named(word))
     )
-    return not is_type and not place.is_only_an_element(word)
+    return not is_type and not place.words.is_only_an_element(word)
 
 
 def _repeats_a_member(word: str, place: CursorPlace) -> bool:
