@@ -16,7 +16,7 @@ Tokens = tuple[int, ...]
 
 MAX_PROMPT = CACHE_SLOTS - 384  # the rest is for branches
 _STALE_SLOTS = 128  # branches of earlier requests are kept up to here, since attention pays for each
-_CHUNK = 48
+_CHUNK = 32  # prompt tokens in a pass: a cancelled read ends after one
 _REMEMBERED_BYTES = 12 << 20
 _ROOT = -1
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ValidationError
 
 from foretype_models.errors import ForetypeError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
 EMBEDDINGS = "embeddings.bin"  # float16 [vocabulary, width]

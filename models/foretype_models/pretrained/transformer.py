@@ -11,11 +11,17 @@ from numpy.typing import NDArray
 from foretype_models.pretrained.model_folder import CACHE_SLOTS, EMBEDDINGS, HEAD, LAYERS, Manifest
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
+os.environ["ORT_GQA_DISABLE_FLASH_ATTENTION"] = "1"  # it is slower on so few tokens
 import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
 Floats = NDArray[np.float32]
+
+_SESSION_SETTINGS = {
+    "session.intra_op.spin_duration_us": "200",  # threads stay awake from one operator to the next
+    "session.force_spinning_stop": "1",  # and sleep between passes
+}
 
 
 class Transformer:
@@ -34,6 +40,9 @@ class Transformer:
     def read(self, tokens: Sequence[int], positions: Sequence[int], mask: Floats) -> None:
         """Fills the last slots of `mask` [tokens, slots], which is added to the attention scores."""
         slots = mask.shape[1]
+        if len(tokens) == slots > 1:  # with an empty cache, the attention operator ignores positions
+            self.read(tokens[:1], positions[:1], mask[:1, :1])
+            tokens, positions, mask = tokens[1:], positions[1:], mask[1:]
         inputs = {
             "embeddings": self._embed(tokens)[None],
             "positions": np.array([positions], np.int64),
@@ -49,7 +58,7 @@ class Transformer:
 
     def probabilities(self, slots: list[int]) -> Floats:
         """[slots, vocabulary]: of the token that follows each."""
-        rows: Floats = self._head.run(None, {"states": self._states[slots]})[0]
+        rows: Floats = self._head.run(None, {"states": self._states[None, slots]})[0][0]
         return rows
 
     def move(self, slots: list[int], start: int) -> None:
@@ -72,7 +81,8 @@ class Transformer:
 def _session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads, 3
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    for key, value in _SESSION_SETTINGS.items():
+        options.add_session_config_entry(key, value)
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
