@@ -12,6 +12,18 @@ from support.client import Client
 # Before any fixture, so that no test fetches a model unless it asks for one.
 os.environ.update(FORETYPE_MODEL="off", HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
 
+SLOWEST_FIRST = ("editors", "training", "install", "measuring", "faults", "server")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The quick files come last, so that the workers end together."""
+
+    def rank(item: pytest.Item) -> int:
+        folder = item.path.relative_to(Path(__file__).parent).parts[0]
+        return SLOWEST_FIRST.index(folder) if folder in SLOWEST_FIRST else len(SLOWEST_FIRST)
+
+    items.sort(key=rank)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def session_state_folder(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:

@@ -1,13 +1,8 @@
-import subprocess
-import sys
-
 import pytest
+
+from support import training_command
 
 
 @pytest.fixture(scope="session")
 def train():
-    def run(*arguments):
-        command = [sys.executable, "-m", "foretype_training", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, timeout=600)
-
-    return run
+    return training_command.train

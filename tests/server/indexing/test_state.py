@@ -161,7 +161,7 @@ def test_a_full_disk_spoils_nothing_and_what_was_learned_meanwhile_is_stored_lat
     client.save(uri)
     client.wait_until_idle()
     assert client.status()["tokensLearned"] > TOKENS and offers_the_project(client, learned)
-    assert any("cannot be stored" in message for message in client.messages())
+    eventually(lambda: any("cannot be stored" in message for message in client.messages()))
     assert learned.state.network_file.read_bytes() == stored["network.safetensors"]
     assert RecordTable(learned.state.records_file).load().keys() == SOURCES.keys()
 
