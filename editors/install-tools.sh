@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Installs what editors/check.sh and tests/editors need. Afterwards, put DIR/bin on PATH.
+# Installs what editors/check.sh and the tests need. Afterwards, put DIR/bin on PATH.
 set -euo pipefail
 
 prefix=$(realpath -m "${1:?usage: editors/install-tools.sh DIR}")
 # code-server brings the Node.js that packaging the extension needs.
-packages=(nvim=0.12.2 code-server=4.114.0 lua-language-server=3.17.1 stylua=2.5.2)
+packages=('llama.cpp=9222=cpu*' nvim=0.12.2 code-server=4.114.0 lua-language-server=3.17.1 stylua=2.5.2)
 
 if [[ "$(cat "$prefix/.installed" 2>/dev/null)" != "${packages[*]}" ]]; then
   if ! command -v micromamba >/dev/null; then

@@ -67,7 +67,7 @@ def _type_change(buffer: Buffer, change: Change, typist: Typist) -> int:
     tokens = [it for it in near if it.start() < stop and not it["comment"]]
     literals, token_ends = list(filter(_is_literal, tokens)), {it.end() for it in near}
     tally.update(keys=sum(_keys(it[0]) for it in tokens), literal_keys=sum(_keys(it[0]) for it in literals))
-    for token, place in ((token, place) for token in tokens for place in _places_to_ask(token)):
+    for token, place in ((it, at) for it in tokens for at in _places_to_ask(it)):
         if place < cursor:
             continue
         buffer.replace(cursor, cursor, goal[cursor:place])

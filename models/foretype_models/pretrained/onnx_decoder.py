@@ -10,7 +10,8 @@ from foretype_models.pretrained.continuations import Continuations
 from foretype_models.pretrained.drafter import DraftRequest, Piece, TextPrompt
 from foretype_models.pretrained.kv_cache import Cancelled, KVCache
 from foretype_models.pretrained.model_folder import read_manifest
-from foretype_models.pretrained.prompt_layout import lay_out, plain
+from foretype_models.pretrained.prompt_layout import lay_out
+from foretype_models.pretrained.prompt_text import plain
 from foretype_models.pretrained.speculation import Speculator
 from foretype_models.pretrained.token_healing import Choice, first_choices, likeliest
 from foretype_models.pretrained.transformer import Transformer

@@ -6,6 +6,7 @@ from foretype_models.pretrained.byte_tokenizer import ByteTokenizer
 from foretype_models.pretrained.drafter import TextPrompt
 from foretype_models.pretrained.kv_cache import MAX_PROMPT, Tokens
 from foretype_models.pretrained.model_folder import Manifest
+from foretype_models.pretrained.prompt_text import plain, whole_lines
 
 _MAX_CHARACTERS = 16 * MAX_PROMPT  # no more is tokenised
 _Cuttable = TypeVar("_Cuttable", str, Tokens)
@@ -16,13 +17,8 @@ class TokenPrompt(NamedTuple):
     unfinished: str  # the text between them and the cursor, whose tokens depend on what follows
 
 
-def plain(text: str) -> str:
-    """With LF for a line break, and no BOM or lone surrogate."""
-    return text.replace("\r\n", "\n").replace("\ufeff", "").encode(errors="replace").decode()
-
-
 def lay_out(prompt: TextPrompt, tokenizer: ByteTokenizer, manifest: Manifest) -> TokenPrompt:
-    context, after, heading = (_whole_lines(it) for it in (prompt.context, prompt.after, prompt.heading))
+    context, after, heading = (whole_lines(it) for it in (prompt.context, prompt.after, prompt.heading))
     if manifest.fill_in_tokens is None:
         text = _end(context + after + heading + prompt.before, _MAX_CHARACTERS)
         tokens, unfinished = tokenizer.encode_unfinished(plain(text))
@@ -36,10 +32,6 @@ def lay_out(prompt: TextPrompt, tokenizer: ByteTokenizer, manifest: Manifest) ->
     prefix, middle = _end(prefix, MAX_PROMPT * 7 // 8 - len(suffix) - 3), _end(middle, MAX_PROMPT // 8)
     marks = manifest.fill_in_tokens
     return TokenPrompt((marks[0], *prefix, marks[1], *suffix, marks[2], *middle), unfinished)
-
-
-def _whole_lines(text: str) -> str:
-    return text if not text or text.endswith("\n") else text + "\n"
 
 
 def _end(items: _Cuttable, limit: int) -> _Cuttable:

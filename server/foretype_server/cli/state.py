@@ -24,9 +24,11 @@ def register(commands: Commands) -> None:
 
 
 def _run(command: str, arguments: argparse.Namespace) -> None:
+    from foretype_server.engine.settings import Settings
     from foretype_server.engine.state_commands import describe, describe_all, forget, forget_all
     from foretype_server.engine.status import Status
     from foretype_server.engine.stored_state import find_root
+    from foretype_server.hosting.summary import describe_model
 
     if arguments.all:
         print(describe_all() if command == "status" else forget_all())
@@ -39,4 +41,4 @@ def _run(command: str, arguments: argparse.Namespace) -> None:
     if command == "forget":
         print(forget(root))
     else:
-        print(describe(root), "", *Status.of_folder(root).details, sep="\n")
+        print(describe(root), "", *Status.of_folder(root).details, describe_model(Settings().model), sep="\n")

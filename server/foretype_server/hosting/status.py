@@ -15,6 +15,7 @@ class ModelState(StrEnum):
     FAILED = "failed"
 
 
+LEAVES_MACHINE = "Code leaves this machine for that address."
 _IN_WORDS = {
     ModelState.ABSENT: "not on this machine, and not fetched while learning is off",
     ModelState.UNLOADED: "unloaded until it is needed",
@@ -36,7 +37,7 @@ class ModelStatus:
     def line(self) -> str:
         doing = _IN_WORDS.get(self.state, self.state) + (f" ({self.progress:.0%})" if self.progress else "")
         summary = f"Pretrained model: {', '.join(filter(None, [self.name, doing]))}."
-        warning = "Code leaves this machine for that address." if self.leaves_machine else None
+        warning = LEAVES_MACHINE if self.leaves_machine else None
         return " ".join(filter(None, [summary, self.error, warning]))
 
     def to_json(self) -> dict[str, object]:

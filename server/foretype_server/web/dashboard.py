@@ -69,7 +69,9 @@ class Dashboard:
             status = project.status()
             project_json = {"root": str(project.root), "editors": len(pool.holders(project))}
             projects.append(project_json | {"progress": status.progress} | status.to_json(paused=not learns))
-        return {"editors": self._editors.count, "projects": projects, **self._worker.metrics.report()}
+        models = [it.status.line() for it in self._worker.shared.pretrained.hosts.values()]
+        described = {"editors": self._editors.count, "projects": projects, "models": models}
+        return described | self._worker.metrics.report()
 
     def _explain(self, root: str | None, before: str, after: str) -> Json:
         shared, session = self._worker.shared, self._worker.session

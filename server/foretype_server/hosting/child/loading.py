@@ -17,7 +17,7 @@ def load(request: Load, send: Send) -> Decoder | None:
     """Returns None if this process is to end, once it has sent the reason."""
     source = request.source
     if isinstance(source, ServerAddress):
-        raise ForetypeError("A server's address is not supported yet")
+        return _connect(source, send)
     best, *lesser = suitable_models() if isinstance(source, Automatic) else [source]
     send(ModelStatus(ModelState.LOADING, best.name))
     failure = None
@@ -36,6 +36,14 @@ def load(request: Load, send: Send) -> Decoder | None:
         raise failure
     send(ModelStatus(ModelState.ABSENT, best.name))
     return None
+
+
+def _connect(address: ServerAddress, send: Send) -> Decoder:
+    from foretype_models.pretrained.external.decoder import ServerDecoder
+
+    decoder = ServerDecoder(address.url, may_use_proxy=not address.is_loopback)
+    send(ModelStatus(ModelState.READY))
+    return decoder
 
 
 def _open(model: HubModel | ModelFolder, send: Send) -> Decoder:

@@ -1,4 +1,4 @@
-// The projects and the latency.
+// The projects, the pretrained models and the latency.
 /** @import { Project, Status } from "./service.js" */
 import { counted, element, fill, percent } from "./elements.js";
 import { KINDS } from "./service.js";
@@ -34,6 +34,8 @@ export function showFigures(status) {
     : "An editor whose setting “service” is on connects when its Foretype server starts: restart that server.";
   const hint = element("p", "note", `No project is open. ${advice}`);
   fill("#projects", status.projects.length ? status.projects.map(rowOf) : [hint]);
+  const models = status.models.map((it) => element("p", "note", it));
+  fill("#models", models);
   const rows = KINDS.map(([kind, name]) => {
     const { median, p90, p99, answers } = status.latency[kind];
     const times = [median, p90, p99].map((time) => (time === null ? "–" : time.toFixed(time < 100 ? 1 : 0)));

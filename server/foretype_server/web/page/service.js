@@ -6,8 +6,8 @@
  *   warning: string | null, details: string[] }} Project
  * @typedef {{ answers: number, median: number | null, p90: number | null, p99: number | null }} Latency
  * @typedef {{ minute: number, offered: number, accepted: number }} Minute
- * @typedef {{ editors: number, projects: Project[], minute: number, latency: Record<Kind, Latency>,
- *   acceptance: Record<Kind, Minute[]> }} Status
+ * @typedef {{ editors: number, projects: Project[], models: string[], minute: number,
+ *   latency: Record<Kind, Latency>, acceptance: Record<Kind, Minute[]> }} Status
  * @typedef {{ word: string, detail: string, probability: number, shares: number[] }} Item
  * @typedef {{ name: string, description: string }} Expert
  * @typedef {{ inCode: boolean, experts: Expert[], items: Item[] }} Trial
