@@ -17,6 +17,7 @@ from foretype_models.pretrained.external.connection import Connection
 from foretype_models.pretrained.external.decoder import ServerDecoder
 from foretype_models.pretrained.onnx_decoder import OnnxDecoder
 
+START = "<|endoftext|>"  # with which the built-in decoder begins every prompt
 ABOVE = "class Sum {\n    int sum(int[] values) {\n        int total = 0;\n        "
 LOOP = "for (int i = 0; i < values.length; i++) {"
 
@@ -42,7 +43,7 @@ def pieces(decoder, before, count, after=""):
     "typed", ["", "f", "for", "for (", "for (int i = 0; i < val", "for (int i = 0; i < values.le"]
 )
 def test_it_agrees_with_the_built_in_model_wherever_the_cursor_is(address, converted_model, typed):
-    theirs = pieces(ServerDecoder(address, False), "\n" + ABOVE + typed, 3)  # ours starts any prompt so
+    theirs = pieces(ServerDecoder(address, False), START + ABOVE + typed, 3)
     ours = pieces(OnnxDecoder(converted_model, 1), ABOVE + typed, 3)
     assert LOOP.startswith(typed + "".join(it.text for it in theirs))
     assert [it.text for it in theirs] == [it.text for it in ours]
@@ -128,7 +129,7 @@ OLLAMA = {
 
 def test_ollama_is_given_the_code_below_as_a_suffix():
     with answering(OLLAMA) as (address, requests):
-        assert pieces(ServerDecoder(address, False), "int ", 2, "}\n") == [("x", 0.5, ()), (" x", 1, ())]
+        assert pieces(ServerDecoder(address, False), "int ", 2, "}\n") == [("x", 1, ()), (" x", 1, ())]
     assert requests[-1][1].items() >= {"model": "own:latest", "prompt": "int x", "suffix": "\n}\n"}.items()
 
 

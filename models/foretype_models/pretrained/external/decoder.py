@@ -66,7 +66,7 @@ class ServerDecoder:
                     splits[text] = splits.get(text, 0) + weight * probability
                 elif text.startswith(unfinished):
                     found[text[len(unfinished) :]] += weight * probability
-            unlisted += weight * min((it for _, it in choices), default=0)  # a fitting token may be the next
+            unlisted += weight * _unlisted(choices, unfinished[len(start) :])
         if not (total := sum(found.values())):
             return None
         best, *others = sorted(
@@ -85,3 +85,11 @@ class ServerDecoder:
             if len(self._next_tokens) > _MOST_REMEMBERED:
                 self._next_tokens.popitem(last=False)
         return self._next_tokens[prompt]
+
+
+def _unlisted(choices: list[tuple[str, float]], start: str) -> float:
+    """Estimates the probability of the tokens that begin with `start` and are not among the choices."""
+    if not (listed := sum(it for _, it in choices)):
+        return 0
+    fitting = sum(it for token, it in choices if token.startswith(start))
+    return max((1 - listed) * fitting / listed, min(1 - listed, choices[-1][1]))
