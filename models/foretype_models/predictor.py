@@ -71,13 +71,16 @@ class Predictor:
             self.digest = baseline.checkpoint.digest
             self._open_ranker = partial(MixerRanker, self.mixer, baseline)
 
-    def open(self, language: Language = JAVA) -> DocumentSession:
-        """Caches for one file, of a few MB. Any session of its language gives the same answers."""
+    def open(self, language: Language = JAVA, mixer: Mixer | None = None) -> DocumentSession:
+        """Caches for one file, of a few MB. Any session of its language gives the same answers.
+
+        `mixer` takes the place of a plain language's own.
+        """
         if language == JAVA:  # which the checkpoint and the mixer were made for
             alone = not self.uses_the_project
             return DocumentSession(language, self._open_ranker(), self.mixer.usual_gaps, alone)
         own = language.service(ExpertSet)
-        mixer = _shipped(own.mixer, own.experts)
+        mixer = mixer or _shipped(own.mixer, own.experts)
         return DocumentSession(language, MixerRanker(mixer, self._network), mixer.usual_gaps)
 
     @cached_property

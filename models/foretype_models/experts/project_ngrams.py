@@ -18,21 +18,20 @@ class ProjectNgrams(Expert):
     context_feature_names = ("files", *followers.total_names(project_view.TABLES))
 
     def propose(self, context: CompletionContext) -> list[str]:
-        matches = context.cached(_matches)
+        matches = context.cached(self.matches)
         return matches.propose(context.typed) if matches else []
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
-        if matches := context.cached(_matches):
+        if matches := context.cached(self.matches):
             return matches.describe(candidates)
         return np.zeros((len(candidates), len(self.feature_names)))
 
     def context_features(self, context: CompletionContext) -> Floats:
-        if matches := context.cached(_matches):
+        if matches := context.cached(self.matches):
             return followers.describe_totals(
                 [min(len(matches.view.counts.keys), _MOST_FILES)], matches.tables
             )
         return np.zeros(len(self.context_feature_names))
 
-
-def _matches(context: CompletionContext) -> ProjectMatches | None:
-    return ProjectMatches(context.project, context.above) if context.project else None
+    def matches(self, context: CompletionContext) -> ProjectMatches | None:
+        return ProjectMatches(context.project, context.above) if context.project else None

@@ -10,6 +10,5 @@ HTML = PlainLanguage(
     suffixes=(".html", ".htm", ".xhtml", ".jsp", ".ftlh"),
     editor_ids=("html", "htmldjango"),
     comment_form="<!-- {} -->",
-    syntax=replace(XML_SYNTAX, lexer="html", declaration=""),
-    has_prose=True,
+    syntax=replace(XML_SYNTAX, lexer="html", declaration="", has_prose=True),
 )

@@ -6,6 +6,7 @@ from foretype_models.project import followers, roles
 from foretype_models.project.followers import DEEPEST, Followers, tally
 from foretype_models.project.project_counts import ProjectCounts, roles_in
 from foretype_models.tensors.arrays import Floats, Integers
+from foretype_models.text.source_file import stem_of
 from foretype_models.text.spacing import kind_of
 from foretype_models.text.tokens import NAME_CLASS, START, is_name
 from foretype_models.text.word_list import EXACT, NO_MATCH, highest
@@ -19,6 +20,7 @@ FEATURE_NAMES = (
     "used",
 )
 _SIMILAR_FILES = 8
+_REWEIGH_EVERY = 16  # tokens
 _CLOSEST_FILES, _CLOSEST_TOKENS = 3, 2500  # that are searched for analogies
 _TOO_COMMON = 300  # a name in more files than this says little about which of them are alike
 
@@ -44,6 +46,12 @@ class ProjectView:
     def has(self, word: str) -> bool:
         number = self.counts.ids([word])[0]
         return bool(number > 0 and self.files_using[number])
+
+    def weigh_files_near(self, above: list[str]) -> None:
+        """Weighs the other files by this one's name, and by its last tokens above the cursor."""
+        end, stem = len(above) - len(above) % _REWEIGH_EVERY, stem_of(self.key)
+        tested = stem.removesuffix("s").removesuffix("Test")
+        self.weigh_files(frozenset(filter(is_name, {stem, tested, *above[max(end - 1200, 0) : end]})))
 
     def weigh_files(self, names: frozenset[str]) -> None:
         """Weighs the other files by the rare names that they share with this one."""

@@ -49,7 +49,7 @@ class FileRecord:
             gaps_before(sound, starts, ends),
             language,
             declared,
-            _packed_uses(in_order),
+            _packed_uses(TypedTokens(()) if language.is_plain else in_order),
         )
 
     def tokens(self) -> list[str]:

@@ -9,6 +9,7 @@ from foretype_models.project.indexer import DeclarationIndex
 from foretype_models.project.project_counts import ProjectCounts
 from foretype_models.project.record import FileRecord
 from foretype_models.project.usage_counts import UsageCounts
+from foretype_models.text.language import Language
 
 _Index = TypeVar("_Index", bound=DeclarationIndex)
 
@@ -22,11 +23,14 @@ class ProjectSnapshot:
     usage: UsageCounts = field(default_factory=UsageCounts)
     indexes: tuple[DeclarationIndex, ...] = ()  # at most one of a kind
     dynamic: DynamicCopy | None = None
+    plain: ProjectCounts = field(default_factory=ProjectCounts)  # of plain files, which `records` leaves out
 
     def updated(self, changes: Mapping[str, FileRecord | None]) -> "ProjectSnapshot":
         """Reads only the files that changed. None forgets a file."""
-        records = {key: record for key, record in {**self.records, **changes}.items() if record}
         declared = {key: record.declarations if record else None for key, record in changes.items()}
+        plain = {key: it for key, it in changes.items() if not it or it.language.is_plain}
+        changes = {key: it for key, it in changes.items() if not (it and it.language.is_plain)}
+        records = {key: record for key, record in {**self.records, **changes}.items() if record}
         kinds = {*map(type, self.indexes), *(it.index for it in declared.values() if it and it.index)}
         changed = [key for key in changes if records.get(key) is not self.records.get(key)]
         usage = self.usage.updated(
@@ -36,9 +40,13 @@ class ProjectSnapshot:
             self,
             records=records,
             counts=self.counts.updated({key: changes[key] for key in changed}),
+            plain=self.plain.updated(plain),
             usage=usage,
             indexes=tuple(self.index(kind).updated(declared) for kind in kinds),
         )
+
+    def counts_for(self, language: Language) -> ProjectCounts:
+        return self.plain if language.is_plain else self.counts
 
     def index(self, kind: type[_Index]) -> _Index:
         return next((it for it in self.indexes if isinstance(it, kind)), None) or kind()

@@ -14,13 +14,10 @@ from foretype_models.tensors.arrays import Floats
 from foretype_models.text.edit import EditsAtCursor
 from foretype_models.text.language import Language
 from foretype_models.text.layout import SpacingModel
-from foretype_models.text.source_file import stem_of
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
-from foretype_models.text.tokens import is_name
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
 _STRIDE = 512  # tokens by which the start of `above` moves, so that caches hold in between
-_REWEIGH_EVERY = 16  # tokens
 _NO_PROJECT = ProjectSnapshot()
 
 
@@ -72,11 +69,16 @@ class DocumentSession:
             self._numbering = Numbering()
         scope = self._scope_at(without_word, cursor.start, query.key, query.snapshot)
         buffer, numbering = self.buffer, self._numbering
-        first = max((cursor.above // _STRIDE - 1) * _STRIDE - REACH, 0)
-        above, below = buffer.tokens[first : cursor.above], buffer.tokens[cursor.below : cursor.below + REACH]
+        reach = 2 * REACH if query.language.is_plain else REACH  # where blanks are tokens too
+        first = max((cursor.above // _STRIDE - 1) * _STRIDE - reach, 0)
+        above, below = buffer.tokens[first : cursor.above], buffer.tokens[cursor.below : cursor.below + reach]
         ids = numbering.ids("above", above)
         layout = SpacingModel(
-            buffer, cursor, numbering.kinds[ids], self._usual_gaps, query.snapshot.counts.gap_counts
+            buffer,
+            cursor,
+            numbering.kinds[ids],
+            self._usual_gaps,
+            query.snapshot.counts_for(query.language).gap_counts,
         )
         project = self._project(query, above)
         return CompletionContext(
@@ -84,14 +86,11 @@ class DocumentSession:
         )
 
     def _project(self, query: Query, above: list[str]) -> ProjectView | None:
-        counts = query.snapshot.counts
+        counts = query.snapshot.counts_for(query.language)
         if counts.keys in ([], [query.key]):
             self._view = None
             return None
         if not self._view or self._view.counts is not counts or self._view.key != query.key:
             self._view = ProjectView(counts, query.key)
-        end = len(above) - len(above) % _REWEIGH_EVERY
-        stem = stem_of(query.key)
-        tested = stem.removesuffix("s").removesuffix("Test")
-        self._view.weigh_files(frozenset(filter(is_name, {stem, tested, *above[max(end - 1200, 0) : end]})))
+        self._view.weigh_files_near(above)
         return self._view

@@ -42,7 +42,7 @@ class DocumentCaches:
         if document not in self._warm:
             self._make_room([self], _WARM_DOCUMENTS)
             self._make_room(self._peers, _WARM_IN_ALL)
-            self._warm[document] = _Entry(self._predictor.open())
+            self._warm[document] = _Entry(self._predictor.open(document.language))
         self._warm[document].last_use = next(_uses)
         return self._warm[document].session
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from foretype_models.languages.registry import language_of_document
 from foretype_models.tensors.arrays import Integers
 from foretype_models.text.source_file import MAX_SOURCE_BYTES
 
@@ -19,8 +20,12 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class Document:
     """Lines and columns count from 0. An offset is an index into `text`."""
 
-    def __init__(self, text: str, path: Path | None = None, encoding: Encoding = "utf-32") -> None:
+    def __init__(
+        self, text: str, path: Path | None = None, encoding: Encoding = "utf-32", editor_id: str = "java"
+    ) -> None:
         self.path = path  # None for a buffer that is no file
+        self.editor_id = editor_id
+        self.language = language_of_document(path.name if path else "", editor_id)
         self.text = ""
         self.encoding = encoding
         self._bytes = 0

@@ -5,7 +5,6 @@ from pathlib import Path
 from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
-from foretype_models.languages.java.language import JAVA
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
 from foretype_models.project.indexer import Indexer
@@ -14,19 +13,23 @@ from foretype_server.engine.document import Document
 from foretype_server.engine.settings import Settings
 from foretype_server.engine.stored_state import stored_snapshot
 from foretype_server.indexing.builds.build import declared_encoding
+from foretype_server.indexing.paths import is_secret
+from foretype_server.indexing.reading import language_of_record
 
 
 def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[ListItem] | None:
     """Returns the list, or None in a comment or a literal. `line` and `column` count from 1."""
-    document = Document(read_file(file))
+    if is_secret(file):
+        raise ForetypeError(f"{file} may hold secrets, so it is not read")
+    document = Document(read_file(file), file)
     offset = offset_in(document, file, line, column)
     predictor = Predictor(settings.checkpoint or SHIPPED_ATTENTIVE)
-    session = predictor.open()
+    session = predictor.open(document.language)
     session.buffer.update(document.text)
     if session.buffer.cursor(offset) is None:
         return None
     key, snapshot = stored_snapshot(file.absolute(), predictor.weights)
-    query = Query(document.text, offset, key, snapshot, settings.dynamic_weight, language=JAVA)
+    query = Query(document.text, offset, key, snapshot, settings.dynamic_weight, language=document.language)
     predictor.catch_up(session, query)
     return predictor.complete(session, query, settings.top_k).suggestions
 
@@ -40,7 +43,7 @@ def read_file(file: Path) -> str:
     if len(data) > MAX_SOURCE_BYTES:
         raise ForetypeError(f"{file} is over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB")
     text = data.decode() if data.isascii() else decode(data, declared_encoding(file))
-    if problem := JAVA.service(Indexer).encoding_problem(text):
+    if problem := language_of_record(file.name).service(Indexer).encoding_problem(text):
         raise ForetypeError(f"{file} {problem}")
     return text
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from foretype_models.predictor import Predictor
+from foretype_models.text.language import Language
 from foretype_server.engine.project import Project
 from foretype_server.engine.resources import SharedResources
 
@@ -17,6 +18,7 @@ class ClientHandle:
     resources: SharedResources
     learn: bool
     announce: Callable[[], None]
+    languages: frozenset[Language] = frozenset()  # the plain ones that it has switched on
     projects: dict[Path, Project] = field(default_factory=dict)  # replaced whole, since other threads read it
     unsaved: dict[tuple[Project, str], tuple[float, str]] = field(default_factory=dict)  # when, and the text
 
@@ -52,7 +54,7 @@ class ProjectPool:
         )
         present = next(alike, None)
         learn = client.learn and self._may_learn(root)
-        project = present or Project(root, client.resources, learn)
+        project = present or Project(root, client.resources, learn, client.languages)
         client.projects = {**client.projects, root: project}
         if present:
             project.scheduler.files_changed(())  # the other editors may report no changes on disk
@@ -79,6 +81,10 @@ class ProjectPool:
         self._settle_learning()
         for project, key in client.unsaved if self._is_shared else ():
             self._show_unsaved(project, key, otherwise=project.scheduler.buffer_closed)
+
+    def set_languages(self, client: ClientHandle, languages: frozenset[Language]) -> None:
+        client.languages = languages
+        self._settle_learning()
 
     def edited(self, client: ClientHandle, project: Project, key: str, text: str) -> None:
         client.unsaved[project, key] = time.monotonic(), text
@@ -118,6 +124,9 @@ class ProjectPool:
 
     def _settle_learning(self) -> None:
         for project, learns in self.learns.items():
+            project.set_languages(
+                frozenset[Language]().union(*(it.languages for it in self.holders(project)))
+            )
             if self._may_learn(project.root) != learns:
                 self.learns[project] = not learns
                 project.set_learn(not learns)

@@ -3,18 +3,20 @@
 import logging
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.language import Language
 from foretype_server.engine.publisher import SnapshotPublisher
 from foretype_server.engine.resources import SharedResources
 from foretype_server.engine.status import Status
-from foretype_server.indexing.builds.build import Build
+from foretype_server.indexing.builds.build import Build, is_build_file
 from foretype_server.indexing.builds.report import BuildReport
 from foretype_server.indexing.file_index import FileIndex
+from foretype_server.indexing.plain_index import PlainIndex, is_plain
 from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import Scan, ScannedFile, scan
 from foretype_server.indexing.scheduler import IndexingRound, IndexScheduler
@@ -29,7 +31,9 @@ _log = logging.getLogger(__name__)
 
 
 class Project:
-    def __init__(self, root: Path, resources: SharedResources, learn: bool) -> None:
+    def __init__(
+        self, root: Path, resources: SharedResources, learn: bool, languages: Collection[Language]
+    ) -> None:
         self.root = root
         self._publisher = SnapshotPublisher()
         self.scheduler = IndexScheduler()
@@ -40,6 +44,7 @@ class Project:
             resources.job_runner, self._storage, self._copy, resources.announce
         )
         self._index = FileIndex(root, resources.indexer)
+        self._plain = PlainIndex(root, resources.indexer, languages)
         self._training_set = TrainingSet()
         self._settled: dict[str, FileRecord] = {}  # the most recently changed first
         self._stored: dict[str, IndexEntry] | None = None
@@ -72,8 +77,9 @@ class Project:
             or fine_tuning.problem
             or self._storage.problem
         )
-        files = len(self.snapshot.records)
-        return Status(indexing, learning, files, self._copy.tokens_learned, progress, problem, self._report)
+        java, plain = len(self.snapshot.records), len(self.snapshot.plain.records)
+        report = self._report if java or not plain else None
+        return Status(indexing, learning, java, self._copy.tokens_learned, progress, problem, report, plain)
 
     def set_learn(self, learn: bool) -> None:
         was_active = self.fine_tuning.active
@@ -81,6 +87,11 @@ class Project:
         if learn and not was_active:
             self._stored = self._keys = None
             self.scheduler.files_changed(())  # what was read meanwhile has yet to be stored
+
+    def set_languages(self, languages: Collection[Language]) -> None:
+        if languages != self._plain.languages:
+            self._plain.languages = languages
+            self.scheduler.files_changed(())
 
     def close(self) -> None:
         self.scheduler.close()
@@ -104,17 +115,23 @@ class Project:
         if first:
             self.fine_tuning.start()
             self._publisher.publish(self._resources.with_jdk(self.snapshot))
-            self._index.files = self._storage.load_entries()
-        build = None if work.must_scan else self._build
-        if not build or (saved := self._index.known_sources(work.touched, build)) is None:
-            self._read_disk(work)
+            for key, entry in self._storage.load_entries().items():
+                (self._plain if is_plain(key) else self._index).files[key] = entry
+        build, found = None if work.must_scan else self._build, None
+        others = {
+            it for it in work.touched if it in self._plain.files and not is_build_file(it.rpartition("/")[2])
+        }
+        if not build or (saved := self._index.known_sources(work.touched - others, build)) is None:
+            found = self._read_disk(work)
         else:
             self._read_files(saved, work)
         if first:  # what is on the disk at the start is stable, even if it is being edited already
             self._publisher.apply(self._index.take_changes())
             self._training_set.revise(self.snapshot.records, set(), set())
         if not self._problem:
-            self._index.read_buffers(work.buffers, work.started)
+            self._index.read_buffers(
+                {k: it for k, it in work.buffers.items() if not is_plain(k)}, work.started
+            )
         self._publisher.apply(self._index.take_changes())
         if self.scheduler.closed or self._problem:
             return
@@ -125,8 +142,18 @@ class Project:
         if settled != self._settled:
             self._settled = self._index.newest_first(settled)
         self.fine_tuning.submit(self._settled, drafts)
+        self._read_plain(found, work)
 
-    def _read_disk(self, work: IndexingRound) -> None:
+    def _read_plain(self, found: Scan | None, work: IndexingRound) -> None:
+        """Comes last in a round, so that Java waits for none of it."""
+        if any(self.scheduler.closed for _ in self._plain.follow(found, work.touched, work.edited)):
+            return
+        self._plain.read_buffers({k: it for k, it in work.buffers.items() if is_plain(k)}, work.started)
+        self._publisher.apply(self._plain.take_changes())
+        if found or work.touched:
+            self._store()
+
+    def _read_disk(self, work: IndexingRound) -> Scan:
         started = time.thread_time()
         try:
             found, self._problem = scan(self.root), None
@@ -147,6 +174,7 @@ class Project:
             self._publisher.apply(self._index.take_changes())
             self._publisher.publish(build.applied_to(self.snapshot))
             self._build = build
+        return found
 
     def _read_files(self, sources: Mapping[str, ScannedFile], work: IndexingRound) -> None:
         """Reads files, and publishes what it has at intervals that triple, which keeps the time linear."""
@@ -166,8 +194,8 @@ class Project:
                 self._resources.announce()
 
     def _store(self) -> None:
-        if self._index.files != self._stored:
-            self._stored = dict(self._index.files)
+        if (entries := self._index.files | self._plain.files) != self._stored:
+            self._stored = entries
             self._storage.save_entries(self._stored)
 
     def _drop_lost_methods(self) -> None:

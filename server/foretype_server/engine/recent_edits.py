@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from foretype_models.completion.next_edit.history import EditHistory
 from foretype_models.completion.next_edit.search import MAX_FILE_LENGTH
-from foretype_models.languages.java.language import JAVA
 from foretype_models.text.edit import MOST_EDITS, Edit
 from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import shared_prefix
@@ -77,7 +76,7 @@ class RecentEdits:
             self._finished.clear()  # the edit was undone, so it is not to be offered again
         for region in self._regions:
             region.edit = region.edit or Edit(
-                key, text, region.start, region.end, region.old, project, language=JAVA
+                key, text, region.start, region.end, region.old, project, language=document.language
             )
 
 

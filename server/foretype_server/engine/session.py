@@ -9,9 +9,10 @@ from foretype_models.completion.next_edit.offers import NextEdits
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
-from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.registry import PLAIN_LANGUAGES
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
+from foretype_models.text.shared_edits import edits_seen_from
 from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
@@ -24,10 +25,11 @@ from foretype_server.engine.state_commands import forget
 from foretype_server.engine.workspace import Workspace
 from foretype_server.hosting.sharing import HostedDrafter
 from foretype_server.hosting.status import ModelStatus
-from foretype_server.indexing.paths import real
+from foretype_server.indexing.paths import is_secret, real
 
 _COMPANION_ITEMS = 3
 _COMPANION_PROBABILITY = 0.15
+_TOO_LARGE = "too large"
 
 
 class Session:
@@ -51,6 +53,7 @@ class Session:
         self._on_status_change = on_status_change
         self._folders: list[Path] = []
         self._unsaved: set[Document] = set()
+        self._secrets: set[Document] = set()  # their text is not even kept
         self._cursor: tuple[Document, int] | None = None  # where the next keystroke is likeliest
         self._is_cursor_new = False
         self._read_settings(options)
@@ -71,6 +74,7 @@ class Session:
         self._settle_model()
         if self.settings.learn != old.learn:
             self.workspace.set_learn(self.settings.learn)
+        self._settle_languages()
         if (self.settings.checkpoint or SHIPPED_ATTENTIVE) == self._checkpoint:
             return
         if own := self._own_weights():
@@ -99,14 +103,31 @@ class Session:
     def open(self, name: str, document: Document) -> None:
         self.close(name)
         self.documents[name] = document
+        if is_secret(document.path or Path(name.partition("?")[0])):
+            self._secrets.add(document)
+            document.replace(0, len(document.text), "")
         self.moved(document, max(document.text.rfind("}"), 0))
+
+    def why_off(self, document: Document) -> str | None:
+        """In a few words, why a document gets no suggestions."""
+        if document in self._secrets:
+            return "may hold secrets"
+        if not self.settings.serves(document.language, document.editor_id):
+            return "not in the setting languages"
+        return _TOO_LARGE if document.is_too_large else None
+
+    def is_companion(self, document: Document) -> bool:
+        return self.settings.is_companion(document.language, document.editor_id)
 
     def moved(self, document: Document, offset: int) -> None:
         self._cursor, self._is_cursor_new = (document, offset), True
 
     def replace(self, document: Document, start: int, end: int, text: str) -> None:
         """Makes one change. Call `edited` after the last change of a message."""
-        self.recent_edits.changing(document, start, end, text)
+        if document in self._secrets:
+            return
+        if self.why_off(document) in (None, _TOO_LARGE):
+            self.recent_edits.changing(document, start, end, text)
         document.replace(start, end, text)
         self.moved(document, start + len(text))
 
@@ -114,7 +135,7 @@ class Session:
         self.recent_edits.changed(
             document, self.workspace.locate(document.path)[0], self._project_of(document)
         )
-        if document.path and not document.is_too_large:
+        if document.path and not self.why_off(document):
             self._unsaved.add(document)
             self.workspace.edited(document.path, document.text)
 
@@ -126,6 +147,7 @@ class Session:
     def close(self, name: str) -> None:
         if document := self.documents.pop(name, None):
             self._unsaved.discard(document)
+            self._secrets.discard(document)
             self.caches.release(document)
             if self._cursor and self._cursor[0] is document:
                 self._cursor = None
@@ -137,10 +159,11 @@ class Session:
         query, settings = self._query(document, offset), self.settings
         if query is None:
             return Completion(offset, offset, [])
-        count = min(settings.top_k, _COMPANION_ITEMS) if settings.companion else settings.top_k
+        is_companion = self.is_companion(document)
+        count = min(settings.top_k, _COMPANION_ITEMS) if is_companion else settings.top_k
         completion = self.predictor.complete(self.caches.session_of(document), query, count)
         found = completion.suggestions
-        if settings.companion:
+        if is_companion:
             found = [it for it in found if it.confidence >= _COMPANION_PROBABILITY]
         if not settings.insert_parentheses:
             found = [it.without_call() for it in found]
@@ -167,7 +190,7 @@ class Session:
         """Returns the edits that the recent ones lead to, and the documents that they are in."""
         query, recent = self._query_at(document, offset), self.recent_edits
         documents = ProjectDocuments(document, query.key, self.documents.values(), between_files)
-        if not self.settings.next_edit:
+        if not self.settings.next_edit or self.why_off(document):
             return NextEdits(), documents
         found = self.predictor.next_edits(recent.history, query, documents.text_of, are_all_wanted)
         if not self.settings.auto_import:
@@ -176,7 +199,7 @@ class Session:
 
     def work_ahead(self) -> Iterator[None]:
         """Warms the caches at the cursor, in short steps. Drop the iterator before any other call."""
-        if self._cursor is None or self._cursor[0].is_too_large:
+        if self._cursor is None or self.why_off(self._cursor[0]):
             return
         document, offset = self._cursor
         # Resting editors must not take each other's caches back at every change of status.
@@ -195,9 +218,10 @@ class Session:
         return (document.path and self.workspace.root_of(document.path)) or document
 
     def _query(self, document: Document, offset: int) -> Query | None:
-        if document.is_too_large:
+        if (reason := self.why_off(document)) == _TOO_LARGE:
             name = document.path.name if document.path else "This buffer"
             self._warn(f"{name} is over {MAX_SOURCE_BYTES / 1e6:g} MB, so it gets no completions.")
+        if reason:
             return None
         self.workspace.typing()
         self._cursor = document, offset
@@ -205,8 +229,17 @@ class Session:
 
     def _query_at(self, document: Document, offset: int) -> Query:
         key, snapshot = self.workspace.locate(document.path)
-        edits = tuple(self.recent_edits.all(self._project_of(document)))
-        return Query(document.text, offset, key, snapshot, self.settings.dynamic_weight, edits, language=JAVA)
+        edits = edits_seen_from(key, self.recent_edits.all(self._project_of(document)))
+        weight = None if document.language.is_plain else self.settings.dynamic_weight  # it weighs networks
+        return Query(
+            document.text,
+            offset,
+            key,
+            snapshot,
+            weight,
+            edits,
+            language=document.language,
+        )
 
     def _read_settings(self, options: object) -> None:
         options = with_absolute_paths(options, self._working_folder)
@@ -239,6 +272,10 @@ class Session:
         self._checkpoint, self.predictor = checkpoint, predictor
         self.caches = DocumentCaches(predictor, self._shared.caches)
         self.workspace = Workspace(predictor, self.settings.learn, self._on_status_change, self._shared.pool)
+        self._settle_languages()
+
+    def _settle_languages(self) -> None:
+        self.workspace.set_languages(frozenset(filter(self.settings.serves, PLAIN_LANGUAGES)))
 
     def _restart(self, checkpoint: Path, predictor: Predictor) -> None:
         """Switches to other weights. That takes a new workspace, whose dynamic copies grow from them."""

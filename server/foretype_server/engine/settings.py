@@ -8,7 +8,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from foretype_models.languages.registry import EDITOR_IDS
 from foretype_models.predictor import GHOST_THRESHOLD
+from foretype_models.text.language import Language
 from foretype_server.hosting.source import ModelSource, is_relative_folder, parse_source
 
 MODEL_VARIABLE = "FORETYPE_MODEL"
@@ -29,7 +31,16 @@ class Settings:
     auto_import: bool = True
     insert_parentheses: bool = True
     model: ModelSource | None = field(default_factory=lambda: _model(None))  # None is off
-    companion: bool = False  # a Java language server answers too
+    languages: frozenset[str] = EDITOR_IDS
+    companion: bool | frozenset[str] = False  # where another language server answers too; True is for Java
+
+    def serves(self, language: Language, editor_id: str = "") -> bool:
+        return _names(self.languages, language, editor_id)
+
+    def is_companion(self, language: Language, editor_id: str) -> bool:
+        if isinstance(self.companion, bool):
+            return self.companion and not language.is_plain
+        return _names(self.companion, language, editor_id)
 
     def updated(self, options: object) -> tuple["Settings", list[str]]:
         """Applies the good values, and returns a message for each of the others."""
@@ -58,6 +69,11 @@ class Settings:
         return replace(self, **changes), problems
 
 
+def _names(ids: frozenset[str], language: Language, editor_id: str) -> bool:
+    """Whether the ids hold one of the language's, or the editor's own name for it."""
+    return not ids.isdisjoint(language.editor_ids) or editor_id in ids - EDITOR_IDS
+
+
 class _Rule(NamedTuple):
     field: str
     expected: str
@@ -71,6 +87,10 @@ def _switch(field: str) -> _Rule:
 
 def _is_optional_share(value: Any) -> bool:
     return value is None or (type(value) in (int, float) and 0 <= value <= 1)
+
+
+def _is_ids(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(it, str) for it in value)
 
 
 def _is_count(value: Any) -> bool:
@@ -122,7 +142,18 @@ _RULES = {
     "nextEdit": _switch("next_edit"),
     "autoImport": _switch("auto_import"),
     "insertParentheses": _switch("insert_parentheses"),
-    "companion": _switch("companion"),
+    "languages": _Rule(
+        "languages",
+        "a list of language ids, or null",
+        lambda it: it is None or _is_ids(it),
+        lambda it: EDITOR_IDS if it is None else frozenset(it),
+    ),
+    "companion": _Rule(
+        "companion",
+        "true, false or a list of language ids",
+        lambda it: isinstance(it, bool) or _is_ids(it),
+        lambda it: it if isinstance(it, bool) else frozenset(it),
+    ),
 }
 
 

@@ -21,6 +21,7 @@ class Status:
     progress: float | None = None  # from 0 to 1: of indexing while that lasts, then of learning
     problem: str | None = None
     build: BuildReport | None = None  # None until the build files are read
+    other_files: int = 0  # that are indexed, besides the `files` of Java
 
     @property
     def details(self) -> list[str]:
@@ -31,6 +32,7 @@ class Status:
             "indexing": self.indexing,
             "learning": self.learning,
             "files": self.files,
+            "otherFiles": self.other_files,
             "tokensLearned": self.tokens_learned,
             "paused": paused,
             "problem": self.problem,
@@ -54,6 +56,7 @@ class Status:
             round(sum(shares) / len(shares), 2) if shares else None,
             " ".join(dict.fromkeys(it.problem for it in parts if it.problem)) or None,
             reduce(or_, builds) if builds else None,
+            sum(it.other_files for it in parts),
         )
 
     @staticmethod

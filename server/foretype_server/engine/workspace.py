@@ -5,12 +5,16 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from foretype_models.languages.registry import language_of
 from foretype_models.predictor import Predictor
 from foretype_models.project.snapshot import ProjectSnapshot
+from foretype_models.text.language import Language
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.project import Project
 from foretype_server.engine.status import Status
 from foretype_server.indexing.paths import real
+from foretype_server.indexing.plain_index import is_plain
+from foretype_server.indexing.scan import may_be_output
 
 _log = logging.getLogger(__name__)
 
@@ -58,7 +62,7 @@ class Workspace:
 
     def edited(self, path: Path, text: str) -> None:
         self.typing()
-        if path.suffix == ".java":
+        if language_of(path.name):
             for project, key in self._holding(path):
                 self._pool.edited(self._client, project, key, text)
 
@@ -79,7 +83,10 @@ class Workspace:
             folders.setdefault(path.parent, []).append(path.name)
         for folder, names in folders.items():
             for project, key in self._holding(folder):
-                project.scheduler.files_changed([it if key == "." else f"{key}/{it}" for it in names])
+                keys = [it if key == "." else f"{key}/{it}" for it in names]
+                # A build writes thousands of plain files. Any that does count is found by a later scan.
+                if keys := [it for it in keys if not (is_plain(it) and may_be_output(it))]:
+                    project.scheduler.files_changed(keys)
             resolved = real(folder)
             for root, project in self._client.projects.items():
                 if resolved in root.parents and root.relative_to(resolved).parts[0] in names:
@@ -92,6 +99,10 @@ class Workspace:
 
     def set_learn(self, learn: bool) -> None:
         self._pool.set_learn(self._client, learn)
+
+    def set_languages(self, languages: frozenset[Language]) -> None:
+        """Says which plain languages are indexed."""
+        self._pool.set_languages(self._client, languages)
 
     def forget(self) -> None:
         """Erases every open folder's state. They are not learned again until learning is next started."""

@@ -4,13 +4,19 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
 from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.indexing.buffers import Buffer
 from foretype_server.indexing.builds.build import Build
 from foretype_server.indexing.child import Child
-from foretype_server.indexing.reading import ReadRequest, ReadResult, digest_of, read_all, read_now
+from foretype_server.indexing.reading import (
+    ReadRequest,
+    ReadResult,
+    digest_of,
+    language_of_record,
+    read_all,
+    read_now,
+)
 from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import FileOrigin, Scan, ScannedFile, Stamp, origin_of, stamp_of
 
@@ -69,7 +75,7 @@ class FileIndex:
             self._skipped.pop(key, None)
             self._problems.pop(key, None)
             if result.packed:
-                self.files[key] = _entry(stamp, result)
+                self.files[key] = _entry(key, stamp, result)
             elif result.digest and earlier:
                 self.files[key] = replace(earlier, stamp=stamp)
             else:
@@ -95,7 +101,7 @@ class FileIndex:
         small = {key for key, text in unsaved.items() if len(text) <= _MOST_INLINE_BYTES}
         for key, result in self._read(requests, small):
             if result.packed:
-                self._drafts[key] = _entry(_UNSAVED, result)
+                self._drafts[key] = _entry(key, _UNSAVED, result)
 
     def take_changes(self, leaving_out: set[str] | None = None) -> dict[str, FileRecord | None]:
         """Returns the records that changed since the last call, with None for a file that is gone."""
@@ -124,5 +130,7 @@ class FileIndex:
         return self.files[key].digest if key in self.files else ""
 
 
-def _entry(stamp: Stamp, result: ReadResult) -> IndexEntry:
-    return IndexEntry(stamp, result.digest, result.packed, FileRecord.from_bytes(result.packed, JAVA))
+def _entry(key: str, stamp: Stamp, result: ReadResult) -> IndexEntry:
+    return IndexEntry(
+        stamp, result.digest, result.packed, FileRecord.from_bytes(result.packed, language_of_record(key))
+    )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from pathlib import Path
 
+from foretype_models.languages.plain.files import may_hold_secrets
 from foretype_models.text.token_buffer import shared_prefix
 
 
@@ -13,6 +14,11 @@ def real(path: Path) -> Path:
         return Path(os.path.realpath(path))
     except (OSError, ValueError):
         return path
+
+
+def is_secret(path: Path) -> bool:
+    """Whether a file, or the one that it links to, is of a kind that holds keys or passwords."""
+    return any(it.suffix != ".java" and may_hold_secrets(it.as_posix()) for it in (path, real(path)))
 
 
 def repository_of(path: Path) -> Path | None:

@@ -8,8 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.plain.files import is_indexed
+from foretype_models.languages.registry import language_of
 from foretype_models.project.indexer import Indexer
 from foretype_models.project.record import FileRecord
+from foretype_models.text.language import Language
 from foretype_models.text.source_file import MAX_SOURCE_BYTES, decode
 from foretype_server.indexing.child import Child, ChildError, OverCapError
 
@@ -76,6 +79,10 @@ def read_source(path: Path, encoding: str = "utf-8") -> str | None:
     return decode(data, encoding) if len(data) <= MAX_SOURCE_BYTES else None
 
 
+def language_of_record(key: str) -> Language:
+    return language_of(key) or JAVA
+
+
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
@@ -85,14 +92,26 @@ def _read_batch(batch: list[ReadRequest]) -> list[ReadResult]:
 
 
 def read_now(request: ReadRequest) -> ReadResult:
-    source, indexer = request.source, JAVA.service(Indexer)
+    source, language = request.source, language_of_record(request.key)
+    indexer = language.service(Indexer)
     text = read_source(source, request.encoding) if isinstance(source, Path) else source
     if text is None:
         return ReadResult()
+    if language.is_plain:
+        return _read_plain(request, text, language)
     if "\0" in text:
         return ReadResult(problem=indexer.encoding_problem(text))
     digest = digest_of(text)
     if digest == request.known_digest:
         return ReadResult(digest)
-    record = FileRecord.of(text, JAVA, declarations_only=request.generated or indexer.is_generated(text))
+    record = FileRecord.of(text, language, declarations_only=request.generated or indexer.is_generated(text))
     return ReadResult(digest, record.to_bytes(), indexer.encoding_problem(text))
+
+
+def _read_plain(request: ReadRequest, text: str, language: Language) -> ReadResult:
+    is_generated = request.generated or language.service(Indexer).is_generated(text)
+    if is_generated or not is_indexed(request.key, len(text)):
+        return ReadResult()
+    packed = FileRecord.of(text, language).to_bytes()
+    # A digest of the text itself would let anyone who has the stored keys try out passwords.
+    return ReadResult(digest_of(packed.hex()), packed)

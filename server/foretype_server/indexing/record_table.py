@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foretype_models.errors import ForetypeError
-from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
+from foretype_server.indexing.reading import language_of_record
 from foretype_server.indexing.scan import Stamp
 
 MOST_STORED_BYTES = 128_000_000
@@ -48,7 +48,7 @@ class RecordTable:
             return entries
         for key, size, changed, digest, packed in rows:
             try:
-                record = FileRecord.from_bytes(packed, JAVA)
+                record = FileRecord.from_bytes(packed, language_of_record(os.fsdecode(key)))
                 if record.is_outdated:  # no file has this size or digest, so it is read again
                     size, digest = -1, ""
                 entries[os.fsdecode(key)] = IndexEntry(Stamp(size, changed), digest, packed, record)

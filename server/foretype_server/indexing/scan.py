@@ -3,7 +3,7 @@
 import os
 import stat
 import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -57,6 +57,8 @@ class Scan:
     build_files: dict[str, Stamp] = field(default_factory=dict)
     link_targets: set[str] = field(default_factory=set)  # folders that are read because a link leads there
     problem: str | None = None
+    # What is not Java, with the test for whether git admits it. It is looked at after Java is read.
+    others: list[tuple[str, os.DirEntry[str], Callable[[str], bool]]] = field(default_factory=list)
 
     def follow_encodings(self, build: Build) -> None:
         """Gives each source its declared encoding. That enters its stamp, so a change has it read again."""
@@ -172,6 +174,11 @@ def origin_of(root: Path, key: str, link_targets: Collection[str] = ()) -> FileO
     return FileOrigin.EXCLUDED
 
 
+def may_be_output(key: str) -> bool:
+    """Whether a path leads through a hidden folder, or one that is named as a build's output is."""
+    return any(it.startswith(".") or it in (*_OUTPUT, "node_modules") for it in key.split("/")[:-1])
+
+
 def stamp_of(path: os.PathLike[str]) -> Stamp | None:
     """Returns None for what is not a plain file of a size that is read."""
     with suppress(OSError):
@@ -214,6 +221,8 @@ def _note_files(folder: _Folder, entries: list[os.DirEntry[str]], found: Scan) -
     inner = []
     for entry in entries:
         name, is_java = entry.name, entry.name.endswith(".java")
+        if not is_java and folder.origin is FileOrigin.WRITTEN:
+            found.others.append((folder.prefix + name, entry, folder.admits))
         with suppress(OSError):
             if entry.is_dir():
                 if not (entry.is_symlink() and folder.rules.ignores(name)):  # to git a link is a file

@@ -5,16 +5,13 @@ from typing import Any, get_args
 
 from lsprotocol.types import WORKSPACE_DID_CHANGE_WATCHED_FILES, TextDocumentSyncKind
 
+from foretype_models.languages.registry import LANGUAGES
 from foretype_server.engine.document import Encoding
 from foretype_server.lsp.connection import Json
 
 _WATCHED = (
-    "**/*.java",
+    *(f"**/*{suffix}" for language in LANGUAGES for suffix in language.suffixes),  # with the build files
     "**/.gitignore",
-    "**/pom.xml",
-    "**/*.gradle",
-    "**/*.gradle.kts",
-    "**/*.versions.toml",
 )
 
 FILE_WATCHERS = {

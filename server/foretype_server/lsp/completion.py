@@ -53,13 +53,16 @@ class Completions:
         is_whole_word = completion.whole_word or any(
             it.word == document.text[completion.start : offset] for it in completion.suggestions
         )
+        is_companion = self._session.is_companion(document)
+        # Without a binder nothing tells whether a word is finished, so Enter must never replace one.
+        is_whole_word |= document.language.is_plain and not is_companion
         # Incomplete, so that the editor asks again at each key instead of filtering and sorting these.
         return {
             "isIncomplete": True,
             "items": items,
             "declaring": completion.declaring and offset > completion.start,
-            # Enter is not Foretype's concern in a list that is all a Java server's.
-            "wholeWord": is_whole_word and (bool(items) or not self._session.settings.companion),
+            # Enter is not Foretype's concern in a list that is all another server's.
+            "wholeWord": is_whole_word and (bool(items) or not is_companion),
         }
 
     def complete_inline(self, params: Json) -> list[Json]:

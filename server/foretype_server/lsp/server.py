@@ -131,7 +131,7 @@ class Server:
                 "foretype/nextEdit": partial(edits, are_all_wanted=False),
                 "foretype/allEdits": partial(edits, are_all_wanted=True),
                 "foretype/dismissEdit": lambda _: session.recent_edits.clear(),
-                "foretype/status": lambda _: status.current(),
+                "foretype/status": status.answer,
                 "foretype/forget": lambda _: session.forget(),
             }
         )

@@ -42,6 +42,13 @@ class StatusReporter:
             "details": [*status.details, *([model.line()] if self._session.drafter else ())],
         }
 
+    def answer(self, params: Json) -> Json:
+        """With a `textDocument`, it also says why that gets no suggestions."""
+        if not (asked := params.get("textDocument")):
+            return self.current()
+        document = self._session.documents.get(asked["uri"])
+        return self.current() | {"off": self._session.why_off(document) if document else "not open"}
+
     def refresh(self) -> None:
         """Reports now or, soon after another report, a moment later. The last change is never lost."""
         if self._is_waiting:

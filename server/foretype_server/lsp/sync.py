@@ -30,7 +30,8 @@ class DocumentSync:
 
     def opened(self, params: Json) -> None:
         uri, text = params["textDocument"]["uri"], params["textDocument"]["text"]
-        self._session.open(uri, Document(text, path_of(uri), self._encoding))
+        editor_id = params["textDocument"].get("languageId") or "java"
+        self._session.open(uri, Document(text, path_of(uri), self._encoding, editor_id))
 
     def changed(self, params: Json) -> None:
         document = self._session.documents.get(params["textDocument"]["uri"])

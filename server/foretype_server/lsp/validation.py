@@ -13,6 +13,7 @@ _PARAMS: dict[str, dict[str, Any]] = {
     types.INITIALIZE: {"processId?": int, "rootUri?": str, "workspaceFolders?": [{"uri": str}]},
     types.TEXT_DOCUMENT_COMPLETION: {**_PLACE, "context?": {}},
     types.TEXT_DOCUMENT_INLINE_COMPLETION: {**_PLACE, "context?": {"selectedCompletionInfo?": _SELECTION}},
+    "foretype/status": {"textDocument?": {"uri": str}},
     "foretype/cursor": _PLACE,
     "foretype/nextEdit": _PLACE,
     "foretype/allEdits": _PLACE,

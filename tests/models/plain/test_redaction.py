@@ -6,6 +6,7 @@ import pytest
 
 from foretype_models.languages.plain.files import is_generated, is_indexed, may_hold_secrets
 from foretype_models.languages.registry import PLAIN_LANGUAGES, language_of, language_of_document
+from foretype_models.project.record import FileRecord
 from support.planted import PLANTED
 
 # Without its opener, a comment to the end of the line is code like any other.
@@ -14,7 +15,7 @@ MARKS = re.compile(r'"""|\'\'\'|["\'`]|/\*|\*/|-->|\]\]>')
 
 def leaks(name, text):
     language = language_of(name)
-    return re.findall(r"hunter\w*", language.redacted(text) + " ".join(language.shared_tokens(text)))
+    return re.findall(r"hunter\w*", language.redacted(text) + " ".join(FileRecord.of(text, language).words))
 
 
 def test_every_language_has_planted_secrets():
@@ -25,7 +26,7 @@ def test_every_language_has_planted_secrets():
 def test_names_are_shared_and_nothing_else(name):
     text, shared = PLANTED[name]
     language = language_of(name)
-    assert set(shared.split()) <= set(language.shared_tokens(text))
+    assert set(shared.split()) <= set(FileRecord.of(text, language).words)
     assert leaks(name, text) == []
     assert language.redacted(text).count("\n") == text.count("\n")
     for saved in ("\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r")):

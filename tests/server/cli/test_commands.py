@@ -114,3 +114,13 @@ def test_the_server_starts_without_torch_pydantic_or_dulwich():
         "import sys, foretype_server.lsp.stdio; print({'torch', 'pydantic', 'dulwich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"
+
+
+def test_complete_takes_other_languages_but_no_key_file(tmp_path):
+    (tmp_path / "schema.sql").write_text("CREATE TABLE loans (borrower INT DEFAULT 'boring');")
+    for name in ("query.sql", ".env"):
+        (tmp_path / name).write_text("SELECT bor")
+    assert re.fullmatch(r"borrower .*\n", foretype("complete", tmp_path / "query.sql", "--at", "1:11").stdout)
+    refused = foretype("complete", tmp_path / ".env", "--at", "1:11")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "may hold secrets" in refused.stderr

@@ -13,6 +13,7 @@ from foretype_training.cli import (
     fit,
     literals,
     mixer,
+    plain_mixer,
     reproduce,
     search,
 )
@@ -45,7 +46,7 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    trainers = corpus, fit, search, mixer, calibration, literals
+    trainers = corpus, fit, search, mixer, plain_mixer, calibration, literals
     for command in (*trainers, evaluate, ablation, reproduce, analysis):
         command.register(commands)
     return parser

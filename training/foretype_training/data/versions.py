@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foretype_models.errors import ForetypeError
-from foretype_models.languages.java.lexer import TOKEN
+from foretype_models.languages.java.language import JAVA
+from foretype_models.text.language import Language
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_training.data.corpus import read_projects
 
@@ -45,7 +46,9 @@ def read_versions(folder: Path) -> Versions:
     return versions
 
 
-def changes_between(old: str, new: str, whole_lines: bool = False) -> Iterator[Change]:
+def changes_between(
+    old: str, new: str, whole_lines: bool = False, language: Language = JAVA
+) -> Iterator[Change]:
     """From the top down, ignoring indentation. Unless `whole_lines`, a changed line keeps its equal ends."""
     olds, news = old.splitlines(keepends=True), new.splitlines(keepends=True)
     matcher = SequenceMatcher(None, [it.strip() for it in olds], [it.strip() for it in news], autojunk=False)
@@ -57,19 +60,19 @@ def changes_between(old: str, new: str, whole_lines: bool = False) -> Iterator[C
             continue
         by_line = len(gone) == len(come) and not whole_lines
         for one, other in zip(gone, come, strict=True) if by_line else [("".join(gone), "".join(come))]:
-            yield _narrowed(start, one, other) if by_line else Change(start, one, other)
+            yield _narrowed(start, one, other, language) if by_line else Change(start, one, other)
             start += len(other)
 
 
-def _narrowed(start: int, old: str, new: str) -> Change:
-    olds, news = _split(old), _split(new)
+def _narrowed(start: int, old: str, new: str, language: Language) -> Change:
+    olds, news = _split(old, language), _split(new, language)
     head = shared_prefix(olds, news)
     tail = shared_prefix(olds[head:][::-1], news[head:][::-1])
     middles = ("".join(it[head : len(it) - tail]) for it in (olds, news))
     return Change(start + sum(map(len, olds[:head])), *middles)
 
 
-def _split(line: str) -> list[str]:
+def _split(line: str, language: Language) -> list[str]:
     """The line in tokens and the gaps between them."""
-    cuts = sorted({0, len(line), *(at for token in TOKEN.finditer(line) for at in token.span())})
+    cuts = sorted({0, len(line), *(at for _, *span in language.scan(line) for at in span)})
     return [line[first:last] for first, last in pairwise(cuts)]

@@ -46,6 +46,8 @@ def _starts_a_statement(generated: tuple[str, ...], language: Language) -> bool:
 
 
 def calibrated(context: CompletionContext, token: str, probability: float) -> float:
+    if context.query.language.is_plain:  # their mixer is fitted on real changes alone
+        return probability
     features = calibration_features(context, token, probability)
     return 1 / (
         1 + math.exp(-sum(it * weight for it, weight in zip(features, WEIGHTS.values(), strict=True)))

@@ -81,11 +81,12 @@ def likeliest_token(
 
 def _best_ranked(ranker: Ranker, context: CompletionContext) -> tuple[str, float]:
     ranking = ranker.rank(context) or Ranking([], np.zeros(0), np.zeros(0, np.int64), np.zeros(0))
-    if not context.typed and 1 - ranking.probabilities.sum() > _LEAST_LITERAL:
+    is_plain = context.query.language.is_plain  # its literals and blanks are ranked as any token is
+    if not (context.typed or is_plain) and 1 - ranking.probabilities.sum() > _LEAST_LITERAL:
         ranking = _with_literals(ranker, context, ranking)
     if not ranking.words:
         return "", 0.0
-    if not context.generated:
+    if not (context.generated or is_plain):
         ranking = ranking.given_spacing(context)
     probabilities = ranking.probabilities * (ranking.match_scores == EXACT)
     return ranking.words[int(probabilities.argmax())], float(probabilities.max())

@@ -69,6 +69,8 @@ def _draft(
 
 
 def _gap(context: CompletionContext, previous: str, token: str) -> str:
+    if context.query.language.is_plain:
+        return ""
     if previous == ";":  # the layout will break the line, unless this is the header of a loop
         return " " * (token != ")")
     breaks = context.layout.after(previous)[kind_of(token), NEW_LINE] > 0.5

@@ -1,44 +1,38 @@
-"""A language without a binder. In the open file its tokens are words, blanks and single characters."""
+"""A language without a binder: a scanner, and the services that all such languages share."""
 
 import re
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
 
-from foretype_models.languages.plain.redaction import HIDDEN, redacted
-from foretype_models.languages.plain.syntax import Syntax
-from foretype_models.text.language import Language, Scanned
-from foretype_models.text.tokens import BLANK, LINE_BREAK, STRING
+from foretype_models.experts.file_ngrams import FileNgrams
+from foretype_models.experts.recent_edits import RecentEdits
+from foretype_models.languages.plain import files
+from foretype_models.languages.plain.checker import PlainChecker
+from foretype_models.languages.plain.experts.analogy import PlainAnalogy
+from foretype_models.languages.plain.experts.counts import JavaNgrams, PlainNgrams
+from foretype_models.languages.plain.experts.layout import Layout
+from foretype_models.languages.plain.experts.resemblance import PlainResemblance
+from foretype_models.languages.plain.items import PlainListMaker
+from foretype_models.languages.plain.redaction import redacted
+from foretype_models.languages.plain.scanner import PlainScanner
+from foretype_models.project.indexer import Indexer
+from foretype_models.ranking.expert_set import ExpertSet
+from foretype_models.text.language import Language
 
-_TOKEN = re.compile(r"(?P<line_break>(?:\r\n?|\n)[^\S\r\n]*)|(?P<blank>[^\S\r\n]+)|\w+|[^\ufeff]")
-_TOKEN_OF = {"line_break": LINE_BREAK, "blank": BLANK}
 _EMPTY_LINES = re.compile(r"\n{3,}")
 
 
-@dataclass(frozen=True, eq=False)
-class PlainLanguage(Language):
-    name: str
-    suffixes: tuple[str, ...] = ()
-    editor_ids: tuple[str, ...] = ()
-    comment_form: str = "{}"
-    syntax: Syntax | None = None  # without it, nothing of a file is shown in another
-    has_prose: bool = False  # outside its tags, where no list should open
+class PlainIndexer(Indexer):
+    def counted_text(self, text: str, language: Language) -> str:
+        """A mark, which is scanned as a placeholder, stands for each value."""
+        assert isinstance(language, PlainScanner)
+        return _EMPTY_LINES.sub("\n\n", redacted(text, language.syntax).strip())
 
-    statement_ends = (LINE_BREAK,)
-    is_plain = True
+    def is_generated(self, text: str) -> bool:
+        return files.is_generated(text)
 
-    def scan(self, text: str, start: int = 0) -> Iterator[Scanned]:
-        for match in _TOKEN.finditer(text, start):
-            kind = match.lastgroup
-            yield _TOKEN_OF[kind] if kind else sys.intern(match[0]), match.start(), match.end()
 
-    def comment(self, line: str) -> str:
-        return self.comment_form.format(line)
+class PlainExperts(ExpertSet):
+    experts = (FileNgrams, PlainNgrams, JavaNgrams, PlainAnalogy, PlainResemblance, Layout, RecentEdits)
 
-    def redacted(self, text: str) -> str:
-        return redacted(text, self.syntax).replace(HIDDEN, "")
 
-    def shared_tokens(self, text: str) -> list[str]:
-        """The tokens that may be counted and stored, with a placeholder for each that may not."""
-        shared = _EMPTY_LINES.sub("\n\n", redacted(text, self.syntax).strip())
-        return [STRING if it == HIDDEN else it for it in self.lex(shared)]
+class PlainLanguage(PlainScanner):
+    services = (PlainIndexer(), PlainExperts(), PlainListMaker(), PlainChecker())

@@ -37,6 +37,7 @@ class Syntax:
     key: str = ""  # if given, a name is shared only where this matches too
     declaration: str = ""  # matches up to the end of a string that declares a name, which is then shared
     doubtful: str = ""  # what the lexer reads as code, though it may be a value or a comment
+    has_prose: bool = False  # outside its tags, where no list should open
 
     def regions(self, text: str) -> Iterator[tuple[Region, str]]:
         """The pieces of a text whose lines all end with LF. They stop early if the lexer loses its place."""

@@ -21,7 +21,7 @@ from foretype_training.train.mixer.holes import Hole, TokenPlace
 from foretype_training.train.mixer.project_states import Stage
 
 _WORDS_KEPT = 0.6
-_PUNCTUATION_WEIGHT = 4  # it is easy and plentiful, so less is kept and it counts for more
+PUNCTUATION_WEIGHT = 4  # it is easy and plentiful, so less is kept and it counts for more
 _IMPORTS_KEPT = 0.2
 _LEARNS_DRAFT = 0.4
 _PAUSES_IN_FILE, _PAUSES_IN_LINE = 0.7, 0.85  # only in a pause are chunks of the project retrieved
@@ -51,7 +51,7 @@ class Example:
 
     @property
     def weight(self) -> float:
-        return 1 if is_word(self.token) else _PUNCTUATION_WEIGHT
+        return 1 if is_word(self.token) else PUNCTUATION_WEIGHT
 
 
 def examples_of(
@@ -65,7 +65,7 @@ def examples_of(
         keystrokes = _after_learning_the_draft(predictor, keystrokes)
     for place, hole, query in keystrokes:
         token = place.token
-        kept = _WORDS_KEPT / (1 if is_word(token) else _PUNCTUATION_WEIGHT)
+        kept = _WORDS_KEPT / (1 if is_word(token) else PUNCTUATION_WEIGHT)
         if random.random() >= kept * (_IMPORTS_KEPT if place.in_import else 1):
             continue
         if place.line_end != line_end and random.random() < _PAUSES_IN_LINE and pauses:

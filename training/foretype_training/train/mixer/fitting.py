@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from foretype_models.languages.java.experts.registry import LAYOUT
 from foretype_models.network.torch_layers import has_fast_bf16
-from foretype_models.ranking.features import KINDS_BEFORE
+from foretype_models.ranking.features import KINDS_BEFORE, FeatureLayout
 from foretype_models.ranking.mixer import Mixer, layer_shapes
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.spacing import KINDS
@@ -23,10 +23,10 @@ _MATRICES = ("candidate", "context", "narrow", "field", "none_hidden")
 
 
 class TorchMixer(nn.Module):
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, layout: FeatureLayout = LAYOUT) -> None:
         super().__init__()
         torch.manual_seed(seed)
-        shapes = layer_shapes(len(LAYOUT.names), len(LAYOUT.context_names))
+        shapes = layer_shapes(len(layout.names), len(layout.context_names))
         self.layers = nn.ParameterDict(
             {name: nn.Parameter(0.5 * torch.randn(size) / size[0] ** 0.5) for name, size in shapes.items()}
         )

@@ -1,0 +1,1 @@
+"""The experts that only plain languages have."""

@@ -1,0 +1,1 @@
+"""Fits the mixer that all plain languages share."""
