@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 
 PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+UNIT = re.compile(r"[\w$]+|\r\n|\W")
+"""A word, a line end or any other character: what a diff does not split."""
 SHAPES = ("lower", "camel", "capitalised", "constant", "letter", "capital", "other")
 
 

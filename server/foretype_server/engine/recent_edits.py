@@ -3,8 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from foretype_models.completion.next_edit.history import EditHistory
-from foretype_models.completion.next_edit.search import MAX_FILE_LENGTH
+from foretype_models.completion.next_edit.history import MAX_FILE_LENGTH, EditHistory
 from foretype_models.text.edit import MOST_EDITS, Edit
 from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import shared_prefix

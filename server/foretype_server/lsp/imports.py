@@ -7,8 +7,7 @@ from typing import Any
 from lsprotocol.types import WORKSPACE_APPLY_EDIT
 from pygls.exceptions import JsonRpcInvalidParams
 
-from foretype_models.languages.java.imports.layout import import_insertion
-from foretype_models.languages.java.syntax.outline import outline
+from foretype_models.completion.importer import Importer
 from foretype_models.text.symbols import Import
 from foretype_server.engine.session import Session
 from foretype_server.lsp.connection import Connection, Json
@@ -28,15 +27,6 @@ def add_imports(session: Session, connection: Connection, arguments: list[Any]) 
         raise JsonRpcInvalidParams(f"{ADD_IMPORTS} takes the arguments that its item gave") from None
     if (document := session.documents.get(uri)) is None:
         return
-    text, present = document.text, outline(document.text).imports
-    head = tail = len(text)  # characters that stay at either end
-    for needed in imports:
-        if needed not in present:
-            at, line = import_insertion(text, needed)
-            text, head, tail = text[:at] + line + text[at:], min(head, at), min(tail, len(text) - at)
-    if text != document.text:
-        edit = {
-            "range": range_of(document, head, len(document.text) - tail),
-            "newText": text[head : len(text) - tail],
-        }
+    if added := document.language.service(Importer).adding(imports, document.text):
+        edit = {"range": range_of(document, added.start, added.end), "newText": added.text}
         connection.ask(WORKSPACE_APPLY_EDIT, {"edit": {"changes": {uri: [edit]}}})

@@ -6,18 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from foretype_models.completion.next_edit.edit_rules import Circumstances, EditRules
 from foretype_models.completion.next_edit.rewrites.comments import comment_rules
-from foretype_models.completion.next_edit.rewrites.rewrite import rewrite_rules
-from foretype_models.completion.next_edit.rule import Example, Rule, Site, TokenChange
+from foretype_models.completion.next_edit.rule import Example, Rule, Site, TokenChange, UseMender, with_sites
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.errors import TooDeepError
-from foretype_models.languages.java.next_edit.refactorings.detection import refactorings_of
-from foretype_models.languages.java.next_edit.refactorings.refactoring import Refactoring
-from foretype_models.languages.java.next_edit.refactorings.related_names import related_rules
-from foretype_models.languages.java.next_edit.refactorings.rename import Rename
-from foretype_models.languages.java.next_edit.trial import applied
-from foretype_models.languages.java.types.index import TypeIndex
+from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.edit import Edit
+from foretype_models.text.language import Language
+
+MAX_FILE_LENGTH = 500_000
+"""Characters. The edits of a longer file are not kept."""
 
 _MOST_AGE = 2  # edits that do something else, which a rule outlives
 _MOST_UNREAD = 6  # of many edits that came at once, as from a search and replace, only the last are read
@@ -55,18 +54,19 @@ class EditHistory:
         self.searched: dict[tuple[Rule, str], Searched] = {}  # by rule and file
         self._readings: dict[Edit, _Reading] = {}
         self._last = _Reading()  # outlives its edit, which further keys or a flood of edits may replace
-        self._source = Source("", "", TypeIndex())
+        self._source: Source | None = None
 
-    def source(self, key: str, text: str, index: TypeIndex) -> Source:
+    def source(self, key: str, text: str, language: Language, snapshot: ProjectSnapshot) -> Source:
         """Only what differs from the last one of this file is lexed."""
-        last = self._source
-        if (key, text, index) != (last.key, last.text, last.index):
-            self._source = last.with_text(text, index) if key == last.key else Source(key, text, index)
+        rules, last = language.service(EditRules), self._source
+        if last is None or (last.key, last.language) != (key, language):
+            last = rules.open(key, language)
+        self._source = rules.version(last, text, snapshot)
         return self._source
 
-    def live_rules(self, edits: Sequence[Edit], index: TypeIndex) -> list[LiveRule]:
+    def live_rules(self, edits: Sequence[Edit], snapshot: ProjectSnapshot) -> list[LiveRule]:
         """The rules that the edits of one project leave to be offered, the newest first."""
-        self._read_all(edits, index)
+        self._read_all(edits, snapshot)
         ages = dict(self._last.ages)
         for age, edit in enumerate(edits[::-1][: _MOST_AGE + 1]):
             ages |= {it: age for it in self._readings[edit].shown if it not in ages}
@@ -78,7 +78,7 @@ class EditHistory:
         self.searched = {key: it for key, it in self.searched.items() if key[0] in ages}
         return live
 
-    def _read_all(self, edits: Sequence[Edit], index: TypeIndex) -> None:
+    def _read_all(self, edits: Sequence[Edit], snapshot: ProjectSnapshot) -> None:
         known, self._readings = self._readings, {}
         # Applying all of a refactoring's edits at once can push its first edit out of the recent ones.
         origins = self._last.origins.values()
@@ -90,20 +90,20 @@ class EditHistory:
                 reading = known[edit]
             else:
                 for rule in reading.ages:
-                    if isinstance(rule, Refactoring):
+                    if isinstance(rule, UseMender):
                         rule.remember(edit.key, edit.text_before)
                 reading = _Reading({}, reading.ages, reading.origins)
-                if number >= len(edits) - _MOST_UNREAD:
+                if number >= len(edits) - _MOST_UNREAD and is_searched(edit.text, edit.language):
                     with suppress(TooDeepError):
-                        reading = self._read(edit, edits, reading, index, unread == 1)
+                        reading = self._read(edit, edits, reading, snapshot, unread == 1)
             self._readings[edit] = reading
         self._last = reading
 
     def _read(
-        self, edit: Edit, edits: Sequence[Edit], earlier: _Reading, index: TypeIndex, is_alone: bool
+        self, edit: Edit, edits: Sequence[Edit], earlier: _Reading, snapshot: ProjectSnapshot, is_alone: bool
     ) -> _Reading:
-        before = self.source(edit.key, edit.text_before, index)
-        after = self.source(edit.key, edit.text, index)
+        before = self.source(edit.key, edit.text_before, edit.language, snapshot)
+        after = self.source(edit.key, edit.text, edit.language, snapshot)
         change = _token_change(before, after, edit)
         mended, is_explained = _mended(edit, before, after, earlier)
         shown: dict[Rule, Example] = dict.fromkeys(mended, Example(edit.key))
@@ -111,7 +111,8 @@ class EditHistory:
             shown |= {} if is_explained else dict(comment_rules(edit, before))
         elif not is_explained and max(change.old_end, change.new_end) - change.start <= _MOST_TOKENS:
             typed_lines = {line for it in edits if it is not edit for line in it.lines.splitlines()}
-            shown |= self._rules_of(change, typed_lines, is_alone)
+            circumstances = Circumstances(snapshot, typed_lines, is_alone, self._last.ages)
+            shown |= edit.language.service(EditRules).rules_of(change, circumstances)
         for rule, example in shown.items():
             numbers = (it.shown[rule].number for it in self._readings.values() if rule in it.shown)
             shown[rule] = example._replace(number=1 + max(numbers, default=0))
@@ -121,35 +122,29 @@ class EditHistory:
         ages |= {it: age for it, age in older.items() if age <= _MOST_AGE}
         return _Reading(shown, ages, {it: earlier.origins.get(it, edit) for it in ages})
 
-    def _rules_of(self, change: TokenChange, typed_lines: set[str], is_alone: bool) -> dict[Rule, Example]:
-        known = {it.identity: it for it in self._last.ages if isinstance(it, Refactoring)}
-        found = [known.get(it.identity, it) for it in refactorings_of(change, typed_lines, is_alone)]
-        related = [rule for it in found if isinstance(it, Rename) for rule in related_rules(it)]
-        shown: dict[Rule, Example] = dict.fromkeys([*found, *related], Example(change.after.key))
-        # A rename says nothing of others of that name.
-        is_only_renamed = any(isinstance(it, Rename) for it in found) and _changes_one_name(change)
-        return shown if is_only_renamed else shown | dict(rewrite_rules(change))
+
+def is_searched(text: str, language: Language) -> bool:
+    return len(text) <= language.service(EditRules).longest_file
+
+
+def reaches(rule: Rule, origin: Edit, key: str, language: Language) -> bool:
+    """Whether a rule can read a file: one in the language of its edit, or one that it names."""
+    return language == origin.language or key in rule.foreign_files
 
 
 def _mended(edit: Edit, before: Source, after: Source, earlier: _Reading) -> tuple[list[Rule], bool]:
     """The refactorings at whose sites an edit is, and whether it does no more than mend them."""
     found: list[Rule] = []
     is_explained = False
-    for rule in earlier.ages:
+    for rule, origin in earlier.origins.items():
+        if not isinstance(rule, UseMender) or not reaches(rule, origin, edit.key, edit.language):
+            continue
         end = edit.start + len(edit.old)
-        if isinstance(rule, Refactoring) and (
-            sites := [it for it in rule.sites(before) if it.start <= end and edit.start <= it.end]
-        ):
+        if sites := [it for it in rule.sites(before, ()) if it.start <= end and edit.start <= it.end]:
             found.append(rule)
-            offered = applied(before.text, [Site(*it[:3]) for it in sites if not it.is_unmended])[0]
+            offered = with_sites(before.text, [it for it in sites if not it.is_unmended])[0]
             is_explained = is_explained or offered == edit.text or rule.learn(sites[0], after)
     return found, is_explained
-
-
-def _changes_one_name(change: TokenChange) -> bool:
-    before, after, start, old_end, new_end = change
-    pairs = zip(before.spellings(start, old_end), after.spellings(start, new_end), strict=False)
-    return old_end == new_end and len({it for it in pairs if it[0] != it[1]}) == 1
 
 
 def _token_change(before: Source, after: Source, edit: Edit) -> TokenChange | None:

@@ -4,15 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from foretype_models.completion.importer import Importer
 from foretype_models.completion.next_edit.rewrites.evidence import confidence_of
-from foretype_models.completion.next_edit.rule import Site
+from foretype_models.completion.next_edit.rule import Site, imports_of
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.completion.suggestion import Suggestion, TextEdit
-from foretype_models.languages.java.imports.edits import with_import_edits
-from foretype_models.languages.java.language import JAVA
-from foretype_models.languages.java.next_edit.refactorings.alignment import UNIT
-from foretype_models.languages.java.next_edit.trial import imports_of
-from foretype_models.text.token_buffer import TokenBuffer
+from foretype_models.text.pieces import UNIT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,14 +58,11 @@ def edit_of(source: Source, site: Site) -> NextEdit:
     while old and new and old[-1] == new[-1] and len(site.text) - (site.end - end) > last:
         end -= len(old.pop())
         del new[-1]
-    skipped = start - site.start
+    skipped, edit = start - site.start, TextEdit(start, end, "".join(new))
+    importer = source.language.service(Importer)
     return NextEdit(
         key=source.key,
-        edits=with_import_edits(
-            TextEdit(start, end, "".join(new)),
-            site.imports,
-            source.buffer if site.imports else TokenBuffer(JAVA),
-        ),
+        edits=importer.with_imports(edit, site.imports, source.buffer) if site.imports else (edit,),
         confidence=confidence_of(site.evidence),
         imports=site.imports,
         selection=site.selection and (first - skipped, last - skipped),

@@ -1,9 +1,11 @@
 """The interface of a rule, which is what next edit makes of an edit."""
 
-from collections.abc import Sequence
-from typing import ClassVar, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, NamedTuple
 
 from foretype_models.completion.next_edit.source import Source
+from foretype_models.text.language import Language
 from foretype_models.text.symbols import Import
 
 CERTAIN = 100.0
@@ -42,15 +44,55 @@ class Example(NamedTuple):
     number: int = 1  # how many times the user has done it, with this one
 
 
-class Rule(Protocol):
+class Rule(ABC):
     """A change that can be made in other places. Two edits that do the same thing give equal rules."""
 
-    follows_declaration: ClassVar[bool]
+    follows_declaration: ClassVar[bool] = False
     """Whether it follows from one changed declaration. If not, it repeats an edit."""
+
+    renames_declarations: ClassVar[bool] = False
+    """Then one site is offered at a time, since its uses must follow before the next is renamed."""
+
+    is_last_resort: ClassVar[bool] = False
+    """Whether it is offered only once the other rules have no site in any file."""
 
     @property
     def needed_words(self) -> Sequence[tuple[str, ...]]:
-        """Another file is searched if it holds all the names of one of these."""
+        """Another file in the edit's language is searched if it holds all the names of one of these."""
+        return ()
 
+    @property
+    def foreign_files(self) -> Mapping[str, Language]:
+        """The files in other languages that are searched, by their keys."""
+        return {}
+
+    @abstractmethod
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         """Where it is worth offering, from the top down. They do not overlap."""
+
+
+class UseMender(Rule):
+    """Carries a changed declaration to its uses. An edit at one of those starts no change of its own."""
+
+    follows_declaration = True
+
+    def remember(self, key: str, text: str) -> None:
+        """Notes a file's text from before any of it was mended."""
+
+    def learn(self, site: Site, after: Source) -> bool:
+        """Sees how the user mended a site differently. Returns whether that is all there is to the edit."""
+        return False
+
+
+def with_sites(text: str, sites: Sequence[Site]) -> tuple[str, list[int]]:
+    """The text with these sites, less their imports, and the offset in it at which each site starts."""
+    pieces, starts, at, growth = [], [0] * len(sites), 0, 0
+    for number, site in sorted(enumerate(sites), key=lambda it: it[1].start):
+        pieces += [text[at : site.start], site.text]
+        starts[number], at = site.start + growth, site.end
+        growth += len(site.text) - (site.end - site.start)
+    return "".join(pieces) + text[at:], starts
+
+
+def imports_of(sites: Iterable[Site]) -> tuple[Import, ...]:
+    return tuple(dict.fromkeys(it for site in sites for it in site.imports))

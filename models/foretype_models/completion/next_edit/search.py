@@ -4,7 +4,8 @@ import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from foretype_models.completion.next_edit.history import EditHistory, LiveRule, Searched
+from foretype_models.completion.next_edit.edit_rules import EditRules
+from foretype_models.completion.next_edit.history import EditHistory, LiveRule, Searched, is_searched, reaches
 from foretype_models.completion.next_edit.offers import NextEdit, NextEdits, Place, by_line, edit_of
 from foretype_models.completion.next_edit.privacy import may_leave
 from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, doubt
@@ -12,13 +13,9 @@ from foretype_models.completion.next_edit.rule import Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.errors import TooDeepError
 from foretype_models.experts.context import Query
-from foretype_models.languages.java.indexer import types_of
-from foretype_models.languages.java.next_edit.refactorings.related_names import AccessorRename, PieceRename
 from foretype_models.project.project_counts import ProjectCounts
+from foretype_models.text.language import Language
 from foretype_models.text.symbols import Import
-
-MAX_FILE_LENGTH = 500_000
-"""Characters. Each request pairs the brackets of the whole file."""
 
 _MOST_FILES = 24  # read afresh in one request, unless a broken use is still to be found
 
@@ -27,13 +24,15 @@ Read = Callable[[str], str | None]
 
 
 def next_edits(history: EditHistory, query: Query, read: Read, are_all_wanted: bool) -> NextEdits:
-    if len(query.text) > MAX_FILE_LENGTH:
+    if not is_searched(query.text, query.language):
         return NextEdits()
-    edits = [it for it in query.edits if it.key == query.key or may_leave(it.key, query.snapshot)]
+    edits = [
+        it for it in query.edits if it.key == query.key or may_leave(it.key, it.language, query.snapshot)
+    ]
     live = [
         it
-        for it in history.live_rules(edits, types_of(query.snapshot))
-        if it.origin.key == query.key or may_leave(it.origin.key, query.snapshot)
+        for it in history.live_rules(edits, query.snapshot)
+        if it.origin.key == query.key or may_leave(it.origin.key, it.origin.language, query.snapshot)
         if it.origin.lines in (read(it.origin.key) or it.origin.text)  # or it has been taken back
     ]
     return _Search(history, query, read, are_all_wanted).best(live)
@@ -45,14 +44,14 @@ class _Search:
         self._files_read, self._is_complete = 0, True
 
     def best(self, live: list[LiveRule]) -> NextEdits:
-        """Looks in this file, then in the others, and only then offers a renamed field's accessors."""
-        accessors = [it for it in live if isinstance(it.rule, AccessorRename)]
-        rules = [it for it in live if it not in accessors]
+        """Looks in this file, then in the others, and only then tries the last resorts."""
+        last_resorts = [it for it in live if it.rule.is_last_resort]
+        rules = [it for it in live if it not in last_resorts]
         key, cursor = self._query.key, self._query.offset
         if here := [(it, site) for it in rules for site in self._mendable(it, key)]:
             chosen, site = min(here, key=lambda it: (it[1].end < cursor, it[1].start, -it[1].evidence))
             return self._answer(chosen, key, site.start, rules)
-        for rule in [*rules, *accessors]:
+        for rule in [*rules, *last_resorts]:
             for key in self._keys(rule):
                 if sites := self._mendable(rule, key, rule.rule.follows_declaration):
                     return self._answer(rule, key, sites[0].start, rules)
@@ -64,8 +63,8 @@ class _Search:
             (source, site) for each in self._keys(chosen) for source, site in self._offers(chosen, each)
         ]
         offers.sort(key=lambda it: (it[0].key != key, it[0].key == key and it[1].end < start))
-        if isinstance(chosen.rule, AccessorRename | PieceRename):
-            del offers[1:]  # its uses must follow before another declaration is renamed
+        if chosen.rule.renames_declarations:
+            del offers[1:]
         made = chosen.examples[-1].number - chosen.rule.follows_declaration
         progress = (made + 1, made + len(offers)) if self._is_complete else None
         return NextEdits(
@@ -74,7 +73,7 @@ class _Search:
 
     def _offers(self, live: LiveRule, key: str) -> Iterator[tuple[Source, Site]]:
         if sites := self._mendable(live, key):
-            source = Source(key, self._history.searched[live.rule, key].text, types_of(self._query.snapshot))
+            source = self._source(live, key, self._history.searched[live.rule, key].text)
             yield from ((source, it) for it in by_line(source, sites))
 
     def _mendable(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:
@@ -86,11 +85,13 @@ class _Search:
 
     def _keys(self, live: LiveRule) -> list[str]:
         """The files that a rule may reach, the nearest first. A rewrite needs two examples to leave."""
-        query, rule = self._query, live.rule
-        shared = sum(may_leave(it.key, query.snapshot) for it in live.examples)
+        query, rule, language = self._query, live.rule, live.origin.language
+        shared = sum(may_leave(it.key, language, query.snapshot) for it in live.examples)
         keys = {query.key, live.origin.key} if rule.follows_declaration else {query.key}
         if shared >= (1 if rule.follows_declaration else 2):
-            keys.update(*(_files_with(query.snapshot.counts, it) for it in rule.needed_words))
+            counts = query.snapshot.counts_for(language)
+            alike = (key for it in rule.needed_words for key in _files_with(counts, it))
+            keys.update(rule.foreign_files, (it for it in alike if counts.records[it].language == language))
         return sorted(keys, key=lambda key: (-len(posixpath.commonprefix([key, query.key])), key))
 
     def _sites(self, live: LiveRule, key: str, is_needed: bool = False) -> list[Site]:
@@ -116,11 +117,23 @@ class _Search:
         return list(filter(is_likely, known.sites))
 
     def _found(self, live: LiveRule, key: str, text: str) -> list[Site]:
-        make = self._history.source if key == self._query.key else Source
+        language = self._language_of(live, key)
         with suppress(TooDeepError):
-            if len(text) <= MAX_FILE_LENGTH:
-                return live.rule.sites(make(key, text, types_of(self._query.snapshot)), live.examples)
+            if is_searched(text, language) and reaches(live.rule, live.origin, key, language):
+                return live.rule.sites(self._source(live, key, text), live.examples)
         return []
+
+    def _source(self, live: LiveRule, key: str, text: str) -> Source:
+        language, snapshot = self._language_of(live, key), self._query.snapshot
+        if key == self._query.key:
+            return self._history.source(key, text, language, snapshot)
+        rules = language.service(EditRules)
+        return rules.version(rules.open(key, language), text, snapshot)
+
+    def _language_of(self, live: LiveRule, key: str) -> Language:
+        if key == self._query.key:
+            return self._query.language
+        return live.rule.foreign_files.get(key, live.origin.language)
 
 
 def _edits(offers: list[tuple[Source, Site]]) -> Iterator[NextEdit]:

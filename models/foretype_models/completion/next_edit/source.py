@@ -3,14 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Self
 
-from foretype_models.languages.java.language import JAVA
-from foretype_models.languages.java.syntax.blocks import Blocks
-from foretype_models.languages.java.syntax.code import Code
-from foretype_models.languages.java.types.binder import Binder
-from foretype_models.languages.java.types.index import TypeIndex
-from foretype_models.languages.java.types.source_set_view import seen_from
-from foretype_models.text.brackets import positions_of
+from foretype_models.text.brackets import Brackets, positions_of
+from foretype_models.text.language import Language
 from foretype_models.text.lines import end_of_line
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_models.text.tokens import PLACEHOLDERS
@@ -19,13 +15,13 @@ from foretype_models.text.tokens import PLACEHOLDERS
 class Source:
     """A position is a token's index, and an offset an index into `text`. Each part is read when needed."""
 
-    def __init__(self, key: str, text: str, index: TypeIndex) -> None:
-        self.key, self.text, self.index = key, text, index
-        self._lexed = [TokenBuffer(JAVA)]  # the last version that was lexed, shared by all versions
+    def __init__(self, key: str, text: str, language: Language) -> None:
+        self.key, self.text, self.language = key, text, language
+        self._lexed = [TokenBuffer(language)]  # the last version that was lexed, shared by all versions
 
-    def with_text(self, text: str, index: TypeIndex | None = None) -> "Source":
+    def with_text(self, text: str) -> Self:
         """Another version of the file. Only what differs is lexed."""
-        other = Source(self.key, text, index or self.index)
+        other = type(self)(self.key, text, self.language)
         other._lexed = self._lexed
         return other
 
@@ -44,21 +40,17 @@ class Source:
         return list(self.buffer.ends.tolist())
 
     @cached_property
-    def code(self) -> Code:
-        return Code(self.buffer.tokens)
+    def code(self) -> Brackets:
+        return Brackets(self.buffer.tokens)
+
+    def code_of(self, text: str) -> Brackets:
+        """The paired brackets of some other text in this language."""
+        return type(self)("", text, self.language).code
 
     @cached_property
     def tokens(self) -> list[str]:
         """With placeholders for literals."""
         return self.code.tokens
-
-    @cached_property
-    def blocks(self) -> Blocks:
-        return Blocks(self.code, enum="")
-
-    @cached_property
-    def binder(self) -> Binder:
-        return Binder(self.buffer, seen_from(self.key, self.index), self.key)
 
     def __len__(self) -> int:
         return self.code.end
@@ -84,6 +76,9 @@ class Source:
     def positions_of(self, token: str) -> Iterator[int]:
         return positions_of(token, self.tokens)
 
+    def count(self, token: str) -> int:
+        return self.tokens.count(token)
+
     def position_at(self, offset: int) -> int:
         """That of the first token from an offset on."""
         return bisect_left(self.starts, offset)
@@ -99,5 +94,9 @@ class Source:
         return line[: len(line) - len(line.lstrip())]
 
     def is_import(self, at: int) -> bool:
-        """Whether a position is in an import or package statement."""
-        return self.tokens[self.code.statement_start(at)] in ("import", "package")
+        """Whether a position is in an import, which the language itself keeps in step with the code."""
+        return False
+
+    def is_cast(self, opener: int) -> bool:
+        """Whether a round bracket that an operand follows may hold a type."""
+        return False

@@ -6,7 +6,9 @@ from foretype_models.languages.java.completion.items import JavaListMaker
 from foretype_models.languages.java.context import JavaBinder
 from foretype_models.languages.java.experts.registry import JavaExperts
 from foretype_models.languages.java.experts.series import JavaParallelCode
+from foretype_models.languages.java.imports.edits import JavaImporter
 from foretype_models.languages.java.indexer import JavaIndexer
+from foretype_models.languages.java.next_edit.edit_rules import JavaEditRules
 from foretype_models.languages.java.quoting import without_doubtful_quoting
 from foretype_models.text.language import Language
 
@@ -23,6 +25,8 @@ class Java(Language):
         JavaParallelCode(),
         JavaListMaker(),
         JavaChecker(),
+        JavaImporter(),
+        JavaEditRules(),
     )
 
     def comment(self, line: str) -> str:

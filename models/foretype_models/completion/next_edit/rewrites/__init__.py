@@ -1,1 +1,1 @@
-"""Repeats an edit where the same tokens stand. Only `bindings.py` needs Java's binder."""
+"""Repeats an edit where the same tokens stand, in any language."""

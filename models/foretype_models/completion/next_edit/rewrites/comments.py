@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import ClassVar
 
 from foretype_models.completion.next_edit.privacy import brings_comment
 from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, weighed
 from foretype_models.completion.next_edit.rule import Example, Rule, Site
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.languages.java.lexer import lex
 from foretype_models.text.edit import Edit
 
 _WORD_OR_MARK = re.compile(r"\w+|\S")
@@ -21,15 +19,13 @@ _NEAR = 80  # characters that are read on either side
 
 
 @dataclass(frozen=True)
-class CommentRewrite:
+class CommentRewrite(Rule):
     """`old` becomes `new` between `before` and `after`, which hold an insertion in place."""
 
-    follows_declaration: ClassVar[bool] = False
     before: str
     old: str
     new: str
     after: str
-    needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         if all(it.key != source.key for it in examples) and brings_comment(self.new, source.text):
@@ -56,7 +52,7 @@ class CommentRewrite:
             first, gap = source.ends[at - 1] if at else 0, source.gap_before(at)
             if first <= start and end <= first + len(gap) and not (wanted in result and result in around):
                 changed = gap[: start - first] + self.new + gap[end - first :]
-                yield from [Site(start, end, self.new)] * (lex(f"{changed} x") == ["x"])
+                yield from [Site(start, end, self.new)] * (source.language.lex(f"{changed} x") == ["x"])
 
 
 def comment_rules(edit: Edit, before: Source) -> Iterator[tuple[Rule, Example]]:

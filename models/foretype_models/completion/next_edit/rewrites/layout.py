@@ -14,6 +14,7 @@ from foretype_models.completion.next_edit.rewrites.precedence import Grip
 from foretype_models.completion.next_edit.rule import TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.text.lines import newline_of
+from foretype_models.text.tokens import LINE_BREAK
 
 Replacement = tuple[int, int, str]
 """Two offsets, and the text to put between them."""
@@ -67,8 +68,8 @@ class RewriteLayout:
                 text += self._new_gap(n, line_end, indent)
             if isinstance(element, Hole):
                 value = source.slice(*found.holes[element])
-                text += f"({value})" if self.grips[n].needs_brackets(value) else value
-            else:
+                text += f"({value})" if self.grips[n].needs_brackets(source, value) else value
+            elif element != LINE_BREAK:  # which the next gap holds
                 text += element
         left, right = self.edges
         if left is not None and source.gap_before(first) in ("", " "):

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.languages.java.lexer import lex
-from foretype_models.languages.java.syntax.code import Code
+from foretype_models.text.brackets import Brackets
 from foretype_models.text.tokens import CHARACTER, NUMBER, STRING, is_name
 
 _LOOSEST_FIRST = (
@@ -39,17 +38,17 @@ class Grip(NamedTuple):
             start = source.code.chain_start(start - 1)
         return Grip(_left_grip(source, start - 1), _right_grip(source, end))
 
-    def needs_brackets(self, expression: str) -> bool:
+    def needs_brackets(self, source: Source, expression: str) -> bool:
         if not any(self):
             return False
-        code = Code(lex(expression))
+        code = source.code_of(expression)
         return _loosest(code, code.level(0, code.end)) < max(self)
 
-    def tears(self, text: str) -> bool:
+    def tears(self, source: Source, text: str) -> bool:
         """Whether a neighbour takes an operand from the expression that a text starts or ends with."""
         if not any(self):
             return False
-        code = Code(lex(text))
+        code = source.code_of(text)
         parts: list[list[int]] = [[]]
         for at in code.level(0, code.end):
             if code.tokens[at] in _SEPARATORS:
@@ -62,7 +61,7 @@ class Grip(NamedTuple):
 def _left_grip(source: Source, at: int) -> int:
     code, token = source.code, source.tokens[at]
     if at in code.opener:  # a closing bracket, which binds only if it is a cast's
-        return _UNARY if token == ")" and source.blocks.role(code.opener[at]) == "group" else 0
+        return _UNARY if token == ")" and source.is_cast(code.opener[at]) else 0
     level = _level(code, at)
     if level == _PRIMARY or level <= _BINARY["?"]:
         return 0
@@ -78,11 +77,11 @@ def _right_grip(source: Source, at: int) -> int:
     )
 
 
-def _loosest(code: Code, positions: list[int]) -> int:
+def _loosest(code: Brackets, positions: list[int]) -> int:
     return min((_level(code, at) for at in positions), default=_PRIMARY)
 
 
-def _level(code: Code, at: int) -> int:
+def _level(code: Brackets, at: int) -> int:
     """That of the operator or cast at a position. Any other token counts as primary."""
     token, before = code.tokens[at], code.tokens[at - 1]
     if at in code.closer:

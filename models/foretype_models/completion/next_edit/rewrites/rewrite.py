@@ -7,7 +7,6 @@ One edit gives several rules, from the exact tokens to patterns with holes. From
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import ClassVar
 
 from foretype_models.completion.next_edit.privacy import brings_literal
 from foretype_models.completion.next_edit.rewrites.evidence import ENOUGH, MOST_MATCHES, REACH, weighed
@@ -23,10 +22,10 @@ from foretype_models.completion.next_edit.rewrites.pattern import (
     wraps,
 )
 from foretype_models.completion.next_edit.rewrites.precedence import Grip
+from foretype_models.completion.next_edit.rewrites.site_check import SiteCheck, SiteCheckMaker
 from foretype_models.completion.next_edit.rule import Example, Rule, Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
-from foretype_models.languages.java.lexer import lex
-from foretype_models.languages.java.next_edit.bindings import BindingCheck
+from foretype_models.text.language import Language
 from foretype_models.text.tokens import is_name
 
 _MOST_TOKENS = 60
@@ -35,18 +34,18 @@ _GENERALITIES: tuple[Generality, ...] = ("exact", "arguments", "operands")
 
 
 @dataclass(frozen=True)
-class Rewrite:
-    follows_declaration: ClassVar[bool] = False
+class Rewrite(Rule):
+    language: Language
     old: Pattern
     new: Pattern
     is_unbraced: bool  # it changes the only statement of an `if` or a loop, and so must a site
-    check: BindingCheck = field(compare=False)
+    check: SiteCheck = field(compare=False)
     layout: RewriteLayout = field(compare=False)
     may_tear: bool = field(compare=False)  # the user's edit took no notice of the operators around it
 
     @property
     def needed_words(self) -> list[tuple[str, ...]]:
-        names = tuple(it for it in self.old if isinstance(it, str) and is_name(lex(it)[0]))
+        names = tuple(it for it in self.old if isinstance(it, str) and is_name(self.language.lex(it)[0]))
         return [names] if names else []
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
@@ -57,7 +56,7 @@ class Rewrite:
         likely = [
             (it, site._replace(evidence=evidence)) for (it, site), evidence in weights if evidence >= ENOUGH
         ]
-        return self.check.passed(source, likely)
+        return self.check.passed(source, likely, all(it.key != source.key for it in examples))
 
     def _matches(self, source: Source) -> Iterator[tuple[Match, Site]]:
         end = 0
@@ -71,7 +70,7 @@ class Rewrite:
                 continue
             last = found.spans[-1][1]
             change = self.layout.apply(source, found) if self.new else deletion(source, at, last)
-            if not change or self._is_done(source, at, last) or brings_literal(change[2], source.text):
+            if not change or self._is_done(source, at, last) or brings_literal(change[2], source):
                 continue
             if self.may_tear or not _is_torn(source, at, last, change[2]):
                 end = last
@@ -80,9 +79,9 @@ class Rewrite:
     def _starts(self, source: Source) -> Iterator[int]:
         """Where the pattern may start, going by its rarest token before any hole of varying length."""
         fixed = next((n for n, it in enumerate(self.old) if isinstance(it, Hole) and it.is_expression), None)
-        tokens = {lex(it)[0]: n for n, it in enumerate(self.old[:fixed]) if isinstance(it, str)}
+        tokens = {self.language.lex(it)[0]: n for n, it in enumerate(self.old[:fixed]) if isinstance(it, str)}
         if tokens:
-            rarest = min(tokens, key=source.tokens.count)
+            rarest = min(tokens, key=source.count)
             yield from (at - tokens[rarest] for at in source.positions_of(rarest))
 
     def _is_done(self, source: Source, start: int, end: int) -> bool:
@@ -91,17 +90,18 @@ class Rewrite:
         return any(it and it.spans and it.spans[-1][1] >= end for it in results)
 
 
-def rewrite_rules(change: TokenChange) -> Iterator[tuple[Rule, Example]]:
+def rewrite_rules(change: TokenChange, check: SiteCheckMaker) -> Iterator[tuple[Rule, Example]]:
     for widened in _extents(change):
         before, after, start, old_end, new_end = widened
         if start < old_end and max(old_end, new_end) - start <= _MOST_TOKENS:
             for generality in _GENERALITIES:
                 sides = abstract(widened, generality)
                 rule = Rewrite(
+                    before.language,
                     sides.old,
                     sides.new,
                     _is_unbraced(before, start, sides.old + sides.new),
-                    BindingCheck(widened, sides),
+                    check(widened, sides),
                     RewriteLayout.of(widened, sides),
                     _is_torn(before, start, old_end, after.slice(start, new_end)),
                 )
@@ -116,7 +116,7 @@ def _example_at(source: Source, start: int, end: int) -> Example:
 def _is_torn(source: Source, start: int, end: int, new: str) -> bool:
     """Whether the operators around a match would split it or its replacement, as `*` splits `a + b`."""
     grip = Grip.around(source, start, end)
-    return grip.tears(source.slice(start, end)) or grip.tears(new)
+    return grip.tears(source, source.slice(start, end)) or grip.tears(source, new)
 
 
 def _extents(change: TokenChange) -> Iterator[TokenChange]:

@@ -1,9 +1,12 @@
 """Adds the imports that a suggestion needs to its edits."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
+from foretype_models.completion.importer import Importer
 from foretype_models.completion.suggestion import TextEdit
 from foretype_models.languages.java.imports.layout import import_insertion
+from foretype_models.languages.java.syntax.outline import outline
 from foretype_models.text.symbols import Import
 from foretype_models.text.token_buffer import TokenBuffer
 
@@ -17,6 +20,19 @@ def with_import_edits(
     insertions = _insertions(buffer, imports).items()
     apart = (it for it in insertions if it[0] <= edit.start < edit.end or not edit.start <= it[0] <= edit.end)
     return edit, *(TextEdit(at, at, line) for at, line in apart)
+
+
+class JavaImporter(Importer):
+    with_imports = staticmethod(with_import_edits)
+
+    def adding(self, imports: Sequence[Import], text: str) -> TextEdit | None:
+        new, present = text, outline(text).imports
+        head = tail = len(text)  # characters that stay at either end
+        for needed in imports:
+            if needed not in present:
+                at, line = import_insertion(new, needed)
+                new, head, tail = new[:at] + line + new[at:], min(head, at), min(tail, len(new) - at)
+        return TextEdit(head, len(text) - tail, new[head : len(new) - tail]) if new != text else None
 
 
 def _insertions(buffer: TokenBuffer, imports: tuple[Import, ...]) -> dict[int, str]:

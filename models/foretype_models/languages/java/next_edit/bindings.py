@@ -1,28 +1,29 @@
 """Keeps a rewrite to the places where its names mean what they meant in the user's own edit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from foretype_models.completion.next_edit.rewrites.pattern import Abstraction, Hole, Match, Pattern, Span
+from foretype_models.completion.next_edit.rewrites.site_check import SiteCheck
 from foretype_models.completion.next_edit.rule import Site, TokenChange
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.lexer import lex
 from foretype_models.languages.java.next_edit.effects import has_effect, keeps_effects
 from foretype_models.languages.java.next_edit.meaning import Meaning, meaning_at
+from foretype_models.languages.java.next_edit.source import JavaChange, JavaSource, bound
 from foretype_models.languages.java.next_edit.trial import applied, missing_imports
 from foretype_models.text.tokens import is_name
 
 _HEADERS = ("type", "parameters", "type_arguments")  # the brackets in which `var` does not compile
 
 
-@dataclass
-class BindingCheck:
-    change: TokenChange
-    sides: Abstraction
+class BindingCheck(SiteCheck):
+    def __init__(self, change: TokenChange, sides: Abstraction) -> None:
+        self.change, self.sides = JavaChange.of(change), sides
 
-    def passed(self, source: Source, found: Sequence[tuple[Match, Site]]) -> list[Site]:
+    def passed(self, source: Source, found: Sequence[tuple[Match, Site]], is_elsewhere: bool) -> list[Site]:
         """The sites that keep their side effects and bindings, each with the imports that it needs."""
+        source = bound(source)
         sites = [
             site._replace(imports=missing_imports(source, site.text, self.change.after))
             for match, site in found
@@ -54,7 +55,7 @@ class BindingCheck:
             if _guards(new, hole) > _guards(old, hole)
         ]
 
-    def _may_change(self, source: Source, match: Match) -> bool:
+    def _may_change(self, source: JavaSource, match: Match) -> bool:
         start, meanings = match.spans[0][0], self._old_names.items()
         declared = (
             name for name, it in self._new_names if it.kind == "declaration" and name not in self.sides.old
@@ -66,14 +67,14 @@ class BindingCheck:
             and ("var" not in self.sides.new or source.blocks.role(source.code.parent[start]) not in _HEADERS)
         )
 
-    def _keeps_effects(self, source: Source, match: Match) -> bool:
+    def _keeps_effects(self, source: JavaSource, match: Match) -> bool:
         old, new = ([match.holes[it] for it in side if isinstance(it, Hole)] for side in self.sides[:2])
         if any(has_effect(source, match.holes[it]) for it in self._deferred):
             return False
         is_repeated = len(set(old)) < len(old)
         return old == new or keeps_effects(source, old, [] if is_repeated else new)
 
-    def _is_kept(self, after: Source, start: int, site: Site) -> bool:
+    def _is_kept(self, after: JavaSource, start: int, site: Site) -> bool:
         """A name may be in a hole too, so one place with the right meaning is enough."""
         written = range(after.position_at(start), after.position_at(start + len(site.text)))
         return all(
@@ -86,7 +87,7 @@ def _guards(pattern: Pattern, hole: Hole) -> int:
     return sum(it in ("&&", "||", "?", "->", "if") for it in pattern[: pattern.index(hole)])
 
 
-def _meanings(source: Source, pattern: Pattern, spans: list[Span]) -> dict[int, Meaning]:
+def _meanings(source: JavaSource, pattern: Pattern, spans: list[Span]) -> dict[int, Meaning]:
     """Those of a pattern's names, by their index in it."""
     names = (number for number, it in enumerate(pattern) if isinstance(it, str) and is_name(lex(it)[0]))
     return {number: meaning_at(source, spans[number][0]) for number in names}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 
-from foretype_models.completion.next_edit.source import Source
+from foretype_models.languages.java.next_edit.source import JavaSource
 from foretype_models.languages.java.types.operators import ASSIGNMENTS
 from foretype_models.text.tokens import is_name
 
@@ -14,7 +14,7 @@ Span = tuple[int, int]
 _ASSIGNMENTS = frozenset((*ASSIGNMENTS, "<<=", "++", "--"))  # `>>=` is lexed as `>` and `>=`
 
 
-def keeps_effects(source: Source, old: Sequence[Span], new: Sequence[Span]) -> bool:
+def keeps_effects(source: JavaSource, old: Sequence[Span], new: Sequence[Span]) -> bool:
     """Whether evaluating the expressions `new` in turn does what evaluating `old` did."""
     effects = {it for it in old if has_effect(source, it)}
     if Counter(it for it in old if it in effects) != Counter(it for it in new if it in effects):
@@ -27,7 +27,7 @@ def keeps_effects(source: Source, old: Sequence[Span], new: Sequence[Span]) -> b
     )
 
 
-def has_effect(source: Source, span: Span) -> bool:
+def has_effect(source: JavaSource, span: Span) -> bool:
     """Any call may have one. A lambda has none, since its body runs later."""
     tokens = source.tokens
     if "->" in (tokens[span[0] + 1], tokens[source.code.closer.get(span[0], span[0]) + 1]):
@@ -37,12 +37,12 @@ def has_effect(source: Source, span: Span) -> bool:
     )
 
 
-def _assigns(source: Source, span: Span) -> bool:
+def _assigns(source: JavaSource, span: Span) -> bool:
     tokens = source.tokens[span[0] : span[1]]
     return not _ASSIGNMENTS.isdisjoint(tokens) or (">", ">=") in pairwise(tokens)
 
 
-def _may_change(source: Source, read: Span, effect: Span) -> bool:
+def _may_change(source: JavaSource, read: Span, effect: Span) -> bool:
     """Whether one expression's effect may change another's value. No call assigns a local or a constant."""
     bindings = [source.binder.binding(at) for at in range(*read) if is_name(source.tokens[at])]
     if bindings and (_assigns(source, effect) or "[" in source.tokens[read[0] : read[1]]):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from foretype_models.completion.next_edit.source import Source
+from foretype_models.languages.java.next_edit.source import JavaSource
 from foretype_models.text.tokens import is_name
 
 _VARIABLES = ("local", "parameter", "field")
@@ -22,7 +22,7 @@ class Meaning(NamedTuple):
         return not self.kind or self.matches(other)
 
 
-def meaning_at(source: Source, at: int) -> Meaning:
+def meaning_at(source: JavaSource, at: int) -> Meaning:
     binder, is_selected = source.binder, source.tokens[at - 1] in (".", "::")
     if not is_name(source.tokens[at]):
         return Meaning("")

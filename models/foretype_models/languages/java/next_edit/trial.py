@@ -1,11 +1,11 @@
 """Makes edits in a copy of a file, so that the binder can say what they would mean."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from foretype_models.completion.next_edit.rule import Site
-from foretype_models.completion.next_edit.source import Source
+from foretype_models.completion.next_edit.rule import Site, imports_of, with_sites
 from foretype_models.languages.java.imports.layout import import_insertion
 from foretype_models.languages.java.lexer import lex
+from foretype_models.languages.java.next_edit.source import JavaSource
 from foretype_models.languages.java.syntax.code import simple_name
 from foretype_models.text.symbols import Import
 from foretype_models.text.tokens import is_name
@@ -13,23 +13,14 @@ from foretype_models.text.tokens import is_name
 
 def applied(text: str, sites: Sequence[Site]) -> tuple[str, list[int]]:
     """The text with these sites and their imports, and the offset in it at which each site starts."""
-    pieces, starts, at, growth = [], [0] * len(sites), 0, 0
-    for number, site in sorted(enumerate(sites), key=lambda it: it[1].start):
-        pieces += [text[at : site.start], site.text]
-        starts[number], at = site.start + growth, site.end
-        growth += len(site.text) - (site.end - site.start)
-    text = "".join(pieces) + text[at:]
+    text, starts = with_sites(text, sites)
     for imported in imports_of(sites):
         at, line = import_insertion(text, imported)
         text, starts = text[:at] + line + text[at:], [it + len(line) * (it >= at) for it in starts]
     return text, starts
 
 
-def imports_of(sites: Iterable[Site]) -> tuple[Import, ...]:
-    return tuple(dict.fromkeys(it for site in sites for it in site.imports))
-
-
-def missing_imports(source: Source, code: str, origin: Source) -> tuple[Import, ...]:
+def missing_imports(source: JavaSource, code: str, origin: JavaSource) -> tuple[Import, ...]:
     """What a file must import for code that was written in the file `origin`."""
     found, tokens = [], lex(code)
     for before, name in zip(["", *tokens], tokens, strict=False):

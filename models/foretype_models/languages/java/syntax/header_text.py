@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from foretype_models.errors import TooDeepError
 from foretype_models.languages.java.lexer import NAME_PART
-from foretype_models.languages.java.syntax.limits import MAX_NESTING
+from foretype_models.text.brackets import MAX_NESTING
 
 _BRACKET = re.compile(r"[<(\[{>)\]}]")
 _PARENTHESIS = re.compile(rf"(?P<annotation>@\s*+{NAME_PART}++(?:\s*+\.\s*+{NAME_PART}++)*+\s*+)?\(|\)")

@@ -1,8 +1,5 @@
 """Bounds that keep the analysis quick on any input."""
 
-MAX_NESTING = 100
-"""Brackets, type arguments or types inside one another. A few thousand cost tree-sitter gigabytes."""
-
 MAX_HEADER_LENGTH = 20_000
 """Characters in one declaration without its comments and body. A longer one is skipped."""
 
@@ -30,9 +27,6 @@ MAX_STATEMENTS = 1_500
 
 MAX_DECLARATION_TOKENS = 5_000
 """Tokens among those, less closed blocks and statements that declare nothing."""
-
-MAX_STEPS = 100_000
-"""Tokens passed over in all searches for one situation, which odd text can make quadratic."""
 
 MAX_GHOST_TOKENS = 200
 MAX_CACHED_NAMES = 20_000

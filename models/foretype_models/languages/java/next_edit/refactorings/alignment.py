@@ -1,13 +1,11 @@
 """Finds where a stretch of a file's earlier text stands in its present one."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-UNIT = re.compile(r"[\w$]+|\r\n|\W")
-"""A word, a line end or any other character: what a diff does not split."""
+from foretype_models.text.pieces import UNIT
 
 _MOST_UNITS = 2000  # in a changed stretch that is compared word by word, which takes quadratic time
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
-from foretype_models.completion.next_edit.source import Source
+from foretype_models.languages.java.next_edit.source import JavaSource
 
 _LABEL = re.compile(r"\s*/\*[^*]*\*/ ?")  # of an argument, as in `/* force= */ true`
 
 
 def rearranged(
-    source: Source, opener: int, wanted: Sequence[int | str], text_of: Callable[[int, int], str]
+    source: JavaSource, opener: int, wanted: Sequence[int | str], text_of: Callable[[int, int], str]
 ) -> tuple[str, tuple[int, int] | None] | None:
     """The text between the brackets, and where its first new item is. None if a comment would be lost.
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.next_edit.refactorings.refactoring import (
     is_or_overrides,
     is_tied_elsewhere,
 )
+from foretype_models.languages.java.next_edit.source import JavaSource
 from foretype_models.languages.java.types.binding import Binding, of_member
 from foretype_models.text.tokens import is_name
 
@@ -20,18 +20,18 @@ class Caller(NamedTuple):
     last: int  # that of its closing parenthesis, if it has one; of a lambda's arrow
 
 
-def callers(source: Source, target: Binding) -> Iterator[Caller]:
+def callers(source: JavaSource, target: Binding) -> Iterator[Caller]:
     """Less the calls that did not fit the old parameters: they were written for the new ones."""
     found = _constructions(source, target) if target.kind == "constructor" else _mentions(source, target)
     return (it for it in found if it.kind != "call" or may_compile(source, it.first + 1))
 
 
-def may_compile(source: Source, opener: int) -> bool:
+def may_compile(source: JavaSource, opener: int) -> bool:
     found = source.binder.inference_at(opener)
     return found is None or found[0].is_applicable(opener - found[1]) is not False
 
 
-def _mentions(source: Source, target: Binding) -> Iterator[Caller]:
+def _mentions(source: JavaSource, target: Binding) -> Iterator[Caller]:
     tokens, binder = source.tokens, source.binder
     for at, binding in binder.occurrences(target.name):
         if is_or_overrides(binder, binding, target) if binding else may_mean(source, at, target):
@@ -44,7 +44,7 @@ def _mentions(source: Source, target: Binding) -> Iterator[Caller]:
         yield from _lambdas(source, target)
 
 
-def may_mean(source: Source, at: int, method: Binding) -> bool:
+def may_mean(source: JavaSource, at: int, method: Binding) -> bool:
     """Whether a call or a reference that the binder cannot place may be of this method."""
     binder = source.binder
     if source.tokens[at - 1] == "::":
@@ -56,7 +56,7 @@ def may_mean(source: Source, at: int, method: Binding) -> bool:
     return any(is_or_overrides(binder, it, method) for it in overloads)
 
 
-def _constructions(source: Source, target: Binding) -> Iterator[Caller]:
+def _constructions(source: JavaSource, target: Binding) -> Iterator[Caller]:
     tokens, binder = source.tokens, source.binder
     owner = binder.resolver.find(target.owner)
     has_constants = owner is not None and owner.kind == "enum"
@@ -73,21 +73,21 @@ def _constructions(source: Source, target: Binding) -> Iterator[Caller]:
             yield Caller("other", at, at)
 
 
-def _with_brackets(source: Source, opener: int, is_sure: bool) -> Caller:
+def _with_brackets(source: JavaSource, opener: int, is_sure: bool) -> Caller:
     last = min(source.code.closer[opener], len(source) - 1)
     if not is_sure:
         return Caller("other", opener - 1, last)
     return Caller("override" if source.blocks.role(opener) == "parameters" else "call", opener - 1, last)
 
 
-def _lacks_super(source: Source, at: int) -> bool:
+def _lacks_super(source: JavaSource, at: int) -> bool:
     """Whether the class in whose header a position is has no `super(`."""
     body = source.code.next_of(("{",), at)
     inside = range(body, source.code.closer.get(body, body))
     return bool(inside) and all(source.spellings(it, it + 2) != ("super", "(") for it in inside)
 
 
-def _lambdas(source: Source, target: Binding) -> Iterator[Caller]:
+def _lambdas(source: JavaSource, target: Binding) -> Iterator[Caller]:
     """The lambdas and method references that implement an interface's method."""
     code = source.code
     for mark in (*source.positions_of("->"), *source.positions_of("::")):
@@ -99,7 +99,7 @@ def _lambdas(source: Source, target: Binding) -> Iterator[Caller]:
             yield Caller("lambda" if is_lambda and all(verdicts) else "other", first, mark)
 
 
-def interfaces_at(source: Source, first: int) -> set[str]:
+def interfaces_at(source: JavaSource, first: int) -> set[str]:
     """The types that a lambda or a method reference may have. All of a call's arguments narrow them."""
     if not (found := source.binder.inference_at(first)):
         return set()
@@ -113,7 +113,7 @@ def interfaces_at(source: Source, first: int) -> set[str]:
     return names
 
 
-def _has_abstract(source: Source, interface: str, method: Binding) -> bool:
+def _has_abstract(source: JavaSource, interface: str, method: Binding) -> bool:
     members = source.binder.members
     named = (it for it in members.table(interface).get(method.name, ()) if it.symbol.abstract)
     return any(is_or_overrides(source.binder, of_member(members, it), method) for it in named)

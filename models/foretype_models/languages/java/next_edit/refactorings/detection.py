@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
-from foretype_models.completion.next_edit.rule import Site, TokenChange
-from foretype_models.completion.next_edit.source import Source
+from foretype_models.completion.next_edit.rule import Site
 from foretype_models.languages.java.next_edit.refactorings.new_argument import Copied, NewParameter
 from foretype_models.languages.java.next_edit.refactorings.refactoring import (
     Refactoring,
@@ -13,12 +12,13 @@ from foretype_models.languages.java.next_edit.refactorings.refactoring import (
 )
 from foretype_models.languages.java.next_edit.refactorings.rename import Rename
 from foretype_models.languages.java.next_edit.refactorings.signature import Parameters, SignatureChange
+from foretype_models.languages.java.next_edit.source import JavaChange, JavaSource
 from foretype_models.languages.java.syntax.declarations import Parameter, TypeRef
 from foretype_models.languages.java.types.binding import Binding
 
 
 def refactorings_of(
-    change: TokenChange, typed_lines: Collection[str], is_alone: bool
+    change: JavaChange, typed_lines: Collection[str], is_alone: bool
 ) -> Iterator[Refactoring]:
     """`typed_lines` are those that the user's other edits left.
 
@@ -48,13 +48,13 @@ def refactorings_of(
                 yield Rename(before, at, old, new.name, typed_lines)
 
 
-def _written_type(source: Source, at: int) -> TypeRef | None:
+def _written_type(source: JavaSource, at: int) -> TypeRef | None:
     """With another type, a new name is a new thing, and its uses need more than that name."""
     written = source.code.type_before(at)
     return written[0] if written else None
 
 
-def _is_same(change: TokenChange, old: Binding, new: Binding) -> bool:
+def _is_same(change: JavaChange, old: Binding, new: Binding) -> bool:
     """Whether one declaration became the other, and was not moved, deleted or replaced."""
     before, after, start, old_end, new_end = change
     if old.kind == "constructor" or old.parameters != new.parameters:
@@ -67,7 +67,7 @@ def _is_same(change: TokenChange, old: Binding, new: Binding) -> bool:
     )
 
 
-def _signature_change(change: TokenChange, typed_lines: Collection[str]) -> SignatureChange | None:
+def _signature_change(change: JavaChange, typed_lines: Collection[str]) -> SignatureChange | None:
     before, after = change.before, change.after
     old_at, new_at = (
         _header_at(before, change.start, change.old_end),
@@ -91,7 +91,7 @@ def _signature_change(change: TokenChange, typed_lines: Collection[str]) -> Sign
     return SignatureChange(before, old, edit, new.name, parameters, typed_lines)
 
 
-def _header_at(source: Source, start: int, end: int) -> int | None:
+def _header_at(source: JavaSource, start: int, end: int) -> int | None:
     """The name of the method, constructor or record to whose header's lines a change keeps."""
     code = source.code
     at = next((it for it in source.blocks.around(start) if source.blocks.role(it) == "parameters"), start)
@@ -114,7 +114,7 @@ def _header_at(source: Source, start: int, end: int) -> int | None:
 
 
 def _parameters(
-    after: Source, opener: int, olds: tuple[Parameter, ...], news: tuple[Parameter, ...]
+    after: JavaSource, opener: int, olds: tuple[Parameter, ...], news: tuple[Parameter, ...]
 ) -> Parameters | None:
     """Pairs the parameters by name, then by type. None if one is half written or replaces another."""
     items = after.code.items(opener)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from foretype_models.completion.next_edit.privacy import brings_literal
-from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.next_edit.meaning import Meaning, meaning_at
+from foretype_models.languages.java.next_edit.source import JavaSource
 from foretype_models.languages.java.next_edit.trial import missing_imports
 from foretype_models.languages.java.syntax.declarations import Parameter
 from foretype_models.text.symbols import Import
@@ -18,18 +18,18 @@ class Copied(NamedTuple):
     """Code to be put in another place, where its names must mean the same."""
 
     text: str
-    origin: Source | None = None  # the file that it was written in, which has its imports
+    origin: JavaSource | None = None  # the file that it was written in, which has its imports
     meanings: tuple[Meaning, ...] = ()  # of its tokens there
 
     @staticmethod
-    def of(source: Source, start: int, end: int) -> "Copied":
+    def of(source: JavaSource, start: int, end: int) -> "Copied":
         meanings = tuple(meaning_at(source, at) for at in range(start, end))
         return Copied(source.slice(start, end), source, meanings)
 
-    def imports_for(self, source: Source) -> tuple[Import, ...]:
+    def imports_for(self, source: JavaSource) -> tuple[Import, ...]:
         return missing_imports(source, self.text, self.origin) if self.origin else ()
 
-    def is_kept(self, source: Source, start: int) -> bool:
+    def is_kept(self, source: JavaSource, start: int) -> bool:
         return all(it.is_kept_by(meaning_at(source, at)) for at, it in enumerate(self.meanings, start))
 
 
@@ -40,7 +40,7 @@ class NewParameter:
     type: Copied
     given: Copied | None = None  # what the user last passed for it
 
-    def values(self, source: Source, opener: int) -> tuple[Copied, Copied, Copied]:
+    def values(self, source: JavaSource, opener: int) -> tuple[Copied, Copied, Copied]:
         """The user's value; a variable of its name, else zero; and zero with a cast, against overloads."""
         written = self.type.text
         zero = _ZEROS.get(written, "0" if written in PRIMITIVES else "null")
@@ -51,7 +51,7 @@ class NewParameter:
         return given, plain, Copied(f"({written}) {zero}", self.type.origin)
 
 
-def _is_at_hand(source: Source, parameter: Parameter, opener: int) -> bool:
+def _is_at_hand(source: JavaSource, parameter: Parameter, opener: int) -> bool:
     """Whether a call can read a variable of this name and type."""
     variable, code = source.binder.look_up(parameter.name, opener), source.code
     if variable and variable.symbol:

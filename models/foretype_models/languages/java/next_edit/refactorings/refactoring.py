@@ -5,14 +5,14 @@ mended in a copy and bound again. A mend after which a name means something else
 """
 
 import posixpath
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
-from foretype_models.completion.next_edit.rule import Example, Site
+from foretype_models.completion.next_edit.rule import Example, Site, UseMender
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.next_edit.refactorings.alignment import Alignment
+from foretype_models.languages.java.next_edit.source import JavaSource, bound
 from foretype_models.languages.java.next_edit.trial import applied
 from foretype_models.languages.java.types.binder import Binder
 from foretype_models.languages.java.types.binding import Binding, of_member
@@ -28,14 +28,14 @@ class Use:
     start: int
     end: int
     choices: list[Site]
-    is_right: Callable[[Source, Site, Binding], bool] = lambda *_: False
+    is_right: Callable[[JavaSource, Site, Binding], bool] = lambda *_: False
     """Takes the mended file, the choice at its place in that file, and the changed declaration."""
 
 
-class Refactoring(ABC):
-    follows_declaration: ClassVar[bool] = True
-
-    def __init__(self, before: Source, target: Binding, change: Site, typed_lines: Collection[str]) -> None:
+class Refactoring(UseMender):
+    def __init__(
+        self, before: JavaSource, target: Binding, change: Site, typed_lines: Collection[str]
+    ) -> None:
         """`change` is the user's edit of the declaration, from its name on.
 
         `typed_lines` are those of the user's other edits, which may be written for the new declaration.
@@ -59,13 +59,12 @@ class Refactoring(ABC):
         return [(target.name,)]
 
     def remember(self, key: str, text: str) -> None:
-        """Notes a file's text from before any of it was mended."""
         self._originals.setdefault(key, text)
 
-    def sites(self, source: Source, examples: Sequence[Example] = ()) -> list[Site]:
+    def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         """Those of the plan that have not been edited since."""
         self.remember(source.key, source.text)
-        if not (plan := self._plan(source)):
+        if not (plan := self._plan(bound(source))):
             return []
         alignment, found = Alignment(self._originals[source.key], source.text), []
         for site in plan:
@@ -77,18 +76,14 @@ class Refactoring(ABC):
                 found += [] if is_extended else [moved]
         return found
 
-    def learn(self, site: Site, after: Source) -> bool:
-        """Sees how the user mended a site differently. Returns whether that is all there is to the edit."""
-        return False
-
     @abstractmethod
-    def _uses(self, source: Source) -> Iterator[Use]:
+    def _uses(self, source: JavaSource) -> Iterator[Use]:
         """Those in a file as it was before the edit. They do not overlap."""
 
-    def _was_typed(self, source: Source, at: int) -> bool:
+    def _was_typed(self, source: JavaSource, at: int) -> bool:
         return source.text[slice(*source.line_around(source.starts[at]))] in self._typed_lines
 
-    def _plan(self, source: Source) -> list[Site]:
+    def _plan(self, source: JavaSource) -> list[Site]:
         if self.key not in self._plans:
             self._plans[self.key] = self._checked(self._before)
         if source.key not in self._plans:
@@ -97,7 +92,7 @@ class Refactoring(ABC):
             self._plans[source.key] = self._checked(original) if is_in_sight else []
         return self._plans[source.key]
 
-    def _checked(self, before: Source) -> list[Site]:
+    def _checked(self, before: JavaSource) -> list[Site]:
         uses, is_own = list(self._uses(before)), before.key == self.key
         while (pending := [it for it in uses if it.choices]) or is_own:
             text, starts = applied(before.text, [it.choices[0] for it in pending] + [self._change] * is_own)
@@ -135,11 +130,11 @@ class Refactoring(ABC):
         return all(it == self.key or near < nearness.get(self.key, 0) for it, near in nearness.items())
 
 
-def declared_at(source: Source, at: int) -> Binding | None:
+def declared_at(source: JavaSource, at: int) -> Binding | None:
     return source.binder.binding(at) if is_name(source.tokens[at]) and source.binder.declares(at) else None
 
 
-def callable_at(source: Source, at: int) -> Binding | None:
+def callable_at(source: JavaSource, at: int) -> Binding | None:
     """The method or constructor that a name declares. A record's name declares its canonical constructor."""
     declared = declared_at(source, at) if source.tokens[at + 1] == "(" else None
     if (

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from foretype_models.completion.next_edit.rule import Example, Rule, Site
 from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.next_edit.refactorings.rename import Rename
+from foretype_models.languages.java.next_edit.source import JavaSource, bound
 from foretype_models.languages.java.types.binding import Binding
 from foretype_models.text.name_forms import ACCESSOR_PREFIXES
 from foretype_models.text.pieces import capitalised
@@ -17,19 +17,18 @@ _EVIDENCE = 14.0
 
 
 @dataclass(frozen=True)
-class AccessorRename:
+class AccessorRename(Rule):
     """`getTitle` for `getName`, after the field `name` became `title`."""
 
-    follows_declaration: ClassVar[bool] = True
+    follows_declaration = renames_declarations = is_last_resort = True
     key: str
     field: Binding
     new: str
-    needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         old, new = capitalised(self.field.name), capitalised(self.new)
         names = {it + old: it + new for it in ACCESSOR_PREFIXES} if source.key == self.key else {}
-        found = _declarations(source, names, "method")
+        found = _declarations(bound(source), names, "method")
         return [
             site
             for site, it in found
@@ -38,20 +37,19 @@ class AccessorRename:
 
 
 @dataclass(frozen=True)
-class PieceRename:
+class PieceRename(Rule):
     """Changes a word inside the names of other declarations: `testRecieveAll` after `testRecieveOne`."""
 
-    follows_declaration: ClassVar[bool] = False
+    renames_declarations = True
     renaming: Renaming
     kind: str
-    needed_words: tuple[()] = ()
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
         if len(examples) < 2 or examples[-1].key != source.key:
             return []
         names = {name: renamed(name, [self.renaming]) for name in filter(is_name, set(source.tokens))}
         changed = {old: new for old, new in names.items() if old != new}
-        return [site for site, _ in _declarations(source, changed, self.kind)]
+        return [site for site, _ in _declarations(bound(source), changed, self.kind)]
 
 
 def related_rules(rename: Rename) -> Iterator[Rule]:
@@ -63,7 +61,7 @@ def related_rules(rename: Rename) -> Iterator[Rule]:
             yield PieceRename(renaming, old.kind)
 
 
-def _declarations(source: Source, names: dict[str, str], kind: str) -> Iterator[tuple[Site, Binding]]:
+def _declarations(source: JavaSource, names: dict[str, str], kind: str) -> Iterator[tuple[Site, Binding]]:
     """Those that are free to take a new name: no other has it, and they override nothing."""
     for at, name in enumerate(source.tokens):
         if name in names and source.binder.declares(at) and (binding := source.binder.binding(at)):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from foretype_models.completion.next_edit.rule import Site
-from foretype_models.completion.next_edit.source import Source
 from foretype_models.languages.java.next_edit.refactorings.callers import may_mean
 from foretype_models.languages.java.next_edit.refactorings.refactoring import (
     Refactoring,
@@ -15,6 +14,7 @@ from foretype_models.languages.java.next_edit.refactorings.refactoring import (
     is_record_component,
     is_tied_elsewhere,
 )
+from foretype_models.languages.java.next_edit.source import JavaSource
 from foretype_models.languages.java.syntax.code import simple_name
 from foretype_models.languages.java.types.binding import Binding, of_member
 from foretype_models.text.lines import newline_of
@@ -22,7 +22,7 @@ from foretype_models.text.lines import newline_of
 
 class Rename(Refactoring):
     def __init__(
-        self, before: Source, at: int, target: Binding, new: str, typed_lines: Collection[str]
+        self, before: JavaSource, at: int, target: Binding, new: str, typed_lines: Collection[str]
     ) -> None:
         super().__init__(before, target, Site(before.starts[at], before.ends[at], new), typed_lines)
         self.new, self._at = new, at
@@ -33,7 +33,7 @@ class Rename(Refactoring):
     def needed_words(self) -> list[tuple[str, ...]]:
         return [(simple_name(self.target.owner),)] if self._may_be_implicit else super().needed_words
 
-    def _uses(self, source: Source) -> Iterator[Use]:
+    def _uses(self, source: JavaSource) -> Iterator[Use]:
         binder, target = source.binder, self.target
         for at, binding in binder.occurrences(target.name):
             start, end = source.starts[at], source.ends[at]
@@ -57,7 +57,7 @@ class Rename(Refactoring):
         yield from self._param_tags(source) if source.key == self.key else ()
         yield from self._implicit_values(source) if self._may_be_implicit else ()
 
-    def _param_tags(self, source: Source) -> Iterator[Use]:
+    def _param_tags(self, source: JavaSource) -> Iterator[Use]:
         """The `@param` in the doc comment of the method or record whose parameter is renamed."""
         opener = source.code.parent[self._at]
         if source.blocks.role(opener) == "parameters":
@@ -67,7 +67,7 @@ class Rename(Refactoring):
                 start, end = (source.starts[first] - len(comment) + it for it in tag.span(1))
                 yield Use(start, end, [Site(start, end, self.new)], lambda *_: True)
 
-    def _implicit_values(self, source: Source) -> Iterator[Use]:
+    def _implicit_values(self, source: JavaSource) -> Iterator[Use]:
         """Only an element called `value` can go unnamed, as in `@Tag("a")`."""
         for at, named in source.binder.occurrences(simple_name(self.target.owner)):
             is_ours = named and named.qualified_name == self.target.owner and source.tokens[at + 1] == "("
@@ -77,7 +77,7 @@ class Rename(Refactoring):
                 text = f"({source.gap_before(at + 2)}{self.new} = {source.spelling(at + 2)}"
                 yield Use(start, end, [Site(start, end, text)], lambda *_: True)
 
-    def _second_import(self, source: Source, at: int) -> Use | None:
+    def _second_import(self, source: JavaSource, at: int) -> Use | None:
         """A static import brings all members of a name, so it stays for those that keep the name."""
         target, statement = self.target, source.code.chain_start(at + 1) - 2
         if source.spellings(statement, statement + 2) != ("import", "static") or source.tokens[at + 1] != ";":
@@ -94,7 +94,7 @@ class Rename(Refactoring):
         return Use(start, end, [Site(start, end, text)], lambda *_: True)
 
 
-def _is_renamed(source: Source, binding: Binding, target: Binding) -> bool:
+def _is_renamed(source: JavaSource, binding: Binding, target: Binding) -> bool:
     """A type takes its constructors with it, and a record's component its accessor."""
     if binding.kind == "constructor":
         return binding.owner == target.qualified_name
@@ -103,7 +103,7 @@ def _is_renamed(source: Source, binding: Binding, target: Binding) -> bool:
     return is_or_overrides(source.binder, binding, target)
 
 
-def _spellings(source: Source, at: int, meant: Binding, name: str) -> list[str]:
+def _spellings(source: JavaSource, at: int, meant: Binding, name: str) -> list[str]:
     """The name, and then the ways to say past a nearer declaration that a member is meant."""
     is_bare = source.tokens[at - 1] not in (".", "::") and not source.binder.declares(at)
     if not is_bare or not meant.symbol or not meant.symbol.type or source.blocks.is_case_label(at):
@@ -119,16 +119,16 @@ def _spellings(source: Source, at: int, meant: Binding, name: str) -> list[str]:
     return [name, f"this.{name}", *inherited]
 
 
-def _binding_of(after: Source, site: Site) -> Binding | None:
+def _binding_of(after: JavaSource, site: Site) -> Binding | None:
     return after.binder.binding(after.position_at(site.end) - 1)
 
 
-def _means_it(after: Source, site: Site, renamed: Binding) -> bool:
+def _means_it(after: JavaSource, site: Site, renamed: Binding) -> bool:
     binding = _binding_of(after, site)
     return binding is not None and _is_renamed(after, binding, renamed)
 
 
-def _keeps_meaning(meant: Binding, after: Source, site: Site, renamed: Binding) -> bool:
+def _keeps_meaning(meant: Binding, after: JavaSource, site: Site, renamed: Binding) -> bool:
     binding = _binding_of(after, site)
     if "." in site.text[1:]:
         return binding is not None and replace(binding, at=meant.at) == meant  # edits above move `at`

@@ -19,6 +19,7 @@ from foretype_models.languages.java.next_edit.refactorings.refactoring import (
     Use,
     is_or_overrides,
 )
+from foretype_models.languages.java.next_edit.source import JavaSource, bound
 from foretype_models.languages.java.next_edit.trial import applied
 from foretype_models.languages.java.syntax.code import simple_name
 from foretype_models.languages.java.syntax.declarations import TypeRef
@@ -33,7 +34,7 @@ Parameters = Sequence[int | NewParameter]
 class SignatureChange(Refactoring):
     def __init__(
         self,
-        before: Source,
+        before: JavaSource,
         target: Binding,
         change: Site,
         name: str,
@@ -68,6 +69,7 @@ class SignatureChange(Refactoring):
 
     def learn(self, site: Site, after: Source) -> bool:
         """What the user passes for a new parameter is offered to the other callers."""
+        after = bound(after)
         opener = after.position_at(site.start) + 1
         is_call = after.tokens[opener] == "(" and after.blocks.role(opener) == "call"
         items = after.code.items(opener) if is_call else []
@@ -78,7 +80,7 @@ class SignatureChange(Refactoring):
         self._plans.clear()
         return True
 
-    def _uses(self, source: Source) -> Iterator[Use]:
+    def _uses(self, source: JavaSource) -> Iterator[Use]:
         uses: list[Use] = []
         bodies: list[range] = []  # of the methods that get the new parameters
         for caller in sorted(callers(source, self.target), key=lambda it: it.last):
@@ -98,7 +100,7 @@ class SignatureChange(Refactoring):
             uses = [*(it for it in uses if not (use.choices and it in inner)), use]
         return iter(uses)
 
-    def _mended(self, source: Source, caller: Caller, inner: list[Use], passes_on: bool) -> Use:
+    def _mended(self, source: JavaSource, caller: Caller, inner: list[Use], passes_on: bool) -> Use:
         opener = caller.first + 1
         items = source.code.items(opener)
         order = self._order(len(items))
@@ -130,7 +132,7 @@ class SignatureChange(Refactoring):
                 copies[Site(start, end, f"{head}{text})", imports=imports, selection=selection)] = chosen
         return Use(start, end, list(copies), partial(self._is_right, {it.text: copies[it] for it in copies}))
 
-    def _mended_lambda(self, source: Source, caller: Caller) -> Use:
+    def _mended_lambda(self, source: JavaSource, caller: Caller) -> Use:
         first, arrow = caller.first, caller.last
         items = source.code.items(first) if first + 1 < arrow else [(first, arrow)]
         order = self._order(len(items))
@@ -156,7 +158,7 @@ class SignatureChange(Refactoring):
         last = len(self.target.parameters) - 1
         return [each for it in self._parameters for each in (range(last, count) if it == last else [it])]
 
-    def _is_body_intact(self, source: Source, items: list[Span], kept: list[Span], body: Span) -> bool:
+    def _is_body_intact(self, source: JavaSource, items: list[Span], kept: list[Span], body: Span) -> bool:
         """Whether a body neither uses a removed parameter nor has the name of a new one."""
         removed = {source.tokens[it[1] - 1] for it in items if it not in kept}
         added = {it.parameter.name for it in self._added.values()}
@@ -164,7 +166,7 @@ class SignatureChange(Refactoring):
         return (removed | added).isdisjoint([*source.tokens[slice(*body)], *others])
 
     def _is_right(
-        self, copies: dict[str, Sequence[Copied]], after: Source, site: Site, changed: Binding
+        self, copies: dict[str, Sequence[Copied]], after: JavaSource, site: Site, changed: Binding
     ) -> bool:
         binder, opener = after.binder, after.position_at(site.start) + 1
         is_override = after.blocks.role(opener) == "parameters"
@@ -177,12 +179,12 @@ class SignatureChange(Refactoring):
         )
 
 
-def _keeps_interface(interfaces: set[str], after: Source, site: Site, changed: Binding) -> bool:
+def _keeps_interface(interfaces: set[str], after: JavaSource, site: Site, changed: Binding) -> bool:
     """With other parameters, a lambda may fit another overload of the method that it is passed to."""
     return interfaces_at(after, after.position_at(site.start)) == interfaces
 
 
-def _with_inner_calls(source: Source, inner: list[Use], start: int, end: int) -> str:
+def _with_inner_calls(source: JavaSource, inner: list[Use], start: int, end: int) -> str:
     """These are not checked by themselves, so they get the plain value, which needs no check."""
     first, last = source.starts[start], source.ends[end - 1]
     plain = (it.choices[-2:][0] for it in inner if first <= it.start < last)
