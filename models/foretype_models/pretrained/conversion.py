@@ -1,7 +1,7 @@
 """Converts a model from the hub's format into the folder that `OnnxDecoder` runs."""
 
 import json
-import tempfile
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -23,23 +23,31 @@ _FILL_IN_SPELLINGS = ("<|fim_{}|>", "<fim_{}>")  # Qwen's and StarCoder's
 
 
 def convert(folder: Path, out: Path) -> None:
-    """`out` appears whole or not at all. It must be absent or empty."""
-    config, tokenizer, weights = read_config(folder), read_tokenizer(folder), HubWeights(folder)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
-        (draft := Path(scratch) / "model").mkdir()
-        (draft / MANIFEST).write_text(_manifest(config, tokenizer).model_dump_json(), "utf-8")
-        # Without these, users' text stays text, and tokens spell it byte for byte.
-        plain = dict.fromkeys(("normalizer", "post_processor", "truncation", "padding"))
-        (draft / TOKENIZER).write_text(json.dumps(tokenizer | plain | {"added_tokens": []}), "utf-8")
-        with (draft / EMBEDDINGS).open("wb") as file:
-            for rows in weights.rows("model.embed_tokens.weight", config.vocab_size, config.hidden_size):
-                file.write(rows.astype(np.float16).data)
-        write_layers(draft / LAYERS, config, weights)
-        write_head(draft / HEAD, config, weights)
+    """`out` appears whole or not at all. It must be absent or empty, and have one writer at a time."""
+    config = read_config(folder)
+    tokenizer, weights = read_tokenizer(folder, config), HubWeights(folder)
+    draft = out.with_name(f".{out.name}.converting")
+    shutil.rmtree(draft, ignore_errors=True)  # what a killed conversion left
+    draft.mkdir(parents=True)
+    try:
+        _write(draft, config, tokenizer, weights)
         if out.exists():
             out.rmdir()
         draft.rename(out)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _write(out: Path, config: HubConfig, tokenizer: dict[str, Any], weights: HubWeights) -> None:
+    (out / MANIFEST).write_text(_manifest(config, tokenizer).model_dump_json(), "utf-8")
+    # Without these, users' text stays text, and tokens spell it byte for byte.
+    plain = dict.fromkeys(("normalizer", "post_processor", "truncation", "padding"))
+    (out / TOKENIZER).write_text(json.dumps(tokenizer | plain | {"added_tokens": []}), "utf-8")
+    with (out / EMBEDDINGS).open("wb") as file:
+        for rows in weights.rows("model.embed_tokens.weight", config.vocab_size, config.hidden_size):
+            file.write(rows.astype(np.float16).data)
+    write_layers(out / LAYERS, config, weights)
+    write_head(out / HEAD, config, weights)
 
 
 def _manifest(config: HubConfig, tokenizer: dict[str, Any]) -> Manifest:

@@ -60,12 +60,14 @@ def read_config(folder: Path) -> HubConfig:
     return parsed
 
 
-def read_tokenizer(folder: Path) -> dict[str, Any]:
+def read_tokenizer(folder: Path, config: HubConfig) -> dict[str, Any]:
     tokenizer = _read_json(folder / "tokenizer.json")
     splitter = tokenizer.get("pre_tokenizer") or {}
     steps = [it for it in splitter.get("pretokenizers", [splitter]) if it.get("type") == "ByteLevel"]
     if not steps or steps[0].get("add_prefix_space") or "merges" not in tokenizer.get("model", {}):
         raise _unsupported(folder, "its tokenizer is not a plain byte-level BPE")
+    if max(tokenizer["model"]["vocab"].values()) >= config.vocab_size:
+        raise _unsupported(folder, "its tokenizer has more tokens than it has")
     return tokenizer
 
 

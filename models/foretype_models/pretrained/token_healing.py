@@ -15,7 +15,8 @@ from foretype_models.pretrained.kv_cache import Tokens
 
 _NEGLIGIBLE = 0.005  # a split with less than this share of the probability is not worth a pass
 _PROBES = 6
-_NEW_WORDS = ("0", " a")  # blank space is split in one way before a word, and in another before a space
+_LATE_SPLITS = 6
+_NEW_WORDS = ("a", " a", "0")  # how blank space is split depends on what follows it
 
 
 class _Split(NamedTuple):
@@ -62,4 +63,5 @@ def _splits(tokenizer: ByteTokenizer, unfinished: str) -> list[_Split]:
         probes = [tokenizer.spellings[it].decode(errors="ignore") for it in common] if rest else _NEW_WORDS
         paths = dict.fromkeys(tokenizer.encode(unfinished[:end] + it)[:-1] for it in probes)
         splits += [_Split(it, rest) for it in paths if tokenizer.spell(it) == start]
+    splits[2:-_LATE_SPLITS] = []  # a long run of one character can be split anywhere
     return splits or [_Split(tokenizer.encode(unfinished), b"")]
