@@ -31,6 +31,7 @@ from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
 from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.names.items import with_declared_names
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE, AttentiveCheckpoint
 from foretype_models.network.inference import AttentiveWeights
 from foretype_models.ranking.expert_set import ExpertSet
@@ -98,7 +99,8 @@ class Predictor:
 
     def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
         """The list of words at the cursor."""
-        return query.language.service(ListMaker).complete(session, query, count)
+        own = query.language.service(ListMaker).complete(session, query, count)
+        return with_declared_names(own, query, count)
 
     def inline_completion(
         self,

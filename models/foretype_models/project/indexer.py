@@ -1,8 +1,8 @@
 """What the project's index asks of a language: which text to count, and what a file declares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import ClassVar, Self
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, NamedTuple, Self
 
 from foretype_models.text.language import Language, Service
 from foretype_models.text.typed_tokens import TypedTokens
@@ -16,10 +16,21 @@ class DeclarationIndex(ABC):
         """The index with these files replaced. None forgets a file."""
 
 
+class DeclaredName(NamedTuple):
+    """A name that files in other languages may refer to."""
+
+    kind: str
+    name: str
+    owner: str = ""  # the class, if it is a member
+
+
 class Declarations:
-    """What one file declares. Only its language can read that, and a plain one declares nothing."""
+    """What one file declares. Only its own language can read more of that than the `names`."""
 
     index: ClassVar[type[DeclarationIndex] | None] = None  # that gathers them
+
+    def names(self) -> Iterable[DeclaredName]:
+        return ()
 
     def to_json(self) -> object:
         return None
@@ -30,7 +41,9 @@ class Indexer(Service):
         """The text whose tokens may be counted and stored."""
         return language.redacted(text)
 
-    def declarations(self, counted: str, tokens: TypedTokens, is_whole: bool) -> Declarations:
+    def declarations(
+        self, counted: str, language: Language, tokens: TypedTokens, is_whole: bool
+    ) -> Declarations:
         """Those of a counted text, which `is_whole` if that is all the file's text."""
         return Declarations()
 

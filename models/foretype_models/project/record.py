@@ -42,7 +42,7 @@ class FileRecord:
         numbers, starts, ends = np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3).T
         words = tuple(index)
         in_order = TypedTokens(words[it] for it in numbers.tolist())
-        declared = indexer.declarations(sound, in_order, sound == text)
+        declared = indexer.declarations(sound, language, in_order, sound == text)
         return FileRecord(
             words,
             numbers.copy(),

@@ -5,6 +5,7 @@ from pathlib import Path
 from foretype_models.completion.items import ListItem
 from foretype_models.errors import ForetypeError
 from foretype_models.experts.context import Query
+from foretype_models.languages.names.mention import mentions_before
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
 from foretype_models.project.indexer import Indexer
@@ -18,7 +19,7 @@ from foretype_server.indexing.reading import language_of_record
 
 
 def complete_file(file: Path, line: int, column: int, settings: Settings) -> list[ListItem] | None:
-    """Returns the list, or None in a comment or a literal. `line` and `column` count from 1."""
+    """Returns the list, or None in a comment or a plain literal. `line` and `column` count from 1."""
     if is_secret(file):
         raise ForetypeError(f"{file} may hold secrets, so it is not read")
     document = Document(read_file(file), file)
@@ -26,7 +27,8 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     predictor = Predictor(settings.checkpoint or SHIPPED_ATTENTIVE)
     session = predictor.open(document.language)
     session.buffer.update(document.text)
-    if session.buffer.cursor(offset) is None:
+    is_code = session.buffer.cursor(offset) is not None
+    if not (is_code or any(mentions_before(document.text, offset, document.language))):
         return None
     key, snapshot = stored_snapshot(file.absolute(), predictor.weights)
     query = Query(document.text, offset, key, snapshot, settings.dynamic_weight, language=document.language)

@@ -192,6 +192,8 @@ class Session:
         documents = ProjectDocuments(document, query.key, self.documents.values(), between_files)
         if not self.settings.next_edit or self.why_off(document):
             return NextEdits(), documents
+        # Rules are read from the edits as they were made. Next edit itself decides what may leave a file.
+        query = replace(query, edits=tuple(recent.all(self._project_of(document))))
         found = self.predictor.next_edits(recent.history, query, documents.text_of, are_all_wanted)
         if not self.settings.auto_import:
             found = replace(found, edits=[it.without_imports() for it in found.edits])

@@ -60,7 +60,7 @@ def server_capabilities(capabilities: ClientCapabilities, commands: list[str]) -
         "textDocumentSync": {"openClose": True, "change": TextDocumentSyncKind.Incremental, "save": True},
         # Never a space: an open list would take the Enter that ends a line.
         "completionProvider": {
-            "triggerCharacters": [".", "@", ":", "#"],
+            "triggerCharacters": [".", "@", ":", "#", "{"],
             "completionItem": {"labelDetailsSupport": True},
         },
         "inlineCompletionProvider": {},

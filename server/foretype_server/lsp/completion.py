@@ -109,9 +109,11 @@ class Completions:
 
 
 def _is_spurious_trigger(params: Json, text: str, offset: int) -> bool:
-    """Whether a lone `:` or `#`, or the dots of varargs asked for a list, which would take the next Enter."""
+    """Whether a lone `:`, `#` or `{`, or the dots of varargs asked for a list, which would take Enter."""
     if (params.get("context") or {}).get("triggerKind") != CompletionTriggerKind.TriggerCharacter:
         return False
+    if text.endswith("{", 0, offset):
+        return not text.endswith(("${", "#{", "*{"), 0, offset)
     if text.endswith("#", 0, offset):  # only in a doc comment's link does it lead to a name
         return "@" not in text[text.rfind("\n", 0, offset) + 1 : offset]
     return text.endswith((":", ".."), 0, offset) and not text.endswith("::", 0, offset)

@@ -157,7 +157,7 @@ def test_only_a_double_colon_and_a_single_dot_open_the_list(server):
     def triggered(code):
         return server.items(f"class A {{ void run() {{}} {code}¦", triggerKind=2, triggerCharacter=code[-1])
 
-    assert server.capabilities["completionProvider"]["triggerCharacters"] == [".", "@", ":", "#"]
+    assert server.capabilities["completionProvider"]["triggerCharacters"] == [".", "@", ":", "#", "{"]
     assert triggered("Runnable r = this::")
     assert triggered("void f() { this.")
     assert not triggered("void f(int n) { switch (n) { case 1:")

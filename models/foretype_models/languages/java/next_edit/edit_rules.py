@@ -12,6 +12,9 @@ from foretype_models.languages.java.next_edit.refactorings.refactoring import Re
 from foretype_models.languages.java.next_edit.refactorings.related_names import related_rules
 from foretype_models.languages.java.next_edit.refactorings.rename import Rename
 from foretype_models.languages.java.next_edit.source import JavaChange, JavaSource, bound
+from foretype_models.languages.java.syntax.code import simple_name
+from foretype_models.languages.names.field_rename import FieldRename
+from foretype_models.languages.names.index import Owner
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.language import Language
 
@@ -27,16 +30,25 @@ class JavaEditRules(EditRules):
         return last if (text, index) == (last.text, last.index) else last.with_text(text, index)
 
     def rules_of(self, change: TokenChange, circumstances: Circumstances) -> dict[Rule, Example]:
-        _, typed_lines, is_alone, live = circumstances
+        snapshot, typed_lines, is_alone, live = circumstances
         known = {it.identity: it for it in live if isinstance(it, Refactoring)}
         begun = refactorings_of(JavaChange.of(change), typed_lines, is_alone)
         found = [known.get(it.identity, it) for it in begun]
         renames = [it for it in found if isinstance(it, Rename)]
-        related = [rule for it in renames for rule in related_rules(it)]
+        related = [rule for it in renames for rule in (*related_rules(it), *_foreign_rules(it, snapshot))]
         shown: dict[Rule, Example] = dict.fromkeys([*found, *related], Example(change.after.key))
         # A rename says nothing of others of that name.
         is_only_renamed = renames and _changes_one_name(change)
         return shown if is_only_renamed else shown | dict(rewrite_rules(change, BindingCheck))
+
+
+def _foreign_rules(rename: Rename, snapshot: ProjectSnapshot) -> list[Rule]:
+    """For a field's uses in other languages."""
+    old = rename.target
+    if old.kind != "field" or (old.symbol and old.symbol.static):
+        return []
+    rule = FieldRename.of(Owner(rename.key, simple_name(old.owner)), old.name, rename.new, snapshot)
+    return [rule] if rule else []
 
 
 def _changes_one_name(change: TokenChange) -> bool:

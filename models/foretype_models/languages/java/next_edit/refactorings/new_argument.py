@@ -46,7 +46,7 @@ class NewParameter:
         zero = _ZEROS.get(written, "0" if written in PRIMITIVES else "null")
         plain = Copied(self.parameter.name if _is_at_hand(source, self.parameter, opener) else zero)
         given = self.given or plain
-        if given.origin and given.origin.key != source.key and brings_literal(given.text, source.text):
+        if given.origin and given.origin.key != source.key and brings_literal(given.text, source):
             given = plain
         return given, plain, Copied(f"({written}) {zero}", self.type.origin)
 
