@@ -421,6 +421,20 @@ void f() {
     ⟦→check(⟧cart.total(rate);
     cart.total(rate);
 }""",
+    "a common word, where it stands as in the examples": """
+int size;
+void f(long time) {
+    final ⟦int→long⟧ seconds = (time % 60);
+    final ⟦int→long⟧ minutes = (time % 3600);
+    final «int→long» hours = (time % 86400);
+}
+int g() { return size; }""",
+    "no line break of a block that it replaces": """
+Object f() { return ⟦() -> { fail(why); }→failing(why)⟧; }
+Object g() { return ⟦() -> { fail(why); }→failing(why)⟧; }
+Object h() { return «() -> {
+    fail(why);
+}→failing(why)»; }""",
     "nothing that would lose a comment": """
 void f() {
     ⟦find(text(R.a))→require(R.a)⟧;

@@ -36,10 +36,16 @@ def weighed(
         _REPEATS[min(len(examples), len(_REPEATS)) - 1]
         + min(removed, 3) / 4  # what was wrong here is likely wrong elsewhere too
         - min(max(added - _SHORT_ADDITION, 0), _MOST_LIKENESS)
-        - math.log2(len(matches)) / 2  # a pattern that is everywhere is common, not wrong
-        - _SKIPPED * (matches[0].key == examples[-1].key and matches[0].offset < examples[-1].offset)
     )
-    return [points + _likeness(it, min(matched, _MOST_FOR_PATTERN), examples) for it in matches]
+    likenesses = [_likeness(it, min(matched, _MOST_FOR_PATTERN), examples) for it in matches]
+    # Only matches that are as like the examples speak against one: most `int`s are no `final int x = (`.
+    against = {
+        least: _against(
+            [it for it, own in zip(matches, likenesses, strict=True) if own >= least], examples[-1]
+        )
+        for least in set(likenesses)
+    }
+    return [points + it - against[it] for it in likenesses]
 
 
 def doubt(age: int, is_above_cursor: bool, lines_away: int) -> float:
@@ -49,6 +55,12 @@ def doubt(age: int, is_above_cursor: bool, lines_away: int) -> float:
 
 def confidence_of(evidence: float) -> float:
     return 1 / (1 + math.exp((ENOUGH - 2 - evidence) / 2))
+
+
+def _against(matches: Sequence[Example], last: Example) -> float:
+    """A pattern that is everywhere is common, not wrong. So is one that the user has passed over."""
+    is_skipped = matches[0].key == last.key and matches[0].offset < last.offset
+    return math.log2(len(matches)) / 2 + _SKIPPED * is_skipped
 
 
 def _likeness(match: Example, matched: float, examples: Sequence[Example]) -> float:

@@ -19,6 +19,7 @@ from foretype_models.text.tokens import LINE_BREAK
 Replacement = tuple[int, int, str]
 """Two offsets, and the text to put between them."""
 
+_BEFORE_AN_ITEM = ("(", ",")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -60,9 +61,10 @@ class RewriteLayout:
         start, end = source.starts[first], source.ends[last - 1]
         line_end, indent = newline_of(source.text), source.indent_at(start)
         site_gaps = {n: source.gap_before(at) for n, (at, _) in enumerate(found.spans) if n}
+        item_starts = {n for n, (at, _) in enumerate(found.spans) if source.tokens[at - 1] in _BEFORE_AN_ITEM}
         text = ""
         for n, element in enumerate(self.pattern):
-            if n and (kept := self._kept_gap(n, site_gaps)) is not None:
+            if n and (kept := self._kept_gap(n, site_gaps, item_starts)) is not None:
                 text += site_gaps.pop(kept)
             elif n:
                 text += self._new_gap(n, line_end, indent)
@@ -82,12 +84,12 @@ class RewriteLayout:
         *above, last = _LINE_BREAK.split(self.gaps[n])
         return line_end * len(above) + indent + last.removeprefix(self.indent) if above else last
 
-    def _kept_gap(self, n: int, site_gaps: dict[int, str]) -> int | None:
-        """Which of the site's gaps goes before element `n`: one between kept tokens, or a line break."""
+    def _kept_gap(self, n: int, site_gaps: dict[int, str], item_starts: set[int]) -> int | None:
+        """Which of the site's gaps goes before element `n`: one between kept tokens, or a list's break."""
         own, previous = self.kept.get(n, -1), self.kept.get(n - 1, -2)
-        if self.pattern[n - 1] in ("(", ","):
+        if self.pattern[n - 1] in _BEFORE_AN_ITEM:
             for index, gap in site_gaps.items():
-                if index <= max(own, previous + 1) and _LINE_BREAK.search(gap):
+                if index in item_starts and index <= max(own, previous + 1) and _LINE_BREAK.search(gap):
                     return index
         return own if own == previous + 1 and own in site_gaps else None
 

@@ -14,6 +14,7 @@ from foretype_models.languages.java.next_edit.source import JavaChange, JavaSour
 from foretype_models.languages.java.next_edit.trial import applied, missing_imports
 from foretype_models.text.tokens import is_name
 
+_GUARDS = ("&&", "||", "?", "->", "if")
 _HEADERS = ("type", "parameters", "type_arguments")  # the brackets in which `var` does not compile
 
 
@@ -55,6 +56,13 @@ class BindingCheck(SiteCheck):
             if _guards(new, hole) > _guards(old, hole)
         ]
 
+    @cached_property
+    def _guards_what_follows(self) -> bool:
+        """Whether it adds a condition, such as `on &&`, and no effect came after that in the user's edit."""
+        old, new = (sum(it in _GUARDS for it in side) for side in self.sides[:2])
+        is_open = new > old and self.sides.new[-1] not in (";", "}")
+        return is_open and not _has_effect_after(self.change.before, self.sides.old_spans[-1][1])
+
     def _may_change(self, source: JavaSource, match: Match) -> bool:
         start, meanings = match.spans[0][0], self._old_names.items()
         declared = (
@@ -71,6 +79,8 @@ class BindingCheck(SiteCheck):
         old, new = ([match.holes[it] for it in side if isinstance(it, Hole)] for side in self.sides[:2])
         if any(has_effect(source, match.holes[it]) for it in self._deferred):
             return False
+        if self._guards_what_follows and _has_effect_after(source, match.spans[-1][1]):
+            return False
         is_repeated = len(set(old)) < len(old)
         return old == new or keeps_effects(source, old, [] if is_repeated else new)
 
@@ -83,8 +93,13 @@ class BindingCheck(SiteCheck):
         )
 
 
+def _has_effect_after(source: JavaSource, at: int) -> bool:
+    """In the rest of the expression."""
+    return has_effect(source, (at, source.code.next_of((",", ";"), at)))
+
+
 def _guards(pattern: Pattern, hole: Hole) -> int:
-    return sum(it in ("&&", "||", "?", "->", "if") for it in pattern[: pattern.index(hole)])
+    return sum(it in _GUARDS for it in pattern[: pattern.index(hole)])
 
 
 def _meanings(source: JavaSource, pattern: Pattern, spans: list[Span]) -> dict[int, Meaning]:
