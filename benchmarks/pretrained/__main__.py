@@ -1,5 +1,7 @@
 """Measures what the pretrained model costs, on statements of a Java project. It needs an idle machine.
 
+Learning is off, and the files that are typed in are kept out of the workspace.
+
 Prints one JSON object:
     line    the median milliseconds from Enter to a whole line, of Foretype's ghost text and of llama.cpp
             with the same weights in 8 bits, over the lines that both write right; and how many each does.

@@ -48,7 +48,7 @@ class ModelHost:
             if may_fetch == self._may_fetch:
                 return
             self._may_fetch = may_fetch
-            if self._process and self.status.is_loading:
+            if self._process and self.status.state is not ModelState.READY:
                 self._is_wanted = True
                 self._end_process()
             elif self.status.state is ModelState.ABSENT:

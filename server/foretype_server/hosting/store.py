@@ -1,6 +1,7 @@
-"""The converted models in the user's cache folder. One that is there is whole."""
+"""The converted models in the user's cache folder."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -23,6 +24,7 @@ MODEL_FILES = (
     "tokenizer_config.json",
     "model*.safetensors*",
 )
+_SIZES = "sizes.json"
 REVISIONS = {
     SMALLER: "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
     LARGER: "f8027fd0eaeea54caa13c31d31b9fdc459c38b49",
@@ -39,18 +41,30 @@ def converted_folder(model: HubModel | ModelFolder) -> Path:
     return Path(base).expanduser().absolute() / "models" / name / f"{FORMAT_VERSION}-{version}"
 
 
+def is_whole(folder: Path) -> bool:
+    """Whether a converted model is there, and no cleaner of caches has taken a part of it."""
+    try:
+        sizes = dict(json.loads((folder / _SIZES).read_bytes()))
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError, TypeError):
+        return False
+
+
 def write_once(folder: Path, write: Callable[[Path], None]) -> None:
     """Fills a converted folder, unless another process does so first, and removes those that it outdates."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name("lock")):
-        if folder.is_dir():
+        if is_whole(folder):
             return
         partial = folder.with_name("partial")
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir()
         try:
             write(partial)
+            sizes = {it.name: it.stat().st_size for it in partial.iterdir()}
+            (partial / _SIZES).write_text(json.dumps(sizes), "utf-8")
             _flush(partial)
+            shutil.rmtree(folder, ignore_errors=True)
             partial.rename(folder)
         finally:
             shutil.rmtree(partial, ignore_errors=True)

@@ -4,7 +4,7 @@ from foretype_models.errors import ForetypeError
 from foretype_server.hosting.machine import suitable_models
 from foretype_server.hosting.source import Automatic, HubModel, ModelSource, ServerAddress
 from foretype_server.hosting.status import LEAVES_MACHINE
-from foretype_server.hosting.store import converted_folder
+from foretype_server.hosting.store import converted_folder, is_whole
 
 
 def describe_model(source: ModelSource | None) -> str:
@@ -22,6 +22,6 @@ def _described(source: ModelSource | None) -> str:
         folder = converted_folder(model)
     except ForetypeError as error:
         return f"{error}."
-    if not folder.is_dir():
+    if not is_whole(folder):
         return f"{model.name}, not {'set up' if isinstance(model, HubModel) else 'converted'} yet."
     return f"{model.name}, {sum(it.stat().st_size for it in folder.iterdir()) / 1e6:.0f} MB in {folder}."

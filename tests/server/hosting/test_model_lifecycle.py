@@ -14,7 +14,7 @@ import pytest
 from foretype_server.hosting.child.fetching import downloaded
 from foretype_server.hosting.machine import SMALLER, suitable_models
 from foretype_server.hosting.source import ModelFolder
-from foretype_server.hosting.store import REVISIONS, converted_folder, write_once
+from foretype_server.hosting.store import REVISIONS, converted_folder, is_whole, write_once
 from support.client import FULL_CAPABILITIES, eventually
 from support.pretrained import model_processes
 from support.service import Service, SocketClient
@@ -140,7 +140,10 @@ def test_a_converted_model_is_whole_or_absent_and_follows_its_folder(tmp_path, m
     assert not old.exists()
     write_once(old, lambda out: (out / "whole").touch())
     write_once(old, fail)
-    assert [it.name for it in old.iterdir()] == ["whole"]
+    assert is_whole(old) and not (old / "half").exists()
+    (old / "whole").unlink()
+    write_once(old, lambda out: (out / "again").touch())
+    assert is_whole(old) and (old / "again").exists()
 
     (tmp_path / "model.safetensors").touch()
     write_once(new := converted_folder(ModelFolder(tmp_path)), lambda _: None)

@@ -1,7 +1,7 @@
 """The `Decoder` that asks the user's own server."""
 
 import re
-from collections import Counter, OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote, urldefrag
 
@@ -53,7 +53,7 @@ class ServerDecoder:
         assert match
         finished, unfinished = prompt.before[: match.start()], match[0]
         splits: dict[str, float] = {"": 1.0}  # starts of the unfinished text, and their probabilities
-        found: dict[str, float] = Counter()  # texts after the cursor
+        found: dict[str, float] = defaultdict(float)  # texts after the cursor
         unlisted = 0.0
         for _ in range(_MOST_SPLITS):
             start = max(splits, key=splits.__getitem__, default=None)

@@ -33,7 +33,7 @@ def fetch(model: HubModel, on_progress: Callable[[float], None]) -> Path:
             super().__init__(*arguments, **{**named, "file": io.StringIO(), "disable": False})
 
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
-            if self.unit == "B" and (self.total or 0) > _LEAST_BYTES_SHOWN:
+            if self.unit == "B" and self.total and self.total > _LEAST_BYTES_SHOWN:
                 on_progress(min(self.n / self.total, 1))
 
     try:

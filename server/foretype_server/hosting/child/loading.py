@@ -8,7 +8,7 @@ from foretype_server.hosting.machine import model_threads, suitable_models
 from foretype_server.hosting.messages import Converted, Load
 from foretype_server.hosting.source import Automatic, HubModel, ModelFolder, ServerAddress
 from foretype_server.hosting.status import ModelState, ModelStatus
-from foretype_server.hosting.store import converted_folder
+from foretype_server.hosting.store import converted_folder, is_whole
 
 Send = Callable[[ModelStatus | Converted], None]
 
@@ -22,7 +22,7 @@ def load(request: Load, send: Send) -> Decoder | None:
     send(ModelStatus(ModelState.LOADING, best.name))
     failure = None
     for model in (best, *lesser):  # a lesser one serves only if it is on the disk
-        if converted_folder(model).is_dir():
+        if is_whole(converted_folder(model)):
             return _open(model, send)
         from foretype_server.hosting.child.preparing import prepare
 
