@@ -13,7 +13,7 @@ from foretype_models.experts.expert import Expert
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.edit import ChangedLines, Edit
 from foretype_models.text.pieces import pieces_of
-from foretype_models.text.tokens import is_name, is_word
+from foretype_models.text.tokens import PLAIN_MARKS, is_name, is_word
 from foretype_models.text.word_list import NO_MATCH, match_score
 
 _SOURCES = _HERE, _ADDED, _REMOVED = "deleted here", "typed elsewhere", "deleted elsewhere"
@@ -100,9 +100,10 @@ class RecentEdits(Expert):
 
     def propose(self, context: CompletionContext) -> list[str]:
         typed, deleted, weights = context.typed, context.edits.deleted.changed, defaultdict[str, float](float)
+        foreign = () if context.query.language.is_plain else PLAIN_MARKS  # from an edit in a plain file
         for evidence in context.cached(self._evidence):
             for word, row in evidence.items():
-                if not typed or match_score(typed, word) > NO_MATCH:
+                if word not in foreign and (not typed or match_score(typed, word) > NO_MATCH):
                     weights[word] += sum(row.values())
         # One replaced word may be a typo. What other edits hold may be from a comment or an ignored file.
         return [

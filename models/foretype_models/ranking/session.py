@@ -15,6 +15,7 @@ from foretype_models.text.edit import EditsAtCursor
 from foretype_models.text.language import Language
 from foretype_models.text.layout import SpacingModel
 from foretype_models.text.token_buffer import Cursor, TokenBuffer
+from foretype_models.text.token_window import TokenWindow
 
 _MOST_WORDS = 20_000  # half-typed words pile up in a long-lived numbering
 _STRIDE = 512  # tokens by which the start of `above` moves, so that caches hold in between
@@ -27,7 +28,7 @@ class DocumentSession:
     def __init__(self, language: Language, ranker: Ranker, usual_gaps: Floats, alone: bool = False) -> None:
         """`alone` is for the papers' models, which are shown neither declarations nor the project."""
         self.ranker = ranker
-        self.buffer = TokenBuffer(language)
+        self.buffer = TokenWindow(language) if language.is_plain else TokenBuffer(language)
         self._usual_gaps = usual_gaps
         self._numbering = Numbering()
         self._usage = FileUsage()
@@ -41,7 +42,7 @@ class DocumentSession:
         """The context at the cursor, or None in a comment or a literal. A word's letters share caches."""
         if self._alone:
             query = replace(query, snapshot=_NO_PROJECT)
-        self.buffer.update(query.text)
+        self.buffer.update_around(query.text, query.offset)
         if self._context and query == self._context.query:
             return self._context
         cursor = self.buffer.cursor(query.offset)

@@ -64,6 +64,10 @@ class TokenBuffer:
         self.ends = spliced(self.ends, first, last, np.asarray(ends), shift)
         self.text = text
 
+    def update_around(self, text: str, offset: int) -> None:
+        """Says where the tokens are needed. This buffer has them all."""
+        self.update(text)
+
     def cursor(self, offset: int) -> Cursor | None:
         """None inside a comment or a literal, where nothing is offered."""
         index = int(self.starts.searchsorted(offset))  # tokens[:index] start before the cursor

@@ -26,7 +26,7 @@ def complete_file(file: Path, line: int, column: int, settings: Settings) -> lis
     offset = offset_in(document, file, line, column)
     predictor = Predictor(settings.checkpoint or SHIPPED_ATTENTIVE)
     session = predictor.open(document.language)
-    session.buffer.update(document.text)
+    session.buffer.update_around(document.text, offset)
     is_code = session.buffer.cursor(offset) is not None
     if not (is_code or any(mentions_before(document.text, offset, document.language))):
         return None

@@ -52,6 +52,7 @@ class Project:
         self._build: Build | None = None
         self._report: BuildReport | None = None
         self._opened = False
+        self._scan_seconds = 0.0
         self._progress: float | None = None
         self._problem: str | None = None  # why the folder is not read
         self._scan_problem: str | None = None  # why a part of it is not
@@ -146,7 +147,11 @@ class Project:
 
     def _read_plain(self, found: Scan | None, work: IndexingRound) -> None:
         """Comes last in a round, so that Java waits for none of it."""
-        if any(self.scheduler.closed for _ in self._plain.follow(found, work.touched, work.edited)):
+        started = time.thread_time()
+        keys = self._plain.follow(found, work.touched, work.edited)
+        if found:
+            self.scheduler.scanned(self._scan_seconds + time.thread_time() - started)
+        if any(self.scheduler.closed for _ in keys):
             return
         self._plain.read_buffers({k: it for k, it in work.buffers.items() if is_plain(k)}, work.started)
         self._publisher.apply(self._plain.take_changes())
@@ -160,7 +165,8 @@ class Project:
         except ForetypeError as error:
             found, self._problem = Scan(), str(error)
         build = self._build if self._build and not self._build.is_outdated(found.build_files) else None
-        self.scheduler.scanned(time.thread_time() - started)
+        self._scan_seconds = time.thread_time() - started
+        self.scheduler.scanned(self._scan_seconds)
         build = build or Build(self.root, found.build_files)
         found.follow_encodings(build)
         self._report = None if self._problem else build.report(found.sources)

@@ -21,10 +21,11 @@ from foretype_server.indexing.record_table import IndexEntry
 from foretype_server.indexing.scan import FileOrigin, Scan, ScannedFile, Stamp, origin_of, stamp_of
 
 _UNSAVED = Stamp(0, 2**63 - 1)  # newer than any file
-_MOST_INLINE_BYTES = 200_000
 
 
 class FileIndex:
+    most_inline_bytes = 200_000
+
     def __init__(self, root: Path, child: Child) -> None:
         self.files: dict[str, IndexEntry] = {}
         self.link_targets: set[str] = set()
@@ -69,7 +70,9 @@ class FileIndex:
             ReadRequest(key, self._root / key, it.generated, self._digest_on_disk(key), it.encoding)
             for key, it in sorted(sources.items(), key=lambda item: -item[1].stamp.changed)
         ]
-        small = {key for key in edited if key in sources and sources[key].stamp.size <= _MOST_INLINE_BYTES}
+        small = {
+            key for key in edited if key in sources and sources[key].stamp.size <= self.most_inline_bytes
+        }
         for key, result in self._read(requests, small):
             stamp, earlier = sources[key].stamp, self.files.pop(key, None)
             self._skipped.pop(key, None)
@@ -98,7 +101,7 @@ class FileIndex:
                 origin = origin_of(self._root, key, self.link_targets)
                 if origin is not FileOrigin.EXCLUDED:
                     requests.append(ReadRequest(key, text, origin is FileOrigin.GENERATED))
-        small = {key for key, text in unsaved.items() if len(text) <= _MOST_INLINE_BYTES}
+        small = {key for key, text in unsaved.items() if len(text) <= self.most_inline_bytes}
         for key, result in self._read(requests, small):
             if result.packed:
                 self._drafts[key] = _entry(key, _UNSAVED, result)

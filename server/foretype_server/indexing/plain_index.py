@@ -33,6 +33,8 @@ def plain_sources(found: Scan, languages: Collection[Language]) -> dict[str, Sca
 
 
 class PlainIndex(FileIndex):
+    most_inline_bytes = 30_000  # their lexers are slow, and would hold up the keystrokes
+
     def __init__(self, root: Path, child: Child, languages: Collection[Language]) -> None:
         super().__init__(root, child)
         self.languages = languages

@@ -14,6 +14,7 @@ _CLOSERS = re.compile(r"""[\s)\]}"'`;,/>]*""")
 _LINE_END = re.compile(r"\r\n?")
 _INDENTED = re.compile(r"\n[ \t]")
 _NEARBY = 50_000  # characters on each side in which brackets are counted
+_LONGEST_REST = 400  # characters of the cursor's line, after the cursor
 _TAKES_UP = 8  # characters of the rest of the line, after which the text is only repeating it
 
 
@@ -68,7 +69,8 @@ def _takes_up(text: str, rest: str) -> bool:
 class _Surroundings:
     def __init__(self, site: Site) -> None:
         document = site.context.query.text
-        self.rest = document[site.end : end_of_line(document, site.end)]
+        self.rest = document[site.end : site.end + _LONGEST_REST]
+        self.rest = self.rest[: end_of_line(self.rest, 0)]
         self._newline = newline_of(document)
         self._before = _LINE_END.sub("\n", document[max(site.start - _NEARBY, 0) : site.start])
         self._after = _LINE_END.sub("\n", document[site.end : site.end + _NEARBY])
