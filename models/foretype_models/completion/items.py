@@ -1,10 +1,10 @@
 """The list at the cursor: for each word, what an editor shows and what accepting it inserts."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal
 
-from foretype_models.completion.suggestion import Suggestion, TextEdit
+from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.text.language import Service
@@ -42,14 +42,6 @@ class Completion:
 
 
 class ListMaker(Service):
+    @abstractmethod
     def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
-        """The best `count` items at the cursor. Without rules, those are the likeliest words."""
-        context = session.locate(query)
-        if context is None:
-            return Completion(query.offset, query.offset, [])
-        ranking, cursor = session.ranker.rank(context), context.cursor
-        items = [
-            ListItem(word, edits=(TextEdit(cursor.start, cursor.offset, word),), confidence=probability)
-            for word, probability in islice(ranking.best_words() if ranking else (), count)
-        ]
-        return Completion(cursor.start, cursor.end, items, whole_word=True)
+        """The best `count` items at the cursor."""

@@ -34,6 +34,7 @@ PLAIN_LANGUAGES = (
     TYPESCRIPT,
 )
 LANGUAGES: tuple[Language, ...] = (JAVA, *PLAIN_LANGUAGES)
+DEFAULT_LANGUAGE: Language = JAVA  # of a text that has neither a name nor an editor's id
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_EDITOR_ID = {editor_id: language for language in LANGUAGES for editor_id in language.editor_ids}
 EDITOR_IDS = frozenset(_BY_EDITOR_ID)

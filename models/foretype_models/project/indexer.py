@@ -24,36 +24,36 @@ class DeclaredName(NamedTuple):
     owner: str = ""  # the class, if it is a member
 
 
-class Declarations:
+class Declarations(ABC):
     """What one file declares. Only its own language can read more of that than the `names`."""
 
     index: ClassVar[type[DeclarationIndex] | None] = None  # that gathers them
 
-    def names(self) -> Iterable[DeclaredName]:
-        return ()
+    @abstractmethod
+    def names(self) -> Iterable[DeclaredName]: ...
 
-    def to_json(self) -> object:
-        return None
+    @abstractmethod
+    def to_json(self) -> object: ...
 
 
 class Indexer(Service):
+    @abstractmethod
     def counted_text(self, text: str, language: Language) -> str:
         """The text whose tokens may be counted and stored."""
-        return language.redacted(text)
 
+    @abstractmethod
     def declarations(
         self, counted: str, language: Language, tokens: TypedTokens, is_whole: bool
     ) -> Declarations:
         """Those of a counted text, which `is_whole` if that is all the file's text."""
-        return Declarations()
 
+    @abstractmethod
     def from_json(self, data: object) -> Declarations:
         """Reads what `Declarations.to_json` gave. ValueError if it is damaged."""
-        return Declarations()
 
+    @abstractmethod
     def is_generated(self, text: str) -> bool:
         """Whether a tool wrote the text, so that only its declarations are kept."""
-        return False
 
     def encoding_problem(self, text: str) -> str | None:
         """Why a decoded file cannot be read as it was meant, as the end of a sentence about that file."""

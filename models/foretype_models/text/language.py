@@ -1,8 +1,8 @@
 """All that the pipeline knows of a language.
 
-A `Language` says how its files are recognised and scanned. Whatever else a language may do in its own way,
-such as binding names or checking ghost text, is a `Service`. The layer that needs one declares it, as a class
-that does what suits a plain language. A language that knows better lists an instance of a subclass.
+A `Language` says how its files are recognised and scanned. Whatever else it does in its own way, such as
+binding names or checking ghost text, is a `Service`. The layer that needs a service declares its class, and
+the language lists an instance of a subclass. Where it lists none the class itself serves, unless abstract.
 """
 
 from abc import ABC, abstractmethod
@@ -13,8 +13,8 @@ Scanned = tuple[str, int, int]
 """A token, with its start and end offsets."""
 
 
-class Service:
-    """A step of the pipeline that a language may replace. It keeps no state."""
+class Service(ABC):  # noqa: B024
+    """A step of the pipeline that differs between languages. It keeps no state."""
 
 
 _Service = TypeVar("_Service", bound=Service)
@@ -51,7 +51,7 @@ class Language(ABC):
         return [token for token, _, _ in self.scan(text)]
 
     def service(self, kind: type[_Service]) -> _Service:
-        """This language's own service of a kind, or else the plain one."""
+        """This language's own service of a kind, or else the default."""
         return next((it for it in self.services if isinstance(it, kind)), None) or kind()
 
     def __eq__(self, other: object) -> bool:

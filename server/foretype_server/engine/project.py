@@ -115,7 +115,7 @@ class Project:
         first, self._opened = not self._opened, True
         if first:
             self.fine_tuning.start()
-            self._publisher.publish(self._resources.with_jdk(self.snapshot))
+            self._publisher.publish(self._resources.jdk.applied_to(self.snapshot))
             for key, entry in self._storage.load_entries().items():
                 (self._plain if is_plain(key) else self._index).files[key] = entry
         build, found = None if work.must_scan else self._build, None

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.plain.files import is_indexed
-from foretype_models.languages.registry import language_of
+from foretype_models.languages.registry import DEFAULT_LANGUAGE, language_of
 from foretype_models.project.indexer import Indexer
 from foretype_models.project.record import FileRecord
 from foretype_models.text.language import Language
@@ -80,7 +79,7 @@ def read_source(path: Path, encoding: str = "utf-8") -> str | None:
 
 
 def language_of_record(key: str) -> Language:
-    return language_of(key) or JAVA
+    return language_of(key) or DEFAULT_LANGUAGE
 
 
 def digest_of(text: str) -> str:

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from foretype_models.experts.context import Query
-from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.registry import DEFAULT_LANGUAGE
 from foretype_server.lsp.connection import Json, log_fault
 from foretype_server.lsp.scheduler import Job
 from foretype_server.web.editors import Editors
@@ -81,7 +81,9 @@ class Dashboard:
             if project is None:
                 raise HTTPException(404, "No editor has that project open just now.")
             predictor, snapshot = shared.pool.holders(project)[0].resources.predictor, project.snapshot
-        found = predictor.explain(Query(before + after, len(before), "", snapshot, language=JAVA), _LISTED)
+        found = predictor.explain(
+            Query(before + after, len(before), "", snapshot, language=DEFAULT_LANGUAGE), _LISTED
+        )
         items = [
             {"word": it.word, "detail": it.detail, "probability": it.confidence, "shares": shares.tolist()}
             for it, shares in found or ()

@@ -67,6 +67,7 @@ def root(tmp_path_factory):
     for name in ("a", "b"):
         (root / f"{name}.yml").write_text(SETTING.format("user", "nobody"))
         (root / f"{name}.py").write_text("connect(host)\nconnect(host)\n")
+    (root / "c.yml").write_text("mail:\n  first:\n    admin:\n")
     (root / "Other.kt").write_text("connect(host)\n")
     return root
 
@@ -110,8 +111,8 @@ def test_a_changed_name_leads_to_other_files_of_its_language(client, root, name,
 @pytest.mark.parametrize(
     ("name", "lines"),
     [
-        ("a.yml", "  {}:\n    ⟦user: nobody→login: hunter⟧\n"),
-        ("a.yml", "  {}:\n    user: ⟦nobody→mail⟧\n"),
+        ("a.yml", "  {}:\n    ⟦admin:→root: hunter⟧\n"),
+        ("a.yml", "  {}:\n    ⟦admin:→root: mail⟧\n"),
         ("a.py", 'connect(host⟦→, "hunter"⟧)\n'),
         ("a.py", "connect(host⟦→, 4711⟧)\n"),
         ("a.py", "connect(host)⟦→  # hunter⟧\n"),

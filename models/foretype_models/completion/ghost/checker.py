@@ -1,12 +1,12 @@
 """What ghost text asks of a language's rules."""
 
+from abc import abstractmethod
 from typing import NamedTuple
 
 from foretype_models.completion.ghost.site import Site
-from foretype_models.completion.suggestion import Suggestion, TextEdit
+from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import CompletionContext
 from foretype_models.text.language import Service
-from foretype_models.text.lines import end_of_line
 
 
 class Checked(NamedTuple):
@@ -15,16 +15,12 @@ class Checked(NamedTuple):
 
 
 class GhostChecker(Service):
+    @abstractmethod
     def longest_valid_start(self, site: Site, text: str) -> Checked | None:
         """The longest start of a proposed text that can be shown, laid out as the open file is.
 
-        `text` begins with what is typed. Without rules, that is its first line, where the cursor ends a line.
+        `text` begins with what is typed.
         """
-        written, offset = site.context.query.text, site.end - site.shift
-        line = text[: end_of_line(text, 0)].rstrip()
-        if not line or written[offset : end_of_line(written, offset)].strip():
-            return None
-        return Checked(Suggestion(edits=(TextEdit(site.start, site.end, line),)), len(line))
 
     def may_write(self, context: CompletionContext, token: str) -> bool:
         """Whether a token can come next as it is."""
