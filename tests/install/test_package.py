@@ -49,4 +49,6 @@ def test_every_dependency_has_a_wheel_for(processor, system, python):
     target = [f"--python-platform={processor}-{system}", f"--python-version={python}", "--only-binary=:all:"]
     resolved = run("-m", "uv", "pip", "compile", "pyproject.toml", "-cconstraints.txt", *target, cwd=CHECKOUT)
     assert "\nnumpy==" in resolved
+    has_model = python == "3.11" and (processor, system) != ("aarch64", "pc-windows-msvc")
+    assert ("\nonnxruntime==" in resolved) == has_model
     assert "\ntorch==" not in resolved

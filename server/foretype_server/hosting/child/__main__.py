@@ -31,6 +31,8 @@ def main() -> None:
         _serve(request, jobs, send)
     except ForetypeError as error:
         send(ModelStatus(ModelState.FAILED, error=f"{error}."))
+    except ModuleNotFoundError as error:  # the libraries have no wheels for some systems
+        send(ModelStatus(ModelState.FAILED, error=f"It needs {error.name}, which is not installed here."))
     except Exception as error:
         send(_fault(error))
         reason = (isinstance(error, OSError) and error.strerror) or type(error).__name__
