@@ -19,7 +19,10 @@ from foretype_models.pretrained.model_folder import (
 )
 from foretype_models.pretrained.onnx_graph import write_head, write_layers
 
-_FILL_IN_SPELLINGS = ("<|fim_{}|>", "<fim_{}>")  # Qwen's and StarCoder's
+_FILL_IN_TOKENS = [
+    ("<|fim_prefix|>", "<|fim_suffix|>", "<|fim_middle|>"),
+    ("<fim_prefix>", "<fim_suffix>", "<fim_middle>"),
+]
 
 
 def convert(folder: Path, out: Path) -> None:
@@ -53,8 +56,9 @@ def _write(out: Path, config: HubConfig, tokenizer: dict[str, Any], weights: Hub
 def _manifest(config: HubConfig, tokenizer: dict[str, Any]) -> Manifest:
     added = {it["content"]: it["id"] for it in tokenizer.get("added_tokens", [])}
     fill_in = [
-        [added.get(spelling.format(it)) for it in ("prefix", "suffix", "middle")]
-        for spelling in _FILL_IN_SPELLINGS
+        (added[prefix], added[suffix], added[middle])
+        for prefix, suffix, middle in _FILL_IN_TOKENS
+        if {prefix, suffix, middle} <= added.keys()
     ]
     return Manifest(
         version=FORMAT_VERSION,
@@ -64,6 +68,6 @@ def _manifest(config: HubConfig, tokenizer: dict[str, Any]) -> Manifest:
         head_size=config.head_size,
         vocabulary=config.vocab_size,
         start_token=config.bos_token_id,
-        fill_in_tokens=next((it for it in fill_in if None not in it), None),
+        fill_in_tokens=fill_in[0] if fill_in else None,
         special_tokens=list(added.values()),
     )

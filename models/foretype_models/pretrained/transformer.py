@@ -74,7 +74,7 @@ class Transformer:
         with self._embeddings.open("rb", buffering=0) as file:
             for row, token in zip(rows, tokens, strict=True):
                 file.seek(token * row.nbytes)
-                file.readinto(row)
+                file.readinto(row.data)
         return rows.astype(np.float32)
 
 
