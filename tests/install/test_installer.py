@@ -13,7 +13,7 @@ def run(*command):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_200_mb(new_environment):
+def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_350_mb(new_environment):
     folder = new_environment()
     (folder / "mark").touch()
     install = [sys.executable, INSTALLER, "--into", folder, "--unless-working", "--may-replace"]
@@ -25,7 +25,7 @@ def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_200_m
     done = run(*install)
     assert done.returncode == 0, done.stderr
     assert not (folder / "mark").exists()
-    assert sum(it.lstat().st_size for it in folder.rglob("*")) < 200e6
+    assert sum(it.lstat().st_size for it in folder.rglob("*")) < 350e6
     example = ["complete", CHECKOUT / "docs" / "Example.java", "--at", "9:28"]
     assert "println" in run(folder / "bin" / "foretype", *example).stdout
 

@@ -78,7 +78,7 @@ export class Supervisor {
   private async offerToInstall(problem: string | undefined): Promise<void> {
     const message = problem
       ? `Foretype's server no longer starts, as happens after an upgrade of Python. Install it anew? ${problem}`
-      : "Foretype's server is not installed. Install it in the extension's own folder? That takes under 200 MB.";
+      : "Foretype's server is not installed. Install it in the extension's own folder? That takes under 350 MB.";
     // Only an error with a button stays until it is answered. A dialog would take the keys being typed.
     if (await vscode.window.showErrorMessage(asPlainText(message), problem ? "Reinstall" : "Install")) {
       await this.install();
