@@ -353,6 +353,10 @@ int least(byte a, StringBuffer b) { return 0; }
     "a local class with a twin in another method": """
 void f() { class Box {} new Box(); }
 void g() { class ⟦Box→Bag⟧ {} new «Box→Bag»(); }""",
+    "the callers of a changed constructor, but not its sibling": """
+A(⟦→long id, ⟧int position, String line) {}
+A(int position, char[] line) {}
+A first = new A(«→0, »1, "a");""",
     "a new argument that would fit another overload too": """
 void put(int at⟦→, String name⟧) {}
 void put(int at, Integer id) {}

@@ -42,6 +42,7 @@ class Rewrite(Rule):
     check: SiteCheck = field(compare=False)
     layout: RewriteLayout = field(compare=False)
     may_tear: bool = field(compare=False)  # the user's edit took no notice of the operators around it
+    least_examples: int = field(compare=False)
 
     @property
     def needed_words(self) -> list[tuple[str, ...]]:
@@ -49,6 +50,8 @@ class Rewrite(Rule):
         return [names] if names else []
 
     def sites(self, source: Source, examples: Sequence[Example]) -> list[Site]:
+        if len(examples) < self.least_examples:
+            return []
         source.code.steps = 0  # other rules have searched this source
         found = list(islice(self._matches(source), MOST_MATCHES))
         places = [_example_at(source, it.spans[0][0], it.spans[-1][1]) for it, _ in found]
@@ -90,7 +93,9 @@ class Rewrite(Rule):
         return any(it and it.spans and it.spans[-1][1] >= end for it in results)
 
 
-def rewrite_rules(change: TokenChange, check: SiteCheckMaker) -> Iterator[tuple[Rule, Example]]:
+def rewrite_rules(
+    change: TokenChange, check: SiteCheckMaker, least_examples: int = 1
+) -> Iterator[tuple[Rule, Example]]:
     for widened in _extents(change):
         before, after, start, old_end, new_end = widened
         if start < old_end and max(old_end, new_end) - start <= _MOST_TOKENS:
@@ -104,6 +109,7 @@ def rewrite_rules(change: TokenChange, check: SiteCheckMaker) -> Iterator[tuple[
                     check(widened, sides),
                     RewriteLayout.of(widened, sides),
                     _is_torn(before, start, old_end, after.slice(start, new_end)),
+                    least_examples,
                 )
                 yield rule, _example_at(before, start, old_end)
 

@@ -38,8 +38,10 @@ class JavaEditRules(EditRules):
         related = [rule for it in renames for rule in (*related_rules(it), *_foreign_rules(it, snapshot))]
         shown: dict[Rule, Example] = dict.fromkeys([*found, *related], Example(change.after.key))
         # A rename says nothing of others of that name.
-        is_only_renamed = renames and _changes_one_name(change)
-        return shown if is_only_renamed else shown | dict(rewrite_rules(change, BindingCheck))
+        if renames and _changes_one_name(change):
+            return shown
+        # One changed declaration leads to its uses. It takes two to lead to other declarations.
+        return shown | dict(rewrite_rules(change, BindingCheck, least_examples=2 if found else 1))
 
 
 def _foreign_rules(rename: Rename, snapshot: ProjectSnapshot) -> list[Rule]:
