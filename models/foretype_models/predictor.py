@@ -13,16 +13,19 @@ Take a cursor at the end of `return order.getT`, in a method with a parameter `O
 
 The language's `ListMaker` makes the list from that ranking. Java's rules say whether each word can stand
 here and which declaration it means, and so which brackets and import it needs. For ghost text,
-`completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`.
+`completion/ghost/` takes the best token and repeats steps 2 to 5 after it, which gives `getTotal();`. With a
+pretrained model, its draft competes with the mixer's best at each of those tokens.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from foretype_models.completion.ghost.suggest import ghost_text
+from foretype_models.completion.ghost.history import GhostHistory
+from foretype_models.completion.ghost.suggest import GhostRequest, ghost_text
 from foretype_models.completion.items import Completion, ListItem, ListMaker
 from foretype_models.completion.next_edit.history import EditHistory
 from foretype_models.completion.next_edit.offers import NextEdits
@@ -41,8 +44,6 @@ from foretype_models.ranking.session import DocumentSession
 from foretype_models.ranking.shares import shapley_values
 from foretype_models.tensors.arrays import Floats
 from foretype_models.text.language import Language
-
-GHOST_THRESHOLD = 0.55
 
 
 class Predictor:
@@ -97,24 +98,20 @@ class Predictor:
         for _ in session.prepare(query):
             pass
 
-    def complete(self, session: DocumentSession, query: Query, count: int) -> Completion:
-        """The list of words at the cursor."""
+    def complete(
+        self, session: DocumentSession, query: Query, count: int, history: GhostHistory | None = None
+    ) -> Completion:
+        """The list of words at the cursor. It uses a draft that is there already, and waits for none."""
+        if history and (context := session.locate(query)) and (word := history.drafted_word(context)):
+            query = replace(query, drafted=(word.text, word.probability))
         own = query.language.service(ListMaker).complete(session, query, count)
         return with_declared_names(own, query, count)
 
     def inline_completion(
-        self,
-        session: DocumentSession,
-        query: Query,
-        threshold: float = GHOST_THRESHOLD,
-        selected: str = "",
-        between_tokens: Callable[[], None] = lambda: None,
+        self, session: DocumentSession, query: Query, request: GhostRequest | None = None
     ) -> Suggestion | None:
-        """Ghost text: a line or a block. It starts with `selected`, the text of the list's selected item.
-
-        `between_tokens` may raise to interrupt it. The same query then resumes where it stopped.
-        """
-        return ghost_text(session, query, threshold, selected, between_tokens)
+        """Ghost text: a line or a block."""
+        return ghost_text(session, query, request or GhostRequest())
 
     def next_edits(
         self,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.experts.context import Query
 from foretype_models.experts.expert import Expert
 from foretype_models.languages.java.experts.registry import EXPERTS
@@ -49,5 +50,5 @@ def accepted(predictor, marked, key="", snapshot=None, **options):
     """The text once the ghost text at its `¦` is accepted, or None if there is none."""
     text = marked.replace("¦", "")
     query = Query(text, marked.index("¦"), key, snapshot or ProjectSnapshot(), language=JAVA)
-    ghost = predictor.inline_completion(predictor.open(), query, **options)
+    ghost = predictor.inline_completion(predictor.open(), query, GhostRequest(**options))
     return ghost and text[: ghost.edits[0].start] + ghost.edits[0].text + text[ghost.edits[0].end :]

@@ -29,6 +29,7 @@ class Query:
     snapshot: ProjectSnapshot = field(default_factory=ProjectSnapshot)
     dynamic_weight: float | None = None  # a fixed weight instead of the learned mixer
     edits: tuple[Edit, ...] = ()  # the user's latest in this project, the oldest first
+    drafted: tuple[str, float] | None = None  # the word that ghost text had here, and its probability
     language: Language = field(kw_only=True)
 
 

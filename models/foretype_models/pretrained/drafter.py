@@ -42,7 +42,7 @@ class Draft(Protocol):
     """A continuation that may still be on its way."""
 
     def piece(self, index: int, timeout: float) -> Piece | None:
-        """None past its end, or if it was cancelled or the model failed. TimeoutError if it is yet to come."""
+        """None past its end, or if it was cancelled or the model failed. TimeoutError if it is to come."""
 
 
 class Drafter(Protocol):

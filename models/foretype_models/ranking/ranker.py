@@ -15,7 +15,7 @@ from foretype_models.ranking.mixer import Mixer
 from foretype_models.tensors.arrays import Floats, Integers
 from foretype_models.text.spacing import kind_of
 from foretype_models.text.tokens import is_word
-from foretype_models.text.word_list import HUMPS, NO_MATCH, match_score
+from foretype_models.text.word_list import EXACT, HUMPS, NO_MATCH, match_score
 
 _NETWORK_CANDIDATES = 500
 
@@ -33,6 +33,19 @@ class Ranking:
         """Also weighs the space or line break before the cursor, which no expert sees."""
         weighed = context.layout.given_the_gap(self.probabilities, self.kinds, context.typed)
         return replace(self, probabilities=weighed)
+
+    def with_word(self, word: str, probability: float) -> "Ranking":
+        """Raises a word that continues what is typed to a probability. The others share what is left."""
+        others = np.array([it != word for it in self.words])
+        former = float(self.probabilities[~others].sum())
+        if former >= probability:
+            return self
+        return Ranking(
+            [*(it for it in self.words if it != word), word],
+            np.append(self.probabilities[others] * (1 - probability) / (1 - former), probability),
+            np.append(self.kinds[others], kind_of(word)),
+            np.append(self.match_scores[others], EXACT),
+        )
 
     def best_words(self) -> Iterator[tuple[str, float]]:
         """Names and keywords, the likeliest first. Those that fit only by their humps come last."""
@@ -83,7 +96,10 @@ class MixerRanker(Ranker):
 
     def rank_for_list(self, context: CompletionContext) -> Ranking | None:
         ranking = self.rank(context)
-        return ranking.given_spacing(context) if ranking and context.query.dynamic_weight is None else ranking
+        if not ranking or context.query.dynamic_weight is not None:
+            return ranking
+        ranking, drafted = ranking.given_spacing(context), context.query.drafted
+        return ranking.with_word(*drafted) if drafted else ranking
 
     def distribution(self, context: CompletionContext) -> Distribution:
         return self.network.predict(context)

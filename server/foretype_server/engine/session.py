@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from foretype_models.completion.ghost.drafting import Drafting
+from foretype_models.completion.ghost.history import GhostHistory
+from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.completion.items import Completion
 from foretype_models.completion.next_edit.offers import NextEdits
 from foretype_models.completion.suggestion import Suggestion
@@ -12,6 +15,7 @@ from foretype_models.experts.context import Query
 from foretype_models.languages.registry import PLAIN_LANGUAGES
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
+from foretype_models.text.lines import end_of_line
 from foretype_models.text.shared_edits import edits_seen_from
 from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.engine.caches import DocumentCaches
@@ -55,7 +59,9 @@ class Session:
         self._unsaved: set[Document] = set()
         self._secrets: set[Document] = set()  # their text is not even kept
         self._cursor: tuple[Document, int] | None = None  # where the next keystroke is likeliest
-        self._is_cursor_new = False
+        self._is_cursor_new = self._reads_ahead = False
+        self._drafting: Drafting | None = None
+        self._ghosts = GhostHistory()
         self._read_settings(options)
         self._start(*(self._own_weights() or (SHIPPED_ATTENTIVE, self._shared.predictor())))
         self._settle_model()
@@ -102,11 +108,11 @@ class Session:
 
     def open(self, name: str, document: Document) -> None:
         self.close(name)
-        self.documents[name] = document
+        self.documents[name], self._ghosts = document, GhostHistory()
         if is_secret(document.path or Path(name.partition("?")[0])):
             self._secrets.add(document)
             document.replace(0, len(document.text), "")
-        self.moved(document, max(document.text.rfind("}"), 0))
+        self._moved(document, max(document.text.rfind("}"), 0), reads_ahead=False)
 
     def why_off(self, document: Document) -> str | None:
         """In a few words, why a document gets no suggestions."""
@@ -119,8 +125,10 @@ class Session:
     def is_companion(self, document: Document) -> bool:
         return self.settings.is_companion(document.language, document.editor_id)
 
-    def moved(self, document: Document, offset: int) -> None:
-        self._cursor, self._is_cursor_new = (document, offset), True
+    def rested(self, document: Document, offset: int) -> None:
+        """The cursor has come to rest. The pretrained model reads ahead only at the end of a line."""
+        is_at_end = not document.text[offset : end_of_line(document.text, offset)].strip()
+        self._moved(document, offset, reads_ahead=is_at_end)
 
     def replace(self, document: Document, start: int, end: int, text: str) -> None:
         """Makes one change. Call `edited` after the last change of a message."""
@@ -129,7 +137,9 @@ class Session:
         if self.why_off(document) in (None, _TOO_LARGE):
             self.recent_edits.changing(document, start, end, text)
         document.replace(start, end, text)
-        self.moved(document, start + len(text))
+        self._moved(document, start + len(text), reads_ahead=False)
+        if self._drafting:
+            self._drafting.end()
 
     def edited(self, document: Document) -> None:
         self.recent_edits.changed(
@@ -161,7 +171,7 @@ class Session:
             return Completion(offset, offset, [])
         is_companion = self.is_companion(document)
         count = min(settings.top_k, _COMPANION_ITEMS) if is_companion else settings.top_k
-        completion = self.predictor.complete(self.caches.session_of(document), query, count)
+        completion = self.predictor.complete(self.caches.session_of(document), query, count, self._ghosts)
         found = completion.suggestions
         if is_companion:
             found = [it for it in found if it.confidence >= _COMPANION_PROBABILITY]
@@ -171,17 +181,16 @@ class Session:
             found = [it.without_imports() for it in found]
         return replace(completion, suggestions=found)
 
-    def inline_completion(
-        self, document: Document, offset: int, selected: str, between_tokens: Callable[[], None]
-    ) -> Suggestion | None:
+    def inline_completion(self, document: Document, offset: int, request: GhostRequest) -> Suggestion | None:
         """Returns the predictor's ghost text for a position, less what the settings turn off."""
         settings = self.settings
         if not settings.ghost_text or (query := self._query(document, offset)) is None:
             return None
-        session = self.caches.session_of(document)
-        ghost = self.predictor.inline_completion(
-            session, query, settings.ghost_threshold, selected, between_tokens
+        request = replace(
+            request, threshold=settings.ghost_threshold, drafting=self._drafting, history=self._ghosts
         )
+        ghost = self.predictor.inline_completion(self.caches.session_of(document), query, request)
+        self._reads_ahead = True
         return ghost.without_imports() if ghost and not settings.auto_import else ghost
 
     def next_edits(
@@ -207,9 +216,13 @@ class Session:
         # Resting editors must not take each other's caches back at every change of status.
         if self._is_cursor_new or self.caches.is_warm(document):
             self._is_cursor_new = False
-            yield from self.predictor.prepare(
-                self.caches.session_of(document), self._query_at(document, offset)
-            )
+            query = self._query_at(document, offset)
+            if self._drafting and self._reads_ahead:
+                self._drafting.read_ahead(query)
+            yield from self.predictor.prepare(self.caches.session_of(document), query)
+
+    def _moved(self, document: Document, offset: int, reads_ahead: bool) -> None:
+        self._cursor, self._is_cursor_new, self._reads_ahead = (document, offset), True, reads_ahead
 
     def _read_folder(self, folder: Path) -> None:
         if self.predictor.uses_the_project:
@@ -255,12 +268,13 @@ class Session:
             self._leave_model()
         if source:
             self.drafter = self.drafter or models.join(source, self._on_status_change)
+            self._drafting = self._drafting or Drafting(self.drafter)
             models.allow_network(self.drafter, self.settings.learn)
 
     def _leave_model(self) -> None:
         if self.drafter:
             self._shared.pretrained.leave(self.drafter)
-            self.drafter = None
+            self.drafter = self._drafting = None
 
     def _own_weights(self) -> tuple[Path, Predictor] | None:
         path = self.settings.checkpoint

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from foretype_models.completion.ghost.suggest import GHOST_THRESHOLD
 from foretype_models.languages.registry import EDITOR_IDS
-from foretype_models.predictor import GHOST_THRESHOLD
 from foretype_models.text.language import Language
 from foretype_server.hosting.source import ModelSource, is_relative_folder, parse_source
 

@@ -1,15 +1,14 @@
 """Answers requests for the list and for ghost text."""
 
-from collections.abc import Callable
+from lsprotocol.types import CompletionItemKind, CompletionTriggerKind, InlineCompletionTriggerKind
 
-from lsprotocol.types import CompletionItemKind, CompletionTriggerKind
-
+from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.completion.items import Completion
 from foretype_server.engine.document import Document
 from foretype_server.engine.session import Session
 from foretype_server.lsp.acceptance import AcceptanceTracker
 from foretype_server.lsp.capabilities import ClientCapabilities
-from foretype_server.lsp.connection import Json
+from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.imports import import_command
 from foretype_server.lsp.items import completion_item
 from foretype_server.lsp.positions import offset_of, range_of
@@ -21,10 +20,9 @@ class Completions:
         session: Session,
         capabilities: ClientCapabilities,
         offers: AcceptanceTracker | None,
-        give_way: Callable[[], None],
+        connection: Connection,
     ) -> None:
-        """`give_way` is called between the tokens of ghost text, and raises if something is more urgent."""
-        self._give_way = give_way
+        self._connection = connection
         self._session = session
         self._capabilities = capabilities
         self._offers = offers
@@ -67,13 +65,18 @@ class Completions:
 
     def complete_inline(self, params: Json) -> list[Json]:
         document = self._session.documents.get(params["textDocument"]["uri"])
-        selection = (params.get("context") or {}).get("selectedCompletionInfo")
+        context = params.get("context") or {}
+        selection = context.get("selectedCompletionInfo")
         selected = selection["text"] if selection else ""
         if document is None or selected in self._not_continued:
             return []
-        ghost = self._session.inline_completion(
-            document, offset_of(document, params["position"]), selected, self._give_way
+        request = GhostRequest(
+            selected=selected,
+            is_invoked=context.get("triggerKind") == InlineCompletionTriggerKind.Invoked,
+            give_way=self._connection.give_way,
+            while_waiting=self._connection.give_way_to_all,
         )
+        ghost = self._session.inline_completion(document, offset_of(document, params["position"]), request)
         if ghost is None:
             return []
         edit = ghost.edits[0]

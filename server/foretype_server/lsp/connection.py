@@ -42,6 +42,9 @@ _MOST_UNANSWERED = 64  # of the server's own requests
 class _Interrupted(BaseException):
     """The request being handled gives way. As with asyncio's cancellation, no handler is to catch this."""
 
+    def __init__(self, lets_one_pass: bool = False) -> None:
+        self.lets_one_pass = lets_one_pass  # it resumes after the message that waits behind it
+
 
 class Connection(JsonRPCProtocol):
     """Routes one client's messages to handlers. Payloads stay dicts: lsprotocol's classes cost too much."""
@@ -143,16 +146,21 @@ class Connection(JsonRPCProtocol):
 
     def give_way(self) -> None:
         """Interrupts the request being handled if its document has changed, or a more urgent one waits."""
-        if (
-            self._is_list_next
-            or is_outdated(self._handled, list(self._inbox))
-            or self._scheduler.is_slice_over(self._queue)
-        ):
+        waiting = list(self._inbox)
+        if waiting and waiting[0]["method"] == TEXT_DOCUMENT_COMPLETION:
+            raise _Interrupted(lets_one_pass=True)
+        if is_outdated(self._handled, waiting) or self._scheduler.is_slice_over(self._queue):
             raise _Interrupted
 
-    @property
-    def _is_list_next(self) -> bool:
-        return bool(self._inbox) and self._inbox[0]["method"] == TEXT_DOCUMENT_COMPLETION
+    def give_way_to_all(self) -> None:
+        """For ghost text that only waits for the model. TimeoutError once newer ghost text is asked for."""
+        waiting = list(self._inbox)
+        if self._handled["id"] not in self._wanted or is_outdated(self._handled, waiting):
+            raise _Interrupted
+        if any(it["method"] == TEXT_DOCUMENT_INLINE_COMPLETION for it in waiting):
+            raise TimeoutError
+        if waiting or self._scheduler.is_other_waiting(self._queue):
+            raise _Interrupted(lets_one_pass=bool(waiting))
 
     def _priority(self) -> Priority:
         """Ghost text can wait, unless another message waits behind it."""
@@ -173,10 +181,8 @@ class Connection(JsonRPCProtocol):
             with suppress(exceptions.JsonRpcException):
                 self._call_handler(method, params)
             return
-        is_wanted = number in self._wanted
-        self._wanted.discard(number)
         may_drop = method in EMPTY_ANSWERS and method in self._handlers
-        if not is_wanted:
+        if number not in self._wanted:
             self._refuse(number, exceptions.JsonRpcRequestCancelled())
         elif may_drop and is_outdated(message, list(self._inbox)):
             self._respond(number, result=EMPTY_ANSWERS[method])
@@ -184,15 +190,15 @@ class Connection(JsonRPCProtocol):
             try:
                 self._handled = message
                 self._respond(number, result=self._call_handler(method, params))
-            except _Interrupted:
-                self._wanted.add(number)
-                self._inbox.insert(int(self._is_list_next), message)
+            except _Interrupted as interrupted:
+                self._inbox.insert(int(interrupted.lets_one_pass), message)
                 self.post(partial(self._dispatch, came_at))
                 return
             except exceptions.JsonRpcException as error:
                 self._refuse(number, error)
             if self.on_answer:
                 self.on_answer(method, time.perf_counter() - came_at)
+        self._wanted.discard(number)
 
     def _call_handler(self, method: str, params: Json) -> object:
         """Returns the handler's result. Whatever goes wrong is raised as an error of JSON-RPC."""

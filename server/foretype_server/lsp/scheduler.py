@@ -83,6 +83,10 @@ class RequestScheduler:
         self._admit_posted()
         return any(it is not running and it.priority() is Priority.HIGH for it in self._ready)
 
+    def is_other_waiting(self, running: JobQueue) -> bool:
+        self._admit_posted()
+        return any(it is not running for it in self._ready)
+
     def _admit_posted(self) -> None:
         for _ in range(self._posted.qsize()):
             self._admit(self._posted.get())

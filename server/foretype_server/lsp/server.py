@@ -90,7 +90,7 @@ class Server:
         offers = AcceptanceTracker(self._metrics, commands[ADD_IMPORTS]) if self._metrics else None
         if offers:
             commands[ACCEPTED] = offers.accepted
-        completions = Completions(session, capabilities, offers, self._connection.give_way)
+        completions = Completions(session, capabilities, offers, self._connection)
         edits = partial(next_edits, session, self._connection.give_way)
         status = self._status = StatusReporter(
             self._connection, session, self._warn, capabilities.shows_progress

@@ -46,7 +46,7 @@ class DocumentSync:
 
     def moved(self, params: Json) -> None:
         if document := self._session.documents.get(params["textDocument"]["uri"]):
-            self._session.moved(document, offset_of(document, params["position"]))
+            self._session.rested(document, offset_of(document, params["position"]))
 
     def saved(self, params: Json) -> None:
         if document := self._session.documents.get(params["textDocument"]["uri"]):

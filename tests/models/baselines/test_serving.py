@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from foretype_models.baselines.storage import save_language_model
+from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.language import JAVA
 from foretype_models.predictor import Predictor
@@ -58,7 +59,7 @@ def test_earlier_requests_change_no_answer(models, tmp_path):
 
 def test_ghost_text(ngram):
     def ghost(snippet, **options):
-        found = ngram.inline_completion(ngram.open(), at(snippet), **options)
+        found = ngram.inline_completion(ngram.open(), at(snippet), GhostRequest(**options))
         return found and found.edits[0].text
 
     assert ghost("Sys¦") == "System.out.println("

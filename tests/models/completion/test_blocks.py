@@ -2,6 +2,7 @@ import pytest
 
 from foretype_models.completion.ghost.choice import best_length
 from foretype_models.completion.ghost.decoding import DecodedToken
+from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.language import JAVA
 from support.fixed_expert import accepted, reciting
@@ -66,7 +67,7 @@ def test_an_interrupted_request_resumes_and_gives_the_same_text():
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        predictor.inline_completion(session, query, between_tokens=interrupt)
+        predictor.inline_completion(session, query, GhostRequest(give_way=interrupt))
     assert predictor.inline_completion(session, query).edits[0].text == "first(one);\n\t\tsecond(two);"
 
 

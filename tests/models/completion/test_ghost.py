@@ -1,5 +1,6 @@
 import pytest
 
+from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.indexer import with_library
 from foretype_models.languages.java.language import JAVA
@@ -94,7 +95,7 @@ def test_it_invents_no_member_of_a_known_type():
     text = "final class Box { void open() {} }\nclass A {\n" + habit + "  void g(Box box) {\n    box."
     snapshot = with_library(ProjectSnapshot(), ArchiveLibrary(jdk_archives()))
     ghost = predictor.inline_completion(
-        predictor.open(), Query(text, len(text), "A.java", snapshot, language=JAVA), 0.01
+        predictor.open(), Query(text, len(text), "A.java", snapshot, language=JAVA), GhostRequest(0.01)
     )
     assert ghost.edits[0].text.startswith("open(")
 
@@ -104,7 +105,7 @@ def test_it_guesses_no_package_but_takes_the_one_that_the_folders_spell():
 
     def ghost(text, key):
         found = predictor.inline_completion(
-            predictor.open(), Query(text, len(text), key, language=JAVA), 0.001
+            predictor.open(), Query(text, len(text), key, language=JAVA), GhostRequest(0.001)
         )
         return found.edits[0].text if found else ""
 

@@ -9,6 +9,7 @@ from foretype_training.cli import (
     analysis,
     calibration,
     corpus,
+    draft_ranker,
     evaluate,
     fit,
     literals,
@@ -46,7 +47,7 @@ def main() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype-train", description="Train Foretype's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    trainers = corpus, fit, search, mixer, plain_mixer, calibration, literals
+    trainers = corpus, fit, search, mixer, plain_mixer, calibration, draft_ranker, literals
     for command in (*trainers, evaluate, ablation, reproduce, analysis):
         command.register(commands)
     return parser

@@ -8,27 +8,23 @@ from random import Random
 import numpy as np
 
 from foretype_models.completion.ghost.calibration import WEIGHTS, calibration_features
-from foretype_models.completion.ghost.decoding import MOST_TOKENS, likeliest_token
+from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken, Step, likeliest_tokens
 from foretype_models.completion.ghost.site import site_at
 from foretype_models.completion.literals.candidates import Token
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.checking.proposal import STATEMENT_ENDS
-from foretype_models.languages.java.indexer import outline_of, with_library
-from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex
 from foretype_models.languages.java.syntax.declarations import Library
 from foretype_models.predictor import Predictor
-from foretype_models.project.record import FileRecord
-from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.ranking.session import DocumentSession
 from foretype_models.text.name_forms import split_accessor
 from foretype_models.text.source_file import stem_of
 from foretype_models.text.tokens import is_word
-from foretype_training.data.libraries import ExternalLibrary
 from foretype_training.data.versions import Versions
 from foretype_training.train.mixer.changes import commits_between, typed_commit
 from foretype_training.train.mixer.examples import Keystroke
 from foretype_training.train.mixer.holes import places_in
+from foretype_training.train.mixer.project_states import counted
 from foretype_training.train.softmax_weights import fit_softmax_weights
 
 Example = tuple[list[float], bool]  # the features of the likeliest token, and whether it came
@@ -47,9 +43,7 @@ def project_examples(predictor: Predictor, versions: Versions, library: Library,
     """Changes seldom write a constructor or an accessor, so some of those are typed again too."""
     random = Random(0)
     texts, commits = commits_between(versions, random)
-    records = {key: FileRecord.of(text, JAVA) for key, text in texts.items()}
-    external = ExternalLibrary(library, (outline_of(it).package for it in records.values()))
-    snapshot = with_library(ProjectSnapshot(), external).updated(records)
+    snapshot = counted(texts, library)
 
     def typed(versions: Versions, commits: list[list[str]]) -> Iterator[Example]:
         for keys in commits:
@@ -126,9 +120,9 @@ def _continued(
     site = site_at(session, query)
     if not site or len(site.typed) != letters:  # the cursor touches the word before it
         return
-    context, literal = site.context, "" if site.context.typed else site.typed
-    for at, token in enumerate(wanted[:MOST_TOKENS]):
-        found = likeliest_token(session.ranker, context, wanted[:at], literal)
+    step = Step(site.context, site.typed)
+    for token in wanted[:MOST_TOKENS]:
+        context, found = step.context, next(likeliest_tokens(session.ranker, step), None)
         if not found or found.probability < _LEAST:
             return
         if found.text != token.text and context.below[:1] == [found.text] and not is_word(found.kind):
@@ -136,4 +130,4 @@ def _continued(
         yield calibration_features(context, found.kind, found.probability), found.text == token.text
         if found.text != token.text:
             return
-        context, literal = context.followed_by(token.kind), ""
+        step = step.followed_by(DecodedToken(*token, 1.0))

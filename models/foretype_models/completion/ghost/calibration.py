@@ -5,11 +5,11 @@ also knows that the user may be done once a statement ends, and which kinds of e
 """
 
 import math
+from itertools import takewhile
 
 from foretype_models.completion.ghost.checker import GhostChecker
 from foretype_models.experts.analogy.expert import share_of_the_vote
 from foretype_models.experts.context import CompletionContext
-from foretype_models.text.language import Language
 from foretype_models.text.tokens import is_word
 
 # Fitted by `foretype-train calibration`.
@@ -24,6 +24,7 @@ WEIGHTS = {
     "template": 0.2,
 }
 _LEAST = 1e-4
+_LONGEST_HEADER = 60  # tokens
 
 
 def calibration_features(context: CompletionContext, token: str, probability: float) -> list[float]:
@@ -31,18 +32,21 @@ def calibration_features(context: CompletionContext, token: str, probability: fl
     log_odds = math.log(max(probability, _LEAST) / max(1 - probability, _LEAST))
     language = context.query.language
     is_template, word = language.service(GhostChecker).follows_a_template(context, token), is_word(token)
-    # A new statement may be one too many, unless the block lacks it.
-    statement = _starts_a_statement(context.generated, language) and token != "}" and not is_template
+    # A new statement may be one too many, unless the block lacks it or the ghost text has opened one.
+    is_outside = context.generated.count("{") <= context.generated.count("}")
+    statement = follows_a_statement(context) and is_outside and token != "}" and not is_template
     return [
         *(1, log_odds, word, word * log_odds, statement, statement * log_odds),
         *(share_of_the_vote(context, token), is_template),
     ]
 
 
-def _starts_a_statement(generated: tuple[str, ...], language: Language) -> bool:
-    """Outside any block or loop header that the ghost text has opened."""
-    is_outside = all(generated.count(opener) <= generated.count(closer) for opener, closer in ("{}", "()"))
-    return bool(generated) and generated[-1] in language.statement_ends and is_outside
+def follows_a_statement(context: CompletionContext) -> bool:
+    """Whether the ghost text so far ends one. A `;` in the header of a loop does not."""
+    if not context.generated or context.generated[-1] not in context.query.language.statement_ends:
+        return False
+    near = list(takewhile(lambda it: it not in ("{", "}"), reversed(context.above[-_LONGEST_HEADER:])))
+    return near.count("(") <= near.count(")")
 
 
 def calibrated(context: CompletionContext, token: str, probability: float) -> float:

@@ -5,20 +5,32 @@ A longer text spares a Tab, but one wrong token loses all of it and has to be re
 
 from collections.abc import Sequence
 
-from foretype_models.completion.ghost.decoding import DecodedToken
-from foretype_models.text.tokens import OPERATORS
+from foretype_models.completion.ghost.decoding import LITERALS, DecodedToken
+from foretype_models.text.tokens import is_word
 
 # Both were chosen on commits of gson and NewPipe.
-REJECT_COST = 13.0  # keys that a wrong text costs, times the user's threshold: 7 by default
+REJECT_COST = 20.0  # keys that a wrong text costs, times the user's threshold: 8 by default
 UNBEGUN_RISK = 4.0  # multiplies the odds against a word of which no letter is typed: one key would tell more
+LEAST_KEYS = 2  # or Tab would save none
+
+
+def keys_in(text: str) -> int:
+    return len("".join(text.split()))
 
 
 def best_length(tokens: Sequence[DecodedToken], given: int, threshold: float) -> int:
     """How many of the tokens to show, if the user has typed or selected so many of their characters."""
     values, keys, chance = [0.0], -given, 1.0
-    for at, (kind, text, probability) in enumerate(tokens):
-        risk = 1 if kind in OPERATORS or (given and not at) else UNBEGUN_RISK
-        chance *= probability / (probability + risk * (1 - probability))
-        keys += len(text)
+    for at, token in enumerate(tokens):
+        risk = UNBEGUN_RISK if (at or not given) and _can_wait_for_a_key(token) else 1
+        chance *= token.probability / (token.probability + risk * (1 - token.probability))
+        keys += keys_in(token.text)
         values.append(chance * (keys - 1) - (1 - chance) * REJECT_COST * threshold)
     return values.index(max(values))
+
+
+def _can_wait_for_a_key(token: DecodedToken) -> bool:
+    """Whether it could be offered once its first character is typed. A template is written whole."""
+    return (
+        (is_word(token.kind) or token.kind in LITERALS) and len(token.text) > 1 and not token.is_conventional
+    )

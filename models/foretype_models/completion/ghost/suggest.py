@@ -1,86 +1,140 @@
 """Makes the ghost text for a query: decodes tokens, chooses where to stop, and checks the text."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import accumulate
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import accumulate, chain, islice
 
 from foretype_models.completion.ghost.checker import GhostChecker
-from foretype_models.completion.ghost.choice import best_length
-from foretype_models.completion.ghost.decoding import DecodedToken, decode
+from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, keys_in
+from foretype_models.completion.ghost.decoding import (
+    Choose,
+    DecodedToken,
+    Step,
+    calibrated_token,
+    decode,
+    likeliest_tokens,
+    text_of,
+)
+from foretype_models.completion.ghost.drafting import Drafting
+from foretype_models.completion.ghost.extent import likely_start, line_or_body
+from foretype_models.completion.ghost.history import GhostHistory
+from foretype_models.completion.ghost.prose import prose_text
 from foretype_models.completion.ghost.site import Site, site_at
+from foretype_models.completion.ghost.steering import Steering
 from foretype_models.completion.suggestion import Suggestion
-from foretype_models.experts.context import CompletionContext, Query
+from foretype_models.experts.context import Query
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.ranking.session import DocumentSession
-from foretype_models.text.spacing import NEW_LINE, kind_of
+from foretype_models.text.lines import end_of_line
 
-_AFTER_A_BLOCK = ("else", "catch", "finally", ")", ";", ",")
-_LEAST_KEYS = 2  # or Tab would save none
+GHOST_THRESHOLD = 0.4
+_SURE = 0.9  # a statement that the mixer finds likelier is not put to the pretrained model
+_WORTH_GUESSING = 0.3
+_OTHER_STARTS = 3
+_LAST_WORD = re.compile(r"\w*\Z")
 
 
-def ghost_text(
-    session: DocumentSession,
-    query: Query,
-    threshold: float,
-    selected: str,
-    between_tokens: Callable[[], None],
-) -> Suggestion | None:
+@dataclass(frozen=True)
+class GhostRequest:
+    threshold: float = GHOST_THRESHOLD
+    selected: str = ""  # the text of the list's selected item, with which it must start
+    is_invoked: bool = False  # by hand: the best line or body, however unsure
+    drafting: Drafting | None = None
+    history: GhostHistory = field(default_factory=GhostHistory)
+    give_way: Callable[[], None] = lambda: None  # may raise; the same query then resumes where it stopped
+    while_waiting: Callable[[], None] = lambda: None  # likewise, but called while the model is waited for
+
+
+def ghost_text(session: DocumentSession, query: Query, request: GhostRequest) -> Suggestion | None:
     """Its edit lies on the cursor's line. It replaces what is typed, and the closers that it repeats."""
-    site = site_at(session, query)
-    if site is None or (selected and site.typed != site.context.typed):
+    site, drafting = site_at(session, query), request.drafting
+    if request.selected and (site is None or site.typed != site.context.typed):
         return None
-    given = selected or site.typed
-    draft = list(_draft(session.ranker, site, threshold, selected, between_tokens))
-    draft = draft[: best_length([token for token, _ in draft], _keys(given), threshold)]
-    text = "".join(piece for _, piece in draft)
-    text = text if "{" in text else text.rstrip("} \n")  # most editors close a block by themselves
-    checker = query.language.service(GhostChecker)
-    if _keys(text) - _keys(given) < _LEAST_KEYS or not (checked := checker.longest_valid_start(site, text)):
+    if not (drafting and drafting.drafter.is_ready):
+        return site and _code(session.ranker, site, request, None)
+    typed = site.typed if site else _typed_in_prose(query)
+    if typed is None:
         return None
-    edit = checked.suggestion.edits[0]
-    saved = _keys(edit.text) - _keys(given) - _keys(query.text[query.offset : edit.end])
-    if saved < _LEAST_KEYS or not edit.text.lstrip().startswith(selected):
-        return None
-    ends = accumulate(len(piece) for _, piece in draft)
-    kept = (token.probability for (token, _), end in zip(draft, ends, strict=True) if end <= checked.length)
-    return replace(checked.suggestion, confidence=math.prod(kept))
+    drafting.begin(query, len(typed), request.is_invoked)
+    found = site and _code(session.ranker, site, request, drafting)
+    is_in_string = (
+        typed.startswith('"') and len(typed) > 1
+    )  # its next words may be sure though its end is not
+    if not found and (not site or is_in_string):
+        draft = drafting.draft(typed, "", request.while_waiting)
+        found = prose_text(draft, query.offset, 0 if request.is_invoked else request.threshold)
+    drafting.end()
+    return found
 
 
-def _draft(
-    ranker: Ranker, site: Site, threshold: float, selected: str, between_tokens: Callable[[], None]
-) -> Iterator[tuple[DecodedToken, str]]:
-    """The tokens that are likely enough together, each with its text and the space before it."""
-    context, text, tokens, confidence = site.context, "", list[str](), 1.0
-    for token in decode(ranker, context, selected, "" if context.typed else site.typed):
-        if len(text) < len(selected):
-            gap = selected[len(text) :].partition(token.text)[0]
-        else:
-            gap = _gap(context, tokens[-1], token.kind) if tokens else ""
+def _typed_in_prose(query: Query) -> str | None:
+    """The word that ends at the cursor, if that is at the end of a line of a comment or a text block."""
+    text, offset = query.text, query.offset
+    if text[offset : end_of_line(text, offset)].strip() not in ("", "*/"):
+        return None
+    found = _LAST_WORD.search(text[max(offset - 80, 0) : offset])
+    return found and found[0]
+
+
+def _code(ranker: Ranker, site: Site, request: GhostRequest, drafting: Drafting | None) -> Suggestion | None:
+    choose: Choose = partial(calibrated_token, ranker)
+    if drafting:
+        guess, is_sure = _guess(site, request, choose)
+        if request.is_invoked or not is_sure:
+            choose = Steering(ranker, drafting, text_of(guess), request.while_waiting)
+    if request.is_invoked:
+        return _invoked(ranker, site, request, choose)
+    decoded = request.history.doubted(site, decode(site, request.selected, choose, request.give_way))
+    likely, doubtful = likely_start(site, decoded, request.threshold, bool(request.selected))
+    given = keys_in(request.selected or site.typed)
+    found, kept = _checked(site, request, likely[: best_length(likely, given, request.threshold)])
+    # What the rules leave may no longer be worth its risk.
+    if (length := best_length(likely[:kept], given, request.threshold)) < kept:
+        found, kept = _checked(site, request, likely[:length])
+    request.history.remember(
+        site, [*likely, *doubtful] if isinstance(choose, Steering) else [], likely[:kept]
+    )
+    return found
+
+
+def _invoked(ranker: Ranker, site: Site, request: GhostRequest, choose: Choose) -> Suggestion | None:
+    """If the rules leave nothing of the best text, such as a `}` that is there, it is begun otherwise."""
+    others = (
+        it.text for it in islice(likeliest_tokens(ranker, Step(site.context, site.typed)), _OTHER_STARTS)
+    )
+    for start in chain([request.selected], () if request.selected else others):
+        decoded = decode(site, start, choose, request.give_way)
+        tokens = line_or_body(site, decoded, may_fill_body=isinstance(choose, Steering))
+        if found := _checked(site, request, tokens)[0]:
+            return found
+    return None
+
+
+def _guess(site: Site, request: GhostRequest, choose: Choose) -> tuple[list[DecodedToken], bool]:
+    """The mixer's own text up to the end of the statement, and whether it is sure of all that."""
+    tokens, confidence = list[DecodedToken](), 1.0
+    for token in decode(site, request.selected, choose, request.give_way):
+        tokens.append(token)
         confidence *= token.probability
-        if confidence < threshold or _follows_a_block(tokens, token.kind):
-            return
-        if gap and text == context.typed and not selected:
-            return  # the word may not be finished, and a space will say that it is
-        yield token, gap + token.text
-        text += gap + token.text
-        tokens.append(token.kind)
-        between_tokens()
+        if confidence < _WORTH_GUESSING or token.kind in site.context.query.language.statement_ends:
+            return tokens, confidence >= _SURE
+    return tokens, False
 
 
-def _gap(context: CompletionContext, previous: str, token: str) -> str:
-    if context.query.language.is_plain:
-        return ""
-    if previous == ";":  # the layout will break the line, unless this is the header of a loop
-        return " " * (token != ")")
-    breaks = context.layout.after(previous)[kind_of(token), NEW_LINE] > 0.5
-    return "\n" if breaks else context.layout.between(previous, token)
-
-
-def _follows_a_block(tokens: list[str], token: str) -> bool:
-    """One block or member is written at a time."""
-    return tokens[-1:] == ["}"] and tokens.count("}") >= tokens.count("{") and token not in _AFTER_A_BLOCK
-
-
-def _keys(text: str) -> int:
-    return len("".join(text.split()))
+def _checked(site: Site, request: GhostRequest, tokens: list[DecodedToken]) -> tuple[Suggestion | None, int]:
+    """What the language's rules leave of the tokens, if that saves keys, and how many tokens that is."""
+    query, text = site.context.query, text_of(tokens)
+    given, least = keys_in(request.selected or site.typed), 1 if request.is_invoked else LEAST_KEYS
+    if keys_in(text) - given < least:
+        return None, 0
+    if not (checked := query.language.service(GhostChecker).longest_valid_start(site, text)):
+        return None, 0
+    edit, cursor = checked.suggestion.edits[0], site.start + len(site.typed)
+    saved = keys_in(edit.text) - given - keys_in(site.text[cursor : edit.end])
+    if saved < least or not edit.text.lstrip().startswith(request.selected):
+        return None, 0
+    kept = sum(end <= checked.length for end in accumulate(len(it.gap + it.text) for it in tokens))
+    return replace(checked.suggestion, confidence=math.prod(it.probability for it in tokens[:kept])), kept

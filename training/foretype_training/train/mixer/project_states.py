@@ -53,22 +53,27 @@ def project_states(
 
     held = keys[::-_HELD_ONE_IN]
     held = [key for key in held if key not in first]
-    counted = bare.updated({key: records[key] for key in records.keys() - held})
-    yield ProjectState("counted", counted, held, 0.24)
-    yield ProjectState("counted", counted.with_dynamic(early_copy), held, 0.05)
+    indexed = bare.updated({key: records[key] for key in records.keys() - held})
+    yield ProjectState("counted", indexed, held, 0.24)
+    yield ProjectState("counted", indexed.with_dynamic(early_copy), held, 0.05)
 
     near = _near(held, keys, records)
-    copy = fine_tune({key: record for key, record in near.items() if key in counted.records})
-    yield ProjectState("learned", counted.with_dynamic(copy), [key for key in held if key in near], 0.36)
+    copy = fine_tune({key: record for key, record in near.items() if key in indexed.records})
+    yield ProjectState("learned", indexed.with_dynamic(copy), [key for key in held if key in near], 0.36)
 
 
 def before_changes(
     texts: Mapping[str, str], changed: list[str], library: Library, fine_tune: FineTune
 ) -> ProjectSnapshot:
     """A project that has been learned, with the files that are about to change."""
+    snapshot = counted(texts, library)
+    return snapshot.with_dynamic(fine_tune(_near(changed, sorted(texts), snapshot.records)))
+
+
+def counted(texts: Mapping[str, str], library: Library) -> ProjectSnapshot:
+    """A project that is indexed, but has no dynamic copy."""
     records = {key: FileRecord.of(text, JAVA) for key, text in texts.items()}
-    copy = fine_tune(_near(changed, sorted(texts), records))
-    return _with_library(library, records).updated(records).with_dynamic(copy)
+    return _with_library(library, records).updated(records)
 
 
 def _with_library(library: Library, records: Mapping[str, FileRecord]) -> ProjectSnapshot:

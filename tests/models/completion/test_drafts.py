@@ -1,0 +1,171 @@
+"""How ghost text uses a draft, with a model whose every answer is known."""
+
+import re
+
+import pytest
+
+from foretype_models.completion.ghost.decoding import DecodedToken
+from foretype_models.completion.ghost.drafting import Drafting
+from foretype_models.completion.ghost.history import GhostHistory
+from foretype_models.completion.ghost.site import site_at
+from foretype_models.completion.ghost.suggest import GhostRequest
+from foretype_models.experts.context import Query
+from foretype_models.languages.java.indexer import with_library
+from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.java.libraries.archives import ArchiveLibrary
+from foretype_models.languages.java.libraries.jdk import jdk_archives
+from foretype_models.predictor import Predictor
+from foretype_models.pretrained.direct import DirectDrafter
+from foretype_models.pretrained.drafter import Piece
+from foretype_models.project.snapshot import ProjectSnapshot
+from support.fixed_expert import accepted, reciting
+
+CODE = """final class Box { void open() {} void fill(int litres) {} }
+class A {
+  int total;
+  void f(Box box, int[] values) {
+    total = 0;
+    %s
+  }
+}
+"""
+WITH_JDK = with_library(ProjectSnapshot(), ArchiveLibrary(jdk_archives()))
+
+
+class Recital:
+    """Goes on with the first of its texts that the prompt has begun."""
+
+    def __init__(self, *texts, probability=0.999):
+        self.texts, self.probability, self.prompts = texts, probability, []
+
+    def decode(self, request, is_cancelled):
+        self.prompts.append(before := request.prompt.before)
+        for text in self.texts:
+            for start in range(len(text), 3, -1):
+                if before.endswith(text[:start]):
+                    return (
+                        Piece(it, self.probability) for it in re.findall(r"\s*\w{1,4}|\s*\S", text[start:])
+                    )
+        return iter(())
+
+
+@pytest.fixture(scope="module")
+def predictor():
+    return Predictor()
+
+
+def line(predictor, typed, model, **options):
+    """What stands in place of the typed text, once ghost text is accepted."""
+    text = accepted(predictor, CODE % typed, "", WITH_JDK, drafting=Drafting(DirectDrafter(model)), **options)
+    above, below = CODE.split("%s")
+    return text and text.removeprefix(above).removesuffix(below)
+
+
+def test_a_sure_draft_is_written_through_a_new_string(predictor):
+    whole = 'throw new IllegalStateException("The box is full");'
+    assert line(predictor, "throw new IllegalStateException(¦)", Recital(whole + "\n  }")) == whole
+
+
+def test_a_doubtful_draft_is_shown_only_if_invoked(predictor):
+    whole = "for (int spare : values) {"
+    model = Recital(f"    {whole}\n      total += spare;\n    }}\n", probability=0.2)
+    assert line(predictor, "¦", model) is None
+    assert line(predictor, "¦", model, is_invoked=True) == whole
+
+
+def test_the_model_goes_on_from_the_token_that_replaces_an_invented_one(predictor):
+    model = Recital("box.flood(total);\n  }", "box.fill(values.length);\n  }")
+    assert line(predictor, "box.f¦", model) == "box.fill(values.length);"
+    assert [it.rpartition(" ")[2] for it in model.prompts] == ["box.f", "box.fill("]
+
+
+def test_a_draft_is_cut_before_a_type_error(predictor):
+    assert "many" not in (line(predictor, "box.fi¦", Recital('box.fill("many");\n  }')) or "")
+
+
+def test_it_is_quiet_on_a_line_that_the_model_would_leave_blank(predictor):
+    assert line(predictor, "¦", Recital("0;\n    \n    box.open();\n  }")) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "drafted", "shown"),
+    [
+        ("// Adds u¦", "// Adds up the values.\n    int", "// Adds up the values."),
+        ("/** Adds¦ */", "/** Adds up the values. */\n", "/** Adds up the values. */"),
+        ("// Adds¦ nothing", "// Adds up the values.\n", None),
+    ],
+)
+def test_a_comment_is_continued_to_the_end_of_its_line(predictor, typed, drafted, shown):
+    assert line(predictor, typed, Recital(drafted)) == shown
+
+
+def test_an_invoked_body_is_whole_and_never_loops(predictor):
+    text = "class A {\n  int total;\n  void f(int step) {\n    ¦\n  }\n}\n"
+
+    def body(drafted):
+        drafting = Drafting(DirectDrafter(Recital("{\n    " + drafted, probability=0.3)))
+        return accepted(predictor, text, drafting=drafting, is_invoked=True)
+
+    whole = "if (step > 0) {\n      total++;\n    }\n    total += step;"
+    assert body(whole + "\n  }\n  void g() {}") == text.replace("¦", whole)
+    assert 1 <= body("total += step;\n    total *= step;\n    " * 50).count("total *= step") <= 2
+
+
+def test_invoked_without_a_model_it_writes_one_line(predictor):
+    assert accepted(predictor, CODE % "¦") is None
+    assert accepted(predictor, CODE % "¦", is_invoked=True).count("\n") == CODE.count("\n")
+
+
+class Late(DirectDrafter):
+    def draft(self, request):
+        return self
+
+    def piece(self, index, timeout):
+        raise TimeoutError
+
+
+@pytest.mark.parametrize("drafter", [Late(None), DirectDrafter(Recital())])
+def test_the_mixers_text_stands_in_for_a_late_or_failed_draft(predictor, drafter):
+    def impatient():
+        raise TimeoutError
+
+    text = CODE % "box.fi¦"
+    alone = accepted(predictor, text)
+    assert alone
+    assert accepted(predictor, text, drafting=Drafting(drafter), while_waiting=impatient) == alone
+
+
+def test_the_model_is_not_asked_where_the_mixer_is_sure():
+    model = Recital("box.fill(total);\n")
+    assert line(reciting("box.open();"), "box.op¦", model) == "box.open();"
+    assert not model.prompts
+
+
+def at(typed):
+    return Query(CODE % typed, CODE.index("%s") + len(typed), language=JAVA)
+
+
+def test_the_list_agrees_with_ghost_text_that_is_typed_along(predictor):
+    drafting = Drafting(DirectDrafter(Recital("int brimful = values.length;\n  }")))
+    session, history = predictor.open(), GhostHistory()
+    predictor.inline_completion(session, at("int "), GhostRequest(drafting=drafting, history=history))
+
+    def first(typed, history):
+        return [it.word for it in predictor.complete(session, at(typed), 10, history).suggestions[:1]]
+
+    assert first("int br", history) == ["brimful"] != first("int br", None)
+    assert first("long br", history) == first("long br", None)
+
+
+def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(predictor):
+    tokens = [DecodedToken(it, it, 0.9) for it in ("box", ".", "open", "(", ")")]
+    session, history = predictor.open(), GhostHistory()
+    history.remember(site_at(session, at("")), [], tokens)
+
+    def chances(typed, tokens):
+        return [round(it.probability, 2) for it in history.doubted(site_at(session, at(typed)), tokens)]
+
+    assert chances("bo", tokens) == [0.9] * 5
+    assert chances("box.", tokens[2:]) == [0.5] * 3
+    assert chances("box.", [DecodedToken("fill", "fill", 0.9), tokens[3]]) == [0.9] * 2
+    assert chances("this.", tokens[2:]) == [0.9] * 3
