@@ -48,6 +48,68 @@ default -> shape.toString();
 }""",
 }
 
+# The other languages, by file name. A list is open where a line ends in `¦`.
+OTHER_FILES = {
+    "Typed.kt": """\
+class Kennel(val petsWaiting: Int, val pets: Int) {
+fun count() = pets¦
+val names = listOf("a").map { it.length }
+val pet¦
+}""",
+    "typed.gradle": """\
+def versions = [junit: "5"]
+def version¦
+println(versions.junit)""",
+    "typed.py": """\
+import os_paths, os¦
+def count(pets, pets_elsewhere):
+if pets or pets_elsewhere:
+total = len(pets) * 1.
+return pets¦""",
+    "typed.sql": """\
+create table pets_waiting (id int);
+select count(id) from pets¦
+where name = 'a';""",
+    "typed.properties": """\
+shop.petsWaiting=3
+shop.kind=pets
+# Only pets.
+shop.pets¦""",
+    "typed.yaml": """\
+petsWaiting:
+kind: pets
+note: Only pets.
+pets¦""",
+    "typed.toml": """\
+[petsWaiting]
+kind = "pets"
+pets¦""",
+    "typed.json": """\
+{"petsWaiting": [1, 2],
+"pets": "pets"}""",
+    "typed.xml": """\
+<petsWaiting kind="a">
+Only pets
+<pets¦
+id="b"/>
+<
+pets/></petsWaiting>""",
+}
+# Only in Neovim, since VS Code's own lists take Enter in these.
+SCRIPT = """\
+const petsWaiting = [1, 2].map((it) => it * 2);
+function count(pets) {
+return pets¦
+}"""
+SERVED_BY_VSCODE = {"typed.js": SCRIPT, "typed.ts": SCRIPT, "typed.html": OTHER_FILES["typed.xml"]}
+
+
+# A text, and the indent and the line that surely come next.
+INDENTED = {
+    "indented.py": ("def paid(bill):\n    bill.check()\n" * 12 + "def paid(bill):\n", "    ", "bill"),
+    "indented.yaml": ("bill:\n  paid: true\n" * 12 + "bill:\n", "  ", "paid"),
+}
+
 # They start at the end of `ledger.record(invoice, retryLimit);`, in this row.
 WRAPPED_ROW = EMPTY_ROW - 3
 WRAPS = {

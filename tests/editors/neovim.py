@@ -1,6 +1,7 @@
 """Types into a real headless Neovim."""
 
 import contextlib
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,19 +9,31 @@ from typing import Any
 import pynvim
 
 from editors.keystrokes import keys_of
-from editors.scene import EMPTY_ROW, eventually, program, search_path, with_line
+from editors.scene import EMPTY_ROW, REPOSITORY, SETTINGS, eventually, program, search_path, with_line
 
-_SERVER_ORDER = """
-local client = vim.lsp.get_clients({ name = "foretype" })[1]
-local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-local items = client:request_sync("textDocument/completion", params, 60000).result.items
-return vim.tbl_map(function(item) return item.label end, items)
+ON_RUNTIMEPATH = f"vim.opt.runtimepath:append({json.dumps(str(REPOSITORY / 'editors' / 'nvim'))})\n"
+INIT = f"""{ON_RUNTIMEPATH}
+vim.o.lines = 50
+require("foretype").setup({{ settings = vim.json.decode([[{json.dumps(SETTINGS)}]]) }})
+vim.keymap.set("i", "<Tab>", function()
+  return require("foretype").accept() and "" or "<Tab>"
+end, {{ expr = true }})
+vim.keymap.set("i", "<M-Bslash>", "<Plug>(foretype-suggest)")
+vim.keymap.set("i", "<C-l>", "<Plug>(foretype-accept-word)")
+vim.keymap.set("i", "<C-j>", "<Plug>(foretype-accept-line)")
+vim.keymap.set("i", "<C-]>", "<Plug>(foretype-dismiss)")
 """
-_FORGET_EDITS = """
-local client = vim.lsp.get_clients({ name = "foretype" })[1]
-client:request_sync("foretype/status", nil, 60000, 0) -- sends the changes that Neovim has held back
-client:notify("foretype/dismissEdit", vim.empty_dict())
+_SYNCHRONISE = """
+vim.lsp.get_clients({ name = "foretype" })[1]:request_sync("foretype/status", nil, 60000, 0)
 """
+_LAST_LIST = """
+local last = requests["textDocument/completion"]
+local is_current = last and last.result and last.line == vim.api.nvim_get_current_line()
+return is_current and vim.tbl_map(function(item) return item.label end, last.result.items) or nil
+"""
+_FORGET_EDITS = (
+    'vim.lsp.get_clients({ name = "foretype" })[1]:notify("foretype/dismissEdit", vim.empty_dict())'
+)
 _VIRTUAL_TEXT = """
 local namespace = vim.api.nvim_create_namespace(...)
 local marks = vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })
@@ -51,6 +64,14 @@ class Neovim:
             if not self.nvim.api.get_mode()["blocking"]:
                 self.nvim.eval("0")
 
+    def configure(self, **settings: object) -> None:
+        self.lua("require('foretype').setup({ settings = ... })", settings)
+
+    def open(self, file: Path) -> None:
+        self.type("<Esc>")
+        eventually(self.mode, "n")
+        self.nvim.command(f"edit! {file}")
+
     def mode(self) -> str:
         return self.nvim.api.get_mode()["mode"]
 
@@ -58,6 +79,7 @@ class Neovim:
         self.type("<Esc>")
         eventually(self.mode, "n")
         self.nvim.current.buffer[:] = with_line("").splitlines()
+        self.synchronise()
         self.lua(_FORGET_EDITS)
         self.type(f"{EMPTY_ROW + 1}GA")
 
@@ -74,12 +96,21 @@ class Neovim:
         shown = info.get("matches", []) if info["pum_visible"] else []
         return [entry["user_data"]["nvim"]["lsp"]["completion_item"]["label"] for entry in shown]
 
-    def server_order(self) -> list[str]:
-        return self.lua(_SERVER_ORDER)
+    def synchronise(self) -> None:
+        """Sends the changes that Neovim has held back, and waits until the server has caught up."""
+        self.lua(_SYNCHRONISE)
+
+    def last_sent(self, method: str) -> Any:
+        return self.lua("return vim.tbl_get(requests, ..., 'params')", method)
 
     def wait_for_list(self) -> list[str]:
-        """Waits until the list shown is the server's, in its order."""
-        eventually(lambda: self.listed() == self.server_order() != [])
+        """Waits until the list shown is the server's answer for this line, in its order."""
+
+        def agreement() -> object:
+            shown, sent = self.listed(), self.lua(_LAST_LIST)
+            return shown == sent != [] or {"shown": shown, "sent": sent}
+
+        eventually(agreement)
         return self.listed()
 
     def choose(self, label: str) -> None:
@@ -104,6 +135,7 @@ def neovim(home: Path, init: str, file: Path) -> Iterator[Neovim]:
     folders = [f"XDG_{kind}_HOME={home / kind}" for kind in ("CONFIG", "DATA", "STATE", "CACHE")]
     environment = ["env", f"PATH={search_path()}", f"FORETYPE_STATE_DIR={home / 'learned'}", *folders]
     command = [program("nvim"), "--embed", "--headless", "-n", "-u", str(home / "init.lua"), str(file)]
+    command += ["--cmd", f"luafile {Path(__file__).with_name('neovim_requests.lua')}"]
     nvim = pynvim.attach("child", argv=environment + command)
     try:
         yield Neovim(nvim)

@@ -3,6 +3,7 @@
 import calendar
 import os
 import shutil
+import sys
 import sysconfig
 import time
 from collections.abc import Callable
@@ -52,6 +53,8 @@ POM_WITH_MISSING_LIBRARY = """\
   <groupId>shop</groupId><artifactId>tills</artifactId><version>1.0</version>
 </dependency></dependencies></project>
 """
+# A line that a model knows how to finish, and that nothing in the project shows.
+LOOP_START, LOOP_REST = "for (int i = 0; ", "i < retryLimit; i++"
 EMPTY_ROW = SOURCE[: SOURCE.index("¦")].count("\n")
 CONSTRUCTOR_ROW = SOURCE[: SOURCE.rindex("¦")].count("\n")
 
@@ -81,6 +84,11 @@ def write_project(root: Path) -> Path:
     return root / "shop" / "Checkout.java"
 
 
+def stand_in(name: str) -> list[str]:
+    """The command of one of the altered servers in this folder."""
+    return ["env", f"PYTHONPATH={REPOSITORY / 'tests'}", sys.executable, "-m", f"editors.{name}"]
+
+
 def search_path() -> str:
     """PATH, led by the folder of the `foretype` that is under test."""
     return sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
@@ -93,8 +101,10 @@ def program(name: str) -> str:
     return found
 
 
-def eventually(observe: Callable[[], object], expected: object = True) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def eventually(
+    observe: Callable[[], object], expected: object = True, seconds: int = PATIENCE_SECONDS
+) -> None:
+    deadline = time.monotonic() + seconds
     while (seen := observe()) != expected:
         assert time.monotonic() < deadline, f"expected {expected!r}, but still {seen!r}"
         time.sleep(0.05)

@@ -1,4 +1,3 @@
-import json
 import re
 from pathlib import Path
 
@@ -6,7 +5,7 @@ import psutil
 import pytest
 
 from editors.keystrokes import FILES, WRAPPED_ROW, WRAPS, ends_in_word, has_lines_of
-from editors.neovim import neovim
+from editors.neovim import INIT, ON_RUNTIMEPATH, neovim
 from editors.scene import (
     BLOCK,
     CALLER,
@@ -23,18 +22,6 @@ from editors.scene import (
 )
 from support.service import Service
 
-ON_RUNTIMEPATH = f"vim.opt.runtimepath:append({json.dumps(str(REPOSITORY / 'editors' / 'nvim'))})\n"
-INIT = f"""{ON_RUNTIMEPATH}
-vim.o.lines = 50
-require("foretype").setup({{ settings = vim.json.decode([[{json.dumps(SETTINGS)}]]) }})
-vim.keymap.set("i", "<Tab>", function()
-  return require("foretype").accept() and "" or "<Tab>"
-end, {{ expr = true }})
-vim.keymap.set("i", "<C-l>", "<Plug>(foretype-accept-word)")
-vim.keymap.set("i", "<C-j>", "<Plug>(foretype-accept-line)")
-vim.keymap.set("i", "<C-]>", "<Plug>(foretype-dismiss)")
-"""
-
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
@@ -49,10 +36,6 @@ def editor(running):
     running.start_line()
     yield running
     assert running.nvim.vvars["errmsg"] == ""
-
-
-def configure(editor, **settings):
-    editor.lua("require('foretype').setup({ settings = ... })", settings)
 
 
 @pytest.fixture(scope="module")
@@ -197,7 +180,7 @@ def test_a_late_answer_does_not_undo_the_selection(editor):
     """)
     editor.type("h")
     eventually(editor.line, "Voucher¦")
-    editor.server_order()  # answered after the earlier request
+    editor.synchronise()  # answered after the earlier request
     editor.type("<C-y>")
     eventually(lambda: "import shop.books.Voucher;" in editor.text())
 
@@ -282,6 +265,29 @@ def test_tab_at_too_small_an_indent_indents(editor):
     eventually(editor.text, with_line("¤").replace("        ¤", "\t"))
 
 
+@pytest.mark.parametrize("typed", ["run();<CR>", 'run("Paid ', "// Pays ", "/**<CR>"])
+def test_ghost_text_is_asked_for_everywhere_and_invoked_only_by_its_key(editor, typed):
+    def last_asked():
+        asked = editor.last_sent("textDocument/inlineCompletion")
+        return asked["position"], asked["context"]["triggerKind"]
+
+    editor.type_singly(typed)
+    row, column = editor.nvim.current.window.cursor
+    here = {"line": row - 1, "character": column}
+    eventually(last_asked, (here, 2))
+    editor.type("<M-Bslash>")
+    eventually(last_asked, (here, 1))
+    editor.type("x")
+    eventually(last_asked, (here | {"character": column + 1}, 2))
+
+
+def test_the_server_hears_where_the_cursor_has_come_to_rest(editor):
+    editor.type("<Esc>3G4|")
+    eventually(
+        lambda: (editor.last_sent("foretype/cursor") or {}).get("position"), {"line": 2, "character": 3}
+    )
+
+
 def test_ghost_text_goes_with_insert_mode(editor):
     start_call(editor)
     editor.type("<C-c>")
@@ -336,7 +342,7 @@ def test_a_new_parameter_leads_to_a_caller_in_another_file(editor, is_changed_me
 
 def test_next_edits_are_counted_and_all_made_as_one_undo(editor):
     editor.type("retryDelay++;<CR>retryDelay--;<CR>retryDelay = 0;")
-    editor.server_order()  # so that the server hears of these lines apart from the rename
+    editor.synchronise()  # so that the server hears of these lines apart from the rename
     editor.type("<Esc>6G$iMs")
     eventually(lambda: sorted(editor.next_edit()), ["1 of 3 · :Foretype all", "retryDelayMs"])
     editor.type("<Tab>")
@@ -356,10 +362,10 @@ def test_a_use_that_cannot_be_mended_is_named(editor):
 
 
 def test_settings_apply_without_a_restart(editor):
-    configure(editor, topK=2)
+    editor.configure(topK=2)
     editor.type("ledger.")
     shown = editor.wait_for_list()
-    configure(editor, topK=10)
+    editor.configure(topK=10)
     assert len(shown) == 2
 
 
@@ -428,7 +434,7 @@ def test_works_unconfigured_and_maps_no_keys(tmp_path):
         maps = editor.nvim.api.get_keymap("") + editor.nvim.api.get_keymap("i")
         ours = [it["lhs"] for it in maps if "Foretype" in it.get("desc", "")]
         assert set(ours) == {
-            f"<Plug>(foretype-{it})" for it in ("accept", "accept-line", "accept-word", "dismiss")
+            f"<Plug>(foretype-{it})" for it in ("accept", "accept-line", "accept-word", "suggest", "dismiss")
         }
         assert editor.nvim.current.buffer.api.get_keymap("i") == []
         editor.type("<Esc>:checkhealth foretype<CR>")

@@ -2,13 +2,13 @@ import contextlib
 import json
 import re
 import shlex
-import sys
 from pathlib import Path
 
 import psutil
 import pytest
 
-from editors.keystrokes import FILES, WRAPPED_ROW, WRAPS, ends_in_word, has_lines_of
+from benchmarks.files import write_files
+from editors.keystrokes import FILES, OTHER_FILES, WRAPPED_ROW, WRAPS, ends_in_word, has_lines_of
 from editors.scene import (
     BLOCK,
     CALLER,
@@ -19,6 +19,7 @@ from editors.scene import (
     SETTINGS,
     eventually,
     program,
+    stand_in,
     with_constructor,
     with_line,
     write_project,
@@ -51,8 +52,10 @@ def running(home, recorded_server):
     """One window for all tests, as it is slow to open. Its workspace is untrusted, and names a server."""
     project = home / "project"
     file = write_project(project)
+    write_files(project / "other", dict.fromkeys(OTHER_FILES, ""))
     write_script(project / "their-server", 'touch "$0.ran"; exit 1')
     theirs = {"foretype.serverPath": "./their-server", "foretype.checkpoint": "their-checkpoint"}
+    theirs["foretype.model"] = "./their-model"
     (project / ".vscode").mkdir()
     (project / ".vscode" / "settings.json").write_text(json.dumps(theirs))
     settings = {f"foretype.{name}": value for name, value in SETTINGS.items()} | {
@@ -111,6 +114,10 @@ def write_script(path, command):
     return str(path)
 
 
+def write_stand_in(home, name):
+    return write_script(home / name, f'echo $$ >"$0.pid"; exec {shlex.join(stand_in(name))} "$@"')
+
+
 def switch_server(editor, script):
     """The script writes its process id when it starts, which is after the old server has stopped."""
     started = Path(f"{script}.pid")
@@ -148,11 +155,22 @@ def wrap(editor, keys):
 
 
 def closes_brackets(editor):
-    """It does once VS Code has loaded its rules for Java, those of indentation too."""
+    """It does once VS Code has loaded its rules for the language, those of indentation too."""
     editor.press("(")
-    is_closed = editor.settled_text().startswith("package shop;()")
+    is_closed = editor.settled_text().split("\n")[0].endswith("()")
     editor.press("Backspace")
     return is_closed
+
+
+def type_other_file(editor, name, type_listed_word):
+    editor.open(name)
+    if not name.endswith((".kt", ".toml")):  # plain text has no rules to load
+        eventually(lambda: closes_brackets(editor))
+    for line in OTHER_FILES[name].split("\n"):
+        editor.tokenize()
+        (type_listed_word if line.endswith("¦") else editor.type)(line.removesuffix("¦"))
+        editor.settled_text()
+        editor.press("Enter")
 
 
 @pytest.fixture(scope="module")
@@ -172,6 +190,11 @@ def without_foretype(running, home):
             results[name] = plain.settled_text()
             assert results[name].count("(") == results[name].count(")") > with_line("").count(")")
         assert reset(plain).status() == ""
+        for name in OTHER_FILES:
+            type_other_file(plain, name, plain.type)
+            results[name] = plain.settled_text()
+            assert results[name].count("\n") > OTHER_FILES[name].count("\n")
+            plain.close()
     return results
 
 
@@ -179,6 +202,17 @@ def without_foretype(running, home):
 def test_a_file_is_typed_as_without_foretype(without_foretype, editor, type_for_list, name):
     type_file(editor, FILES[name], type_for_list)
     eventually(editor.text, without_foretype[name])
+
+
+@pytest.mark.parametrize("name", OTHER_FILES)
+def test_a_file_of_another_language_is_typed_as_without_foretype(
+    without_foretype, editor, type_for_list, name
+):
+    type_other_file(editor, name, type_for_list)
+    try:
+        eventually(editor.text, without_foretype[name])
+    finally:
+        editor.close()
 
 
 @pytest.mark.parametrize("name", WRAPS)
@@ -230,6 +264,36 @@ def test_the_server_hears_where_the_cursor_has_come_to_rest(editor, home):
     editor.press("ArrowDown", "ArrowDown", "Home", "ArrowRight", "ArrowRight", "ArrowRight")
     hint = re.compile(r'"foretype/cursor".*?"position":(\{.*?\})')
     eventually(lambda: hint.findall((home / "questions.log").read_text())[-1:], ['{"line":2,"character":3}'])
+
+
+def ghost_requests(home):
+    """The place and the trigger's kind of each."""
+    request = r'inlineCompletion".*?"position":\{"line":(\d+),"character":(\d+)\}.*?"triggerKind":(\d)'
+    return [tuple(map(int, it)) for it in re.findall(request, (home / "questions.log").read_text())]
+
+
+@pytest.mark.parametrize("typed", ["run();\n", 'run("Paid ', "// Pays "])
+def test_ghost_text_is_asked_for_everywhere_and_invoked_by_its_key(editor, home, typed):
+    editor.type(typed)
+    row, column = (EMPTY_ROW + 1, 8) if typed.endswith("\n") else (EMPTY_ROW, 8 + len(typed))
+    eventually(lambda: ghost_requests(home)[-1:], [(row, column, 2)])
+    editor.press("Alt+Backslash")
+    eventually(lambda: ghost_requests(home)[-1:], [(row, column, 1)])
+
+
+def test_neither_the_mouse_nor_accepting_invokes_ghost_text(editor, home):
+    earlier = len(ghost_requests(home))
+    open_call(editor)
+    editor.page.locator(".view-lines .ghost-text-decoration").first.hover(force=True)
+    editor.page.wait_for_selector(".inlineSuggestionsHints")
+    editor.page.mouse.move(0, 0)
+    editor.press("Control+ArrowRight")
+    eventually(
+        lambda: (editor.text(), editor.ghost()), (with_line("ledger.record(invoice)"), ", retryLimit;")
+    )
+    editor.press("Tab", "Enter")
+    eventually(lambda: ghost_requests(home)[-1][0], EMPTY_ROW + 1)
+    assert {kind for *_, kind in ghost_requests(home)[earlier:]} == {2}
 
 
 def test_a_method_gets_its_parentheses_with_the_cursor_inside(editor, type_for_list):
@@ -303,9 +367,7 @@ def test_a_block_is_accepted_whole_or_by_word_and_line(editor, type_for_list, in
 
 @pytest.fixture
 def reciting_server(editor, home, recorded_server):
-    python, tests = shlex.quote(sys.executable), shlex.quote(str(Path(__file__).parents[1]))
-    command = f'PYTHONPATH={tests}:$PYTHONPATH exec {python} -m editors.reciting_server "$@"'
-    switch_server(editor, write_script(home / "reciting", f'echo $$ >"$0.pid"; {command}'))
+    switch_server(editor, write_stand_in(home, "reciting_server"))
     yield
     switch_server(editor, recorded_server)
 
@@ -518,12 +580,18 @@ def test_the_service_counts_what_is_accepted_and_its_death_is_survived(editor, t
     editor.configure({"foretype.service": False})
 
 
+def test_the_status_shows_a_download_and_that_code_leaves_the_machine(editor, home, recorded_server):
+    editor.configure({"foretype.serverPath": write_stand_in(home, "hosting_server")})
+    eventually(editor.status, "Foretype: paused, fetching the model 42%, code leaves this machine")
+    switch_server(editor, recorded_server)
+
+
 def test_a_missing_server_is_offered_and_a_failed_installation_explained(editor, home, recorded_server):
     old_python = write_script(home / "old-python", "exit 1")
     editor.configure({"foretype.serverPath": "", "foretype.install.python": old_python})
     offer = editor.page.locator(".notification-list-item", has_text="is not installed")
     offer.locator(".codicon-error").wait_for()  # any other notification goes after some seconds
-    offer.get_by_role("button", name="Install").click()
+    offer.get_by_role("button", name="Install", exact=True).click()
     eventually(lambda: f"needs Python 3.11 or later, and {old_python} is not" in editor.notifications())
     assert editor.status() == "Foretype: off"
     editor.configure({"foretype.serverPath": recorded_server})
@@ -547,6 +615,7 @@ def test_only_a_trusted_workspace_chooses_the_server(editor, home, answers):
     """Last, because trust cannot be taken back without reloading the window."""
     ran = home / "project" / "their-server.ran"
     assert not ran.exists()
+    assert "their-model" not in (home / "questions.log").read_text()
     assert "their-checkpoint" not in answers.read_text()  # the server would have complained of it
     editor.command("Workspaces: Manage Workspace Trust")
     editor.page.locator(".workspace-trust-editor .monaco-button", has_text=re.compile("^Trust")).first.click()

@@ -31,12 +31,19 @@ _CALM_WORKBENCH = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
-_MACHINE_SETTINGS = ("foretype.serverPath", "foretype.checkpoint", "foretype.service", "foretype.install.")
+_MACHINE_SETTINGS = (
+    "foretype.model",
+    "foretype.serverPath",
+    "foretype.checkpoint",
+    "foretype.service",
+    "foretype.install.",
+)
 _KEYS = [
     {"key": "f6", "command": "editor.action.forceRetokenize"},
     {"key": "f7", "command": "cursorMove", "args": {"to": "down", "value": 5}},
     {"key": "f8", "command": "foretype.dismissNextEdit"},
     {"key": "f9", "command": "workbench.action.files.revert"},
+    {"key": "f10", "command": "workbench.action.revertAndCloseActiveEditor"},
 ]
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 _LINES_WITHOUT_GHOST = """() => [...document.querySelectorAll(".editor-instance .view-lines > .view-line")]
@@ -85,6 +92,13 @@ class VSCode:
         self.page.locator(".quick-input-box input").fill(name)
         self.page.locator(".quick-input-list .monaco-list-row", has_text=name).first.click()
         self.page.wait_for_selector(f'.editor-instance .monaco-editor.focused[data-uri$="/{name}"]')
+
+    def close(self) -> None:
+        """Drops the changes, and waits until the editor behind it has the keys."""
+        focused = ".editor-instance .monaco-editor.focused[data-uri]"
+        uri = self.page.locator(focused).get_attribute("data-uri")
+        self.press("F10")
+        self.page.wait_for_selector(f'{focused}:not([data-uri="{uri}"])')
 
     def revert(self) -> None:
         self.press("F9")
@@ -153,6 +167,10 @@ class VSCode:
 
     def status(self) -> str:
         return "".join(self._texts('.statusbar-item[id="foretype.foretype.status"]')).strip()
+
+    def status_details(self) -> str:
+        item = self.page.locator('.statusbar-item[id="foretype.foretype.status"]')
+        return item.get_attribute("aria-label") or ""
 
     def notifications(self) -> str:
         return "\n".join(self._texts(".notification-list-item-message"))

@@ -1,4 +1,4 @@
-"""scripts/install, which the README and both plugins run."""
+"""scripts/install, which the README and both plugins run. test_neovim_install.py runs it to the end."""
 
 import subprocess
 import sys
@@ -13,26 +13,22 @@ def run(*command):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-def test_a_working_environment_is_kept_and_a_broken_one_made_anew_in_under_350_mb(new_environment):
-    folder = new_environment()
+def install_nothing(folder, *options):
+    """Gets as far as pip, which is given nothing that it can find."""
+    return run(sys.executable, INSTALLER, "--into", folder, *options, "--no-index", "no-such-package").stderr
+
+
+def test_a_working_environment_is_kept_and_a_broken_one_made_anew(new_environment):
+    folder, options = new_environment(), ["--unless-working", "--may-replace"]
     (folder / "mark").touch()
-    install = [sys.executable, INSTALLER, "--into", folder, "--unless-working", "--may-replace"]
-    assert run(*install).returncode == 0
+    assert run(sys.executable, INSTALLER, "--into", folder, *options).returncode == 0
     assert (folder / "mark").exists()
 
     (folder / "bin" / "python").unlink()
     (folder / "bin" / "python").symlink_to(folder / "a Python that was removed")
-    done = run(*install)
-    assert done.returncode == 0, done.stderr
+    assert "pip could not install" in install_nothing(folder, *options)
     assert not (folder / "mark").exists()
-    assert sum(it.lstat().st_size for it in folder.rglob("*")) < 350e6
-    example = ["complete", CHECKOUT / "docs" / "Example.java", "--at", "9:28"]
-    assert "println" in run(folder / "bin" / "foretype", *example).stdout
-
-
-def install_nothing(folder):
-    """Gets as far as pip, which is given nothing that it can find."""
-    return run(sys.executable, INSTALLER, "--into", folder, "--no-index", "no-such-package").stderr
+    assert (folder / "bin" / "python").exists()
 
 
 def test_the_users_own_environment_gets_pip_and_is_never_cleared(tmp_path):

@@ -41,4 +41,8 @@ vim.keymap.set("i", "<Plug>(foretype-accept-word)", function()
   require("foretype").accept_word()
 end, { desc = "Accept one word of Foretype's ghost text" })
 
+vim.keymap.set("i", "<Plug>(foretype-suggest)", function()
+  require("foretype").suggest()
+end, { desc = "Ask Foretype for its best ghost text" })
+
 vim.lsp.enable("foretype")

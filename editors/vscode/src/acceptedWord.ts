@@ -1,12 +1,13 @@
 // Notices a word that was just accepted, so that ghost text goes on from it at once.
 import * as vscode from "vscode";
+import { isAttached } from "./languages";
 
 const WORD_AT_END = /[\p{L}\p{N}_$]+$/u;
 
 export class AcceptedWord implements vscode.Disposable {
   private last: vscode.TextDocumentChangeEvent | undefined;
   private readonly listener = vscode.workspace.onDidChangeTextDocument((change) => {
-    if (change.document.languageId === "java" && change.contentChanges.length > 0) {
+    if (isAttached(change.document) && change.contentChanges.length > 0) {
       this.last = change;
     }
   });

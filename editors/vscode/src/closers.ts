@@ -3,6 +3,7 @@
 // VS Code steps only over the closers that it added to a typed bracket, and an extension can take a key
 // only by taking it from the Vim extensions. So the typed `)` goes in, and ours is deleted.
 import * as vscode from "vscode";
+import { isAttached } from "./languages";
 import type { ServerList } from "./wholeWord";
 
 const LITERALS_AND_COMMENTS = /"""[^]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*[^]*?\*\/|\/\/.*\n/g;
@@ -54,7 +55,7 @@ export class Closers implements vscode.Disposable {
   }
 
   private onChange({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
-    if (document.languageId !== "java" || document !== vscode.window.activeTextEditor?.document) {
+    if (!isAttached(document) || document !== vscode.window.activeTextEditor?.document) {
       this.pairs = document === this.document ? [] : this.pairs;
       return;
     }

@@ -14,13 +14,13 @@ import {
 import { AcceptedWord } from "./acceptedWord";
 import { Closers } from "./closers";
 import { GhostText } from "./ghostText";
+import { documentSelector, isAttached } from "./languages";
 import type { NextEditAnswer } from "./nextEditView";
 import { configuration, serverSettings } from "./settings";
-import type { Status } from "./statusBar";
+import { STARTING, type Status } from "./status";
 import { type ServerList, WholeWord } from "./wholeWord";
 
 const STOP_TIMEOUT_MS = 5000;
-const STARTING: Status = { indexing: true, learning: false, paused: false, files: 0, tokensLearned: 0 };
 
 interface NextEditResult {
   edits: (TextEdit & { uri: string; oldLines: string[]; additionalTextEdits: TextEdit[]; selection?: Range })[];
@@ -40,7 +40,7 @@ export class Connection {
   private readonly client: LanguageClient;
   private readonly acceptedWord = new AcceptedWord();
   private readonly closers = new Closers();
-  private readonly ghostText = new GhostText();
+  readonly ghostText = new GhostText();
   private readonly wholeWord = new WholeWord();
   private sentSettings: Record<string, unknown> = {};
 
@@ -56,20 +56,24 @@ export class Connection {
       "Foretype",
       { command: program, args, options: { cwd: os.homedir() } },
       {
-        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "java" })),
+        documentSelector: documentSelector(),
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: () => (this.sentSettings = serverSettings()),
         initializationFailedHandler: () => false,
         middleware: {
-          // No event says that a Java extension has become active, so look before each list.
+          // No event says that another extension has become active, so look before each list.
           provideCompletionItem: async (document, position, context, token, next) => {
             await this.sendSettings();
             return next(document, position, context, token);
           },
           provideInlineCompletionItems: async (document, position, context, token, next) => {
             const selected = context.selectedCompletionInfo ?? this.acceptedWord.before(document, position);
-            const result = await next(document, position, { ...context, selectedCompletionInfo: selected }, token);
+            const triggerKind = this.ghostText.triggerKind(document, position, context);
+            // Markup is Emmet's expansion, and Tab must stay its key.
+            const result = selected?.text.startsWith("<")
+              ? []
+              : await next(document, position, { triggerKind, selectedCompletionInfo: selected }, token);
             if (!token.isCancellationRequested) {
               const item = Array.isArray(result) ? result[0] : undefined;
               await this.ghostText.offer(document, position, context.selectedCompletionInfo?.text, item);
@@ -126,10 +130,20 @@ export class Connection {
   }
 
   async sendCursor({ document, selection }: vscode.TextEditor): Promise<void> {
-    if (this.client.isRunning() && document.languageId === "java") {
+    if (this.client.isRunning() && isAttached(document)) {
       const place = this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
       await this.client.sendNotification("foretype/cursor", place);
     }
+  }
+
+  /** Why the server gives no suggestions in this document, if it gives none. */
+  async refusal(document: vscode.TextDocument): Promise<string | undefined> {
+    if (!this.client.isRunning()) {
+      return undefined;
+    }
+    const textDocument = this.client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    const { off } = await this.client.sendRequest<Status>("foretype/status", { textDocument });
+    return off ?? undefined;
   }
 
   async nextEdits(

@@ -12,3 +12,8 @@ export async function setContext(key: Key, value: boolean): Promise<void> {
     await vscode.commands.executeCommand("setContext", `foretype.${key}`, value);
   }
 }
+
+/** The bindings hold in editors of this language. That leaves out other inputs, such as a commit's message. */
+export async function setBoundLanguage(id: string | undefined): Promise<void> {
+  await vscode.commands.executeCommand("setContext", "foretype.boundLanguages", id ? [id] : []);
+}

@@ -1,15 +1,18 @@
-// The extension's entry point: registers its commands and listeners, and starts the server.
+// The extension's entry point: registers its commands and listeners.
 import * as vscode from "vscode";
+import { FileInView } from "./fileInView";
 import { acceptLine, closeBrace } from "./ghostText";
 import { Installation } from "./installation";
 import { NextEdits } from "./nextEdit";
-import { setLearning } from "./settings";
+import { changeSetting } from "./settings";
+import type { Status } from "./status";
 import { StatusBar } from "./statusBar";
 import { Supervisor } from "./supervisor";
 import { offerWalkthrough, showWalkthrough } from "./walkthrough";
 import { moveInList } from "./wholeWord";
 
-const CURSOR_REST_MS = 150;
+const CURSOR_REST_MS = 400;
+const READ_AT_START = ["foretype.serverPath", "foretype.service", "foretype.languages"];
 
 let running: Supervisor | undefined;
 
@@ -27,19 +30,25 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Foretype", { log: true });
   const statusBar = new StatusBar();
   const onStart = () => void offerWalkthrough(context.globalState);
-  const supervisor = (running = new Supervisor(new Installation(context, log), statusBar, log, onStart));
+  const onStatus = (status: Status | undefined) => {
+    statusBar.show(status);
+    void fileInView.showRefusal();
+  };
+  const supervisor = (running = new Supervisor(new Installation(context, log), onStatus, log, onStart));
+  const fileInView = new FileInView(supervisor, statusBar);
   const nextEdits = new NextEdits(() => supervisor.connection);
   const commands = {
     acceptNextEdit: () => nextEdits.accept(),
     acceptAllEdits: () => nextEdits.acceptAll(),
     dismissNextEdit: () => nextEdits.dismiss(),
+    suggest: () => supervisor.connection?.ghostText.invoke(),
     moveInList,
     acceptLine,
     closeBrace,
     showKeys: showWalkthrough,
     showStatus: () => statusBar.showDetails(),
-    pauseLearning: () => setLearning(false),
-    resumeLearning: () => setLearning(true),
+    pauseLearning: () => changeSetting("learn", false),
+    resumeLearning: () => changeSetting("learn", true),
     forget: () => forget(supervisor),
     restart: () => supervisor.restart(),
     install: () => supervisor.install(),
@@ -51,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     statusBar,
+    fileInView,
     nextEdits,
     ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(`foretype.${name}`, action)),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
@@ -58,14 +68,15 @@ export function activate(context: vscode.ExtensionContext): void {
       resting = setTimeout(() => void supervisor.connection?.sendCursor(textEditor), CURSOR_REST_MS);
     }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (["foretype.serverPath", "foretype.service"].some((name) => change.affectsConfiguration(name))) {
+      if (supervisor.isWanted && READ_AT_START.some((name) => change.affectsConfiguration(name))) {
         await supervisor.restart();
       } else if (change.affectsConfiguration("foretype")) {
         await supervisor.connection?.sendSettings();
       }
+      fileInView.follow();
     }),
   );
-  void supervisor.restart();
+  fileInView.follow();
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,14 +1,38 @@
-// Tells the key bindings whether the ghost text is Foretype's, and closes a brace that it ends with.
+// Asks for ghost text by hand, tells the key bindings whether it is Foretype's, and closes a brace that it ends with.
 import * as vscode from "vscode";
 import { setContext } from "./contextKeys";
+import { isAttached } from "./languages";
 
 export class GhostText implements vscode.Disposable {
+  private isInvoked = false;
   private last: { document: vscode.TextDocument; start: vscode.Position; text: string } | undefined;
   private readonly listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges: [change] }) => {
-    if (document.languageId === "java" && change?.text.endsWith("\n") === false) {
+    if (isAttached(document) && change?.text.endsWith("\n") === false) {
       void setContext("lineAccepted", false);
     }
   });
+
+  /** Asks for the best text, however unsure. */
+  async invoke(): Promise<void> {
+    // An open list would allow only text that extends its selected item.
+    await vscode.commands.executeCommand("hideSuggestWidget");
+    await vscode.commands.executeCommand("editor.action.inlineSuggest.hide");
+    this.isInvoked = true;
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Foretype is writing" }, () =>
+      vscode.commands.executeCommand("editor.action.inlineSuggest.trigger"),
+    );
+    this.isInvoked = false;
+  }
+
+  /** VS Code also says "invoked" when the toolbar of ghost text shows, as it does under the mouse. */
+  triggerKind(
+    document: vscode.TextDocument,
+    at: vscode.Position,
+    { triggerKind, selectedCompletionInfo }: vscode.InlineCompletionContext,
+  ): vscode.InlineCompletionTriggerKind {
+    const isShown = !this.isInvoked && this.isFollowed(document, at, selectedCompletionInfo?.text);
+    return isShown ? vscode.InlineCompletionTriggerKind.Automatic : triggerKind;
+  }
 
   /** `selected` is the text of the list's selected item, which VS Code requires ghost text to extend. */
   async offer(

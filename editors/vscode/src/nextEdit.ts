@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { applyAll, applyOne } from "./applyEdits";
 import type { Connection } from "./connection";
 import { setContext } from "./contextKeys";
+import { isAttached } from "./languages";
 import { type NextEditAnswer, NextEditView } from "./nextEditView";
 
 const PAUSE_MS = 300;
@@ -20,7 +21,7 @@ export class NextEdits implements vscode.Disposable {
   private readonly view = new NextEditView();
   private readonly listeners = [
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (document.languageId === "java" && contentChanges.length > 0) {
+      if (isAttached(document) && contentChanges.length > 0) {
         this.askAfterPause();
       }
     }),
@@ -112,7 +113,7 @@ export class NextEdits implements vscode.Disposable {
 
   private async ask(pause: NodeJS.Timeout): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    if (editor?.document.languageId !== "java" || this.isTabTaken(editor)) {
+    if (!editor || !isAttached(editor.document) || this.isTabTaken(editor)) {
       return;
     }
     const answer = await this.connection()?.nextEdits("foretype/nextEdit", editor);

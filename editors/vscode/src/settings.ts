@@ -1,7 +1,9 @@
-// Reads the `foretype` settings. VS Code itself withholds an untrusted workspace's server and checkpoint.
+// Reads the `foretype` settings. VS Code itself withholds an untrusted workspace's server and checkpoint,
+// and any workspace's model.
 import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { hasOtherList } from "./companions";
 
 const SERVER_SETTINGS = [
   "topK",
@@ -13,7 +15,6 @@ const SERVER_SETTINGS = [
   "autoImport",
   "insertParentheses",
 ];
-const JAVA_EXTENSIONS = ["redhat.java", "Oracle.oracle-java", "ASF.apache-netbeans-java", "georgewfraser.vscode-javac"];
 
 export function configuration(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("foretype");
@@ -29,10 +30,13 @@ export function pathSetting(name: string): string | undefined {
   return path.resolve(folder ?? os.homedir(), value.replace(/^~(?=[/\\])/, os.homedir));
 }
 
-function isCompanion(): boolean {
+export function languages(): string[] {
+  return [configuration().get<unknown>("languages")].flat().filter((it) => typeof it === "string");
+}
+
+function companionLanguages(): string[] {
   const choice = configuration().get<string>("companion");
-  const besideJava = JAVA_EXTENSIONS.some((id) => vscode.extensions.getExtension(id)?.isActive);
-  return choice === "on" || (choice !== "off" && besideJava);
+  return languages().filter((it) => choice === "on" || (choice !== "off" && hasOtherList(it)));
 }
 
 export function serverSettings(): Record<string, unknown> {
@@ -40,13 +44,15 @@ export function serverSettings(): Record<string, unknown> {
   return {
     ...Object.fromEntries(SERVER_SETTINGS.map((name) => [name, chosen.get(name)])),
     checkpoint: pathSetting("checkpoint") ?? null,
-    companion: isCompanion(),
+    model: chosen.inspect("model")?.globalValue ?? null,
+    languages: languages(),
+    companion: companionLanguages(),
   };
 }
 
-/** Turns learning on or off: in the workspace's settings if they set it, else in the user's. */
-export async function setLearning(learn: boolean): Promise<void> {
-  const inWorkspace = configuration().inspect("learn")?.workspaceValue !== undefined;
+/** Changes a setting: in the workspace's settings if they set it, else in the user's. */
+export async function changeSetting(name: string, value: unknown): Promise<void> {
+  const inWorkspace = configuration().inspect(name)?.workspaceValue !== undefined;
   const target = inWorkspace ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global;
-  await configuration().update("learn", learn, target);
+  await configuration().update(name, value, target);
 }

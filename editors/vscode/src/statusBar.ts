@@ -1,53 +1,19 @@
 // Shows the server's state in the status bar, with what it has found and a menu of commands on a click.
 import * as vscode from "vscode";
-import { configuration } from "./settings";
+import { changeSetting, configuration, languages } from "./settings";
+import { type Fetch, linesOf, stateOf, type Status, summaryOf, warningsOf } from "./status";
 
-interface Fetch {
-  folder: string;
-  command: string;
-}
-
-export interface Status {
-  indexing: boolean;
-  learning: boolean;
-  paused: boolean;
-  files: number;
-  tokensLearned: number;
-  libraries?: { fetch: Fetch[] };
-  /** A few words on what is missing. */
-  warning?: string | null;
-  /** The JDK, the libraries and any problem, as lines of plain text. */
-  details?: string[];
-}
+/** Why the file in view gets no suggestions: its language is off, or the server has a reason. */
+export type Refusal = { language: string } | { reason: string };
 
 interface Choice extends vscode.QuickPickItem {
   run: () => unknown;
 }
 
-const ICONS = { off: "circle-slash", indexing: "sync~spin", paused: "debug-pause", learning: "book", ready: "check" };
+const ICONS = { indexing: "sync~spin", paused: "debug-pause", learning: "book", ready: "check" };
 
-function stateOf(status: Status | undefined): keyof typeof ICONS {
-  if (!status) {
-    return "off";
-  }
-  if (status.indexing) {
-    return "indexing";
-  }
-  return status.paused ? "paused" : status.learning ? "learning" : "ready";
-}
-
-function warningOf(status: Status | undefined): string | null | undefined {
-  return status?.indexing ? undefined : status?.warning;
-}
-
-/** What is missing takes the place of "ready". */
-function summaryOf(status: Status | undefined): string {
-  const [state, warning] = [stateOf(status), warningOf(status)];
-  return `Foretype: ${[state === "ready" && warning ? "" : state, warning].filter(Boolean).join(", ")}`;
-}
-
-function linesOf({ files, tokensLearned, details = [] }: Status): string[] {
-  return [`${files.toLocaleString()} files, ${tokensLearned.toLocaleString()} tokens learned`, ...details];
+function iconOf(status: Status): string {
+  return warningsOf(status).length > 0 ? "warning" : status.loading ? "sync~spin" : ICONS[stateOf(status)];
 }
 
 /** The command is typed and not run: it uses the network, and runs the project's build. */
@@ -61,28 +27,54 @@ export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
   private readonly menu = vscode.commands.registerCommand("foretype.showMenu", () => this.showMenu());
   private status: Status | undefined;
+  private refusal: Refusal | undefined;
 
   constructor() {
     this.item.name = "Foretype";
     this.item.command = "foretype.showMenu";
-    this.show(undefined);
+  }
+
+  /** The item is hidden until the first call, so that it stays out of windows that need no server. */
+  show(status: Status | undefined): void {
+    this.status = status;
+    this.draw();
     this.item.show();
   }
 
-  show(status: Status | undefined): void {
-    this.status = status;
-    this.item.text = `$(${warningOf(status) ? "warning" : ICONS[stateOf(status)]}) ${summaryOf(status)}`;
-    this.item.tooltip = status ? linesOf(status).join("\n") : "The server is not running";
+  showRefusal(refusal: Refusal | undefined): void {
+    this.refusal = refusal;
+    this.draw();
   }
 
   async showDetails(): Promise<void> {
-    const detail = this.status ? linesOf(this.status).join("\n\n") : "The server is not running.";
-    await vscode.window.showInformationMessage(summaryOf(this.status), { modal: true, detail });
+    const { summary, lines } = this.words();
+    await vscode.window.showInformationMessage(`Foretype: ${summary}`, { modal: true, detail: lines.join("\n\n") });
   }
 
   dispose(): void {
     this.item.dispose();
     this.menu.dispose();
+  }
+
+  private words(): { icon: string; summary: string; lines: string[] } {
+    const { status, refusal } = this;
+    if (!status) {
+      return { icon: "circle-slash", summary: "off", lines: ["The server is not running."] };
+    }
+    if (!refusal) {
+      return { icon: iconOf(status), summary: summaryOf(status), lines: linesOf(status) };
+    }
+    const [summary, why] =
+      "language" in refusal
+        ? [`off for ${refusal.language}`, "its language is not in the setting foretype.languages"]
+        : ["off in this file", refusal.reason];
+    return { icon: "circle-slash", summary, lines: [`No suggestions in this file: ${why}`, ...linesOf(status)] };
+  }
+
+  private draw(): void {
+    const { icon, summary, lines } = this.words();
+    this.item.text = `$(${icon}) Foretype: ${summary}`;
+    this.item.tooltip = lines.join("\n");
   }
 
   private async showMenu(): Promise<void> {
@@ -105,7 +97,12 @@ export class StatusBar implements vscode.Disposable {
         : command("Resume Learning", "resumeLearning"),
       command("Forget This Project", "forget"),
     ];
+    const switchOn = (language: string): Choice => ({
+      label: `Switch On for ${language}`,
+      run: () => changeSetting("languages", [...languages(), language]),
+    });
     const choices = [
+      ...(this.refusal && "language" in this.refusal ? [switchOn(this.refusal.language)] : []),
       ...(this.status ? whileRunning(this.status) : [command("Install Server", "install")]),
       command("Show Keys", "showKeys"),
       command("Restart Server", "restart"),

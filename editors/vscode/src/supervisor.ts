@@ -4,17 +4,22 @@ import { Connection } from "./connection";
 import type { Installation } from "./installation";
 import { asPlainText, messageOf, showProblem } from "./problems";
 import { findOnPath, programFromSetting, run } from "./programs";
-import type { StatusBar } from "./statusBar";
+import { changeSetting, configuration } from "./settings";
+import type { Status } from "./status";
 
 const VERSION_TIMEOUT_MS = 60_000;
+const WITHOUT_MODEL = "Install Without the Model";
+const MODEL_NOTICE = "It then downloads a language model from Hugging Face: 724 MB, or 269 MB on a smaller machine.";
 
 export class Supervisor {
   connection: Connection | undefined;
+  /** Whether a file or a command has asked for a server. */
+  isWanted = false;
   private steps = Promise.resolve();
 
   constructor(
     private readonly installation: Installation,
-    private readonly statusBar: StatusBar,
+    private readonly onStatus: (status: Status | undefined) => void,
     private readonly log: vscode.LogOutputChannel,
     private readonly onStart: () => void,
   ) {}
@@ -46,9 +51,7 @@ export class Supervisor {
     if (!program) {
       return;
     }
-    this.connection = new Connection(program, this.log, (status) => {
-      this.statusBar.show(status);
-    });
+    this.connection = new Connection(program, this.log, this.onStatus);
     await this.connection.start();
     await this.connection.sendSettings(); // they may have changed while it started
     this.onStart();
@@ -76,16 +79,28 @@ export class Supervisor {
   }
 
   private async offerToInstall(problem: string | undefined): Promise<void> {
-    const message = problem
-      ? `Foretype's server no longer starts, as happens after an upgrade of Python. Install it anew? ${problem}`
+    const { model, learn, ghostText } = configuration();
+    const downloads = model === "auto" && learn === true && ghostText === true;
+    const offer = problem
+      ? "Foretype's server no longer starts, as happens after an upgrade of Python. Install it anew?"
       : "Foretype's server is not installed. Install it in the extension's own folder? That takes under 350 MB.";
+    const message = [offer, downloads && MODEL_NOTICE, problem].filter(Boolean).join(" ");
+    const buttons = [problem ? "Reinstall" : "Install", ...(downloads ? [WITHOUT_MODEL] : [])];
     // Only an error with a button stays until it is answered. A dialog would take the keys being typed.
-    if (await vscode.window.showErrorMessage(asPlainText(message), problem ? "Reinstall" : "Install")) {
+    const choice = await vscode.window.showErrorMessage(asPlainText(message), ...buttons);
+    if (choice === WITHOUT_MODEL) {
+      await changeSetting("model", "off");
+    }
+    if (choice) {
       await this.install();
     }
   }
 
   private inTurn(step: () => Promise<void>): Promise<void> {
+    if (!this.isWanted) {
+      this.isWanted = true;
+      this.onStatus(undefined);
+    }
     this.steps = this.steps.then(step).catch((error: unknown) => void showProblem(error));
     return this.steps;
   }

@@ -1,6 +1,7 @@
 // Keeps `foretype.wholeWord` true while Enter should break the line, and not take the list's selected item.
 import * as vscode from "vscode";
 import { setContext } from "./contextKeys";
+import { isAttached } from "./languages";
 
 const ENDS_IN_WORD = /[\p{L}\p{N}_$]$/u;
 
@@ -13,7 +14,7 @@ export class WholeWord implements vscode.Disposable {
   private keysTyped = 0;
   private hasItems = false;
   private readonly listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges: [change] }) => {
-    if (document.languageId !== "java" || !change) {
+    if (!isAttached(document) || !change) {
       return;
     }
     this.keysTyped++;

@@ -31,7 +31,8 @@ end
 local subcommands = {
   status = with_client(function(client)
     status.refresh(client, function()
-      say(table.concat(status.describe(client), "\n"))
+      local refusal = status.refusal() and "No suggestions in this file: " .. status.refusal()
+      say(table.concat(vim.list_extend(status.describe(client), { refusal }), "\n"))
     end)
   end),
   all = function()
@@ -55,6 +56,10 @@ local subcommands = {
   end),
   restart = server.restart,
   install = function()
+    require("foretype.installation").install(server.restart)
+  end,
+  ["install-without-model"] = function()
+    require("foretype.installation").decline_model()
     require("foretype.installation").install(server.restart)
   end,
 }

@@ -42,17 +42,20 @@ end
 
 ---@param client vim.lsp.Client
 ---@param now foretype.CursorState
+---@param is_invoked boolean?
 ---@return lsp.InlineCompletionParams
-local function params_at(client, now)
+local function params_at(client, now, is_invoked)
   local function position(column)
     return { line = now.row, character = vim.str_utfindex(now.before, client.offset_encoding, column) }
   end
-  local word_start, chosen = #now.before - #cursor.typed_word(now), chosen_word(now)
+  local chosen, kinds = chosen_word(now), vim.lsp.protocol.InlineCompletionTriggerKind
+  -- An item may be more than a word, as a property's key is.
+  local word_start = #now.before - #(chosen and vim.endswith(now.before, chosen) and chosen or cursor.typed_word(now))
   return {
     textDocument = { uri = vim.uri_from_bufnr(now.buffer) },
     position = position(#now.before),
     context = {
-      triggerKind = vim.lsp.protocol.InlineCompletionTriggerKind.Automatic,
+      triggerKind = is_invoked and kinds.Invoked or kinds.Automatic,
       selectedCompletionInfo = chosen
         and { text = chosen, range = { start = position(word_start), ["end"] = position(#now.before) } },
     },
@@ -68,27 +71,43 @@ local function replace_suggestion(new)
   end
 end
 
---- Requests ghost text. One request is in flight at a time, and is repeated if the user has typed on.
-local function request()
+local function cancel()
+  if in_flight and not in_flight.client:is_stopped() and in_flight.client.requests[in_flight.id] then
+    in_flight.client:cancel_request(in_flight.id)
+  end
+  in_flight = nil
+end
+
+--- Requests ghost text in place of any earlier request, which the pretrained model may still be working on.
+---@param is_invoked boolean?
+local function request(is_invoked)
   local client, now = server.client(), cursor.state()
-  local waiting = in_flight and not in_flight.client:is_stopped() and in_flight.client.requests[in_flight.id]
-  if not client or not now.inserting or waiting or cursor.is_unchanged(last_asked) then
+  if not client or not now.inserting or (cursor.is_unchanged(last_asked) and not is_invoked) then
     return
   end
+  cancel()
   last_asked = now
-  local _, id = client:request("textDocument/inlineCompletion", params_at(client, now), function(_, result)
-    in_flight = nil
+  local params = params_at(client, now, is_invoked)
+  local _, id = client:request("textDocument/inlineCompletion", params, function(_, result)
     if last_asked == now and cursor.is_unchanged(now) then
       local item = result and (result.items or result)[1]
+      if is_invoked and item then
+        suggestion = nil
+      end
       replace_suggestion(item and remainder.suggestion(item, now, client.offset_encoding))
       draw(now.buffer)
-    else
+    elseif last_asked == now then
       last_asked = nil
       request()
     end
   end, now.buffer)
   in_flight = { client = client, id = id }
 end
+
+--- Asks for the best text, however unsure. Scheduled, which makes it safe in an <expr> mapping.
+M.invoke = vim.schedule_wrap(function()
+  request(true)
+end)
 
 --- Inserts ghost text. It runs from the typeahead queue: see `accept`.
 ---@param extent foretype.Extent
@@ -170,6 +189,7 @@ function M.attach(buffer)
   -- Unlike InsertLeave, ModeChanged also fires for CTRL-C.
   on({ "ModeChanged", "BufLeave", "LspDetach" }, function(event)
     if event.event ~= "ModeChanged" or not cursor.state().inserting then
+      cancel()
       suggestion, last_asked, last_accepted = nil, nil, nil
       draw(buffer)
     end

@@ -22,17 +22,16 @@ end
 local function check_clients()
   local clients = vim.lsp.get_clients({ name = "foretype" })
   if #clients == 0 then
-    vim.health.warn("Not running", { "Open a Java file", "If one is open, read " .. vim.lsp.log.get_filename() })
+    vim.health.warn("Not running", { "Open a file of code", "If one is open, read " .. vim.lsp.log.get_filename() })
   end
   for _, client in ipairs(clients) do
     local lines = status.describe(client)
     local report = status.warning(client) and vim.health.warn or vim.health.ok
     report("Running, " .. table.remove(lines, 1))
     vim.iter(lines):each(vim.health.info)
-    local java_server =
-      vim.iter(vim.tbl_keys(client.attached_buffers)):map(require("foretype.settings").java_server):next()
-    if java_server then
-      vim.health.info("Beside " .. java_server.name)
+    local other = vim.iter(vim.tbl_keys(client.attached_buffers)):map(require("foretype.settings").other_server):next()
+    if other then
+      vim.health.info("Beside " .. other.name)
     end
   end
 end

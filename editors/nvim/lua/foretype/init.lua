@@ -7,13 +7,17 @@ function M.setup(changes)
   local options = require("foretype.options")
   local used_service = options.current.service
   options.update(changes or {})
+  local filetypes = vim.tbl_get(changes or {}, "settings", "languages")
+  if filetypes then
+    vim.lsp.config("foretype", { filetypes = filetypes })
+  end
   require("foretype.settings").send_to_all()
   -- A plugin manager that only extends 'runtimepath' has not sourced this.
   vim.cmd.runtime("plugin/foretype.lua")
   if options.current.service ~= used_service then
     require("foretype.server").restart()
-  elseif changes and changes.cmd then
-    vim.lsp.enable("foretype") -- for open buffers that found no server
+  elseif filetypes or changes and changes.cmd then
+    vim.lsp.enable("foretype") -- attaches and detaches the open buffers
   end
 end
 
@@ -23,6 +27,11 @@ end
 function M.accept()
   local ghost = require("foretype.ghost")
   return not ghost.starts_with_indent() and (ghost.accept("all") or require("foretype.next_edit").accept())
+end
+
+--- Asks for the best ghost text, however unsure. For Insert mode.
+function M.suggest()
+  require("foretype.ghost").invoke()
 end
 
 --- Makes the next edit and all that would follow it. Returns false if none shows.
@@ -55,13 +64,14 @@ function M.ghost_text()
   return require("foretype.ghost").text()
 end
 
---- "Foretype: ready" and the like in Java buffers, and "" in others.
+--- "Foretype: ready" and the like in the buffers of its languages, and "" in others.
 ---@return string
 function M.statusline()
-  if vim.bo.filetype ~= "java" then
+  if not vim.list_contains(require("foretype.languages").current(), vim.bo.filetype) then
     return ""
   end
-  return "Foretype: " .. require("foretype.status").state(require("foretype.server").client())
+  local status, client = require("foretype.status"), require("foretype.server").client()
+  return "Foretype: " .. (client and status.refusal() and "off in this file" or status.state(client))
 end
 
 return M

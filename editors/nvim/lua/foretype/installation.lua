@@ -6,6 +6,7 @@ local IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))"
 local CLONE = vim.fs.normalize(vim.fs.abspath(debug.getinfo(1, "S").source:sub(2)) .. "/../../../../..")
 local FOLDER = vim.fs.joinpath(vim.fn.stdpath("data"), "foretype", "server")
 local RECEIPT = vim.fs.joinpath(FOLDER, "installed-version.txt")
+local MODEL_DECLINED = vim.fs.joinpath(vim.fs.dirname(FOLDER), "model-declined")
 
 local is_installing = false
 
@@ -37,6 +38,17 @@ end
 function M.server()
   local is_current = version() and lines_of(RECEIPT)[1] == version()
   return is_current and program("foretype") or nil
+end
+
+--- Makes "off" the default of the setting `model`, in later sessions too.
+function M.decline_model()
+  vim.fn.mkdir(vim.fs.dirname(MODEL_DECLINED), "p")
+  vim.fn.writefile({}, MODEL_DECLINED)
+end
+
+---@return boolean
+function M.is_model_declined()
+  return vim.fn.filereadable(MODEL_DECLINED) == 1
 end
 
 --- Installs in the background.

@@ -24,6 +24,7 @@ function M.update(changes)
   end, true, 'true, false or "auto"')
   vim.validate("service", changes.service, "boolean", true)
   vim.validate("settings", changes.settings, "table", true)
+  vim.validate("languages", vim.tbl_get(changes, "settings", "languages"), vim.islist, true, "a list of filetypes")
   M.current = vim.tbl_deep_extend("force", M.current, changes)
 end
 

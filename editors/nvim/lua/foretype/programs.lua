@@ -1,6 +1,9 @@
 --- Finds the program that serves, and passes over one that no longer runs.
 local M = {}
 
+local MODEL_NOTICE = "\nIt then downloads a language model from Hugging Face: 724 MB, or 269 MB on a smaller machine."
+  .. " To decline that, run :Foretype install-without-model"
+
 ---@type table<string, boolean?> Whether each program ran when it was tried.
 local runs = {}
 
@@ -22,15 +25,19 @@ function M.server()
   end)
 end
 
+local function would_download_model()
+  local chosen = require("foretype.settings").chosen(vim.lsp.config.foretype --[[@as vim.lsp.ClientConfig]])
+  return (chosen.model or "auto") == "auto" and chosen.learn ~= false and chosen.ghostText ~= false
+end
+
 --- Why there is no server, and what to do about it.
 ---@return string
 function M.problem()
   local broken = candidates()[1]
-  return broken
-      and ("Foretype's server, `%s`, no longer starts, as happens after an upgrade of Python. Run :Foretype install"):format(
-        broken
-      )
-    or "Foretype's server is not installed. Run :Foretype install"
+  local problem = broken and (", `%s`, no longer starts, as happens after an upgrade of Python"):format(broken)
+    or " is not installed"
+  return ("Foretype's server%s. Run :Foretype install"):format(problem)
+    .. (would_download_model() and MODEL_NOTICE or "")
 end
 
 --- Tries the programs in the background, until one runs.
