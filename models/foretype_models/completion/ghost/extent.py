@@ -21,7 +21,7 @@ def likely_start(
         if confidence < threshold:
             doubtful.append(token)
             break
-        if (not tokens and _breaks_line(token)) or _follows_a_block([it.kind for it in tokens], token.kind):
+        if (not tokens and _breaks_line(token)) or _follows_a_block(site, tokens, token.kind):
             break
         is_spaced = token.gap or token.text.isspace()
         if is_spaced and not is_selected and [it.text for it in tokens] == [site.context.typed]:
@@ -60,8 +60,11 @@ def _closes_a_block(tokens: list[DecodedToken]) -> bool:
     return last.text.isspace() or (last.kind == "}" and any(map(_breaks_line, tokens[-2:])))
 
 
-def _follows_a_block(kinds: list[str], token: str) -> bool:
+def _follows_a_block(site: Site, tokens: list[DecodedToken], token: str) -> bool:
     """One block or member is written at a time."""
+    kinds = [it.kind for it in tokens]
+    if site.context.query.language.is_plain and kinds[-2:-1] != ["\n"]:  # as in `${name}`
+        return False
     return kinds[-1:] == ["}"] and kinds.count("}") >= kinds.count("{") and token not in _AFTER_A_BLOCK
 
 

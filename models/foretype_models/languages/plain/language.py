@@ -1,6 +1,7 @@
 """A language without a binder: a scanner, and the services that all such languages share."""
 
 import re
+from pathlib import Path
 
 from foretype_models.experts.file_ngrams import FileNgrams
 from foretype_models.experts.recent_edits import RecentEdits
@@ -42,6 +43,7 @@ class PlainIndexer(Indexer):
 
 class PlainExperts(ExpertSet):
     experts = (FileNgrams, PlainNgrams, JavaNgrams, PlainAnalogy, PlainResemblance, Layout, RecentEdits)
+    mixer = Path(__file__).parents[2] / "weights" / "plain_mixer.safetensors"
 
 
 class PlainLanguage(PlainScanner):
