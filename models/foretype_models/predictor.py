@@ -105,7 +105,7 @@ class Predictor:
         if history and (context := session.locate(query)) and (word := history.drafted_word(context)):
             query = replace(query, drafted=(word.text, word.probability))
         own = query.language.service(ListMaker).complete(session, query, count)
-        return with_declared_names(own, query, count)
+        return with_declared_names(own, query, session.buffer, count)
 
     def inline_completion(
         self, session: DocumentSession, query: Query, request: GhostRequest | None = None

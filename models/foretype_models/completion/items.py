@@ -39,6 +39,7 @@ class Completion:
     suggestions: list[ListItem]
     declaring: bool = False  # the word is a new name
     whole_word: bool = False  # what is typed may be all that the user means, so Enter should not replace it
+    crosses_languages: bool = False  # the word is declared in another language, which other servers lack
 
 
 class ListMaker(Service):

@@ -171,7 +171,11 @@ class Session:
             return Completion(offset, offset, [])
         is_companion = self.is_companion(document)
         count = min(settings.top_k, _COMPANION_ITEMS) if is_companion else settings.top_k
-        completion = self.predictor.complete(self.caches.session_of(document), query, count, self._ghosts)
+        session = self.caches.session_of(document)
+        completion = self.predictor.complete(session, query, count, self._ghosts)
+        if is_companion and completion.crosses_languages:  # the other server has nothing here
+            completion = self.predictor.complete(session, query, settings.top_k, self._ghosts)
+            is_companion = False
         found = completion.suggestions
         if is_companion:
             found = [it for it in found if it.confidence >= _COMPANION_PROBABILITY]

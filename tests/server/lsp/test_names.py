@@ -105,6 +105,18 @@ def test_only_keys_of_the_right_kind_are_offered(client, root):
     assert client.complete(IN_METHOD('print("clinic.¦");'), (root / "A.java").as_uri()) == []
 
 
+@pytest.mark.parametrize("comment", ["// see R.string.¦", "/**\n * See R.string.¦\n */"])
+def test_no_list_opens_in_a_comment(client, root, comment):
+    assert client.complete(IN_METHOD(comment), (root / "A.java").as_uri()) == []
+
+
+def test_a_companion_shows_them_all(client, root):
+    client.configure(companion=True, learn=False)
+    listed = client.complete('class A { @Value("${¦', (root / "A.java").as_uri())
+    client.configure(companion=False, learn=False)
+    assert len(listed) == 5
+
+
 def test_a_dotted_key_replaces_all_that_is_typed_of_it(client, root):
     [item] = client.items('class A { @Value("${clinic.mai¦}") int a; }', (root / "A.java").as_uri())
     assert (item["filterText"], item["textEdit"]["range"]["start"]["character"]) == ("clinic.mai", 20)

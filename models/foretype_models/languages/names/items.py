@@ -14,6 +14,7 @@ from foretype_models.languages.names.table import CLASS, FIELD
 from foretype_models.text.pieces import PIECE, pieces_of
 from foretype_models.text.source_file import stem_of
 from foretype_models.text.symbols import Kind
+from foretype_models.text.token_buffer import TokenBuffer
 from foretype_models.text.word_list import NO_MATCH, match_score
 
 _ITEM_KINDS: dict[str, Kind] = {CLASS: "class", FIELD: "field"}
@@ -26,11 +27,16 @@ class _Offer(NamedTuple):
     key: str  # of the file that declares it
 
 
-def with_declared_names(own: Completion, query: Query, count: int) -> Completion:
+def with_declared_names(own: Completion, query: Query, buffer: TokenBuffer, count: int) -> Completion:
     for mention in mentions_before(query.text, query.offset, query.language):
-        if offers := dict(_offers(mention, query)):
+        if not _is_in_comment(buffer, query.offset) and (offers := dict(_offers(mention, query))):
             return _merged(own, mention, offers, query, count)
     return own
+
+
+def _is_in_comment(buffer: TokenBuffer, offset: int) -> bool:
+    above = int(buffer.starts.searchsorted(offset))
+    return buffer.language.is_open(buffer.text, int(buffer.ends[above - 1]) if above else 0, offset)
 
 
 def _offers(mention: Mention, query: Query) -> Iterator[tuple[str, _Offer]]:
@@ -86,4 +92,11 @@ def _merged(
         *(it for it in ranked if it not in known),
     ]
     is_whole = own.whole_word or text[start:end] in offers
-    return replace(own, start=start, end=max(own.end, end), suggestions=items[:count], whole_word=is_whole)
+    return replace(
+        own,
+        start=start,
+        end=max(own.end, end),
+        suggestions=items[:count],
+        whole_word=is_whole,
+        crosses_languages=mention.reference.is_certain,
+    )
