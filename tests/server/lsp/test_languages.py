@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from support.client import Client
+from support.client import Client, eventually
 from support.planted import PLANTED
 
 RESULT = '    <result column="{0}" property="{0}"/>\n'
@@ -66,6 +66,13 @@ def test_the_list_has_the_files_own_words_and_leaves_enter_alone(editor, name, t
 )
 def test_no_list_opens_in_prose(editor, name, text):
     assert editor.complete(text, f"file:///nowhere/{name}") == []
+
+
+def test_ghost_text_follows_like_lines(editor):
+    line, uri = '    <result column="year" ', "file:///nowhere/BookMapper.xml"
+    [first], [second] = (editor.ghosts(MAPPER % (line + it), uri) for it in ("p¦", 'property="y¦'))
+    assert first["insertText"].startswith('property="')
+    assert second["insertText"].startswith('year"')
 
 
 def test_the_setting_says_which_languages_are_served(start_server):
@@ -139,3 +146,29 @@ def test_a_value_that_was_just_typed_stays_in_its_file(serve, folder):
         return client.complete("db.password=f¦", other), client.ghosts("db.password=f¦", other)
 
     assert answers_after_typing("falcon") == answers_after_typing("factory")
+
+
+def test_indexing_follows_the_files_and_the_setting(serve, folder):
+    folder.write("Shelf.java", "class Shelf { int borrowerLimit; }")
+    for key in ("package-lock.json", "dist/a.json", "build/a.json", "locales/de.json"):
+        folder.write(key, '{"borrowerJunk": 1}')
+    folder.write("pom.xml", "<project/>")
+    schema = folder.write("schema.sql", "CREATE TABLE loans (borrower_id INT);")
+    client = serve(folder)
+
+    def offered():
+        return set(client.complete("<select>SELECT bor¦</select>", (folder / "LoanMapper.xml").as_uri()))
+
+    client.wait_until_indexed()
+    assert offered() == {"borrowerLimit", "borrower_id"}
+    assert (client.status()["files"], client.status()["otherFiles"]) == (1, 2)
+    client.open(schema.as_uri(), schema.read_text())
+    client.change(schema.as_uri(), changed := "CREATE TABLE loans (borrower_key INT);")
+    schema.write_text(changed)
+    client.save(schema.as_uri())
+    client.close_document(schema.as_uri())
+    eventually(lambda: offered() == {"borrowerLimit", "borrower_key"})
+    client.configure(languages=["java", "xml"])
+    client.wait_until_indexed()
+    assert offered() == {"borrowerLimit"}
+    assert b"borrower_" not in stored(folder)
