@@ -15,7 +15,8 @@ def test_the_model_counts_only_from_setup_and_then_writes_a_line(tmp_path, small
             return editor.lua("return require('foretype.status').describe(vim.lsp.get_clients()[1])")
 
         eventually(editor.statusline, "Foretype: paused")
-        assert "Pretrained model: off." in details() and "takes `model` only from" in editor.messages()
+        assert not any("Pretrained model" in it for it in details())
+        assert "takes `model` only from" in editor.messages()
 
         editor.configure(model=str(tmp_path / "no model"))
         eventually(editor.statusline, "Foretype: paused, model failed")
