@@ -14,6 +14,7 @@ from foretype_models.tensors.arrays import Floats
 from foretype_models.text.edit import ChangedLines, Edit
 from foretype_models.text.pieces import pieces_of
 from foretype_models.text.tokens import PLAIN_MARKS, is_name, is_word
+from foretype_models.text.typed_tokens import TypedTokens
 from foretype_models.text.word_list import NO_MATCH, match_score
 
 _SOURCES = _HERE, _ADDED, _REMOVED = "deleted here", "typed elsewhere", "deleted elsewhere"
@@ -99,17 +100,17 @@ class RecentEdits(Expert):
         self._index_of = lru_cache(1)(_EditIndex)
 
     def propose(self, context: CompletionContext) -> list[str]:
-        typed, deleted, weights = context.typed, context.edits.deleted.changed, defaultdict[str, float](float)
+        typed, weights = context.typed, defaultdict[str, float](float)
         foreign = () if context.query.language.is_plain else PLAIN_MARKS  # from an edit in a plain file
         for evidence in context.cached(self._evidence):
             for word, row in evidence.items():
                 if word not in foreign and (not typed or match_score(typed, word) > NO_MATCH):
                     weights[word] += sum(row.values())
-        # One replaced word may be a typo. What other edits hold may be from a comment or an ignored file.
+        # What other edits hold may be from a comment or an ignored file.
         return [
             word
             for word in sorted(weights, key=lambda word: (-weights[word], word))[:_PROPOSALS]
-            if not is_name(word) or (len(deleted) > 1 and word in deleted) or context.is_in_use(word)
+            if not is_name(word) or word in context.cached(_retypable) or context.is_in_use(word)
         ]
 
     def features(self, context: CompletionContext, candidates: list[str]) -> Floats:
@@ -164,6 +165,15 @@ class RecentEdits(Expert):
             for feature, value in zip(_OF_SOURCE[2:], (1, math.log1p(length) / 2, recency), strict=True):
                 evidence.add(f"{source}, {feature}", [token], value)
         return index.evidence, evidence
+
+
+def _retypable(context: CompletionContext) -> set[str]:
+    """The deleted words that may come again here, though nothing else holds them."""
+    deleted = context.edits.deleted.changed
+    words = set(deleted if len(deleted) > 1 else ())  # one replaced word may be a typo
+    if not words or context.query.language.is_plain or context.semantics.is_new_name:
+        return words
+    return words - {deleted[it.at] for it in TypedTokens(deleted).declarations if it}
 
 
 def _recency(age: int) -> float:

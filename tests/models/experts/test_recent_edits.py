@@ -78,6 +78,13 @@ def test_deleted_code_is_followed_as_it_is_typed_again_inside_a_call(typist):
     assert typist.type("cart.").having("deleted here, follows the last token") == {"total"}
 
 
+def test_a_name_that_was_deleted_with_its_declaration_is_proposed_only_as_a_new_name(typist):
+    typist.open("Till.java", "class Till { void f() {\n  long owed = ledger.sum();\n} }")
+    proposed = typist.replace("long owed = ledger.sum();", "print(").proposed()
+    assert "ledger" in proposed and "owed" not in proposed
+    assert "owed" in typist.type("); int ").proposed()
+
+
 def test_a_replacement_is_expected_where_the_same_name_is_deleted_again(typist):
     typist.replace("limit", "count", after="total(), ").replace("limit", after="ship(cart, ")
     assert typist.having("replaced the same before") == {"count"}
