@@ -41,8 +41,10 @@ EDITOR_IDS = frozenset(_BY_EDITOR_ID)
 
 
 def language_of(name: str) -> Language | None:
-    """By the suffix of a file's name or key."""
-    return _BY_SUFFIX.get(splitext(name)[1])
+    """By the suffix of a file's name or key. Only Java, like its compiler, minds the suffix's case."""
+    suffix = splitext(name)[1]
+    language = _BY_SUFFIX.get(suffix.lower())
+    return language if language is not JAVA or suffix.islower() else None
 
 
 def language_of_document(name: str, editor_id: str) -> Language:

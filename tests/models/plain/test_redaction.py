@@ -61,6 +61,7 @@ def test_a_language_without_a_syntax_shares_nothing():
 
 def test_a_known_suffix_wins_over_the_editors_id():
     assert language_of_document("a.json", "java").name == "JSON"
+    assert language_of_document("SCHEMA.SQL", "plaintext").name == "SQL"
     assert language_of_document("Jenkinsfile", "groovy").name == "Groovy"
 
 
