@@ -1,9 +1,12 @@
 """`foretype-train draft-ranker`: fits how a pretrained model's draft is weighed against the mixer."""
 
 import argparse
+from itertools import chain
 from pathlib import Path
+from random import Random
 
 from foretype_training.cli.arguments import Commands, positive
+from foretype_training.data.plain_versions import read_plain_versions
 from foretype_training.data.versions import read_versions
 
 
@@ -18,8 +21,9 @@ def register(commands: Commands) -> None:
         required=True,
         help="converted models, which take the changes in turn",
     )
+    add("--plain", nargs="+", type=Path, default=[], help="such folders, of which the other files are typed")
     add("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
-    add("--examples", type=positive, default=1500, help="the most from each project")
+    add("--examples", type=positive, default=850, help="the most from each project")
     add("--out", type=Path, required=True)
     parser.set_defaults(run=_fit)
 
@@ -33,9 +37,10 @@ def _fit(arguments: argparse.Namespace) -> None:
 
     predictor, library = Predictor(), ArchiveLibrary(arguments.library)
     decoders = [OnnxDecoder(it, threads=1) for it in arguments.models]
+    plain = (read_plain_versions(it, Random(0)) for it in arguments.plain)
     examples = [
         it
-        for versions in map(read_versions, arguments.changes)
+        for versions in chain(map(read_versions, arguments.changes), plain)
         for it in project_examples(predictor, decoders, versions, library, arguments.examples)
     ]
     fit_draft_ranker(examples).save(arguments.out)

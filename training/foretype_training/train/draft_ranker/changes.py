@@ -6,8 +6,10 @@ from random import Random
 
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.language import JAVA
+from foretype_models.languages.registry import language_of
 from foretype_models.project.snapshot import ProjectSnapshot
 from foretype_models.text.edit import MOST_EDITS, Edit
+from foretype_models.text.shared_edits import edits_seen_from
 from foretype_training.data.versions import Versions, changes_between
 
 _MOST_IN_FILE = 4
@@ -27,8 +29,8 @@ def finished_changes(
 def _in_file(
     versions: Versions, key: str, snapshot: ProjectSnapshot, edits: list[Edit], random: Random
 ) -> Iterator[Query]:
-    text, language = versions.old[key], JAVA
-    for start, old, new in changes_between(text, versions.new[key]):
+    text, language = versions.old[key], language_of(key) or JAVA
+    for start, old, new in changes_between(text, versions.new[key], language=language):
         text, end = text[:start] + new + text[start + len(old) :], start + len(new.removesuffix("\n"))
         if new.lstrip().startswith("import ") or old.lstrip().startswith("import "):
             continue
@@ -38,4 +40,6 @@ def _in_file(
             Edit(key, text, start, start + len(new) - kept, old[: len(old) - kept], language=language)
         )
         if random.random() < sum(it[1] >= start for it in language.scan(text[:end])) / _ALWAYS_TYPED:
-            yield Query(text, end, key, snapshot, edits=tuple(edits[-MOST_EDITS:]), language=language)
+            yield Query(
+                text, end, key, snapshot, edits=edits_seen_from(key, edits[-MOST_EDITS:]), language=language
+            )

@@ -10,6 +10,7 @@ from typing import Literal
 from foretype_models.languages.java.indexer import outline_of, with_library
 from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.syntax.declarations import Library
+from foretype_models.languages.registry import language_of
 from foretype_models.network.dynamic.output_layer import DynamicCopy
 from foretype_models.project.record import FileRecord
 from foretype_models.project.snapshot import ProjectSnapshot
@@ -72,8 +73,10 @@ def before_changes(
 
 def counted(texts: Mapping[str, str], library: Library) -> ProjectSnapshot:
     """A project that is indexed, but has no dynamic copy."""
-    records = {key: FileRecord.of(text, JAVA) for key, text in texts.items()}
-    return _with_library(library, records).updated(records)
+    records = {key: FileRecord.of(text, language_of(key) or JAVA) for key, text in texts.items()}
+    return _with_library(library, {key: it for key, it in records.items() if it.language is JAVA}).updated(
+        records
+    )
 
 
 def _with_library(library: Library, records: Mapping[str, FileRecord]) -> ProjectSnapshot:
