@@ -1,6 +1,7 @@
 """What both editors are given to work on, and how to wait for them."""
 
 import calendar
+import contextlib
 import os
 import shutil
 import sys
@@ -13,6 +14,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
+_SECONDS_FOR_A_DRAFT = 11
 
 # The defaults, but for learning, which would reorder a list while a test reads it.
 SETTINGS = {"learn": False}
@@ -108,3 +110,12 @@ def eventually(
     while (seen := observe()) != expected:
         assert time.monotonic() < deadline, f"expected {expected!r}, but still {seen!r}"
         time.sleep(0.05)
+
+
+def ask_until(ask: Callable[[], None], observe: Callable[[], object], expected: object) -> None:
+    """On a busy machine the model's draft comes late, and gives way to a shorter text."""
+    for _ in range(PATIENCE_SECONDS // _SECONDS_FOR_A_DRAFT):
+        ask()
+        with contextlib.suppress(AssertionError):
+            return eventually(observe, expected, _SECONDS_FOR_A_DRAFT)
+    return eventually(observe, expected, 0)

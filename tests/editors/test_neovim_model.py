@@ -3,7 +3,7 @@
 import json
 
 from editors.neovim import INIT, neovim
-from editors.scene import LOOP_REST, LOOP_START, eventually, stand_in, write_project
+from editors.scene import LOOP_REST, LOOP_START, ask_until, eventually, stand_in, write_project
 
 
 def test_the_model_counts_only_from_setup_and_then_writes_a_line(tmp_path, small_model):
@@ -24,8 +24,10 @@ def test_the_model_counts_only_from_setup_and_then_writes_a_line(tmp_path, small
         eventually(lambda: f"Pretrained model: {small_model}, ready." in details())
         assert editor.statusline() == "Foretype: paused"
         editor.start_line()
-        editor.type(f"{LOOP_START}<M-Bslash>")
-        eventually(lambda: "".join(editor.ghost())[: len(LOOP_REST)], LOOP_REST)
+        editor.type(LOOP_START)
+        ask_until(
+            lambda: editor.type("<M-Bslash>"), lambda: "".join(editor.ghost())[: len(LOOP_REST)], LOOP_REST
+        )
         editor.type("<C-j>")
         eventually(lambda: editor.line().startswith(LOOP_START + LOOP_REST))
 

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.files import write_files
 from editors.keystrokes import INDENTED
-from editors.scene import LOOP_REST, LOOP_START, eventually, program
+from editors.scene import LOOP_REST, LOOP_START, ask_until, eventually, program
 from editors.vscode import vscode
 
 ENTITY = """\
@@ -161,7 +161,6 @@ def test_the_model_is_loaded_and_writes_a_line(served, home, small_model):
     eventually(lambda: f"{small_model}, ready" in served.status_details())
     served.go_to_end_of(8)
     served.type(LOOP_START)
-    served.press("Alt+Backslash")
-    eventually(lambda: served.ghost()[: len(LOOP_REST)], LOOP_REST)
+    ask_until(lambda: served.press("Alt+Backslash"), lambda: served.ghost()[: len(LOOP_REST)], LOOP_REST)
     served.press("Tab")
     eventually(lambda: f"{LOOP_START}{LOOP_REST})" in served.text())

@@ -72,6 +72,7 @@ class _Surroundings:
         self.rest = document[site.end : site.end + _LONGEST_REST]
         self.rest = self.rest[: end_of_line(self.rest, 0)]
         self._newline = newline_of(document)
+        self._is_begun = bool(site.typed or self.rest.strip())
         self._before = _LINE_END.sub("\n", document[max(site.start - _NEARBY, 0) : site.start])
         self._after = _LINE_END.sub("\n", document[site.end : site.end + _NEARBY])
         self._next_line = self._after.partition("\n")[2].lstrip().partition("\n")[0].strip()
@@ -106,6 +107,7 @@ class _Surroundings:
 
     def laid_out(self, text: str) -> str:
         """With the file's line endings, and its indentation unless the text brings its own."""
+        text = self._missing_indent(text) + text
         first, *others = text.split("\n")
         if not _INDENTED.search(text):
             text = first
@@ -113,3 +115,11 @@ class _Surroundings:
                 text += "\n"
                 text += indent_between(self._before + text, line, self._after) + line
         return re.sub(r"[ \t]*\n", self._newline, text)
+
+    def _missing_indent(self, text: str) -> str:
+        """What a blank line lacks of the text's indent. Editors then leave Tab to indent."""
+        above, line_break, present = self._before.rpartition("\n")
+        if not line_break or present.strip() or self._is_begun or text[0].isspace():
+            return ""
+        wanted = indent_between(above + line_break, text.partition("\n")[0], self._after)
+        return wanted[len(present) :] if wanted.startswith(present) else ""
