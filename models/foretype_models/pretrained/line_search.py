@@ -5,6 +5,7 @@ times the probability that the code below comes next.
 """
 
 import math
+import re
 from typing import NamedTuple
 
 from foretype_models.pretrained.continuations import Continuations, Step
@@ -12,6 +13,7 @@ from foretype_models.pretrained.gap import Gap, is_looping
 from foretype_models.pretrained.token_healing import first_step
 
 MAX_LINE_TOKENS = 64
+_START = re.compile(r"\A\s*(?:\w+|\S)")
 _BEAMS = 4
 _MAX_LINES = 8
 _FOLLOWING_TOKENS = 12
@@ -44,19 +46,34 @@ class _Beam(NamedTuple):
 
 def best_line(model: Continuations, gap: Gap, knows_after: bool) -> tuple[Step, ...]:
     """Its steps, with its line break. A model that `knows_after` from fill-in tokens needs no reranking."""
-    best, best_score = _Beam((), b"", 1), 0.0
-    beams, unfinished = best.branches(first_step(model)), best
+    is_reranked = not knows_after and not gap.ends_block
+    best, score = _search(model, gap, is_reranked)
+    if is_reranked and 0 < score < 2 * _MORE_IS_MISSING * best.probability:
+        # No line leads on. Beams tend to share their start, so those of another kind get a turn.
+        other, other_score = _search(model, gap, is_reranked, score, tuple(_START.findall(best.line)))
+        best = other if other_score > score else best
+    return best.steps
+
+
+def _search(
+    model: Continuations, gap: Gap, is_reranked: bool, best_score: float = 0, avoided: tuple[str, ...] = ()
+) -> tuple[_Beam, float]:
+    """The best line above `best_score` that has no `avoided` start, and its score. Else an unfinished one."""
+    best = unfinished = _Beam((), b"", 1)
+    beams = best.branches(first_step(model))
     scored: set[str] = set()
     for _ in range(MAX_LINE_TOKENS):
         live: list[_Beam] = []
         for beam in sorted(beams, key=lambda it: -it.probability):
             if len(live) == _BEAMS or beam.probability <= best_score or len(scored) == _MAX_LINES:
                 break  # no score is higher than the line's probability
+            if beam.line.startswith(avoided):
+                continue
             if not beam.is_finished:
                 live += [] if is_looping(beam.line) else [beam]
             elif _is_wanted(beam.line, gap) and beam.line not in scored:
                 scored.add(beam.line)
-                score = beam.probability if knows_after or gap.ends_block else _score(model, beam, gap)
+                score = _score(model, beam, gap) if is_reranked else beam.probability
                 if score > best_score:
                     best, best_score = beam, score
         if not (live := [it for it in live if it.probability > best_score]):
@@ -65,7 +82,7 @@ def best_line(model: Continuations, gap: Gap, knows_after: bool) -> tuple[Step, 
         if len(paths) > 1:  # a lone beam reads drafts instead
             model.after_each(paths)
         beams = [it for beam, path in zip(live, paths, strict=True) for it in beam.branches(model.step(path))]
-    return best.steps or unfinished.steps
+    return best if best.steps else unfinished, best_score
 
 
 def _is_wanted(text: str, gap: Gap) -> bool:
