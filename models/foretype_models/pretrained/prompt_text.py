@@ -9,7 +9,8 @@ def plain(text: str) -> str:
 
 
 def plain_prompt(prompt: TextPrompt) -> TextPrompt:
-    return TextPrompt(*(plain(whole_lines(it)) for it in prompt[:-1]), plain(prompt.before))
+    context, after, heading = (plain(whole_lines(it)) for it in prompt[:-1])
+    return TextPrompt(context, after, heading, plain(prompt.before))
 
 
 def whole_lines(text: str) -> str:
