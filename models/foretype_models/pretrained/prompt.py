@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from foretype_models.experts.context import Query
 from foretype_models.pretrained.drafter import TextPrompt
 from foretype_models.pretrained.like_code import chunk_text, like_chunks
-from foretype_models.project.retrieval import RetrievedChunk
+from foretype_models.project.record import FileRecord
 from foretype_models.text.edit import Edit
 from foretype_models.text.lines import end_of_line
 
@@ -30,7 +30,8 @@ class _Region(NamedTuple):
 class PromptBuilder:
     def __init__(self) -> None:
         self._looked_up: tuple[str, str] = "", ""
-        self._like: dict[RetrievedChunk, str] = {}
+        self._like = ""
+        self._sources: dict[str, FileRecord] = {}  # of the like code
         self._redacted: WeakKeyDictionary[Edit, str] = WeakKeyDictionary()
 
     def at(self, query: Query) -> TextPrompt:
@@ -48,16 +49,16 @@ class PromptBuilder:
         )
 
     def _like_code(self, query: Query, above: str) -> str:
-        """It is kept while the project is indexed again, unless a file that it came from is gone."""
+        """It is kept while other files are indexed. Keys cannot tell two projects apart, but records do."""
         records = query.snapshot.records
-        if (
-            (query.key, above) != self._looked_up
-            or not self._like
-            or any(it.key not in records for it in self._like)
-        ):
-            self._looked_up = query.key, above
-            self._like = {it: chunk_text(records[it.key], it.start) for it in like_chunks(query, above)}
-        return "".join(f"{_heading(query, it.key)}{text}\n" for it, text in self._like.items())
+        is_current = self._sources and all(records.get(key) is it for key, it in self._sources.items())
+        if not is_current or (query.key, above) != self._looked_up:
+            chunks = like_chunks(query, above)
+            self._looked_up, self._sources = (query.key, above), {it.key: records[it.key] for it in chunks}
+            self._like = "".join(
+                f"{_heading(query, it.key)}{chunk_text(records[it.key], it.start)}\n" for it in chunks
+            )
+        return self._like
 
     def _recent_edits(self, query: Query, in_progress: Edit | None) -> str:
         """The lines that they left, the latest last. A file that the project ignores has no record."""

@@ -69,3 +69,10 @@ def test_it_is_bounded_in_a_file_of_one_long_line():
     text = "class A { " + "int a; " * 50_000
     prompt = PromptBuilder().at(Query(text, len(text) // 2, "A.java", language=JAVA))
     assert sum(map(len, prompt)) < 5000
+
+
+def test_it_holds_no_code_of_another_project_whose_files_have_the_same_names():
+    builder, other = PromptBuilder(), "class Other {}"
+    assert "ringUp" in builder.at(typing("", project(Till=TILL, Other=other))).context
+    second = project(Till=TILL.replace("ringUp", "charge"), Other=other)
+    assert builder.at(typing("", second)) == PromptBuilder().at(typing("", second))
