@@ -10,6 +10,10 @@ def end_of_line(text: str, offset: int) -> int:
     return found.start() if found else len(text)
 
 
+def rest_of_line(text: str, offset: int) -> str:
+    return text[offset : end_of_line(text, offset)]
+
+
 def newline_of(text: str) -> str:
     """The line ending that a text uses first."""
     at = end_of_line(text, 0)

@@ -93,10 +93,42 @@ def test_it_is_quiet_on_a_line_that_the_model_would_leave_blank(predictor):
         ("// Adds u¦", "// Adds up the values.\n    int", "// Adds up the values."),
         ("/** Adds¦ */", "/** Adds up the values. */\n", "/** Adds up the values. */"),
         ("// Adds¦ nothing", "// Adds up the values.\n", None),
+        ("// Adds u¦", "// Adds up the values", "// Adds up the values"),
+        ("/* Adds *¦", "/* Adds */ total = missing();\n", None),
     ],
 )
 def test_a_comment_is_continued_to_the_end_of_its_line(predictor, typed, drafted, shown):
     assert line(predictor, typed, Recital(drafted)) == shown
+
+
+@pytest.mark.parametrize("is_invoked", [False, True])
+@pytest.mark.parametrize(
+    ("typed", "drafted"),
+    [
+        ('String name = "the bo¦x;', '"the box is full\n'),
+        ('String name = "the box\\¦";', '"the box\\lid is off\n'),
+        ('String name = "the box\\u00¦";', '"the box\\u00 is full\n'),
+        ("// In C:\\¦", "// In C:\\users or elsewhere\n"),
+        ('String name = """¦\n      """;', '= """the box is full\n'),
+    ],
+)
+def test_words_neither_split_a_word_nor_break_an_escape_or_a_text_block(
+    predictor, typed, drafted, is_invoked
+):
+    assert line(predictor, typed, Recital(drafted), is_invoked=is_invoked) is None
+
+
+@pytest.mark.parametrize("is_invoked", [False, True])
+@pytest.mark.parametrize("rest", [") {\n      total++;\n    }", ") {}"])
+def test_a_block_whose_brace_is_on_the_line_gets_no_second_body(predictor, rest, is_invoked):
+    model = Recital("if (total > values.length) { box.open(); }\n")
+    found = line(predictor, "if (total > val¦" + rest, model, is_invoked=is_invoked)
+    assert found == "if (total > values.length" + rest
+
+
+def test_an_invoked_body_moves_the_closing_brace_of_its_line_down(predictor):
+    whole = "if (total > 0) {\n      box.open();\n    }"
+    assert line(predictor, "if (total > 0) {¦}", Recital(whole + "\n"), is_invoked=True) == whole
 
 
 def test_an_invoked_body_is_whole_and_never_loops(predictor):

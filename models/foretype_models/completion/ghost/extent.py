@@ -5,6 +5,7 @@ from itertools import islice
 
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken
 from foretype_models.completion.ghost.site import Site
+from foretype_models.text.lines import rest_of_line
 
 _AFTER_A_BLOCK = ("else", "catch", "finally", ")", ";", ",")
 _MOST_IN_BODY = 200
@@ -39,7 +40,10 @@ def line_or_body(site: Site, decoded: Iterable[DecodedToken], may_fill_body: boo
     is_body = may_fill_body and before[-1:] == ["{"] and after[:1] == ["}"]
     for token in islice(decoded, _MOST_IN_BODY if is_body else MOST_TOKENS):
         depth += (token.kind == "{") - (token.kind == "}")
-        if depth < 0 if is_body else _breaks_line(token) and any(it.text.strip() for it in tokens):
+        if is_body and depth < 0:
+            # A brace on the cursor's line is taken over, so that it moves below the body.
+            return [*tokens, token] if rest_of_line(site.text, site.end).strip() else tokens
+        if not is_body and _breaks_line(token) and any(it.text.strip() for it in tokens):
             break
         tokens.append(token if tokens or not _is_line_blank(site) else token._replace(gap=""))
         if repeated := _repeated([it.text for it in tokens]):

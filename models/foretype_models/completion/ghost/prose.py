@@ -3,21 +3,44 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, keys_in
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken, text_of
 from foretype_models.completion.suggestion import Suggestion, TextEdit
+from foretype_models.experts.context import Query
 from foretype_models.pretrained.draft_text import DraftText
+from foretype_models.text.lines import rest_of_line
 
 _WORD = re.compile(r"(?P<gap>[ \t]*)(?P<text>\w+|\S)")
-_END = re.compile(r'[ \t]*(?:[\r\n"\\]|\*/)')  # of the line, or what may end the comment or the string
+# Of the line, or what may end the comment or the string. A `*` before the slash may be the user's.
+_END = re.compile(r'[ \t]*(?:[\r\n"\\]|\*/)|(?<=\*)/')
+_LAST_WORD = re.compile(r"(?:\w*|\*)\Z")  # or a star, so that `_END` sees it
+# An escape that is not finished, or the opening of a text block, which must end its line.
+_UNFINISHED = re.compile(r'(?:\\(?:u+\w{0,3})?|"""[ \t]*)\Z')
+_LOOKED_BACK = 80  # characters
+
+
+def typed_in_prose(query: Query) -> str | None:
+    """The word that ends at the cursor, if that is at the end of a line of a comment or a text block."""
+    if rest_of_line(query.text, query.offset).strip() not in ("", "*/"):
+        return None
+    found = _LAST_WORD.search(_just_before(query))
+    return found and found[0]
+
+
+def has_room_for_words(query: Query) -> bool:
+    """Whether words can be put at the cursor without splitting a word or breaking a literal."""
+    return not (
+        query.text[query.offset : query.offset + 1].isalnum() or _UNFINISHED.search(_just_before(query))
+    )
 
 
 def prose_text(draft: DraftText, offset: int, threshold: float) -> Suggestion | None:
     """Continues the line by whole words. With no threshold it is the rest of the line."""
     typed, words = len(draft.given), list[DecodedToken]()
     try:
-        for word in _words(draft):
+        for word in islice(_words(draft), MOST_TOKENS):
             words.append(word)
             if math.prod(it.probability for it in words) < threshold:
                 words.pop()
@@ -32,16 +55,21 @@ def prose_text(draft: DraftText, offset: int, threshold: float) -> Suggestion | 
     return Suggestion(edits=(TextEdit(offset, offset, text),), confidence=confidence)
 
 
+def _just_before(query: Query) -> str:
+    return query.text[max(query.offset - _LOOKED_BACK, 0) : query.offset]
+
+
 def _words(draft: DraftText) -> Iterator[DecodedToken]:
     at = len(draft.given)
-    for _ in range(MOST_TOKENS):
-        while not _END.match(draft.text, at):
-            found = _WORD.match(draft.text, at)
-            if found and found.end() < len(draft.text):
-                break
-            if not draft.extend():
-                return
-        else:
-            return
+    while found := _whole_word(draft, at):
         yield DecodedToken(found["text"], found["text"], draft.chance(at, found["text"]).least, found["gap"])
         at = found.end()
+
+
+def _whole_word(draft: DraftText, at: int) -> re.Match[str] | None:
+    """A model that fills in ends its draft at the last word, with no line break."""
+    while not _END.match(draft.text, at):
+        found = _WORD.match(draft.text, at)
+        if (found and found.end() < len(draft.text)) or not draft.extend():
+            return found
+    return None

@@ -1,7 +1,6 @@
 """Makes the ghost text for a query: decodes tokens, chooses where to stop, and checks the text."""
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,6 +9,7 @@ from itertools import accumulate, chain, islice
 from foretype_models.completion.ghost.checker import GhostChecker
 from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, keys_in
 from foretype_models.completion.ghost.decoding import (
+    MOST_TOKENS,
     Choose,
     DecodedToken,
     Step,
@@ -21,20 +21,18 @@ from foretype_models.completion.ghost.decoding import (
 from foretype_models.completion.ghost.drafting import Drafting
 from foretype_models.completion.ghost.extent import likely_start, line_or_body
 from foretype_models.completion.ghost.history import GhostHistory
-from foretype_models.completion.ghost.prose import prose_text
+from foretype_models.completion.ghost.prose import has_room_for_words, prose_text, typed_in_prose
 from foretype_models.completion.ghost.site import Site, site_at
 from foretype_models.completion.ghost.steering import Steering
 from foretype_models.completion.suggestion import Suggestion
 from foretype_models.experts.context import Query
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.ranking.session import DocumentSession
-from foretype_models.text.lines import end_of_line
 
 GHOST_THRESHOLD = 0.4
 _SURE = 0.9  # a statement that the mixer finds likelier is not put to the pretrained model
 _WORTH_GUESSING = 0.3
 _OTHER_STARTS = 3
-_LAST_WORD = re.compile(r"\w*\Z")
 
 
 @dataclass(frozen=True)
@@ -55,28 +53,18 @@ def ghost_text(session: DocumentSession, query: Query, request: GhostRequest) ->
         return None
     if not (drafting and drafting.drafter.is_ready):
         return site and _code(session.ranker, site, request, None)
-    typed = site.typed if site else _typed_in_prose(query)
+    typed = site.typed if site else typed_in_prose(query)
     if typed is None:
         return None
     drafting.begin(query, len(typed), request.is_invoked)
     found = site and _code(session.ranker, site, request, drafting)
-    is_in_string = (
-        typed.startswith('"') and len(typed) > 1
-    )  # its next words may be sure though its end is not
-    if not found and (not site or is_in_string):
+    # A string's next words may be sure though its end is not.
+    is_prose = not site or (typed.startswith('"') and len(typed) > 1)
+    if not found and is_prose and has_room_for_words(query):
         draft = drafting.draft(typed, "", request.while_waiting)
         found = prose_text(draft, query.offset, 0 if request.is_invoked else request.threshold)
     drafting.end()
     return found
-
-
-def _typed_in_prose(query: Query) -> str | None:
-    """The word that ends at the cursor, if that is at the end of a line of a comment or a text block."""
-    text, offset = query.text, query.offset
-    if text[offset : end_of_line(text, offset)].strip() not in ("", "*/"):
-        return None
-    found = _LAST_WORD.search(text[max(offset - 80, 0) : offset])
-    return found and found[0]
 
 
 def _code(ranker: Ranker, site: Site, request: GhostRequest, drafting: Drafting | None) -> Suggestion | None:
@@ -116,7 +104,7 @@ def _invoked(ranker: Ranker, site: Site, request: GhostRequest, choose: Choose) 
 def _guess(site: Site, request: GhostRequest, choose: Choose) -> tuple[list[DecodedToken], bool]:
     """The mixer's own text up to the end of the statement, and whether it is sure of all that."""
     tokens, confidence = list[DecodedToken](), 1.0
-    for token in decode(site, request.selected, choose, request.give_way):
+    for token in islice(decode(site, request.selected, choose, request.give_way), MOST_TOKENS):
         tokens.append(token)
         confidence *= token.probability
         if confidence < _WORTH_GUESSING or token.kind in site.context.query.language.statement_ends:

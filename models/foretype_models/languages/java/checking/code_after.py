@@ -47,6 +47,8 @@ class CodeAfter:
     def _clashes(self, at: int) -> bool:
         proposal, taken = self._proposal, len(self._replacing)
         token, waiting = proposal.tokens[at], self._rest[taken : taken + 1]
+        if self._closers[taken - 1 : taken] == ["{"]:  # that block has its body and its end already
+            return True
         if proposal.is_in_own_bracket(at):
             return False
         if self._closers[taken : taken + 1] == [token]:
