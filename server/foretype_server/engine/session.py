@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from foretype_models.completion.ghost.drafting import Drafting
-from foretype_models.completion.ghost.history import GhostHistory
 from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.completion.items import Completion
 from foretype_models.completion.next_edit.offers import NextEdits
@@ -15,11 +13,12 @@ from foretype_models.experts.context import Query
 from foretype_models.languages.registry import PLAIN_LANGUAGES
 from foretype_models.network.checkpoint import SHIPPED_ATTENTIVE
 from foretype_models.predictor import Predictor
-from foretype_models.text.lines import end_of_line
+from foretype_models.text.lines import rest_of_line
 from foretype_models.text.shared_edits import edits_seen_from
 from foretype_models.text.source_file import MAX_SOURCE_BYTES
 from foretype_server.engine.caches import DocumentCaches
 from foretype_server.engine.document import Document
+from foretype_server.engine.ghost_state import GhostState
 from foretype_server.engine.pool import ProjectPool
 from foretype_server.engine.process_state import ProcessState
 from foretype_server.engine.project_documents import ProjectDocuments
@@ -27,8 +26,6 @@ from foretype_server.engine.recent_edits import RecentEdits
 from foretype_server.engine.settings import Settings, environment_problems, with_absolute_paths
 from foretype_server.engine.state_commands import forget
 from foretype_server.engine.workspace import Workspace
-from foretype_server.hosting.sharing import HostedDrafter
-from foretype_server.hosting.status import ModelStatus
 from foretype_server.indexing.paths import is_secret, real
 
 _COMPANION_ITEMS = 3
@@ -50,8 +47,8 @@ class Session:
         self.settings = Settings()
         self.documents: dict[str, Document] = {}
         self.recent_edits = RecentEdits()
-        self.drafter: HostedDrafter | None = None  # None while the pretrained model is off
         self._shared = shared or ProcessState(ProjectPool(is_shared=False))
+        self.ghosts = GhostState(self._shared.pretrained, on_status_change)
         self._working_folder = working_folder
         self._warn = warn
         self._on_status_change = on_status_change
@@ -59,25 +56,19 @@ class Session:
         self._unsaved: set[Document] = set()
         self._secrets: set[Document] = set()  # their text is not even kept
         self._cursor: tuple[Document, int] | None = None  # where the next keystroke is likeliest
-        self._is_cursor_new = self._reads_ahead = False
-        self._drafting: Drafting | None = None
-        self._ghosts = GhostHistory()
+        self._is_cursor_new = False
         self._read_settings(options)
         self._start(*(self._own_weights() or (SHIPPED_ATTENTIVE, self._shared.predictor())))
-        self._settle_model()
-
-    @property
-    def model_status(self) -> ModelStatus:
-        return self.drafter.host.status if self.drafter else ModelStatus()
+        self.ghosts.configure(self.settings)
 
     def end(self) -> None:
-        self._leave_model()
+        self.ghosts.leave_model()
         self.workspace.close()
 
     def configure(self, options: object) -> None:
         old = self.settings
         self._read_settings(options)
-        self._settle_model()
+        self.ghosts.configure(self.settings)
         if self.settings.learn != old.learn:
             self.workspace.set_learn(self.settings.learn)
         self._settle_languages()
@@ -100,6 +91,7 @@ class Session:
 
     def forget(self) -> None:
         self.recent_edits.clear()
+        self.ghosts.forget()
         if self.predictor.uses_the_project:
             self.workspace.forget()
         else:  # no project is open, but other weights may have stored these folders
@@ -108,7 +100,7 @@ class Session:
 
     def open(self, name: str, document: Document) -> None:
         self.close(name)
-        self.documents[name], self._ghosts = document, GhostHistory()
+        self.documents[name] = document
         if is_secret(document.path or Path(name.partition("?")[0])):
             self._secrets.add(document)
             document.replace(0, len(document.text), "")
@@ -127,8 +119,8 @@ class Session:
 
     def rested(self, document: Document, offset: int) -> None:
         """The cursor has come to rest. The pretrained model reads ahead only at the end of a line."""
-        is_at_end = not document.text[offset : end_of_line(document.text, offset)].strip()
-        self._moved(document, offset, reads_ahead=is_at_end)
+        is_at_end = not rest_of_line(document.text, offset).strip()
+        self._moved(document, offset, reads_ahead=is_at_end and not self.why_off(document))
 
     def replace(self, document: Document, start: int, end: int, text: str) -> None:
         """Makes one change. Call `edited` after the last change of a message."""
@@ -138,8 +130,7 @@ class Session:
             self.recent_edits.changing(document, start, end, text)
         document.replace(start, end, text)
         self._moved(document, start + len(text), reads_ahead=False)
-        if self._drafting:
-            self._drafting.end()
+        self.ghosts.stop_drafting()
 
     def edited(self, document: Document) -> None:
         self.recent_edits.changed(
@@ -171,10 +162,10 @@ class Session:
             return Completion(offset, offset, [])
         is_companion = self.is_companion(document)
         count = min(settings.top_k, _COMPANION_ITEMS) if is_companion else settings.top_k
-        session = self.caches.session_of(document)
-        completion = self.predictor.complete(session, query, count, self._ghosts)
+        session, history = self.caches.session_of(document), self.ghosts.history_of(document)
+        completion = self.predictor.complete(session, query, count, history)
         if is_companion and completion.crosses_languages:  # the other server has nothing here
-            completion = self.predictor.complete(session, query, settings.top_k, self._ghosts)
+            completion = self.predictor.complete(session, query, settings.top_k, history)
             is_companion = False
         found = completion.suggestions
         if is_companion:
@@ -190,11 +181,9 @@ class Session:
         settings = self.settings
         if not settings.ghost_text or (query := self._query(document, offset)) is None:
             return None
-        request = replace(
-            request, threshold=settings.ghost_threshold, drafting=self._drafting, history=self._ghosts
-        )
+        request = self.ghosts.attached_to(replace(request, threshold=settings.ghost_threshold), document)
         ghost = self.predictor.inline_completion(self.caches.session_of(document), query, request)
-        self._reads_ahead = True
+        self.ghosts.plan_reading(True)
         return ghost.without_imports() if ghost and not settings.auto_import else ghost
 
     def next_edits(
@@ -214,6 +203,7 @@ class Session:
 
     def work_ahead(self) -> Iterator[None]:
         """Warms the caches at the cursor, in short steps. Drop the iterator before any other call."""
+        self.ghosts.stop_drafting()  # no request is waiting now, so any draft is of one that was given up
         if self._cursor is None or self.why_off(self._cursor[0]):
             return
         document, offset = self._cursor
@@ -221,12 +211,12 @@ class Session:
         if self._is_cursor_new or self.caches.is_warm(document):
             self._is_cursor_new = False
             query = self._query_at(document, offset)
-            if self._drafting and self._reads_ahead:
-                self._drafting.read_ahead(query)
+            self.ghosts.read_ahead(query)
             yield from self.predictor.prepare(self.caches.session_of(document), query)
 
     def _moved(self, document: Document, offset: int, reads_ahead: bool) -> None:
-        self._cursor, self._is_cursor_new, self._reads_ahead = (document, offset), True, reads_ahead
+        self._cursor, self._is_cursor_new = (document, offset), True
+        self.ghosts.plan_reading(reads_ahead)
 
     def _read_folder(self, folder: Path) -> None:
         if self.predictor.uses_the_project:
@@ -265,20 +255,6 @@ class Session:
         self.settings, problems = self.settings.updated(options)
         for problem in (*problems, *environment_problems()):
             self._warn(problem)
-
-    def _settle_model(self) -> None:
-        source, models = self.settings.model if self.settings.ghost_text else None, self._shared.pretrained
-        if self.drafter and self.drafter.host.source != source:
-            self._leave_model()
-        if source:
-            self.drafter = self.drafter or models.join(source, self._on_status_change)
-            self._drafting = self._drafting or Drafting(self.drafter)
-            models.allow_network(self.drafter, self.settings.learn)
-
-    def _leave_model(self) -> None:
-        if self.drafter:
-            self._shared.pretrained.leave(self.drafter)
-            self.drafter = self._drafting = None
 
     def _own_weights(self) -> tuple[Path, Predictor] | None:
         path = self.settings.checkpoint

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from foretype_server.engine.session import Session
 from foretype_server.hosting.source import Automatic
-from foretype_server.hosting.status import ModelState
+from foretype_server.hosting.status import ModelState, ModelStatus
 from foretype_server.lsp.connection import Connection, Json
 from foretype_server.lsp.progress import ProgressBar
 
@@ -34,12 +34,13 @@ class StatusReporter:
         self._is_on = False
 
     def current(self) -> Json:
-        workspace, model = self._session.workspace, self._session.model_status
+        workspace, used = self._session.workspace, self._session.ghosts.model_status
+        model = used or ModelStatus()
         status = workspace.status()
         return status.to_json(paused=not self._session.settings.learn or workspace.is_held_back) | {
             "loading": model.is_loading,
             "model": model.to_json(),
-            "details": [*status.details, *([model.line()] if self._session.drafter else ())],
+            "details": [*status.details, *([model.line()] if used else ())],
         }
 
     def answer(self, params: Json) -> Json:
@@ -72,10 +73,9 @@ class StatusReporter:
             self._warn(status.problem)
         if self._session.workspace.is_held_back:
             self._warn("Learning is paused, because another editor has this project open with learning off.")
-        model = self._session.model_status
-        if model.error and not isinstance(
-            self._session.settings.model, Automatic
-        ):  # being offline is no fault
+        model = self._session.ghosts.model_status or ModelStatus()
+        # With `auto`, being offline is no fault.
+        if model.error and not isinstance(self._session.settings.model, Automatic):
             self._warn(model.line())
         if self._progress and model.state is ModelState.FETCHING and not status.indexing:
             self._progress.show(f"Foretype: fetching {model.name}", model.progress)

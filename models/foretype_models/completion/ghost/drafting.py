@@ -39,10 +39,11 @@ class Drafting:
             self._began, self._drafts = time.monotonic(), []
 
     def end(self) -> None:
-        """Stops the model, once the request is answered or the text has changed."""
+        """Stops the model, once the request is answered or given up. Reading ahead goes on."""
         if self._drafts:
             self.drafter.cancel()
-        self._query, self._read, self._drafts = None, None, []
+            self._read = None
+        self._query, self._drafts = None, []
 
     def draft(self, given: str, guess: str, give_way: Callable[[], None]) -> DraftText:
         """One that starts with `given`, in place of what is typed. It raises TimeoutError once it is late."""
