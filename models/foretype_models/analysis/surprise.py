@@ -19,16 +19,16 @@ from foretype_models.text.spacing import kind_of
 
 # What each feature adds to an alternative's log-odds, as `foretype-train mistakes --fit` prints it.
 FEATURE_WEIGHTS = {
-    "forecast": 0.57,
-    "other files": 0.15,
-    "this file": 0.2,
-    "same type": 1.56,
-    "rival unused": 2.97,
-    "only use": -2.26,
-    "same receiver": 0.3,
-    "member": -2.19,
-    "operator": 2.61,
-    "constant": 3.73,
+    "forecast": 0.54,
+    "other files": 0.1,
+    "this file": 0.23,
+    "same type": 1.21,
+    "rival unused": 2.59,
+    "only use": -1.81,
+    "same receiver": 0.19,
+    "member": -2.17,
+    "operator": 2.33,
+    "constant": 3.15,
 }
 _WEIGHTS = np.array(list(FEATURE_WEIGHTS.values()))
 
