@@ -159,7 +159,7 @@ class Connection(JsonRPCProtocol):
             raise _Interrupted
         if any(it["method"] == TEXT_DOCUMENT_INLINE_COMPLETION for it in waiting):
             raise TimeoutError
-        if waiting or self._scheduler.is_other_waiting(self._queue):
+        if waiting or self._scheduler.is_wait_over(self._queue):
             raise _Interrupted(lets_one_pass=bool(waiting))
 
     def _priority(self) -> Priority:

@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 Job = Callable[[], object]
 
 _SLICE_SECONDS = 0.005  # that a job runs before it gives way to another client's
+_WAITING_SECONDS = 0.05  # that a job waits for the model before it gives way to one that is no more urgent
 _QUIET_SECONDS = 0.003  # before idle work. Messages come in bursts, and the next would wait for a step's end
 
 
@@ -83,9 +84,11 @@ class RequestScheduler:
         self._admit_posted()
         return any(it is not running and it.priority() is Priority.HIGH for it in self._ready)
 
-    def is_other_waiting(self, running: JobQueue) -> bool:
+    def is_wait_over(self, running: JobQueue) -> bool:
+        """The same for a job that only waits. Two such take long turns, since each turn begins with work."""
         self._admit_posted()
-        return any(it is not running for it in self._ready)
+        has_waited = time.perf_counter() - self._started >= _WAITING_SECONDS
+        return any(it is not running and (has_waited or it.priority() is Priority.HIGH) for it in self._ready)
 
     def _admit_posted(self) -> None:
         for _ in range(self._posted.qsize()):

@@ -31,17 +31,18 @@ def service(monkeypatch):
     now, answered, first = [0.0], [], Connection.create()
     monkeypatch.setattr("foretype_server.lsp.scheduler.time", SimpleNamespace(perf_counter=lambda: now[0]))
 
-    def join(name, tokens=0, meanwhile=lambda token: None):
+    def join(name, tokens=0, meanwhile=lambda token: None, waits=False, began=lambda: None):
         editor, left = Connection.create(beside=first), iter(range(tokens))
 
         def complete(params):
             now[0] += 0.001
 
         def complete_inline(params):
+            began()
             for token in left:
                 now[0] += 0.001
                 meanwhile(token)
-                editor.give_way()
+                editor.give_way_to_all() if waits else editor.give_way()
 
         def ask(kind):
             where = {"textDocument": {"uri": "untitled:A"}, "position": {"line": 0, "character": 0}}
@@ -67,6 +68,15 @@ def test_ghost_text_gives_way_to_another_editors_list_and_goes_on(service):
     other = service.join("other")
     service.join("ghost", 100, meanwhile=lambda token: token == 9 and other("list"))("ghost")
     assert service.answers(2) == [("other", 11), ("ghost", 101)]
+
+
+def test_two_editors_that_wait_for_the_model_take_long_turns_and_let_a_list_pass(service):
+    turns, other = [], service.join("list")
+    began = partial(turns.append, None)
+    service.join("one", 200, lambda token: token == 9 and other("list"), waits=True, began=began)("ghost")
+    service.join("two", 200, waits=True, began=began)("ghost")
+    assert service.answers(3)[0] == ("list", 11)
+    assert len(turns) < 20
 
 
 def test_a_long_ghost_text_does_not_delay_the_same_editors_next_list(service):
