@@ -17,7 +17,7 @@ from foretype_models.pretrained.external.connection import Connection
 from foretype_models.pretrained.external.decoder import ServerDecoder
 from foretype_models.pretrained.onnx_decoder import OnnxDecoder
 
-START = "<|endoftext|>"  # with which the built-in decoder begins every prompt
+SPECIAL = "<|endoftext|>"
 ABOVE = "class Sum {\n    int sum(int[] values) {\n        int total = 0;\n        "
 LOOP = "for (int i = 0; i < values.length; i++) {"
 
@@ -30,7 +30,8 @@ def gguf_file(small_model, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(gguf_file):
-    with llama_server(gguf_file, 1) as found:
+    """Like the built-in decoder, it begins every prompt with the start token."""
+    with llama_server(gguf_file, 1, "--override-kv", "tokenizer.ggml.add_bos_token=bool:true") as found:
         yield found
 
 
@@ -43,12 +44,17 @@ def pieces(decoder, before, count, after=""):
     "typed", ["", "f", "for", "for (", "for (int i = 0; i < val", "for (int i = 0; i < values.le"]
 )
 def test_it_agrees_with_the_built_in_model_wherever_the_cursor_is(address, converted_model, typed):
-    theirs = pieces(ServerDecoder(address, False), START + ABOVE + typed, 3)
+    theirs = pieces(ServerDecoder(address, False), ABOVE + typed, 3)
     ours = pieces(OnnxDecoder(converted_model, 1), ABOVE + typed, 3)
     assert LOOP.startswith(typed + "".join(it.text for it in theirs))
     assert [it.text for it in theirs] == [it.text for it in ours]
     assert [it.probability for it in theirs] == pytest.approx([it.probability for it in ours], abs=0.1)
     assert theirs[1].alternatives[0][1] < theirs[1].probability
+
+
+def test_a_special_tokens_spelling_stays_text(address):
+    typed = f'a = "{SPECIAL}"\nb = "{SPECIAL}"\nc = "{SPECIAL}"\nd = "<|'
+    assert "".join(it.text for it in pieces(ServerDecoder(address, False), typed, 4)).startswith("endoftext")
 
 
 def test_odd_text_reads_as_clean_text(address):
@@ -131,6 +137,13 @@ def test_ollama_is_given_the_code_below_as_a_suffix():
     with answering(OLLAMA) as (address, requests):
         assert pieces(ServerDecoder(address, False), "int ", 2, "}\n") == [("x", 1, ()), (" x", 1, ())]
     assert requests[-1][1].items() >= {"model": "own:latest", "prompt": "int x", "suffix": "\n}\n"}.items()
+
+
+def test_ollama_is_given_no_special_token():
+    with answering(OLLAMA) as (address, requests):
+        pieces(ServerDecoder(address, False), f'a = "{SPECIAL}"; int ', 2, f"// {SPECIAL}\n")
+    sent = json.dumps(requests[-1])
+    assert SPECIAL not in sent and sent.count("endoftext") == 2
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from foretype_models.pretrained.external.connection import Connection, Json, Ref
 
 _NOT_FOUND, _NOT_IMPLEMENTED = 404, 501
 _SPECIAL_TOKEN = re.compile(r"<\|\w+\|>|</s>|<(?:fim|file|repo)_\w+>")
+_ZERO_WIDTH = "\u200b"
 _GREEDY = {"temperature": 0, "repeat_penalty": 1}
 _PROBE = TextPrompt("", "}\n", "", "class A {")
 
@@ -65,13 +66,25 @@ class LlamaCpp:
         if self.fills_in:  # the gap opens at the start of the line, so that a key changes only the end
             above, line_break, line = prompt.before.rpartition("\n")
             prefix = prompt.context + prompt.heading + above + line_break
-            body |= {"input_prefix": prefix, "input_suffix": "\n" + prompt.after, "prompt": line}
+            body |= {"input_prefix": prefix, "input_suffix": "\n" + prompt.after}
+            body["prompt"] = _without_special_tokens(line)  # only text will do, and only this part is parsed
         else:
-            body["prompt"] = "".join(prompt) or "\n"
+            body["prompt"] = self._tokens("".join(prompt) or "\n", is_cancelled)
+        if is_cancelled():
+            return
         path = "infill" if self.fills_in else "completion"
         for chunk in self._connection.stream(path, body | _GREEDY | self._named, is_cancelled):
             if scores := chunk.get("completion_probabilities"):
                 yield _piece(chunk["content"], scores)
+
+    def _tokens(self, text: str, is_cancelled: Callable[[], bool]) -> list[int]:
+        """In a prompt that came as text, it would take a user's `<|endoftext|>` for the special token."""
+        body = {"content": text, "parse_special": False, "add_special": True, **self._named}
+        return [
+            it
+            for answer in self._connection.stream("tokenize", body, is_cancelled)
+            for it in answer["tokens"]
+        ]
 
 
 class Ollama:
@@ -86,6 +99,7 @@ class Ollama:
     ) -> Iterator[Piece]:
         body: Json = {"model": self._model, "logprobs": True, "top_logprobs": choices}
         body["options"] = {"num_predict": tokens, **_GREEDY}
+        prompt = TextPrompt(*map(_without_special_tokens, prompt))  # it takes text only
         if self.fills_in:
             prefix = prompt.context + prompt.heading + prompt.before
             body |= {"prompt": prefix or "\n", "suffix": "\n" + prompt.after}
@@ -94,6 +108,11 @@ class Ollama:
         for chunk in self._connection.stream("api/generate", body, is_cancelled):
             if scores := chunk.get("logprobs"):
                 yield _piece(chunk["response"], scores)
+
+
+def _without_special_tokens(text: str) -> str:
+    """An invisible character keeps their spelling text. A draft ends where the model copies it."""
+    return _SPECIAL_TOKEN.sub(lambda it: it[0][0] + _ZERO_WIDTH + it[0][1:], text)
 
 
 def _if_found(connection: Connection, path: str) -> Json:
@@ -129,4 +148,6 @@ def _piece(text: str, scores: list[Json]) -> Piece:
         and not _SPECIAL_TOKEN.fullmatch(it["token"])
     )
     probability = math.exp(sum(it["logprob"] for it in scores))
-    return Piece("" if _SPECIAL_TOKEN.fullmatch(text) else text, probability, alternatives)
+    return Piece(
+        "" if _SPECIAL_TOKEN.fullmatch(text) or _ZERO_WIDTH in text else text, probability, alternatives
+    )
