@@ -8,5 +8,11 @@ GROOVY = PlainLanguage(
     suffixes=(".groovy", ".gradle"),
     editor_ids=("groovy", "gradle"),
     comment_form="// {}",
-    syntax=Syntax("groovy", long_quotes=('"""', "'''"), block_comment=C_COMMENT),
+    syntax=Syntax(
+        "groovy",
+        long_quotes=('"""', "'''"),
+        block_comment=C_COMMENT,
+        # The lexer takes a string before `(` for a method's name, and an unclosed `$/` for code.
+        doubtful=r"""["'][^"'\x00\n]+["'](?=\s*\()|\$/[\s\S]*""",
+    ),
 )

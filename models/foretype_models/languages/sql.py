@@ -4,12 +4,15 @@ from foretype_models.languages.plain.language import PlainLanguage
 from foretype_models.languages.plain.syntax import C_COMMENT, Syntax
 
 # The lexer reads standard SQL. The dialects and their shells also have comments and values without quotes.
+_LINE = r"(?:#|//|^[ \t]*+(?::|(?:rem|remark|prompt|def|define|conn|connect)\b)).*"
+_STATEMENT = rf"(?:{_LINE}|[^;])*+"
+_SHARED = "create|alter|drop|select|insert|update|delete|merge|with"
 _DOUBTFUL = (
-    r"#.*|^[ \t]*(?:rem|remark|prompt|def|define|conn|connect)\b.*|//.*",
-    r"\b(?:identified\b|values\b|password\s*=)[^;]*",
+    _LINE,
+    rf"\b(?:identified\b|values\b|value\s*\(|password\s*=){_STATEMENT}",
     r"(?:\$\w*\$|\bstdin\b|\bq')[\s\S]*",
-    r"(?:\A|(?<=;))\s*+(?!(?:create|alter|drop|select|insert|update|delete|merge|with)\b)[^;]+",
-    r"\b(?:create|alter)\s+(?:user|role|login)\b[^;]*",
+    rf"(?:\A|(?<=;))\s*+(?!(?:{_SHARED})\b)(?=[^;]){_STATEMENT}",
+    rf"\b(?:create|alter|replace)\s+(?:user|role|login)\b{_STATEMENT}",
 )
 SQL = PlainLanguage(
     "SQL",

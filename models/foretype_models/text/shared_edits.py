@@ -17,7 +17,7 @@ def edits_seen_from(key: str, edits: Sequence[Edit]) -> tuple[Edit, ...]:
     for edit in reversed(edits):
         if edit.key == key or not edit.language.is_plain:
             seen.append(edit)
-        elif (size := end_of_line(edit.text, edit.end) + len(edit.old)) <= room:
+        elif (size := len(edit.text) + len(edit.old)) <= room:
             room -= size
             if edit not in _redacted:
                 _redacted[edit] = _redact(edit)
@@ -26,11 +26,15 @@ def edits_seen_from(key: str, edits: Sequence[Edit]) -> tuple[Edit, ...]:
 
 
 def _redact(edit: Edit) -> Edit | None:
-    """It replaces whole lines, and its text ends with them. What is a value depends on all that is above."""
-    above = edit.text[: edit.line_start]
-    first = above.replace("\r\n", "\n").replace("\r", "\n").count("\n")
-    old, new = (edit.language.redacted(above + it).split("\n") for it in (edit.old_lines, edit.lines))
+    """It replaces whole lines, and its text ends with them. What is a value depends on the whole file."""
+    first = _count_lines(edit.text[: edit.line_start])
+    end = -_count_lines(edit.text[end_of_line(edit.text, edit.end) :]) or None
+    old, new = (edit.language.redacted(it).split("\n")[:end] for it in (edit.text_before, edit.text))
     text, old_lines, lines = "\n".join(new), "\n".join(old[first:]), "\n".join(new[first:])
     if old_lines.split() == lines.split():
         return None
     return replace(edit, text=text, start=len(text) - len(lines), end=len(text), old=old_lines)
+
+
+def _count_lines(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")

@@ -7,6 +7,8 @@ import pytest
 from foretype_models.languages.plain.files import is_generated, is_indexed, may_hold_secrets
 from foretype_models.languages.registry import PLAIN_LANGUAGES, language_of, language_of_document
 from foretype_models.project.record import FileRecord
+from foretype_models.text.edit import Edit
+from foretype_models.text.shared_edits import edits_seen_from
 from support.planted import PLANTED
 
 # Without its opener, a comment to the end of the line is code like any other.
@@ -49,6 +51,58 @@ def test_a_missing_or_stray_mark_leaks_nothing(name):
     assert [(it, found) for it in broken if (found := leaks(name, it))] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.properties", "kept=first \\ \n  hunter==\n"),
+        ("a.properties", "kept=a:b,\n  hunter:c\n"),
+        ("a.properties", f"kept=-----BEGIN KEY-----\n{'Mii/' * 16}\nhunter==\n-----END KEY-----\n"),
+        ("a.sql", "SELECT kept;\n# was; select hunter\n"),
+        ("a.sql", "SELECT kept\nGO\n:setvar password hunter\n"),
+        ("a.sql", "INSERT INTO kept VALUE (hunter);"),
+        ("a.sql", "SELECT kept; CREATE OR REPLACE USER a PASSWORD hunter;"),
+        ("a.gradle", 'kept()\ndef "logs in with hunter"() {}\n'),
+        ("a.gradle", "def kept = $/first\nhunter\n"),
+    ],
+)
+def test_a_value_that_the_lexer_reads_as_code_is_hidden(name, text):
+    assert leaks(name, text) == []
+    assert "kept" in language_of(name).redacted(text)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.yml", "a.properties"])
+def test_a_token_that_is_a_key_is_hidden(name):
+    def is_shared(key):
+        line = {"a.json": '{"%s": 1}', "a.yml": "%s: 1", "a.properties": "%s=1"}[name] % key
+        return key in language_of(name).redacted(line)
+
+    tokens = "tok_qWeRtzUiOpaSDfGhJkLyXcVbNm QWERTZUIOPASDFG7HJKL abcdefab-cdef-4abc-abcd-abcdefabcdef"
+    names = "maximumPoolSizeOfTheApp ddl-auto-update-mode MAXIMUM_POOL_SIZE_OF_APP oauth2ResourceServer"
+    assert list(filter(is_shared, [*tokens.split(), *names.split()])) == names.split()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("name", "text", "seen"),
+    [
+        ("A.kt", "val a = 1\nval b¦ = c\nval d = 3\n", [("val b = c", "val bhunter = c")]),
+        ("A.kt", "val a = 1\nval ¦", [("val", "val hunter")]),
+        ("A.kt", "/* a /* b */\n c ¦\n*/\n", []),
+        ("a.js", "let a\nuse ¦ here\n*/\n", []),
+        ("a.py", 'a = 1\nuse ¦ here\n"""\n', []),
+    ],
+)
+def test_an_edit_is_shared_as_its_whole_file_is(name, text, seen, line_end):
+    text = text.replace("\n", line_end)
+    start = text.index("¦")
+    edit = Edit(name, text.replace("¦", "hunter"), start, start + 6, "", language=language_of(name))
+    assert [(it.old_lines, it.lines) for it in edits_seen_from("other", [edit])] == seen
+
+
+def test_a_file_with_a_very_long_line_is_not_lexed():
+    assert language_of("a.js").redacted('let a\nb = "' + '\\"' * 40_000 + "\n") == "\n\n"
+
+
 def test_redaction_keeps_the_layout():
     text = 'class A {\n    // why\n    val b = f("c", 12) // so\n}\n'
     assert language_of("A.kt").redacted(text) == 'class A {\n\n    val b = f("", )\n}\n'
@@ -68,7 +122,8 @@ def test_a_known_suffix_wins_over_the_editors_id():
 def test_which_files_hold_secrets():
     secret = (
         ".env app/.env.local prod.env .envrc tls/server.key id_rsa .npmrc /home/a/.aws/config secrets.yml "
-        "application-secrets.yaml keystore.properties client_secret_1.json app/google-services.json"
+        "application-secrets.yaml keystore.properties client_secret_1.json app/google-services.json "
+        "secrets/db.yml secrets.yml.bak id_rsa~ cypress.env.json .yarnrc.yml app-firebase-adminsdk-x.json"
     )
     ordinary = "application.yml Secrets.java secrets.py environment.ts keyboard.xml secretary.json env.py"
     assert list(filter(may_hold_secrets, [*secret.split(), *ordinary.split()])) == secret.split()
@@ -77,7 +132,7 @@ def test_which_files_hold_secrets():
 def test_which_files_are_indexed():
     typed = (
         "package.json messages.properties messages_en.properties res/values/strings.xml app/lock.py "
-        "res/values-night/colors.xml res/values-v21/styles.xml locales/en.json i18n/index.ts"
+        "res/values-night/colors.xml res/values-v21/styles.xml locales/en.json i18n/index.ts use-lock.js"
     )
     others = (
         "package-lock.json pnpm-lock.yaml static/app.min.js messages_de.properties messages_pt_BR.properties "
@@ -86,6 +141,7 @@ def test_which_files_are_indexed():
     )
     assert [it for it in (*typed.split(), *others.split()) if is_indexed(it, 1000)] == typed.split()
     assert not is_indexed("data.json", 100_000)
+    assert not is_indexed("DATA.JSON", 100_000)
     assert not is_indexed("dump.sql", 1_000_000)
 
 

@@ -11,7 +11,7 @@ from foretype_models.text.tokens import BLANK, LINE_BREAK, STRAY
 
 _GOES_ON_AFTER, _GOES_ON_BEFORE = frozenset("([{,;"), frozenset(")].")
 _STRUCTURE = frozenset("()[]{},;")
-_QUOTED = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\\r\n])*+\1""")
+_QUOTED = re.compile(r"""(?<!\\)(["'`])(?:\\.|(?!\1)[^\\\r\n])*+\1""")
 
 
 class _Tokens(NamedTuple):

@@ -8,15 +8,19 @@ _SETTINGS = r"\.(?:properties|ya?ml|json[c5]?|toml|xml|ini|conf|cfg|txt)"
 _SECRET = re.compile(
     r"(?:^|/)\.(?:ssh|aws|gnupg|kube|docker)/"
     r"|(?:^|/)(?:\.env(?:rc|[._-][^/]*)?|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*|kubeconfig|credentials"
-    r"|[._](?:netrc|npmrc|yarnrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|flaskenv))$"
+    r"|[._](?:netrc|npmrc|yarnrc(?:\.yml)?|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|flaskenv"
+    r"|s3cfg|boto|dockercfg|dev\.vars))$"
+    r"|(?:^|[/.])env\.(?:json|ya?ml|local)$"
+    rf"|(?:^|/)\.?secrets/[^/]+{_SETTINGS}$|firebase-adminsdk[^/]*\.json$"
     r"|\.(?:env|pem|key|p8|p12|pfx|jks|keystore|ppk|asc|gpg|kdbx|secrets?|tfvars|tfstate)$"
     rf"|(?:^|[/._-])(?:secrets?|credentials?|passwords|service[_-]?account[_-]?key)(?:[._-][^/]*)?{_SETTINGS}$"
     rf"|(?:^|/)(?:keys?|keystore|signing|api[_-]?keys?|google-services|service[_-]?account){_SETTINGS}$",
     re.IGNORECASE,
 )
+_BACKUP = re.compile(r"(?:~|\.(?:bak|backup|old|orig))$", re.IGNORECASE)
 _NOT_TYPED = re.compile(
     r"(?:^|/)(?:vendor|third[_-]party|bower_components|site-packages|venv|dist|coverage|webjars)/"
-    r"|[.-]lock\.\w+$|(?:^|/)(?:npm-shrinkwrap\.json|verification-metadata\.xml)$"
+    r"|[.-]lock\.(?:json|ya?ml|toml)$|(?:^|/)(?:npm-shrinkwrap\.json|verification-metadata\.xml)$"
     r"|[.-](?:min|bundle|generated)\.\w+$|_pb2(?:_grpc)?\.py$"
 )
 _TRANSLATION = re.compile(
@@ -36,12 +40,12 @@ _MINIFIED_LINE = 200  # characters, on average
 
 def may_hold_secrets(path: str) -> bool:
     """By a path with forward slashes."""
-    return bool(_SECRET.search(path))
+    return bool(_SECRET.search(_BACKUP.sub("", path)))
 
 
 def is_indexed(key: str, size: int) -> bool:
     """Not a key file, a lock file, a translation, a copy of a library, or too large to be typed."""
-    most = _MOST_JSON_BYTES if key.endswith(".json") else MOST_INDEXED_BYTES
+    most = _MOST_JSON_BYTES if key.lower().endswith((".json", ".jsonc")) else MOST_INDEXED_BYTES
     return size <= most and not (may_hold_secrets(key) or _NOT_TYPED.search(key) or _TRANSLATION.search(key))
 
 

@@ -10,17 +10,23 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from foretype_models.languages.plain.syntax import QUOTES, Region, Syntax
+from foretype_models.text.pieces import PIECE
 
 HIDDEN = "\0"  # stands for a value, or the inside of a string
 _MISTAKE = "\1"
 _OPENING = re.compile(r"[A-Za-z]{0,2}(\"\"\"|'''|[\"'`])")
 _LINE_WITH_MISTAKE = re.compile(rf"^[^\n{_MISTAKE}]*{_MISTAKE}.*", re.MULTILINE)
 _NOT_STRUCTURE = r"""[^\s"'<>/=:,{}\[\]-]+"""
-_GENERATED_WORD = re.compile(r"\b(?:\w{61,}|(?=\w{12})(?:[^\W\d]*+\d++){3}\w*)")  # a key, a hash or a token
+_LONG_NAME = re.compile(r"\w[\w-]{11,}")
+_GENERATED_WORD = re.compile(r"\w{61}|\d{9}|[A-Z\d]{20}|\b(?=\w{12})(?:[^\W\d]*+\d++){3}")
+_UUID = re.compile(r"(?:-[\da-fA-F]{4}){3}-")
+_UNBROKEN = re.compile(r"[A-Za-z\d]{16,}")
+_LEAST_PIECE = 3  # letters, on average, in the pieces of a name that a person wrote
 _HIDDEN_RUN = re.compile(rf"{HIDDEN}(?:[ \t]*+{HIDDEN})+")
 _TRAILING_BLANKS = re.compile(r"(?<![ \t])[ \t]++$", re.MULTILINE)
 _LINE_END = re.compile(r"\r\n?")
 _DECLARATION_LENGTH = 8  # pieces
+_LONGEST_LINE = 5000  # characters; with an unclosed quote, the lexers take time in the square of it
 
 
 class _DoubtfulTextError(Exception):
@@ -31,7 +37,12 @@ def redacted(text: str, syntax: Syntax | None) -> str:
     """The same number of lines, ended by LF. Without a syntax they are all blank."""
     text = _LINE_END.sub("\n", text.removeprefix("\ufeff"))
     nothing = _line_breaks(text)
-    if syntax is None or HIDDEN in text or _MISTAKE in text:
+    if (
+        syntax is None
+        or HIDDEN in text
+        or _MISTAKE in text
+        or max(map(len, text.split("\n"))) > _LONGEST_LINE
+    ):
         return nothing
     try:
         shown = _without_values(text + "\n", syntax)
@@ -43,8 +54,15 @@ def redacted(text: str, syntax: Syntax | None) -> str:
     if syntax.key:
         pattern = rf"(?P<key>{syntax.key})|{_NOT_STRUCTURE}"
         shown = re.sub(pattern, lambda it: it["key"] or HIDDEN, shown, flags=re.MULTILINE)
-    shown = _HIDDEN_RUN.sub(HIDDEN, _GENERATED_WORD.sub(HIDDEN, shown))
-    return _TRAILING_BLANKS.sub("", shown).removesuffix("\n")
+    shown = _LONG_NAME.sub(lambda it: HIDDEN if _is_random(it[0]) else it[0], shown)
+    return _TRAILING_BLANKS.sub("", _HIDDEN_RUN.sub(HIDDEN, shown)).removesuffix("\n")
+
+
+def _is_random(name: str) -> bool:
+    """Whether a name, with its dashes, looks like a key, a hash or a token."""
+    if _GENERATED_WORD.search(name) or _UUID.search(name):
+        return True
+    return any(len(it) < _LEAST_PIECE * len(PIECE.findall(it)) for it in _UNBROKEN.findall(name))
 
 
 def _without_values(text: str, syntax: Syntax) -> str:
