@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from foretype_models.completion.ghost.decoding import DecodedToken
+from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken
 from foretype_models.completion.ghost.drafting import Drafting
 from foretype_models.completion.ghost.history import GhostHistory
 from foretype_models.completion.ghost.site import site_at
@@ -108,6 +108,7 @@ def test_a_comment_is_continued_to_the_end_of_its_line(predictor, typed, drafted
         ('String name = "the bo¦x;', '"the box is full\n'),
         ('String name = "the box\\¦";', '"the box\\lid is off\n'),
         ('String name = "the box\\u00¦";', '"the box\\u00 is full\n'),
+        ("total++; /¦*/", "total++; / and so on\n"),
         ("// In C:\\¦", "// In C:\\users or elsewhere\n"),
         ('String name = """¦\n      """;', '= """the box is full\n'),
     ],
@@ -171,6 +172,13 @@ def test_the_model_is_not_asked_where_the_mixer_is_sure():
     model = Recital("box.fill(total);\n")
     assert line(reciting("box.open();"), "box.op¦", model) == "box.open();"
     assert not model.prompts
+
+
+def test_the_mixers_guess_is_bounded_however_sure_it_stays():
+    model, steps = Recital(), []
+    endless = reciting("box.fill(" + "total + " * 200)
+    line(endless, "box.fi¦", model, give_way=lambda: steps.append(None))
+    assert MOST_TOKENS <= len(steps) <= 2 * MOST_TOKENS
 
 
 def at(typed):

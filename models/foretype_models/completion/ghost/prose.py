@@ -18,6 +18,7 @@ _END = re.compile(r'[ \t]*(?:[\r\n"\\]|\*/)|(?<=\*)/')
 _LAST_WORD = re.compile(r"(?:\w*|\*)\Z")  # or a star, so that `_END` sees it
 # An escape that is not finished, or the opening of a text block, which must end its line.
 _UNFINISHED = re.compile(r'(?:\\(?:u+\w{0,3})?|"""[ \t]*)\Z')
+_SPLITS = re.compile(r"\w|(?<=/)\*")  # at the cursor
 _LOOKED_BACK = 80  # characters
 
 
@@ -30,10 +31,8 @@ def typed_in_prose(query: Query) -> str | None:
 
 
 def has_room_for_words(query: Query) -> bool:
-    """Whether words can be put at the cursor without splitting a word or breaking a literal."""
-    return not (
-        query.text[query.offset : query.offset + 1].isalnum() or _UNFINISHED.search(_just_before(query))
-    )
+    """Whether words can be put at the cursor without splitting a word, an escape or a delimiter."""
+    return not (_SPLITS.match(query.text, query.offset) or _UNFINISHED.search(_just_before(query)))
 
 
 def prose_text(draft: DraftText, offset: int, threshold: float) -> Suggestion | None:
