@@ -97,10 +97,12 @@ class _Checker:
         return not (proposal.is_in_own_bracket(end - 1) or is_taken_over or after.lacks_a_brace(end - 1))
 
     def _joins_the_rest(self, end: int) -> bool:
-        """Before closing brackets the user goes on typing. Any other code must go on from the text."""
+        """Before closing brackets the user goes on typing, after a whole operand. Other code must join it."""
         proposal, rest = self._proposal, self._after.rest(end)
-        if not rest or (rest[0] in CLOSING_BRACKETS and set(rest) <= {*CLOSING_BRACKETS, ";", "{"}):
+        if not rest:
             return True
+        if rest[0] in CLOSING_BRACKETS and set(rest) <= {*CLOSING_BRACKETS, ";", "{"}:
+            return rest[0] != ")" or not (proposal.tokens[end - 1] == "." or self._is_misused(end - 1, ")"))
         written, whole = proposal.tokens[proposal.first : end], self._after.rest(0)
         if unparsed := len(written) + len(rest) - self._parser.reach([*written, *rest]):
             before = (len(it) + len(whole) - self._parser.reach([*it, *whole]) for it in _OPERANDS)

@@ -62,9 +62,12 @@ def first_type_error(proposal: Proposal, end: int, rest: list[str], below: list[
 
 def lacks_the_next_member(proposal: Proposal, end: int, rest: list[str]) -> bool:
     """Whether the `rest` of the statement goes on to a member that the value before its dot does not have."""
+    end, rest = end - 1, [proposal.tokens[end - 1], *rest]  # the dot may be the proposal's last token
     dot = next((at for at, token in enumerate(rest[:-1]) if token == "." and is_name(rest[at + 1])), None)
     if dot is None:
         return False
+    if dot and rest[dot - 1] in ("null", "true", "false"):
+        return True
     semantics = scope_of(proposal.context).semantics(
         [*proposal.tokens[:end], *rest[: dot + 1]], rest[dot + 2 :]
     )

@@ -34,7 +34,8 @@ def operand_errors(inference: TypeInference, first: int) -> Iterator[int]:
 
 def _refuses_left(inference: TypeInference, at: int) -> bool:
     code, token = inference.code, inference.code.tokens[at]
-    if token in ("&&", "||"):
+    is_condition = token == "?" and code.tokens[at - 1] not in ("<", ",")
+    if token in ("&&", "||") or is_condition:
         return inference.fits(code.after_last(_AROUND_LOGIC, at), at, BOOLEAN) is False
     if token not in (*_ON_NUMBERS, "++", "--", "[") or code.tokens[at - 1] == "}":
         return False
