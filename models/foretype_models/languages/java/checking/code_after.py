@@ -49,8 +49,6 @@ class CodeAfter:
         token, waiting = proposal.tokens[at], self._rest[taken : taken + 1]
         if self._closers[taken - 1 : taken] == ["{"]:  # that block has its body and its end already
             return True
-        if token == "}" and proposal.code.parent[at] in self._replacing:  # that brace has its closer below
-            return not self.lacks_a_brace(proposal.first)
         if proposal.is_in_own_bracket(at):
             return False
         if self._closers[taken : taken + 1] == [token]:
