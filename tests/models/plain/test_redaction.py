@@ -137,7 +137,7 @@ def test_which_files_are_indexed():
     others = (
         "package-lock.json pnpm-lock.yaml static/app.min.js messages_de.properties messages_pt_BR.properties "
         "res/values-de/strings.xml res/values-b+sr+Latn/strings.xml locales/de.json locales/fr/app.json "
-        "vendor/lib.js api_pb2.py secrets.yml"
+        "messages_zh-CN.properties _locales/de/messages.json vendor/lib.js api_pb2.py secrets.yml"
     )
     assert [it for it in (*typed.split(), *others.split()) if is_indexed(it, 1000)] == typed.split()
     assert not is_indexed("data.json", 100_000)

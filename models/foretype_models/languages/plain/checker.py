@@ -13,6 +13,7 @@ from foretype_models.text.tokens import LINE_BREAK
 _CLOSERS = re.compile(r"""[\s)\]}"'`;,/>]*""")
 _LINE_END = re.compile(r"\r\n?")
 _INDENTED = re.compile(r"\n[ \t]")
+_TAG_START, _TAG_END = re.compile(r"<\w[^>]*+\Z"), re.compile(r"[^<>]*+>")
 _NEARBY = 50_000  # characters on each side in which brackets are counted
 _LONGEST_REST = 400  # characters of the cursor's line, after the cursor
 _TAKES_UP = 8  # characters of the rest of the line, after which the text is only repeating it
@@ -36,6 +37,8 @@ class PlainChecker(GhostChecker):
                 line, is_one_line = [], False
                 continue
             if not own and start >= len(site.typed) and not token.isspace():
+                if token == was_quoted and rest.startswith(token * 3):  # or the cursor ends up among them
+                    break
                 is_opener = quote and not was_quoted
                 if not is_opener and rest.lstrip().startswith(token) and _CLOSERS.fullmatch(rest):
                     rest = rest.lstrip()[1:]
@@ -96,6 +99,9 @@ class _Surroundings:
             line = (self._before + text[:at]).rpartition("\n")[2] + rest
             whole = self._before + text[:at] + rest + self._after[len(self.rest) :]
             return all(it.count(OPENER_OF[token]) <= it.count(token) for it in (line, whole))
+        if text.startswith((">", "/>"), at):
+            before, after = self._before + text[:at], rest + self._after[len(self.rest) :]
+            return bool(_TAG_START.match(before, before.rfind("<")) and _TAG_END.match(after))
         if not text.startswith("</", at) or not (tag := TAG.match(text, at)):
             return False
         ends = [

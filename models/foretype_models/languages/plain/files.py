@@ -24,9 +24,9 @@ _NOT_TYPED = re.compile(
     r"|[.-](?:min|bundle|generated)\.\w+$|_pb2(?:_grpc)?\.py$"
 )
 _TRANSLATION = re.compile(
-    r"_(?!en\b)(?:[a-z]{2}|[a-z]{2,3}_[A-Z]\w+)\.properties$"
+    r"_(?!en\b)(?:[a-z]{2}|[a-z]{2,3}[_-][A-Z]\w+)\.properties$"
     r"|(?:^|/)values-(?:[a-z]{2,3}|b\+[^/]+)(?:-[^/]+)?/"
-    r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations)/(?:[^/]+[/._-])?(?!en\b)[a-z]{2}(?:[_-]\w+)?"
+    r"|(?:^|/)(?:_?locales?|i18n|l10n|lang|translations)/(?:[^/]+[/._-])?(?!en\b)[a-z]{2}(?:[_-]\w+)?"
     r"(?:/[^/]+)?\.(?:json|ya?ml|xml|toml|js|ts)$"
 )
 _NOTICE = re.compile(
