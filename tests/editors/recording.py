@@ -1,9 +1,11 @@
 """Records the README's animation. From the repository's root: PYTHONPATH=tests python -m editors.recording
 
-It writes three files in VS Code, pressing Tab whenever it gives the right text, and then renames a method.
+It writes three files in VS Code with the smaller pretrained model, pressing Tab whenever that gives the right
+text, and then renames a method.
 """
 
 import io
+import os
 import re
 import tempfile
 import time
@@ -13,6 +15,8 @@ from PIL import Image
 
 from editors.scene import REPOSITORY, SETTINGS, eventually, program
 from editors.vscode import VSCode, vscode
+from foretype_server.hosting.child.preparing import prepare
+from foretype_server.hosting.machine import SMALLER
 
 ANIMATION = REPOSITORY / "docs" / "images" / "vscode.gif"
 FILES = {
@@ -154,11 +158,14 @@ def main() -> None:
         package.mkdir(parents=True)
         for name in FILES:
             (package / name).touch()
+        os.environ.setdefault("FORETYPE_CACHE_DIR", str(home / "cache"))  # VS Code has a home of its own
+        prepare(SMALLER, may_fetch=True, report=lambda _: None)
         settings = APPEARANCE | {f"foretype.{name}": value for name, value in SETTINGS.items()}
-        settings["foretype.serverPath"] = program("foretype")
+        settings |= {"foretype.serverPath": program("foretype"), "foretype.model": SMALLER.name}
         with vscode(home, project, package / "Book.java", settings, size=(760, 520)) as editor:
             editor.press("Control+b")
             eventually(editor.status, "Foretype: paused")
+            eventually(lambda: f"{SMALLER.name}, ready" in editor.status_details())
             eventually(lambda: "Foretype is running" in editor.notifications())
             editor.command("Notifications: Clear All Notifications")
             recorder = Recorder(editor)

@@ -1,5 +1,6 @@
 """Retakes docs/images/service.png. Given a folder, it writes every look of the page there as well."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -26,6 +27,7 @@ def type_and_accept(editor: SocketClient, file: Path, text: str) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("FORETYPE_MODEL", "off")
     with tempfile.TemporaryDirectory(prefix="") as scratch, Service(Path(scratch) / "state") as service:
         shop, depot = Path(scratch).resolve() / "shop", Path(scratch).resolve() / "depot"
         write_project(shop)

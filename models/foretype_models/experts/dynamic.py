@@ -12,7 +12,7 @@ from foretype_models.tensors.arrays import Floats
 
 class DynamicExpert(Expert):
     name = "dynamic"
-    description = "the network's dynamic copy, which has learned this project"
+    description = "The network's dynamic copy, which has learned this project."
     feature_names = (
         "shift",
         "has a vector",

@@ -82,7 +82,7 @@ class _EditIndex:
 
 class RecentEdits(Expert):
     name = "recent edits"
-    description = "what you have just deleted here, and typed or deleted elsewhere"
+    description = "What you have just deleted here, and typed or deleted elsewhere."
     feature_names = _FEATURES
     context_feature_names = (
         "edits",
