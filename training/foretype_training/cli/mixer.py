@@ -27,6 +27,7 @@ def register(commands: Commands) -> None:
     )
     mixer.add_argument("--out", type=Path, required=True, help="the mixer file")
     mixer.add_argument("--checkpoint", type=Path, default=SHIPPED_ATTENTIVE)
+    mixer.add_argument("--init", type=Path, metavar="MIXER", help="fit this one on, with experts dropped")
     mixer.add_argument("--library", nargs="+", type=Path, default=[], help="jars, or a JDK's lib/modules")
     mixer.add_argument("--check", nargs="+", type=Path, default=[], help="other projects, to measure on")
     mixer.add_argument("--ablate", action="store_true", help="measure it without each expert too")
@@ -50,6 +51,7 @@ def _mixer(arguments: argparse.Namespace) -> None:
     if arguments.out.exists():
         MIXER_FORMAT.read(arguments.out)  # only a mixer may be replaced
     check_libraries(arguments.library)
+    init = arguments.init and Predictor(mixer=arguments.init).mixer
     from foretype_training.train.mixer.run import MixerRun
 
     with TemporaryDirectory() as scratch:
@@ -58,7 +60,7 @@ def _mixer(arguments: argparse.Namespace) -> None:
         sizes = arguments.examples, arguments.passes, arguments.seed, arguments.jobs
         run = MixerRun(arguments.checkpoint, arguments.library, cache, *sizes)
         rows = run.fit(
-            [*projects.values(), *changed], list(checked.values()), arguments.ablate, arguments.out
+            [*projects.values(), *changed], list(checked.values()), arguments.ablate, arguments.out, init
         )
         print_scores(rows)
 

@@ -89,3 +89,19 @@ def fit_mixer(
             optimizer.param_groups[0]["lr"] = rate_multiplier * _LEARNING_RATE * min(done / 0.03, 1.01 - done)
             optimizer.step()
     return mixer
+
+
+def fit_with_expert_dropout(
+    mixer: TorchMixer, batches: Sequence[ExampleBatch], passes: int, seed: int
+) -> TorchMixer:
+    """Fits on gently, with random experts missing from half of the batches.
+
+    An expert's share in an answer is found by asking with experts missing, which the mixer must have met.
+    """
+    random, experts = Random(seed), LAYOUT.expert_names
+    dropped = [
+        batch.without(random.sample(experts, random.randrange(1, len(experts)) * (random.random() < 0.5)))
+        for _ in range(passes)
+        for batch in batches
+    ]
+    return fit_mixer(mixer, dropped, 1, seed, rate_multiplier=0.1)

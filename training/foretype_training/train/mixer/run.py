@@ -28,7 +28,7 @@ from foretype_training.train.mixer.ablation import ablations
 from foretype_training.train.mixer.batches import ExampleBatch, batched
 from foretype_training.train.mixer.changes import commits_between, typed_commit
 from foretype_training.train.mixer.examples import Example, Keystroke, examples_of
-from foretype_training.train.mixer.fitting import TorchMixer, fit_mixer
+from foretype_training.train.mixer.fitting import TorchMixer, fit_mixer, fit_with_expert_dropout
 from foretype_training.train.mixer.project_states import Stage, before_changes, project_states
 from foretype_training.train.mixer.scoring import score_mixer
 from foretype_training.train.mixer.stretches import typed_stretches
@@ -53,12 +53,20 @@ class MixerRun:
     pauses: bool = True  # whether the typist ever pauses, which retrieval needs
 
     def fit(
-        self, projects: Sequence[Project], checked: Sequence[Project], ablate: bool, out: Path
+        self,
+        projects: Sequence[Project],
+        checked: Sequence[Project],
+        ablate: bool,
+        out: Path,
+        init: Mixer | None = None,
     ) -> Iterator[tuple[str, dict[str, float]]]:
         """Saves the mixer. Yields its scores on `checked`, then those that it has without each expert."""
         batches, gap_counts = self.gather(projects, self.examples)
-        mixer = fit_mixer(TorchMixer(self.seed), batches, self.passes, self.seed)
-        Mixer(mixer.weights(), usual_gaps(gap_counts), LAYOUT).save(out)
+        if init:
+            mixer = fit_with_expert_dropout(TorchMixer.of(init), batches, self.passes, self.seed)
+        else:
+            mixer = fit_mixer(TorchMixer(self.seed), batches, self.passes, self.seed)
+        Mixer(mixer.weights(), init.usual_gaps if init else usual_gaps(gap_counts), LAYOUT).save(out)
         if not checked:
             return
         batches = Random(self.seed).sample(batches, min(len(batches), _ABLATION_BATCHES))
