@@ -9,7 +9,7 @@ from foretype_models.completion.ghost.draft_ranker import DraftRanker
 from foretype_models.completion.ghost.rivals import FEATURE_NAMES
 from foretype_models.tensors.arrays import Floats
 
-_UNITS, _STEPS, _BATCH, _RATE, _DECAY = 16, 800, 256, 0.01, 4e-3
+_UNITS, _STEPS, _BATCH, _RATE, _DECAY = 16, 1000, 256, 0.01, 1e-3
 
 
 def fit_draft_ranker(examples: Sequence[tuple[Floats, int]]) -> DraftRanker:

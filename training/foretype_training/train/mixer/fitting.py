@@ -1,6 +1,7 @@
 """The mixer in torch, and its fitting. `Mixer.probabilities` is the same computation in NumPy."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 import torch
@@ -19,6 +20,7 @@ from foretype_training.train.muon import Muon
 
 _BATCHES_PER_STEP = 8  # one batch holds examples that are too much alike
 _LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.2
+_DROPPED_SHARE = 0.1  # of the batches
 _MATRICES = ("candidate", "context", "narrow", "field", "none_hidden")
 
 
@@ -94,14 +96,18 @@ def fit_mixer(
 def fit_with_expert_dropout(
     mixer: TorchMixer, batches: Sequence[ExampleBatch], passes: int, seed: int
 ) -> TorchMixer:
-    """Fits on gently, with random experts missing from half of the batches.
+    """Teaches a fitted mixer to answer with experts missing, and otherwise to keep the answers that it has.
 
-    An expert's share in an answer is found by asking with experts missing, which the mixer must have met.
+    An expert's share in an answer is found by asking without it, so the mixer must have met that.
     """
     random, experts = Random(seed), LAYOUT.expert_names
-    dropped = [
-        batch.without(random.sample(experts, random.randrange(1, len(experts)) * (random.random() < 0.5)))
+    with torch.no_grad():
+        distilled = [replace(it, answers=mixer(it).softmax(1).numpy()) for it in batches]
+    mixed = [
+        batch.without(random.sample(experts, random.randrange(1, len(experts))))
+        if random.random() < _DROPPED_SHARE
+        else kept
         for _ in range(passes)
-        for batch in batches
+        for batch, kept in zip(batches, distilled, strict=True)
     ]
-    return fit_mixer(mixer, dropped, 1, seed, rate_multiplier=0.1)
+    return fit_mixer(mixer, mixed, 1, seed, rate_multiplier=0.2)
