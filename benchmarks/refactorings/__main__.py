@@ -23,7 +23,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.client.lsp import Client, Json
-from benchmarks.commits.editing import Buffer
+from benchmarks.commits.buffer import Buffer
 from benchmarks.errors import BenchmarkError, ResponseError
 from benchmarks.files import write_files
 from benchmarks.javac.compiler import text_for_javac

@@ -97,8 +97,9 @@ class GroupEncoder:
             drawn = random.random(len(negatives)) < 1 / _NEGATIVE_SAMPLE
             negatives = negatives[drawn | (negatives < _ALWAYS_NEGATIVES)]
         offsets = (negatives >= _ALWAYS_NEGATIVES) * (math.log(_NEGATIVE_SAMPLE) if training else 0.0)
-        spelt = zip(self._vocabulary.spell(words), self._lexicon, strict=True)
-        rows, weights = (np.concatenate([own, lexicon[negatives]]) for own, lexicon in spelt)
+        (rows, weights), (lexicon_rows, lexicon_weights) = self._vocabulary.spell(words), self._lexicon
+        rows = np.concatenate([rows, lexicon_rows[negatives]])
+        weights = np.concatenate([weights, lexicon_weights[negatives]])
         if training:  # hiding a name's own row teaches the network to manage with pieces
             weights[NAME_CLASS:, WHOLE] *= random.random(len(rows) - NAME_CLASS) >= self._name_dropout
         in_lexicon = np.pad(places >= 0, (0, len(negatives)), constant_values=True)

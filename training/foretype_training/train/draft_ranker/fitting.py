@@ -32,10 +32,10 @@ def fit_draft_ranker(examples: Sequence[tuple[Floats, int]]) -> DraftRanker:
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, _STEPS)
     for _ in range(_STEPS):
         batch = torch.randint(len(examples), (_BATCH,), generator=generator)
-        features = inputs[batch]  # [batch, rivals, features]
+        scaled = inputs[batch]  # [batch, rivals, features]
         # The direct path reads raw features, so that no constant is left over once they are scaled back.
-        raw = features + torch.from_numpy(mean / spread)
-        scores = torch.tanh(features @ hidden + bias) @ score + raw @ direct + absent[batch]
+        raw = scaled + torch.from_numpy(mean / spread)
+        scores = torch.tanh(scaled @ hidden + bias) @ score + raw @ direct + absent[batch]
         loss = torch.nn.functional.cross_entropy(torch.nn.functional.pad(scores, (0, 1)), targets[batch])
         optimizer.zero_grad()
         loss.backward()

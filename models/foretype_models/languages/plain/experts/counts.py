@@ -12,7 +12,8 @@ _CONTEXT = 100  # tokens
 
 class PlainNgrams(ProjectNgrams):
     def matches(self, context: CompletionContext) -> ProjectMatches | None:
-        return context.project and ProjectMatches(context.project, _as_stored(context.above[-_CONTEXT:]))
+        project = context.project
+        return ProjectMatches(project, _as_stored(context.above[-_CONTEXT:])) if project else None
 
 
 class JavaNgrams(ProjectNgrams):
