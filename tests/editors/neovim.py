@@ -75,12 +75,15 @@ class Neovim:
     def mode(self) -> str:
         return self.nvim.api.get_mode()["mode"]
 
+    def forget_edits(self) -> None:
+        self.synchronise()
+        self.lua(_FORGET_EDITS)
+
     def start_line(self) -> None:
         self.type("<Esc>")
         eventually(self.mode, "n")
         self.nvim.current.buffer[:] = with_line("").splitlines()
-        self.synchronise()
-        self.lua(_FORGET_EDITS)
+        self.forget_edits()
         self.type(f"{EMPTY_ROW + 1}GA")
 
     def text(self) -> str:

@@ -60,8 +60,9 @@ def test_a_file_is_typed_as_without_foretype(editor, plain, project, name):
 def test_tab_at_too_small_an_indent_indents(editor, project, name):
     text, indent, line = INDENTED[name]
     open_attached(editor, write_files(project, {name: text + "\n"}) / name)
+    editor.forget_edits()
     editor.type("Gi")
-    eventually(lambda: "".join(editor.ghost()).startswith(indent + line))
+    eventually(lambda: "".join(editor.ghost())[: len(indent + line)], indent + line)
     editor.type("<Tab>")
     eventually(editor.text, f"{text}{indent}\n")
 

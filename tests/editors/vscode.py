@@ -90,7 +90,8 @@ class VSCode:
     def open(self, name: str) -> None:
         self.press("Control+p")
         self.page.locator(".quick-input-box input").fill(name)
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=name).first.click()
+        eventually(lambda: self._texts(".quick-input-list .focused .label-name")[:1], [name])
+        self.press("Enter")
         self.page.wait_for_selector(f'.editor-instance .monaco-editor.focused[data-uri$="/{name}"]')
 
     def close(self) -> None:

@@ -89,9 +89,13 @@ class Session:
             self._folders.remove(folder)
             self.workspace.remove_folder(folder)
 
-    def forget(self) -> None:
+    def forget_typing(self) -> None:
+        """Forgets the recent edits, and which ghost text they passed over."""
         self.recent_edits.clear()
         self.ghosts.forget()
+
+    def forget(self) -> None:
+        self.forget_typing()
         if self.predictor.uses_the_project:
             self.workspace.forget()
         else:  # no project is open, but other weights may have stored these folders

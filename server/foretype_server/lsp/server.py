@@ -130,7 +130,7 @@ class Server:
                 "foretype/cursor": sync.moved,
                 "foretype/nextEdit": partial(edits, are_all_wanted=False),
                 "foretype/allEdits": partial(edits, are_all_wanted=True),
-                "foretype/dismissEdit": lambda _: session.recent_edits.clear(),
+                "foretype/dismissEdit": lambda _: session.forget_typing(),
                 "foretype/status": status.answer,
                 "foretype/forget": lambda _: session.forget(),
             }
