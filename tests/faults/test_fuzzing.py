@@ -19,6 +19,7 @@ from foretype_models.languages.java.lexer import lex, scan
 from foretype_models.languages.java.syntax.source_text import encoding_problem
 from foretype_models.network.dynamic.state import FORMAT, LearnedState
 from foretype_models.network.inference import AttentiveWeights
+from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_server.engine.document import Document
@@ -30,7 +31,7 @@ from support.samples import java_class, random_attentive_checkpoint, random_chec
 EXAMPLES = 100 * int(os.environ.get("FUZZ_FACTOR", "1"))
 fuzz = settings(derandomize=True, deadline=None, database=None, max_examples=EXAMPLES)
 
-JAVA = [
+FRAGMENTS = [
     *"a1e.+-=<>/*\"'\\ \n\r(){}[];,@\0\ufeff\ufffd\ud83d\u0301²",
     '"""',
     "/*",
@@ -39,7 +40,7 @@ JAVA = [
     "class A",
     "enum ",
 ]
-texts = st.lists(st.sampled_from(JAVA) | st.characters(), max_size=25).map("".join)
+texts = st.lists(st.sampled_from(FRAGMENTS) | st.characters(), max_size=25).map("".join)
 numbers = st.integers(-2, 30) | st.integers()
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from([0, 12.0, "", "get"]),

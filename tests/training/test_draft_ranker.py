@@ -19,10 +19,10 @@ def test_it_finds_the_rate_at_which_each_rival_is_right():
 def test_the_command_learns_to_trust_a_model_that_is_right(train, converted_model, tmp_path):
     for number in range(4):
         texts = {"old": CODE % "", "new": CODE % LOOP}
-        write_files(tmp_path, {f"{side}/p{number}/A.java": it for side, it in texts.items()})
+        write_files(
+            tmp_path, {f"{side}/A{number}.java": it.replace("A", f"A{number}") for side, it in texts.items()}
+        )
     out = tmp_path / "ranker.safetensors"
-    printed = train(
-        "draft-ranker", tmp_path, "--models", converted_model, "--examples", "60", "--out", out
-    ).stdout
-    assert "60 examples" in printed
+    done = train("draft-ranker", tmp_path, "--models", converted_model, "--examples", "60", "--out", out)
+    assert "60 examples" in done.stdout, done.stderr
     assert DraftRanker.load(out).direct[FEATURE_NAMES.index("draft, at least")] > 0

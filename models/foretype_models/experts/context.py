@@ -54,13 +54,13 @@ class CompletionContext:
 
     def followed_by(self, token: str) -> "CompletionContext":
         """The place after this one, supposing that `token` is written here."""
-        return replace(
-            self, typed="", above=[*self.above, token], generated=(*self.generated, token), _caches={}
-        )
+        above, generated = [*self.above, token], (*self.generated, token)
+        caches = self.cached(_supposed).setdefault(token, {})
+        return replace(self, typed="", above=above, generated=generated, _caches=caches)
 
     def before(self, tokens: list[str]) -> "CompletionContext":
         """This place, supposing that other tokens follow it."""
-        return replace(self, below=tokens, _caches={})
+        return replace(self, below=tokens, _caches=self.cached(_supposed).setdefault(tuple(tokens), {}))
 
     def cached(self, compute: Callable[["CompletionContext"], _Value]) -> _Value:
         """Calls `compute` once for this place. The result outlasts each letter, so must not use `typed`."""
@@ -116,3 +116,8 @@ def _file_uses(context: CompletionContext) -> FileUses:
 
 def _file_counts(context: CompletionContext) -> FileCounts:
     return FileCounts(context.numbering, context.above, context.below)
+
+
+def _supposed(context: CompletionContext) -> dict[object, dict[object, Any]]:
+    """The caches of the places that are derived from one, by what is supposed."""
+    return {}

@@ -41,4 +41,4 @@ def _run(command: str, arguments: argparse.Namespace) -> None:
     if command == "forget":
         print(forget(root))
     else:
-        print(describe(root), "", *Status.of_folder(root).details, describe_model(Settings().model), sep="\n")
+        print(describe(root), "", describe_model(Settings().model), *Status.of_folder(root).details, sep="\n")

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import pytest
 
+from support.samples import java_class
 from support.client import FULL_CAPABILITIES, eventually
 
 USE = "class Till { InvoiceL¦ }"
@@ -66,6 +67,8 @@ def test_watched_and_saved_files_are_read(start_server, shop):
 
 
 def test_learning_shows_progress_and_can_be_forgotten(start_server, shop):
+    for number in range(30):  # a job that ends between two reports gets no bar
+        (shop / f"Shelf{number}.java").write_text(java_class(f"Shelf{number}", methods=30))
     client = start_server([shop], capabilities=FULL_CAPABILITIES)
     eventually(lambda: client.status()["tokensLearned"])
     client.wait_until_idle()

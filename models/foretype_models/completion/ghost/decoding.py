@@ -42,12 +42,7 @@ class Step(NamedTuple):
     written: tuple[DecodedToken, ...] = ()  # the tokens that `context` has generated
 
     def followed_by(self, token: DecodedToken) -> "Step":
-        """Every text that is decoded from one place shares its contexts, and so their rankings."""
-        known = self.context.cached(_next_contexts)
-        key = self.context.typed, self.context.query.dynamic_weight, token.kind
-        if key not in known:
-            known[key] = self.context.followed_by(token.kind)
-        return Step(known[key], "", (*self.written, token))
+        return Step(self.context.followed_by(token.kind), "", (*self.written, token))
 
     def gap_before(self, kind: str) -> str:
         if not self.written or self.context.query.language.is_plain:
@@ -58,10 +53,6 @@ class Step(NamedTuple):
         return (
             "\n" if layout.after(previous)[kind_of(kind), NEW_LINE] > 0.5 else layout.between(previous, kind)
         )
-
-
-def _next_contexts(context: CompletionContext) -> dict[tuple[object, ...], CompletionContext]:
-    return {}
 
 
 Choose = Callable[[Step], DecodedToken | None]
@@ -85,10 +76,8 @@ def decode(site: Site, selected: str, choose: Choose, give_way: Callable[[], Non
 
 def calibrated_token(ranker: Ranker, step: Step) -> DecodedToken | None:
     """The ranker's likeliest token, with the chance that it is right in a real change."""
-    known, key = (
-        step.context.cached(_calibrated_tokens),
-        (step.typed, step.context.query.dynamic_weight, step.written),
-    )
+    known = step.context.cached(_calibrated_tokens)
+    key = step.typed, step.context.query.dynamic_weight, *(it.text for it in step.written)
     if key not in known:
         found = next(likeliest_tokens(ranker, step), None)
         known[key] = found and found._replace(

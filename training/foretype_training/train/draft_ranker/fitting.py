@@ -7,6 +7,7 @@ import torch
 
 from foretype_models.completion.ghost.draft_ranker import DraftRanker
 from foretype_models.completion.ghost.rivals import FEATURE_NAMES
+from foretype_models.errors import ForetypeError
 from foretype_models.tensors.arrays import Floats
 
 _UNITS, _STEPS, _BATCH, _RATE, _DECAY = 16, 1000, 256, 0.01, 1e-3
@@ -14,6 +15,8 @@ _UNITS, _STEPS, _BATCH, _RATE, _DECAY = 16, 1000, 256, 0.01, 1e-3
 
 def fit_draft_ranker(examples: Sequence[tuple[Floats, int]]) -> DraftRanker:
     """An example is [rivals, features] and the right row, which is past the last if no rival was right."""
+    if not examples:
+        raise ForetypeError("the projects hold too little changed code to type")
     rows = np.concatenate([features for features, _ in examples])
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.3)
     most = max(len(features) for features, _ in examples)
