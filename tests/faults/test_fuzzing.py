@@ -15,11 +15,11 @@ from foretype_models.baselines.pointer import checkpoint
 from foretype_models.baselines.pointer.inference import PointerWeights
 from foretype_models.baselines.pointer.session import StateCache
 from foretype_models.errors import ForetypeError
+from foretype_models.languages.java.language import JAVA
 from foretype_models.languages.java.lexer import lex, scan
 from foretype_models.languages.java.syntax.source_text import encoding_problem
 from foretype_models.network.dynamic.state import FORMAT, LearnedState
 from foretype_models.network.inference import AttentiveWeights
-from foretype_models.languages.java.language import JAVA
 from foretype_models.project.record import FileRecord
 from foretype_models.text.token_buffer import TokenBuffer
 from foretype_server.engine.document import Document

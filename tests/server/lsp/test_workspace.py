@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
-from support.samples import java_class
 from support.client import FULL_CAPABILITIES, eventually
+from support.samples import java_class
 
 USE = "class Till { InvoiceL¦ }"
 

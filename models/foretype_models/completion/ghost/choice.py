@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from foretype_models.completion.ghost.decoding import LITERALS, DecodedToken
 from foretype_models.text.tokens import is_word
 
-# Both were chosen on commits of gson and NewPipe.
+# These were chosen on commits of gson and NewPipe.
 REJECT_COST = 20.0  # keys that a wrong text costs, times the user's threshold: 8 by default
+DRAFTED_REJECT_COST = 50.0  # with the pretrained model, whose ranker is too sure in projects unlike its own
 UNBEGUN_RISK = 4.0  # multiplies the odds against a word of which no letter is typed: one key would tell more
 LEAST_KEYS = 2  # or Tab would save none
 
@@ -18,14 +19,17 @@ def keys_in(text: str) -> int:
     return len("".join(text.split()))
 
 
-def best_length(tokens: Sequence[DecodedToken], given: int, threshold: float) -> int:
+def best_length(
+    tokens: Sequence[DecodedToken], given: int, threshold: float, is_drafted: bool = False
+) -> int:
     """How many of the tokens to show, if the user has typed or selected so many of their characters."""
+    cost = threshold * (DRAFTED_REJECT_COST if is_drafted else REJECT_COST)
     values, keys, chance = [0.0], -given, 1.0
     for at, token in enumerate(tokens):
         risk = UNBEGUN_RISK if (at or not given) and _can_wait_for_a_key(token) else 1
         chance *= token.probability / (token.probability + risk * (1 - token.probability))
         keys += keys_in(token.text)
-        values.append(chance * (keys - 1) - (1 - chance) * REJECT_COST * threshold)
+        values.append(chance * (keys - 1) - (1 - chance) * cost)
     return values.index(max(values))
 
 

@@ -47,7 +47,11 @@ def prose_text(draft: DraftText, offset: int, threshold: float) -> Suggestion | 
     except TimeoutError:
         pass
     if threshold:
-        words = words[: best_length(words, int(bool(words) and not words[0].gap and typed > 0), threshold)]
+        words = words[
+            : best_length(
+                words, int(bool(words) and not words[0].gap and typed > 0), threshold, is_drafted=True
+            )
+        ]
     if keys_in(text := text_of(words)) < LEAST_KEYS:
         return None
     confidence = math.prod(it.probability for it in words)

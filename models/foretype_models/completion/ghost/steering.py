@@ -18,7 +18,7 @@ class Steering:
     def __init__(self, ranker: Ranker, drafting: Drafting, guess: str, give_way: Callable[[], None]) -> None:
         """`guess` is the mixer's own text, with what is typed."""
         self._ranker, self._drafting, self._guess, self._give_way = ranker, drafting, guess, give_way
-        self._is_alone = False
+        self._is_alone = self.has_drafted = False
 
     def __call__(self, step: Step) -> DecodedToken | None:
         if not self._is_alone:
@@ -35,6 +35,7 @@ class Steering:
         rivals = rivals_at(self._ranker, step, draft)
         if draft.text == given:
             raise EOFError
+        self.has_drafted = True
         if not rivals.tokens:
             return None
         probabilities = _draft_ranker().probabilities(rivals.features)

@@ -77,14 +77,15 @@ def _code(ranker: Ranker, site: Site, request: GhostRequest, drafting: Drafting 
         return _invoked(ranker, site, request, choose)
     decoded = request.history.doubted(site, decode(site, request.selected, choose, request.give_way))
     likely, doubtful = likely_start(site, decoded, request.threshold, bool(request.selected))
-    given = keys_in(request.selected or site.typed)
-    found, kept = _checked(site, request, likely[: best_length(likely, given, request.threshold)])
-    # What the rules leave may no longer be worth its risk.
-    if (length := best_length(likely[:kept], given, request.threshold)) < kept:
-        found, kept = _checked(site, request, likely[:length])
-    request.history.remember(
-        site, [*likely, *doubtful] if isinstance(choose, Steering) else [], likely[:kept]
+    given, is_drafted = (
+        keys_in(request.selected or site.typed),
+        isinstance(choose, Steering) and choose.has_drafted,
     )
+    found, kept = _checked(site, request, likely[: best_length(likely, given, request.threshold, is_drafted)])
+    # What the rules leave may no longer be worth its risk.
+    if (length := best_length(likely[:kept], given, request.threshold, is_drafted)) < kept:
+        found, kept = _checked(site, request, likely[:length])
+    request.history.remember(site, [*likely, *doubtful] if is_drafted else [], likely[:kept])
     return found
 
 
