@@ -22,14 +22,18 @@ class Basket{number} {{
         amount += surcharge * {number};
         return amount;
     }}
-}}
+{table}}}
 """
+# Enough tokens to be learned in a child process, or the server might be idle before the first key.
+TABLE = "".join(f"    int[] row{row} = {{{'1,' * 100}}};\n" for row in range(6))
 
 
 def write_project(folder, numbers):
     (folder / "shop").mkdir(parents=True)
     for number in numbers:
-        (folder / "shop" / f"Basket{number}.java").write_text(SOURCE.format(number=number), "utf-8")
+        (folder / "shop" / f"Basket{number}.java").write_text(
+            SOURCE.format(number=number, table=TABLE), "utf-8"
+        )
     return folder
 
 
@@ -61,7 +65,8 @@ def test_measures_every_row_that_needs_no_jdtls(tmp_path, state_folder):
 
     judged = [row for row in rows if row["against"] != "jdtls" and not row["name"].startswith("service")]
     assert len(judged) == 18
-    assert all(row["value"] is not None and (row["met"] is None) == (row["limit"] is None) for row in judged)
+    assert [row["name"] for row in judged if row["value"] is None] == []
+    assert all((row["met"] is None) == (row["limit"] is None) for row in judged)
     assert [row["met"] for row in rows if row["against"] == "jdtls"] == [None] * 4
 
     ours, floor = figures["foretype"]["typing"], figures["floor"]["typing"]
