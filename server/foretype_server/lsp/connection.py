@@ -198,7 +198,6 @@ class Connection(JsonRPCProtocol):
                 self._refuse(number, error)
             if self.on_answer:
                 self.on_answer(method, time.perf_counter() - came_at)
-        self._wanted.discard(number)
 
     def _call_handler(self, method: str, params: Json) -> object:
         """Returns the handler's result. Whatever goes wrong is raised as an error of JSON-RPC."""
@@ -227,6 +226,7 @@ class Connection(JsonRPCProtocol):
         self._respond(number, error={"code": error.code, "message": error.message})
 
     def _respond(self, number: int | str | None, **outcome: object) -> None:
+        self._wanted.discard(number)  # first, since the client may use the id again at once
         # pygls has no public way to answer a request that it did not dispatch. A test pins this one.
         self._send_data({"jsonrpc": "2.0", "id": number, **outcome})
 

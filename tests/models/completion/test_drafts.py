@@ -206,6 +206,6 @@ def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(
         return [round(it.probability, 2) for it in history.doubted(site_at(session, at(typed)), tokens)]
 
     assert chances("bo", tokens) == [0.9] * 5
-    assert chances("box.", tokens[2:]) == [0.5] * 3
+    assert chances("box.", tokens[2:]) == [0.5, 0.5, 0.9]
     assert chances("box.", [DecodedToken("fill", "fill", 0.9), tokens[3]]) == [0.9] * 2
     assert chances("this.", tokens[2:]) == [0.9] * 3

@@ -11,6 +11,7 @@ from foretype_models.text.tokens import is_word
 # Someone who types a whole token that Tab would have written has probably seen a fault further on. Each such
 # token multiplies the odds against the rest, which cuts the text before its weakest part.
 _PASSED_OVER, _MOST_PASSED = 3.0, 3
+_CLOSERS = (")", "]", ";")  # nobody passes a text over for these, and without them it looks unfinished
 _LONGEST_TYPED = 2000  # characters
 
 
@@ -31,11 +32,11 @@ class GhostHistory:
         """The tokens, less sure where they repeat a text that was passed over."""
         shown, passed = self._still_shown(site)
         for at, token in enumerate(decoded):
-            if at < len(shown) and shown[at].text == token.text:
+            if at >= len(shown) or shown[at].text != token.text:
+                shown = []
+            elif token.kind not in _CLOSERS:
                 right, factor = token.probability, _PASSED_OVER ** min(passed[at], _MOST_PASSED)
                 token = token._replace(probability=right / (right + factor * (1 - right)))
-            else:
-                shown = []
             yield token
 
     def remember(self, site: Site, drafted: list[DecodedToken], shown: list[DecodedToken]) -> None:
