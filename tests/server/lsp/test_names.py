@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.client import Client
 from support.typed_edits import Buffer
 
 JAVA, RESOURCES, RES = "src/main/java/clinic/", "src/main/resources/", "app/src/main/res/"
@@ -52,14 +51,6 @@ def root(tmp_path_factory):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
     return root
-
-
-@pytest.fixture(scope="module")
-def running(root, tmp_path_factory):
-    with Client(tmp_path_factory.mktemp("state")) as client:
-        client.initialize(rootUri=root.as_uri(), initializationOptions={"learn": False})
-        client.wait_until_indexed()
-        yield client
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.client import Client, eventually
+from support.client import eventually
 from support.typed_edits import EDIT, Buffer
 
 ORDER = """\
@@ -40,14 +40,6 @@ def root(tmp_path_factory):
     for name, text in {"Order": ORDER, "Desk": DESK, "Cache": CACHE, "Point": POINT, "Plot": PLOT}.items():
         (root / f"{name}.java").write_text(text)
     return root
-
-
-@pytest.fixture(scope="module")
-def running(root, tmp_path_factory):
-    with Client(tmp_path_factory.mktemp("state")) as client:
-        client.initialize(rootUri=root.as_uri(), initializationOptions={"learn": False})
-        client.wait_until_indexed()
-        yield client
 
 
 @pytest.fixture

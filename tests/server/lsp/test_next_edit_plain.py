@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from support.client import Client
 from support.typed_edits import EDIT, Buffer
 
 EXPECTED = re.compile("«(.*?)→(.*?)»", re.DOTALL)
@@ -70,14 +69,6 @@ def root(tmp_path_factory):
     (root / "c.yml").write_text("mail:\n  first:\n    admin:\n")
     (root / "Other.kt").write_text("connect(host)\n")
     return root
-
-
-@pytest.fixture(scope="module")
-def running(root, tmp_path_factory):
-    with Client(tmp_path_factory.mktemp("state")) as client:
-        client.initialize(rootUri=root.as_uri(), initializationOptions={"learn": False})
-        client.wait_until_indexed()
-        yield client
 
 
 @pytest.fixture
