@@ -27,7 +27,7 @@ def best_length(
     values, keys, chance = [0.0], -given, 1.0
     for at, token in enumerate(tokens):
         risk = UNBEGUN_RISK if (at or not given) and _can_wait_for_a_key(token) else 1
-        chance *= token.probability / (token.probability + risk * (1 - token.probability))
+        chance *= token.doubted(risk).probability
         keys += keys_in(token.text)
         values.append(chance * (keys - 1) - (1 - chance) * cost)
     return values.index(max(values))

@@ -29,6 +29,12 @@ class DecodedToken(NamedTuple):
     gap: str = ""  # the blank space before it
     is_conventional: bool = False  # a template dictates it, as in a getter's body
 
+    def doubted(self, factor: float) -> "DecodedToken":
+        """With the odds against it multiplied."""
+        return self._replace(
+            probability=self.probability / (self.probability + factor * (1 - self.probability))
+        )
+
 
 def text_of(tokens: Sequence[DecodedToken]) -> str:
     return "".join(it.gap + it.text for it in tokens)

@@ -35,8 +35,7 @@ class GhostHistory:
             if at >= len(shown) or shown[at].text != token.text:
                 shown = []
             elif token.kind not in _CLOSERS:
-                right, factor = token.probability, _PASSED_OVER ** min(passed[at], _MOST_PASSED)
-                token = token._replace(probability=right / (right + factor * (1 - right)))
+                token = token.doubted(_PASSED_OVER ** min(passed[at], _MOST_PASSED))
             yield token
 
     def remember(self, site: Site, drafted: list[DecodedToken], shown: list[DecodedToken]) -> None:

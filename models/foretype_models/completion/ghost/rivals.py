@@ -81,7 +81,7 @@ def rivals_at(ranker: Ranker, step: Step, draft: DraftText) -> Rivals:
     for token in allowed:
         kind, name, chance = token.kind, _identity(token), draft.chance(start, token.text)
         mixers = mixed[name].probability if name in mixed else by_kind.get(name, 0.0)
-        own = {
+        features = place | {
             "drafted": token is drafted,
             "mixer's first": name == _identity(mixers_best),
             "draft, at least": _log_odds(chance.least),
@@ -99,7 +99,7 @@ def rivals_at(ranker: Ranker, step: Step, draft: DraftText) -> Rivals:
             "was deleted": kind in context.edits.deleted.changed,
             "follows the cursor": context.below[:1] == [kind],
         }
-        rows.append([(own | place)[it] for it in FEATURE_NAMES])
+        rows.append([features[it] for it in FEATURE_NAMES])
     return Rivals(allowed, np.array(rows, np.float32).reshape(-1, len(FEATURE_NAMES)), drafted in allowed)
 
 
