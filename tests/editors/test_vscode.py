@@ -41,9 +41,7 @@ def answers(home):
 
 @pytest.fixture(scope="module")
 def recorded_server(home, answers):
-    server, copy = shlex.quote(program("foretype")), shlex.quote(str(answers))
-    asked = shlex.quote(str(home / "questions.log"))
-    command = f'echo $$ >"$0.pid"; exec {server} "$@" < <(tee {asked}) > >(tee {copy})'
+    command = f"{recording([program('foretype')], home)} > >(tee {shlex.quote(str(answers))})"
     return write_script(home / "recorded-foretype", command)
 
 
@@ -114,16 +112,29 @@ def write_script(path, command):
     return str(path)
 
 
+def recording(server, home):
+    """A shell command that runs the server, and keeps its process id and all that it is sent."""
+    asked = shlex.quote(str(home / "questions.log"))
+    return f'echo $$ >"$0.pid"; exec {shlex.join(server)} "$@" < <(tee {asked})'
+
+
 def write_stand_in(home, name):
-    return write_script(home / name, f'echo $$ >"$0.pid"; exec {shlex.join(stand_in(name))} "$@"')
+    return write_script(home / name, recording(stand_in(name), home))
 
 
-def switch_server(editor, script):
-    """The script writes its process id when it starts, which is after the old server has stopped."""
-    started = Path(f"{script}.pid")
-    started.unlink(missing_ok=True)
-    editor.configure({"foretype.serverPath": script})
-    eventually(lambda: started.exists() and editor.status() == "Foretype: paused")
+@contextlib.contextmanager
+def new_server(editor, home):
+    """Waits for the server that the block starts. Until it has the file, the status may be the old one's."""
+    asked = home / "questions.log"
+    asked.unlink()
+    yield
+    eventually(lambda: asked.exists() and "textDocument/didOpen" in asked.read_text())
+    eventually(editor.status, "Foretype: paused")
+
+
+def switch_server(editor, home, script):
+    with new_server(editor, home):
+        editor.configure({"foretype.serverPath": script})
 
 
 def insert_before(editor, row, rest_of_line, text):
@@ -367,9 +378,9 @@ def test_a_block_is_accepted_whole_or_by_word_and_line(editor, type_for_list, in
 
 @pytest.fixture
 def reciting_server(editor, home, recorded_server):
-    switch_server(editor, write_stand_in(home, "reciting_server"))
+    switch_server(editor, home, write_stand_in(home, "reciting_server"))
     yield
-    switch_server(editor, recorded_server)
+    switch_server(editor, home, recorded_server)
 
 
 @pytest.mark.usefixtures("reciting_server")
@@ -547,7 +558,7 @@ def test_settings_apply_without_a_restart(editor, answers):
     assert answers.read_text().startswith(sent_so_far)  # a new server would begin the file again
 
 
-def test_commands(editor, answers):
+def test_commands(editor, home):
     editor.command("Foretype: Resume Learning")
     eventually(lambda: editor.status() in ("Foretype: ready", "Foretype: learning"))
     editor.command("Foretype: Pause Learning")
@@ -555,10 +566,8 @@ def test_commands(editor, answers):
     editor.command("Foretype: Forget This Project")
     editor.page.get_by_role("button", name="Erase").click()
     eventually(lambda: "Foretype forgot this project." in editor.notifications())
-    sent_so_far = answers.read_text()
-    editor.command("Foretype: Restart Server")
-    eventually(lambda: not answers.read_text().startswith(sent_so_far))
-    eventually(editor.status, "Foretype: paused")
+    with new_server(editor, home):
+        editor.command("Foretype: Restart Server")
 
 
 def test_the_service_counts_what_is_accepted_and_its_death_is_survived(editor, type_for_list, home):
@@ -577,13 +586,14 @@ def test_the_service_counts_what_is_accepted_and_its_death_is_survived(editor, t
     eventually(lambda: "runs a server of its own" in editor.notifications())
     eventually(editor.status, "Foretype: paused")
     assert "record" in type_for_list("; ledger.rec")
-    editor.configure({"foretype.service": False})
+    with new_server(editor, home):
+        editor.configure({"foretype.service": False})
 
 
 def test_the_status_shows_a_download_and_that_code_leaves_the_machine(editor, home, recorded_server):
     editor.configure({"foretype.serverPath": write_stand_in(home, "hosting_server")})
     eventually(editor.status, "Foretype: paused, fetching the model 42%, code leaves this machine")
-    switch_server(editor, recorded_server)
+    switch_server(editor, home, recorded_server)
 
 
 def test_a_missing_server_is_offered_and_a_failed_installation_explained(editor, home, recorded_server):
@@ -594,8 +604,7 @@ def test_a_missing_server_is_offered_and_a_failed_installation_explained(editor,
     offer.get_by_role("button", name="Install", exact=True).click()
     eventually(lambda: f"needs Python 3.11 or later, and {old_python} is not" in editor.notifications())
     assert editor.status() == "Foretype: off"
-    editor.configure({"foretype.serverPath": recorded_server})
-    eventually(editor.status, "Foretype: paused")
+    switch_server(editor, home, recorded_server)
 
 
 def test_a_server_whose_python_is_gone_is_offered_again(editor, home, recorded_server):
@@ -607,7 +616,7 @@ def test_a_server_whose_python_is_gone_is_offered_again(editor, home, recorded_s
     offer = editor.page.locator(".notification-list-item", has_text="no longer starts")
     offer.get_by_role("button", name="Reinstall").wait_for()
     broken.unlink()
-    editor.configure({"foretype.serverPath": recorded_server})
+    switch_server(editor, home, recorded_server)
     editor.command("Notifications: Clear All Notifications")
 
 
