@@ -12,7 +12,7 @@ GROOVY = PlainLanguage(
         "groovy",
         long_quotes=('"""', "'''"),
         block_comment=C_COMMENT,
-        # The lexer takes a string before `(` for a method's name, and an unclosed `$/` for code.
-        doubtful=r"""["'][^"'\x00\n]+["'](?=\s*\()|\$/[\s\S]*""",
+        # The lexer takes a string before `(` for a method's name, and an unclosed `$/` or `/` for code.
+        doubtful=r"""["'][^"'\x00\n]+["'](?=\s*\()|\$/[\s\S]*|(?<=[=(,~:])[ \t]*/.*""",
     ),
 )

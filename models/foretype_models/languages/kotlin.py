@@ -8,5 +8,5 @@ KOTLIN = PlainLanguage(
     suffixes=(".kt", ".kts"),
     editor_ids=("kotlin", "gradle-kotlin-dsl"),
     comment_form="// {}",
-    syntax=Syntax("kotlin", long_quotes=('"""',), block_comment=C_COMMENT),
+    syntax=Syntax("kotlin", long_quotes=('"""',), block_comment=C_COMMENT, nests_comments=True),
 )

@@ -77,6 +77,7 @@ class Project:
             or self._scan_problem
             or fine_tuning.problem
             or self._storage.problem
+            or self._plain.problem
         )
         java, plain = len(self.snapshot.records), len(self.snapshot.plain.records)
         report = self._report if java or not plain else None

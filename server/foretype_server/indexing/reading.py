@@ -96,10 +96,10 @@ def read_now(request: ReadRequest) -> ReadResult:
     text = read_source(source, request.encoding) if isinstance(source, Path) else source
     if text is None:
         return ReadResult()
-    if language.is_plain:
-        return _read_plain(request, text, language)
     if "\0" in text:
         return ReadResult(problem=indexer.encoding_problem(text))
+    if language.is_plain:
+        return _read_plain(request, text, language)
     digest = digest_of(text)
     if digest == request.known_digest:
         return ReadResult(digest)

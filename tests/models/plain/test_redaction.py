@@ -63,11 +63,29 @@ def test_a_missing_or_stray_mark_leaks_nothing(name):
         ("a.sql", "SELECT kept; CREATE OR REPLACE USER a PASSWORD hunter;"),
         ("a.gradle", 'kept()\ndef "logs in with hunter"() {}\n'),
         ("a.gradle", "def kept = $/first\nhunter\n"),
+        ("a.gradle", "def kept = /first hunter\n"),
+        ("a.yml", "kept: |\nhunter: b\n"),
+        ("a.yml", "kept:\n  - run: >-\n\n  hunter: b\n"),
+        ("a.html", "<kept><TEXTAREA>a <hunter></TEXTAREA>"),
+        ("a.html", "<kept><textarea>\n<hunter>"),
+        ("a.html", "{# <hunter> #}{{!-- }} <hunter> --}}{{! <hunter> }}<kept>"),
+        ("a.html", "{% comment %}<hunter>{% endcomment %}<kept>{# <hunter>"),
+        ("a.html", '<a th:text="${#dates.now()}"><kept>'),
+        ("a.jsp", "<%-- <hunter> --%><kept>"),
+        ("a.ftlh", "<#-- <hunter> --><kept>"),
     ],
 )
 def test_a_value_that_the_lexer_reads_as_code_is_hidden(name, text):
     assert leaks(name, text) == []
     assert "kept" in language_of(name).redacted(text)
+
+
+def test_a_nested_comment_that_is_not_closed_hides_its_file():
+    assert leaks("A.kt", "val a = 1\n/* b /* c */ hunter\n") == []
+
+
+def test_keys_after_a_block_of_text_are_shared():
+    assert "kept" in language_of("a.yml").redacted("run: |\n\n  first\nkept: b\n")
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.yml", "a.properties"])
@@ -132,7 +150,8 @@ def test_which_files_hold_secrets():
 def test_which_files_are_indexed():
     typed = (
         "package.json messages.properties messages_en.properties res/values/strings.xml app/lock.py "
-        "res/values-night/colors.xml res/values-v21/styles.xml locales/en.json i18n/index.ts use-lock.js"
+        "res/values-night/colors.xml res/values-v21/styles.xml locales/en.json i18n/index.ts use-lock.js "
+        "app_db.properties messages_ui.properties"
     )
     others = (
         "package-lock.json pnpm-lock.yaml static/app.min.js messages_de.properties messages_pt_BR.properties "

@@ -153,6 +153,14 @@ def test_a_file_that_cannot_be_read_as_meant_is_named(folder, open_editor, encod
     assert problem.startswith("Maß.java ") and cause in problem
 
 
+def test_a_plain_file_in_utf_16_is_named(folder, serve):
+    (folder / "schema.sql").write_text("CREATE TABLE owners (id INT);", "utf-16")
+    client = serve(folder, learn=False)
+    client.wait_until_idle()
+    problem = client.status()["problem"]
+    assert problem.startswith("schema.sql ") and "UTF-16" in problem
+
+
 def test_a_save_reads_its_file_alone_unless_that_is_new_or_ignored(folder, open_editor, monkeypatch):
     monkeypatch.setattr("foretype_server.indexing.scheduler._LEAST_RESCAN_SECONDS", 1000)
     path = folder.write("A.java", "class A {}")

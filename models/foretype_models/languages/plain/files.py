@@ -1,5 +1,6 @@
 """Which files are never read, as they hold secrets, and which are not indexed, as nobody types them."""
 
+import locale
 import re
 
 MOST_INDEXED_BYTES = 200_000
@@ -23,8 +24,10 @@ _NOT_TYPED = re.compile(
     r"|[.-]lock\.(?:json|ya?ml|toml)$|(?:^|/)(?:npm-shrinkwrap\.json|verification-metadata\.xml)$"
     r"|[.-](?:min|bundle|generated)\.\w+$|_pb2(?:_grpc)?\.py$"
 )
+_SPOKEN = "|".join({it.partition("_")[0] for it in locale.locale_alias.values() if it[2:3] == "_"})
 _TRANSLATION = re.compile(
-    r"_(?!en\b)(?:[a-z]{2}|[a-z]{2,3}[_-][A-Z]\w+)\.properties$"
+    rf"_(?!en\b)(?:{_SPOKEN})\.properties$"
+    r"|_(?!en\b)[a-z]{2,3}[_-][A-Z]\w+\.properties$"
     r"|(?:^|/)values-(?:[a-z]{2,3}|b\+[^/]+)(?:-[^/]+)?/"
     r"|(?:^|/)(?:_?locales?|i18n|l10n|lang|translations)/(?:[^/]+[/._-])?(?!en\b)[a-z]{2}(?:[_-]\w+)?"
     r"(?:/[^/]+)?\.(?:json|ya?ml|xml|toml|js|ts)$"

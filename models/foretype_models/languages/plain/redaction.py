@@ -44,6 +44,8 @@ def redacted(text: str, syntax: Syntax | None) -> str:
         or max(map(len, text.split("\n"))) > _LONGEST_LINE
     ):
         return nothing
+    if syntax.opaque:
+        text = re.sub(syntax.opaque, lambda it: _line_breaks(it[0]), text)
     try:
         shown = _without_values(text + "\n", syntax)
     except _DoubtfulTextError:
@@ -78,6 +80,8 @@ def _without_values(text: str, syntax: Syntax) -> str:
         elif region is Region.VALUE:
             shown.append(re.sub(r"\S(?:.*\S)?", HIDDEN, piece))
         elif region is Region.COMMENT:
+            if syntax.nests_comments and piece.startswith("/*") and piece.count("/*") > piece.count("*/"):
+                raise _DoubtfulTextError
             shown.append(_line_breaks(piece))
         else:
             shown.append(_MISTAKE + piece if region is Region.ERROR else piece)
