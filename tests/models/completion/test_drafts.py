@@ -6,8 +6,7 @@ import pytest
 
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken
 from foretype_models.completion.ghost.drafting import Drafting
-from foretype_models.completion.ghost.history import GhostHistory
-from foretype_models.completion.ghost.site import site_at
+from foretype_models.completion.ghost.history import Around, GhostHistory, ShownText
 from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.indexer import with_library
@@ -54,9 +53,13 @@ def predictor():
     return Predictor()
 
 
+def untimed(drafter):
+    return Drafting(drafter, clock=lambda: 0.0)
+
+
 def line(predictor, typed, model, **options):
     """What stands in place of the typed text, once ghost text is accepted."""
-    text = accepted(predictor, CODE % typed, "", WITH_JDK, drafting=Drafting(DirectDrafter(model)), **options)
+    text = accepted(predictor, CODE % typed, "", WITH_JDK, drafting=untimed(DirectDrafter(model)), **options)
     above, below = CODE.split("%s")
     return text and text.removeprefix(above).removesuffix(below)
 
@@ -136,7 +139,7 @@ def test_an_invoked_body_is_whole_and_never_loops(predictor):
     text = "class A {\n  int total;\n  void f(int step) {\n    ¦\n  }\n}\n"
 
     def body(drafted):
-        drafting = Drafting(DirectDrafter(Recital("{\n    " + drafted, probability=0.3)))
+        drafting = untimed(DirectDrafter(Recital("{\n    " + drafted, probability=0.3)))
         return accepted(predictor, text, drafting=drafting, is_invoked=True)
 
     whole = "if (step > 0) {\n      total++;\n    }\n    total += step;"
@@ -165,7 +168,7 @@ def test_the_mixers_text_stands_in_for_a_late_or_failed_draft(predictor, drafter
     text = CODE % "box.fi¦"
     alone = accepted(predictor, text)
     assert alone
-    assert accepted(predictor, text, drafting=Drafting(drafter), while_waiting=impatient) == alone
+    assert accepted(predictor, text, drafting=untimed(drafter), while_waiting=impatient) == alone
 
 
 def test_the_model_is_not_asked_where_the_mixer_is_sure():
@@ -186,7 +189,7 @@ def at(typed):
 
 
 def test_the_list_agrees_with_ghost_text_that_is_typed_along(predictor):
-    drafting = Drafting(DirectDrafter(Recital("int brimful = values.length;\n  }")))
+    drafting = untimed(DirectDrafter(Recital("int brimful = values.length;\n  }")))
     session, history = predictor.open(), GhostHistory()
     predictor.inline_completion(session, at("int "), GhostRequest(drafting=drafting, history=history))
 
@@ -197,15 +200,47 @@ def test_the_list_agrees_with_ghost_text_that_is_typed_along(predictor):
     assert first("long br", history) == first("long br", None)
 
 
-def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(predictor):
+def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on():
     tokens = [DecodedToken(it, it, 0.9) for it in ("box", ".", "open", "(", ")")]
-    session, history = predictor.open(), GhostHistory()
-    history.remember(site_at(session, at("")), [], tokens)
+    shown = ShownText()
+    shown.remember(Around("{ ", " }"), tokens)
 
-    def chances(typed, tokens):
-        return [round(it.probability, 2) for it in history.doubted(site_at(session, at(typed)), tokens)]
+    def chances(written, tokens):
+        return [round(it.probability, 2) for it in shown.doubted(Around("{ " + written, " }"), tokens)]
 
-    assert chances("bo", tokens) == [0.9] * 5
+    assert chances("", tokens) == [0.9] * 5
     assert chances("box.", tokens[2:]) == [0.5, 0.5, 0.9]
     assert chances("box.", [DecodedToken("fill", "fill", 0.9), tokens[3]]) == [0.9] * 2
     assert chances("this.", tokens[2:]) == [0.9] * 3
+
+
+def test_a_comment_that_is_typed_along_by_hand_is_cut_back(predictor):
+    comment = "// Adds up the even values of a box"
+    drafting, session = untimed(DirectDrafter(Recital(comment + "\n", probability=0.99))), predictor.open()
+
+    def offered(typed, history):
+        found = predictor.inline_completion(
+            session, at(typed), GhostRequest(drafting=drafting, history=history)
+        )
+        return found.edits[0].text if found else ""
+
+    history = GhostHistory()
+    assert offered("// A", history) == comment[4:]
+    assert offered("// Ad", history) == comment[5:]
+    assert len(offered("// Adds up the e", history)) < len(offered("// Adds up the e", GhostHistory()))
+
+
+def test_decoding_stops_when_the_text_is_due(predictor):
+    whole, steps = "box.fill(values.length);\n    total = values[total];", []
+
+    def written(clock):
+        drafting = Drafting(DirectDrafter(Recital(whole + "\n  }", probability=0.99999)), clock)
+        text = accepted(
+            predictor, CODE % "box.fill(v¦", "", WITH_JDK, drafting=drafting, give_way=lambda: steps.append(0)
+        )
+        return text.removeprefix(CODE.partition("%s")[0]).partition("\n  }")[0]
+
+    assert whole.startswith(timely := written(lambda: 0.0))
+    steps.clear()
+    late = written(lambda: 60.0 * (len(steps) > 2))
+    assert late != timely and timely.startswith(late)

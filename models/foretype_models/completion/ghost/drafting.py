@@ -10,15 +10,15 @@ from foretype_models.pretrained.drafter import Draft, Drafter, DraftRequest, Pie
 from foretype_models.pretrained.prompt import PromptBuilder, line_end
 
 # Seconds. After a key ghost text must come before the next one. At a new place people think first.
-_AFTER_A_KEY, _AT_A_NEW_PLACE, _INVOKED = 0.25, 2.7, 15.0
+_AFTER_A_KEY, _AT_A_NEW_PLACE, _INVOKED = 0.26, 2.8, 15.0
 _POLL_SECONDS = 0.002
 
 
 class Drafting:
     """A request that gives way and is made again finds its drafts and its deadline as it left them."""
 
-    def __init__(self, drafter: Drafter) -> None:
-        self.drafter = drafter
+    def __init__(self, drafter: Drafter, clock: Callable[[], float] = time.monotonic) -> None:
+        self.drafter, self._clock = drafter, clock
         self._prompts = PromptBuilder()
         self._read: TextPrompt | None = None  # what the model was last given
         self._waited_at: tuple[str, ...] = ()  # the part of the prompt that keys leave as it is
@@ -36,7 +36,10 @@ class Drafting:
         """So many characters before the cursor belong to the first token."""
         if self._query is None or (_place(self._query), self.is_invoked) != (_place(query), is_invoked):
             self._query, self._typed, self.is_invoked = query, typed, is_invoked
-            self._began, self._drafts = time.monotonic(), []
+            self._began, self._patience, self._drafts = self._clock(), _AFTER_A_KEY, []
+
+    def is_overdue(self) -> bool:
+        return self._seconds_left() <= 0
 
     def end(self) -> None:
         """Stops the model, once the request is answered or given up. Reading ahead goes on."""
@@ -60,9 +63,12 @@ class Drafting:
         self._drafts.append(DraftText(given, partial(self._piece, self.drafter.draft(request), give_way)))
         return self._drafts[-1]
 
+    def _seconds_left(self) -> float:
+        return self._began + self._patience - self._clock()
+
     def _piece(self, draft: Draft, give_way: Callable[[], None], index: int) -> Piece | None:
         while True:
-            left = self._began + self._patience - time.monotonic()
+            left = self._seconds_left()
             try:
                 return draft.piece(index, min(max(left, 0), _POLL_SECONDS))
             except TimeoutError:

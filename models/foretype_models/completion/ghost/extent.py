@@ -1,6 +1,6 @@
 """Says how far ghost text is decoded: while it is likely or, if invoked by hand, to the end of its line."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken
@@ -10,6 +10,17 @@ from foretype_models.text.lines import rest_of_line
 _AFTER_A_BLOCK = ("else", "catch", "finally", ")", ";", ",")
 _MOST_IN_BODY = 200
 _SHORTEST_LOOP = 8  # tokens that come again at once
+
+
+def in_time(
+    decoded: Iterable[DecodedToken], guess: list[DecodedToken], is_overdue: Callable[[], bool]
+) -> Iterator[DecodedToken]:
+    """A short text now is better than a long one after the next key. The guess is decoded already."""
+    for token in decoded:
+        yield token
+        guess = guess[1:] if guess and guess[0].text == token.text else []
+        if not guess and is_overdue():
+            return
 
 
 def likely_start(

@@ -1,10 +1,10 @@
 """One editor's last ghost text, and what it tells when the user types along it by hand."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from foretype_models.completion.ghost.decoding import DecodedToken
-from foretype_models.completion.ghost.site import Site
-from foretype_models.experts.context import CompletionContext, Query
+from foretype_models.experts.context import CompletionContext
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_models.text.tokens import is_word
 
@@ -15,22 +15,47 @@ _CLOSERS = (")", "]", ";")  # nobody passes a text over for these, and without t
 _LONGEST_TYPED = 2000  # characters
 
 
-class GhostHistory:
+class Around(NamedTuple):
+    """A document's text on both sides of what ghost text replaces."""
+
+    above: str
+    below: str
+
+    @staticmethod
+    def of(text: str, start: int, end: int) -> "Around":
+        return Around(text[:start], text[end:])
+
+
+class PlacedTokens(NamedTuple):
+    place: Around = Around("", "")
+    tokens: Sequence[DecodedToken] = ()
+
+    def left_at(self, later: Around) -> list[DecodedToken]:
+        """What is still to come, if nothing but their start was written since. The first may be cut."""
+        above, below = self.place
+        typed = later.above[len(above) : len(above) + _LONGEST_TYPED]
+        if not (self.tokens and later.above == above + typed and later.below.endswith(below)):
+            return []
+        for at, token in enumerate(self.tokens):
+            if typed and token.text.isspace():
+                typed = typed.lstrip()
+                continue
+            typed = typed.lstrip()
+            if not typed.startswith(token.text):
+                rest = token._replace(text=token.text[len(typed) :])
+                return [rest, *self.tokens[at + 1 :]] if token.text.startswith(typed) else []
+            typed = typed[len(token.text) :]
+        return []
+
+
+class ShownText:
     def __init__(self) -> None:
-        self._around = "", ""  # the text before and after the place at which both lists start
-        self._drafted: list[DecodedToken] = []  # decoded with the pretrained model, a doubtful last one too
-        self._shown: list[DecodedToken] = []
+        self._shown = PlacedTokens()
         self._passed: list[int] = []  # the tokens typed by hand since each of those was first shown
 
-    def drafted_word(self, context: CompletionContext) -> DecodedToken | None:
-        """The word that the pretrained model's last text had at the cursor."""
-        typed = self._typed_along(self._drafted, context.query, context.cursor.start)
-        token = None if typed is None else self._drafted[typed]
-        return token if token and is_word(token.kind) and token.text.startswith(context.typed) else None
-
-    def doubted(self, site: Site, decoded: Iterable[DecodedToken]) -> Iterator[DecodedToken]:
+    def doubted(self, place: Around, decoded: Iterable[DecodedToken]) -> Iterator[DecodedToken]:
         """The tokens, less sure where they repeat a text that was passed over."""
-        shown, passed = self._still_shown(site)
+        shown, passed = self._still_shown(place)
         for at, token in enumerate(decoded):
             if at >= len(shown) or shown[at].text != token.text:
                 shown = []
@@ -38,26 +63,28 @@ class GhostHistory:
                 token = token.doubted(_PASSED_OVER ** min(passed[at], _MOST_PASSED))
             yield token
 
-    def remember(self, site: Site, drafted: list[DecodedToken], shown: list[DecodedToken]) -> None:
-        earlier, passed = self._still_shown(site)
+    def remember(self, place: Around, shown: list[DecodedToken]) -> None:
+        earlier, passed = self._still_shown(place)
         same = shared_prefix([it.text for it in earlier], [it.text for it in shown])
         if same < len(shown):
             earlier, passed = shown, passed[:same] + [0] * (len(shown) - same)
-        self._around = site.text[: site.start], site.text[site.end :]
-        self._drafted, self._shown, self._passed = drafted, earlier, passed
+        self._shown, self._passed = PlacedTokens(place, earlier), passed
 
-    def _still_shown(self, site: Site) -> tuple[list[DecodedToken], list[int]]:
-        typed = self._typed_along(self._shown, site.context.query, site.start)
-        return (
-            ([], []) if typed is None else (self._shown[typed:], [it + typed for it in self._passed[typed:]])
-        )
+    def _still_shown(self, place: Around) -> tuple[list[DecodedToken], list[int]]:
+        left = self._shown.left_at(place)
+        typed = len(self._passed) - len(left)
+        return left, [it + typed for it in self._passed[typed:]]
 
-    def _typed_along(self, tokens: Sequence[DecodedToken], query: Query, offset: int) -> int | None:
-        """How many of the tokens stand before the offset, if nothing else was written and some are left."""
-        (above, below), text = self._around, query.text
-        if not (tokens and 0 <= offset - len(above) < _LONGEST_TYPED):
+
+class GhostHistory:
+    def __init__(self) -> None:
+        self.code, self.prose = ShownText(), ShownText()  # inside a string both are tried
+        self.drafted = PlacedTokens()  # decoded with the pretrained model, a doubtful last one too
+
+    def drafted_word(self, context: CompletionContext) -> DecodedToken | None:
+        """The word that the pretrained model's last text had at the cursor."""
+        if not self.drafted.tokens:
             return None
-        if not (text.startswith(above) and text.endswith(below)):
-            return None
-        typed = query.language.lex(text[len(above) : offset])
-        return len(typed) if typed == [it.kind for it in tokens[:-1][: len(typed)]] else None
+        left = self.drafted.left_at(Around.of(context.query.text, context.cursor.start, context.cursor.end))
+        is_fit = left and is_word(left[0].text) and left[0].text.startswith(context.typed)
+        return left[0] if is_fit and left[0].kind == left[0].text else None

@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, keys_in
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken, text_of
+from foretype_models.completion.ghost.history import Around, ShownText
 from foretype_models.completion.suggestion import Suggestion, TextEdit
 from foretype_models.experts.context import Query
 from foretype_models.pretrained.draft_text import DraftText
@@ -35,27 +37,22 @@ def has_room_for_words(query: Query) -> bool:
     return not (_SPLITS.match(query.text, query.offset) or _UNFINISHED.search(_just_before(query)))
 
 
-def prose_text(draft: DraftText, offset: int, threshold: float) -> Suggestion | None:
+def prose_text(draft: DraftText, query: Query, threshold: float, shown: ShownText) -> Suggestion | None:
     """Continues the line by whole words. With no threshold it is the rest of the line."""
-    typed, words = len(draft.given), list[DecodedToken]()
-    try:
-        for word in islice(_words(draft), MOST_TOKENS):
-            words.append(word)
-            if math.prod(it.probability for it in words) < threshold:
-                words.pop()
+    place, words = Around.of(query.text, query.offset, query.offset), list[DecodedToken]()
+    with suppress(TimeoutError):
+        for word in shown.doubted(place, islice(_words(draft), MOST_TOKENS)):
+            if math.prod(it.probability for it in (*words, word)) < threshold:
                 break
-    except TimeoutError:
-        pass
+            words.append(word)
     if threshold:
-        words = words[
-            : best_length(
-                words, int(bool(words) and not words[0].gap and typed > 0), threshold, is_drafted=True
-            )
-        ]
+        is_begun = bool(words and draft.given and not words[0].gap)
+        words = words[: best_length(words, int(is_begun), threshold, is_drafted=True)]
     if keys_in(text := text_of(words)) < LEAST_KEYS:
         return None
+    shown.remember(place, words)
     confidence = math.prod(it.probability for it in words)
-    return Suggestion(edits=(TextEdit(offset, offset, text),), confidence=confidence)
+    return Suggestion(edits=(TextEdit(query.offset, query.offset, text),), confidence=confidence)
 
 
 def _just_before(query: Query) -> str:

@@ -19,8 +19,8 @@ from foretype_models.completion.ghost.decoding import (
     text_of,
 )
 from foretype_models.completion.ghost.drafting import Drafting
-from foretype_models.completion.ghost.extent import likely_start, line_or_body
-from foretype_models.completion.ghost.history import GhostHistory
+from foretype_models.completion.ghost.extent import in_time, likely_start, line_or_body
+from foretype_models.completion.ghost.history import Around, GhostHistory, PlacedTokens
 from foretype_models.completion.ghost.prose import has_room_for_words, prose_text, typed_in_prose
 from foretype_models.completion.ghost.site import Site, site_at
 from foretype_models.completion.ghost.steering import Steering
@@ -62,30 +62,34 @@ def ghost_text(session: DocumentSession, query: Query, request: GhostRequest) ->
     is_prose = not site or (typed.startswith('"') and len(typed) > 1)
     if not found and is_prose and has_room_for_words(query):
         draft = drafting.draft(typed, "", request.while_waiting)
-        found = prose_text(draft, query.offset, 0 if request.is_invoked else request.threshold)
+        threshold = 0 if request.is_invoked else request.threshold
+        found = prose_text(draft, query, threshold, request.history.prose)
     drafting.end()
     return found
 
 
 def _code(ranker: Ranker, site: Site, request: GhostRequest, drafting: Drafting | None) -> Suggestion | None:
     choose: Choose = partial(calibrated_token, ranker)
+    guess: list[DecodedToken] = []
     if drafting:
         guess, is_sure = _guess(site, request, choose)
         if request.is_invoked or not is_sure:
             choose = Steering(ranker, drafting, text_of(guess), request.while_waiting)
     if request.is_invoked:
         return _invoked(ranker, site, request, choose)
-    decoded = request.history.doubted(site, decode(site, request.selected, choose, request.give_way))
+    history, place = request.history, Around.of(site.text, site.start, site.end)
+    decoded = history.code.doubted(place, decode(site, request.selected, choose, request.give_way))
+    if drafting:
+        decoded = in_time(decoded, guess, drafting.is_overdue)
     likely, doubtful = likely_start(site, decoded, request.threshold, bool(request.selected))
-    given, is_drafted = (
-        keys_in(request.selected or site.typed),
-        isinstance(choose, Steering) and choose.has_drafted,
-    )
+    given = keys_in(request.selected or site.typed)
+    is_drafted = isinstance(choose, Steering) and choose.has_drafted
     found, kept = _checked(site, request, likely[: best_length(likely, given, request.threshold, is_drafted)])
     # What the rules leave may no longer be worth its risk.
     if (length := best_length(likely[:kept], given, request.threshold, is_drafted)) < kept:
         found, kept = _checked(site, request, likely[:length])
-    request.history.remember(site, [*likely, *doubtful] if is_drafted else [], likely[:kept])
+    history.code.remember(place, likely[:kept])
+    history.drafted = PlacedTokens(place, [*likely, *doubtful] if is_drafted else [])
     return found
 
 
