@@ -14,7 +14,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
-_SECONDS_FOR_A_DRAFT = 11
+_SECONDS_FOR_A_DRAFT = 18  # more than the server waits for one
 
 # The defaults, but for learning, which would reorder a list while a test reads it.
 SETTINGS = {"learn": False}

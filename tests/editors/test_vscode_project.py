@@ -1,5 +1,7 @@
 """VS Code in the other files of a project, and with the pretrained model."""
 
+import contextlib
+
 import pytest
 
 from benchmarks.files import write_files
@@ -114,9 +116,17 @@ def test_tab_expands_emmets_abbreviation(served):
 
 def take(editor, typed, label, then=""):
     """In a string only a trigger character opens the list, and letters then narrow it."""
-    editor.type_until_listed(typed)
-    editor.type(then)
-    eventually(editor.focused, [label])
+
+    def is_offered():
+        editor.type_until_listed(typed)
+        editor.type(then)
+        with contextlib.suppress(AssertionError):
+            eventually(editor.focused, [label], seconds=5)
+            return True
+        editor.press("Escape", *["Backspace"] * len(typed + then))  # its file was not indexed yet
+        return False
+
+    eventually(is_offered)
     editor.press("Tab")
 
 
@@ -161,6 +171,12 @@ def test_the_model_is_loaded_and_writes_a_line(served, home, small_model):
     eventually(lambda: f"{small_model}, ready" in served.status_details())
     served.go_to_end_of(8)
     served.type(LOOP_START)
-    ask_until(lambda: served.press("Alt+Backslash"), lambda: served.ghost()[: len(LOOP_REST)], LOOP_REST)
+
+    def invoke():
+        served.press("Escape")  # or a text that came unasked would be seen, and then hidden before Tab
+        eventually(served.ghost, "")
+        served.press("Alt+Backslash")
+
+    ask_until(invoke, lambda: served.ghost()[: len(LOOP_REST)], LOOP_REST)
     served.press("Tab")
     eventually(lambda: f"{LOOP_START}{LOOP_REST})" in served.text())

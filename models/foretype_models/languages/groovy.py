@@ -13,6 +13,6 @@ GROOVY = PlainLanguage(
         long_quotes=('"""', "'''"),
         block_comment=C_COMMENT,
         # The lexer takes a string before `(` for a method's name, and an unclosed `$/` or `/` for code.
-        doubtful=r"""["'][^"'\x00\n]+["'](?=\s*\()|\$/[\s\S]*|(?<=[=(,~:])[ \t]*/.*""",
+        doubtful=r"""["'][^"'\x00\n]+["'](?=\s*\()|(?:\$|(?:(?<=[=(\[,~:])|(?<=return))[ \t]*+)/[\s\S]*""",
     ),
 )

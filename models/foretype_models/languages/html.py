@@ -5,16 +5,22 @@ from dataclasses import replace
 from foretype_models.languages.plain.language import PlainLanguage
 from foretype_models.languages.xml import XML_SYNTAX
 
-# Each runs to the end of the file if it is not closed.
-_TEMPLATE_COMMENTS = (
-    r"(?<![$*#@~{])\{#.*?(?:#\}|\Z)",  # not Thymeleaf's `${#dates…}`
-    r"\{%-?\s*comment\b.*?(?:endcomment\s*-?%\}|\Z)",
-    r"\{\{!--.*?(?:--\}\}|\Z)",
-    r"\{\{!.*?(?:\}\}|\Z)",
-    r"<%--.*?(?:--%>|\Z)",
-    r"<#--.*?(?:-->|\Z)",
-)
-_TEXT_AREA = r"<textarea\b.*?(?:</textarea>|\Z)"
+# Comments, in HTML and in templates. One that is not closed runs to the end of the file.
+_COMMENTS = {
+    "<!--": "-->",
+    "<%--": "--%>",
+    "<#--": "-->",
+    r"\[#--": r"--\]",
+    r"\{\{~?!--": r"--~?\}\}",
+    r"\{\{~?!": r"\}\}",
+    r"\{\{-? ?/\*": r"\*/ ?-?\}\}",
+    r"\{%-?\s*comment\b": r"endcomment\s*-?%\}",
+    r"(?<![$*#@~{])\{#": r"#\}",  # not Thymeleaf's `${#dates…}`
+    r"(?<![$*#@~{])\{!": r"!\}",
+    r"#\*": r"\*#",
+}
+_COMMENT = "|".join(rf"{start}.*?(?:{end}|\Z)" for start, end in _COMMENTS.items())
+_RAW_TEXT = r'(?P<kept><(?P<tag>script|style|textarea)\b(?:[^<>"]|"[^"]*+")*+(?<!/)>).*?(?=</(?P=tag)|\Z)'
 HTML = PlainLanguage(
     "HTML",
     suffixes=(".html", ".htm", ".xhtml", ".jsp", ".ftlh"),
@@ -23,7 +29,7 @@ HTML = PlainLanguage(
     syntax=replace(
         XML_SYNTAX,
         lexer="html",
-        opaque="(?is)" + "|".join([*_TEMPLATE_COMMENTS, _TEXT_AREA]),
+        opaque=f"(?is){_RAW_TEXT}|{_COMMENT}",
         declaration="",
         has_prose=True,
     ),

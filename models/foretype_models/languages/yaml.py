@@ -14,8 +14,9 @@ YAML = PlainLanguage(
         long_quotes=('"', "'"),
         key=r"^ *(?:- +)*[\w./-]+(?=:\s)",
         # Lines that are indented under a value belong to it, though the lexer finds keys in them.
+        doubtful=r"^( *)[\w./-]+: .*\x00.*(?:\n\s*?^\1 +.*)+",
         # A block of text that is not indented could end anywhere.
-        doubtful=r"^( *)[\w./-]+: .*\x00.*(?:\n\s*?^\1 +.*)+"
-        r"|(?<=[:-] )[|>][-+\d]*[ \t]*\n(?!\s*?^ *\x00)[\s\S]*",
+        opaque=r"(?m)^(?P<kept>(?P<indent> *+)(?:- +)*+(?:[^\s:]++: +)?(?:[!&]\S*+ +)*+[|>][-+\d]*+ *+\n)"
+        r"(?: *+\n)*+(?!(?P=indent) )[\s\S]*",
     ),
 )

@@ -96,10 +96,10 @@ def read_now(request: ReadRequest) -> ReadResult:
     text = read_source(source, request.encoding) if isinstance(source, Path) else source
     if text is None:
         return ReadResult()
-    if "\0" in text:
-        return ReadResult(problem=indexer.encoding_problem(text))
     if language.is_plain:
         return _read_plain(request, text, language)
+    if "\0" in text:
+        return ReadResult(problem=indexer.encoding_problem(text))
     digest = digest_of(text)
     if digest == request.known_digest:
         return ReadResult(digest)
@@ -111,6 +111,9 @@ def _read_plain(request: ReadRequest, text: str, language: Language) -> ReadResu
     is_generated = request.generated or language.service(Indexer).is_generated(text)
     if is_generated or not is_indexed(request.key, len(text)):
         return ReadResult()
+    if "\0" in text:  # only UTF-16, with its BOM, is a problem: a `.ts` may be a video
+        problem = language.service(Indexer).encoding_problem(text)
+        return ReadResult(problem=problem if text.startswith("\ufffd" * 2) else None)
     packed = FileRecord.of(text, language).to_bytes()
     # A digest of the text itself would let anyone who has the stored keys try out passwords.
     return ReadResult(digest_of(packed.hex()), packed)

@@ -1,6 +1,6 @@
 import pytest
 
-from foretype_models.completion.ghost.choice import best_length
+from foretype_models.completion.ghost.choice import best_length, costs_of
 from foretype_models.completion.ghost.decoding import DecodedToken
 from foretype_models.completion.ghost.suggest import GhostRequest
 from foretype_models.experts.context import Query
@@ -72,7 +72,8 @@ def test_an_interrupted_request_resumes_and_gives_the_same_text():
 
 
 def chosen(*tokens, given=1):
-    return best_length([DecodedToken("x" * keys, "x" * keys, chance) for keys, chance in tokens], given, 0.55)
+    decoded = [DecodedToken("x" * keys, "x" * keys, chance) for keys, chance in tokens]
+    return best_length(decoded, given, 0.55, costs_of(JAVA, is_drafted=False))
 
 
 def test_the_length_is_chosen_by_the_keys_that_it_may_save():

@@ -1,5 +1,6 @@
 """How ghost text uses a draft, with a model whose every answer is known."""
 
+import itertools
 import re
 
 import pytest
@@ -171,6 +172,15 @@ def test_the_mixers_text_stands_in_for_a_late_or_failed_draft(predictor, drafter
     assert accepted(predictor, text, drafting=untimed(drafter), while_waiting=impatient) == alone
 
 
+@pytest.mark.parametrize("typed", ["public String getA¦", "public String getAuthor() ¦"])
+def test_the_mixers_text_is_whole_however_late_it_is(predictor, typed):
+    getter = "public String getTitle() {\n    return title;\n  }"
+    text = f"class Book {{\n  String title, author;\n  {getter}\n  {typed}\n}}\n"
+    drafting = Drafting(Late(None), clock=itertools.count(step=60).__next__)
+    assert "return author;" in (alone := accepted(predictor, text))
+    assert accepted(predictor, text, drafting=drafting) == alone
+
+
 def test_the_model_is_not_asked_where_the_mixer_is_sure():
     model = Recital("box.fill(total);\n")
     assert line(reciting("box.open();"), "box.op¦", model) == "box.open();"
@@ -209,9 +219,15 @@ def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(
         return [round(it.probability, 2) for it in shown.doubted(Around("{ " + written, " }"), tokens)]
 
     assert chances("", tokens) == [0.9] * 5
-    assert chances("box.", tokens[2:]) == [0.5, 0.5, 0.9]
+    assert chances("box.", tokens[2:]) == [0.26, 0.26, 0.9]  # two tokens, five times each
     assert chances("box.", [DecodedToken("fill", "fill", 0.9), tokens[3]]) == [0.9] * 2
     assert chances("this.", tokens[2:]) == [0.9] * 3
+
+
+def test_a_text_is_still_doubted_once_its_closer_is_typed_over():
+    tokens, shown = [DecodedToken(it, it, 0.9) for it in ("total", ")", ".", "open")], ShownText()
+    shown.remember(Around("fill(", ")"), tokens)
+    assert next(shown.doubted(Around("fill(total)", ""), tokens[2:])).probability < 0.9
 
 
 def test_a_comment_that_is_typed_along_by_hand_is_cut_back(predictor):

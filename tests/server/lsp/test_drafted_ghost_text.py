@@ -19,7 +19,8 @@ def editor(small_model):
 
 
 def writes(editor, text, wanted, **context):
-    eventually(lambda: any(wanted in it["insertText"] for it in editor.ghosts(text, **context)))
+    texts = itertools.cycle([text, text + "\n"])  # so each try is at a new place, where the model has longer
+    eventually(lambda: any(wanted in it["insertText"] for it in editor.ghosts(next(texts), **context)))
 
 
 def test_it_writes_a_loops_header(editor):

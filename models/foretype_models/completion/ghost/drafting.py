@@ -36,7 +36,7 @@ class Drafting:
         """So many characters before the cursor belong to the first token."""
         if self._query is None or (_place(self._query), self.is_invoked) != (_place(query), is_invoked):
             self._query, self._typed, self.is_invoked = query, typed, is_invoked
-            self._began, self._patience, self._drafts = self._clock(), _AFTER_A_KEY, []
+            self._began, self._drafts = self._clock(), []
 
     def is_overdue(self) -> bool:
         return self._seconds_left() <= 0

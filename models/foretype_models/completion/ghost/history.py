@@ -10,7 +10,7 @@ from foretype_models.text.tokens import is_word
 
 # Someone who types a whole token that Tab would have written has probably seen a fault further on. Each such
 # token multiplies the odds against the rest, which cuts the text before its weakest part.
-_PASSED_OVER, _MOST_PASSED = 3.0, 3
+_PASSED_OVER, _MOST_PASSED = 5.0, 3
 _CLOSERS = (")", "]", ";")  # nobody passes a text over for these, and without them it looks unfinished
 _LONGEST_TYPED = 2000  # characters
 
@@ -34,7 +34,7 @@ class PlacedTokens(NamedTuple):
         """What is still to come, if nothing but their start was written since. The first may be cut."""
         above, below = self.place
         typed = later.above[len(above) : len(above) + _LONGEST_TYPED]
-        if not (self.tokens and later.above == above + typed and later.below.endswith(below)):
+        if not (self.tokens and later.above == above + typed and (typed + later.below).endswith(below)):
             return []
         for at, token in enumerate(self.tokens):
             if typed and token.text.isspace():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, keys_in
+from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, costs_of, keys_in
 from foretype_models.completion.ghost.decoding import MOST_TOKENS, DecodedToken, text_of
 from foretype_models.completion.ghost.history import Around, ShownText
 from foretype_models.completion.suggestion import Suggestion, TextEdit
@@ -47,7 +47,8 @@ def prose_text(draft: DraftText, query: Query, threshold: float, shown: ShownTex
             words.append(word)
     if threshold:
         is_begun = bool(words and draft.given and not words[0].gap)
-        words = words[: best_length(words, int(is_begun), threshold, is_drafted=True)]
+        costs = costs_of(query.language, is_drafted=True)
+        words = words[: best_length(words, int(is_begun), threshold, costs)]
     if keys_in(text := text_of(words)) < LEAST_KEYS:
         return None
     shown.remember(place, words)

@@ -28,6 +28,10 @@ class Steering:
                 self._is_alone = True
         return calibrated_token(self._ranker, step)
 
+    def is_overdue(self) -> bool:
+        """Never without a draft: the mixer then writes all that it would without the model."""
+        return self.has_drafted and self._drafting.is_overdue()
+
     def _steered(self, step: Step) -> DecodedToken | None:
         given = text_of(step.written) + step.typed
         guess = self._guess[len(given) :] if self._guess.startswith(given) else ""

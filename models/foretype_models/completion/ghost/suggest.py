@@ -7,7 +7,7 @@ from functools import partial
 from itertools import accumulate, chain, islice
 
 from foretype_models.completion.ghost.checker import GhostChecker
-from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, keys_in
+from foretype_models.completion.ghost.choice import LEAST_KEYS, best_length, costs_of, keys_in
 from foretype_models.completion.ghost.decoding import (
     MOST_TOKENS,
     Choose,
@@ -79,14 +79,15 @@ def _code(ranker: Ranker, site: Site, request: GhostRequest, drafting: Drafting 
         return _invoked(ranker, site, request, choose)
     history, place = request.history, Around.of(site.text, site.start, site.end)
     decoded = history.code.doubted(place, decode(site, request.selected, choose, request.give_way))
-    if drafting:
-        decoded = in_time(decoded, guess, drafting.is_overdue)
+    if isinstance(choose, Steering):
+        decoded = in_time(decoded, guess, choose.is_overdue)
     likely, doubtful = likely_start(site, decoded, request.threshold, bool(request.selected))
     given = keys_in(request.selected or site.typed)
     is_drafted = isinstance(choose, Steering) and choose.has_drafted
-    found, kept = _checked(site, request, likely[: best_length(likely, given, request.threshold, is_drafted)])
+    costs = costs_of(site.context.query.language, is_drafted)
+    found, kept = _checked(site, request, likely[: best_length(likely, given, request.threshold, costs)])
     # What the rules leave may no longer be worth its risk.
-    if (length := best_length(likely[:kept], given, request.threshold, is_drafted)) < kept:
+    if (length := best_length(likely[:kept], given, request.threshold, costs)) < kept:
         found, kept = _checked(site, request, likely[:length])
     history.code.remember(place, likely[:kept])
     history.drafted = PlacedTokens(place, [*likely, *doubtful] if is_drafted else [])

@@ -45,19 +45,29 @@ def redacted(text: str, syntax: Syntax | None) -> str:
     ):
         return nothing
     if syntax.opaque:
-        text = re.sub(syntax.opaque, lambda it: _line_breaks(it[0]), text)
+        text = re.sub(syntax.opaque, _kept_start, text)
     try:
         shown = _without_values(text + "\n", syntax)
     except _DoubtfulTextError:
         return nothing
     if syntax.doubtful:
-        shown = re.sub(syntax.doubtful, lambda it: HIDDEN + _line_breaks(it[0]), shown, flags=re.MULTILINE)
+        shown = re.sub(syntax.doubtful, _hidden, shown, flags=re.MULTILINE)
     shown = _LINE_WITH_MISTAKE.sub("", shown)
     if syntax.key:
         pattern = rf"(?P<key>{syntax.key})|{_NOT_STRUCTURE}"
         shown = re.sub(pattern, lambda it: it["key"] or HIDDEN, shown, flags=re.MULTILINE)
     shown = _LONG_NAME.sub(lambda it: HIDDEN if _is_random(it[0]) else it[0], shown)
     return _TRAILING_BLANKS.sub("", _HIDDEN_RUN.sub(HIDDEN, shown)).removesuffix("\n")
+
+
+def _kept_start(match: re.Match[str]) -> str:
+    kept = match["kept"] or ""
+    return kept + _line_breaks(match[0][len(kept) :])
+
+
+def _hidden(match: re.Match[str]) -> str:
+    """A mistake in it still hides its whole line."""
+    return HIDDEN + re.sub(rf"[^\n{_MISTAKE}]+", "", match[0])
 
 
 def _is_random(name: str) -> bool:

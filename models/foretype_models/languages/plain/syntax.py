@@ -35,7 +35,7 @@ class Syntax:
     long_quotes: tuple[str, ...] = ()  # those that may span lines
     block_comment: tuple[str, str] | None = None
     nests_comments: bool = False
-    opaque: str = ""  # over the whole text: comments and text in which the lexer would find names
+    opaque: str = ""  # over the whole text: where the lexer would find names. Its group `kept` stays.
     key: str = ""  # if given, a name is shared only where this matches too
     declaration: str = ""  # matches up to the end of a string that declares a name, which is then shared
     doubtful: str = ""  # what the lexer reads as code, though it may be a value or a comment
