@@ -59,6 +59,11 @@ class GhostState:
         if self._drafting:
             self._drafting.end()
 
+    def interrupt(self) -> None:
+        """Lets ghost text that waits for the model see a new message at once. Any thread may call this."""
+        if drafter := self._drafter:
+            drafter.interrupt()
+
     def plan_reading(self, is_due: bool) -> None:
         """Says whether the model is to read ahead at the cursor, once. For that it is loaded."""
         self._is_reading_due = is_due

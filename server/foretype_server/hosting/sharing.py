@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from foretype_models.pretrained.drafter import Draft, DraftRequest, TextPrompt
+from foretype_server.hosting.draft import StreamedDraft
 from foretype_server.hosting.host import ModelHost
 from foretype_server.hosting.source import Automatic, ModelSource
 from foretype_server.hosting.status import ModelState
@@ -17,6 +18,7 @@ class HostedDrafter:
         self.host, self.announce = host, announce
         self.allows_network = False
         self._editor = editor
+        self._draft: StreamedDraft | None = None
 
     @property
     def is_ready(self) -> bool:
@@ -29,9 +31,15 @@ class HostedDrafter:
         self.host.submit(self._editor, None if self.host.saves_power else prompt)
 
     def draft(self, request: DraftRequest) -> Draft:
-        return self.host.submit(self._editor, request)
+        self._draft = draft = self.host.submit(self._editor, request)
+        return draft
+
+    def interrupt(self) -> None:
+        if draft := self._draft:
+            draft.interrupt()
 
     def cancel(self) -> None:
+        self._draft = None
         self.host.submit(self._editor, None)
 
 

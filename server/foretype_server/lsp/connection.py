@@ -52,6 +52,7 @@ class Connection(JsonRPCProtocol):
     def __init__(self, server: JsonRPCServer, converter: cattrs.Converter) -> None:
         super().__init__(server, converter)
         self.on_answer: Callable[[str, float], None] | None = None  # the method, and seconds since it came
+        self.on_message: Callable[[], None] = lambda: None  # on the reading thread, once it is queued
         self._handlers: Mapping[str, Handler] = {}
         self._refusal: type[exceptions.JsonRpcException] = exceptions.JsonRpcMethodNotFound
         self._scheduler, self._queue = RequestScheduler(), JobQueue(priority=self._priority)
@@ -139,6 +140,7 @@ class Connection(JsonRPCProtocol):
             self._spellings.unify(message)
             self._inbox.append(message)
             self._enqueue(partial(self._dispatch, time.perf_counter()))
+            self.on_message()
 
     def abandon_requests(self) -> None:
         """Drops the waiting requests of a client that has left. Its edits and saves still count."""

@@ -54,6 +54,7 @@ class Server:
         if self._status:
             self._status.stop()
         self._connection.set_idle_work(None)
+        self._connection.on_message = lambda: None
         session, self._session = self._session, None
         if session:
             session.end()
@@ -74,6 +75,7 @@ class Server:
             self._working_folder,
         )
         self._connection.set_idle_work(session.work_ahead)
+        self._connection.on_message = session.ghosts.interrupt
         sync = DocumentSync(session, capabilities.encoding)
         sync.add_first_folders(params)
         commands = self._serve(session, sync, capabilities)
