@@ -409,6 +409,21 @@ def test_tab_in_the_list_leaves_another_extensions_ghost_text(editor, type_for_l
     eventually(editor.text, with_line("/* neighbour */ ledger.reconcile()"))
 
 
+def test_tab_leaves_another_extensions_ghost_text_that_came_before_our_answer(editor, type_for_list, home):
+    first, second, *_ = type_for_list("/* neighbour */ ledger.record(i")
+    assert (first, second[0]) == ("invoice", "i")
+    eventually(editor.ghost, "nvoice, retryLimit;")
+    server = psutil.Process(int((home / "recorded-foretype.pid").read_text()))
+    server.suspend()
+    try:
+        editor.press("ArrowDown")
+        eventually(lambda: editor.ghost().endswith(".theirs()"))
+        editor.press("Tab")
+    finally:
+        server.resume()
+    eventually(editor.text, with_line(f"/* neighbour */ ledger.record({second})"))
+
+
 @pytest.fixture
 def without_list(editor):
     """Keeps the list shut, since ghost text is hidden until the server has extended the selected item."""

@@ -9,7 +9,8 @@ exports.activate = () => {
   });
   vscode.languages.registerInlineCompletionItemProvider("java", {
     provideInlineCompletionItems(document, position, { selectedCompletionInfo: selected }) {
-      const isWanted = selected && document.lineAt(position).text.includes("/* neighbour */");
+      const isMarked = document.lineAt(position).text.includes("/* neighbour */");
+      const isWanted = isMarked && selected && selected.text !== "invoice"; // which is left to Foretype
       return isWanted ? [new vscode.InlineCompletionItem(`${selected.text}.theirs()`, selected.range)] : [];
     },
   });
