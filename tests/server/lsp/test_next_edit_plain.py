@@ -51,6 +51,20 @@ create table a (id int, name ⟦varchar→text⟧ not null);
 create table b (id int, city ⟦varchar→text⟧ not null);
 create table c (id int, road «varchar→text» not null);
 """,
+    "same_neighbour.gradle": """\
+project(':one') {
+  test catalog⟦→.web⟧.stubs
+}
+project(':two') {
+  test catalog⟦→.web⟧.stubs
+}
+project(':three') {
+  test catalog.asserts
+}
+project(':four') {
+  test catalog«→.web».stubs
+}
+""",
     "brackets.ts": """\
 use(⟦size(first)→first.length⟧);
 use(⟦size(second)→second.length⟧);

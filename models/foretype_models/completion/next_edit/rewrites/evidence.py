@@ -71,7 +71,17 @@ def _likeness(match: Example, matched: float, examples: Sequence[Example]) -> fl
     lacking = sum(
         max(min(_KEYWORD, *(it[side] for it in shared)) - max(it[side] for it in own), 0) for side in (0, 1)
     )
+    if len(examples) > 1:
+        lacking += _NAME * _lacks_name(match.left, [it.left for it in examples])
+        lacking += _NAME * _lacks_name(match.right, [it.right for it in examples])
     return min(matched + max(map(sum, own)), _MOST_LIKENESS) - lacking * min(len(examples), 2)
+
+
+def _lacks_name(side: tuple[str, ...], of_examples: Sequence[tuple[str, ...]]) -> bool:
+    """Whether the same name stands beside every example, perhaps after a dot, and not on this side."""
+    reach = 1 + (of_examples[0][0] == ".")
+    shared, *others = {it[:reach] for it in of_examples}
+    return not others and _weight_of(shared[-1]) == _NAME and side[:reach] != shared
 
 
 def _agreement(one: tuple[str, ...], other: tuple[str, ...]) -> float:
