@@ -30,6 +30,10 @@ PROJECT = (
         ("class Work { int n; void f(¦) {} }", "n f String final", "String final"),
         ("class Work<T> { int n; java.util.List<¦> all; }", "n T U String", "T String"),
         ("int n = 0; Object o = new ¦", "n run String return int", "String int"),
+        ("Object o = new ¦();", "Runnable Number Math String", "String"),
+        ("Object o = new ¦() {};", "Runnable Number String", "Runnable Number String"),
+        ("Object o = new ¦[2];", "Runnable String", "Runnable String"),
+        ("import java.util.*; class Work { Object o = new ¦<>(); }", "Map AbstractMap", "AbstractMap"),
         ("int n = 0; if (this instanceof ¦)", "n String", "String"),
     ],
 )

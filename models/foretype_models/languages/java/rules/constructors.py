@@ -39,6 +39,7 @@ _IMPLEMENTED_BY = {
 }
 _USUAL = {name: usual for usual, names in _IMPLEMENTED_BY.items() for name in names.split()}
 _MOST_SUBTYPES = 12
+_CLOSED_ARGUMENTS = {("(", it) for it in ";,)."}
 
 
 def usable_constructors(declared: TypeDeclaration, place: CursorPlace) -> list[Symbol]:
@@ -58,19 +59,27 @@ def creates_array(place: CursorPlace) -> bool:
     return place.following == "[" or (bool(place.wanted) and all(each.dimensions for each in place.wanted))
 
 
+def needs_constructor(place: CursorPlace) -> bool:
+    """Whether the type after `new` has its arguments already, and no body can follow them."""
+    return place.slot == "new" and _after_type(place) in _CLOSED_ARGUMENTS
+
+
 def cannot_construct(declared: TypeDeclaration, place: CursorPlace) -> bool:
     """Whether a type after `new` has no constructor, and begins no anonymous class, array or nested name."""
     if place.slot != "new" or creates_array(place) or usable_constructors(declared, place):
         return False
-    word = simple_name(declared.qualified_name)
-    code = Code(["Type", *place.below[:LONGEST_TYPE]])
-    after = code.closer.get(1, 0) + 1 if code.tokens[1] == "<" else 1
-    if code.tokens[after] in (".", "["):
+    first, after_arguments = _after_type(place)
+    if first in (".", "[") or after_arguments == "{":
         return False
-    following = code.tokens[code.closer[after] + 1] if code.closer.get(after) in code.opener else ""
-    if following in (";", ",", ")", "."):
-        return True
-    return following != "{" and not place.words.has_precedent("new", word)
+    word = simple_name(declared.qualified_name)
+    return needs_constructor(place) or not place.words.has_precedent("new", word)
+
+
+def _after_type(place: CursorPlace) -> tuple[str, str]:
+    """The token after the type at the cursor, and the one after its closer if it opens a closed bracket."""
+    code = Code(["Type", *place.below[:LONGEST_TYPE]])
+    at = code.closer.get(1, 0) + 1 if code.tokens[1] == "<" else 1
+    return code.tokens[at], code.tokens[code.closer[at] + 1] if code.closer.get(at) in code.opener else ""
 
 
 def as_constructed(meaning: Meaning, place: CursorPlace) -> Meaning:

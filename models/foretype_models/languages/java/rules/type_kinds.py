@@ -1,6 +1,7 @@
 """Checks that a type is of the kind that its slot asks for, such as an annotation or an exception."""
 
 from foretype_models.languages.java.rules.annotations import may_annotate
+from foretype_models.languages.java.rules.constructors import needs_constructor, usable_constructors
 from foretype_models.languages.java.rules.place import CursorPlace
 from foretype_models.languages.java.rules.slots import header_keyword
 from foretype_models.languages.java.syntax.code import simple_name
@@ -16,7 +17,9 @@ def suits(qualified: str, place: CursorPlace) -> bool:
     """Whether a type can be of the kind that the slot asks for, or can lead to a nested one that is."""
     resolver = place.resolver
     declared = resolver.find(qualified)
-    if not declared or not (place.slot in _SLOTS_WITH_A_KIND or _sealed_type(place)):
+    if not declared or not (
+        place.slot in _SLOTS_WITH_A_KIND or _sealed_type(place) or needs_constructor(place)
+    ):
         return True
     nested = (resolver.find(f"{qualified}.{it.name}") for it in declared.members if it.kind in TYPE_KINDS)
     return _is_of_kind(declared, place) or any(it and _is_of_kind(it, place) for it in nested)
@@ -40,6 +43,8 @@ def _sealed_type(place: CursorPlace) -> str:
 def _is_of_kind(declared: TypeDeclaration, place: CursorPlace) -> bool:
     if sealed := _sealed_type(place):
         return _may_overlap(sealed, declared, place)
+    if place.slot == "new":
+        return bool(usable_constructors(declared, place))
     if place.slot == "annotation":
         return declared.kind == "annotation" and may_annotate(declared, place)
     if place.slot != "exception":
