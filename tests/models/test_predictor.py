@@ -112,6 +112,15 @@ def test_a_name_from_below_the_cursor_is_offered(predictor):
     assert next(iter(chances(predictor, query(marked)))) == "zarquonFlux"
 
 
+def test_imports_count_against_other_types_only_while_one_is_unused(predictor):
+    def chance(*imported):
+        imports = "".join(f"import java.util.{it};\n" for it in imported)
+        marked = f"{imports}class A {{ void f() {{ List<String> names = new ¦ }} }}"
+        return chances(predictor, query(marked))["ArrayList"]
+
+    assert chance("List") > 0.5 > chance("List", "LinkedList")
+
+
 def test_a_method_that_is_called_is_offered_for_declaring(predictor):
     others = " ".join(f"int local{number} = 0;" for number in range(30))
     marked = f"class A {{ void f() {{ flushBacklog(); {others} }} private void ¦"

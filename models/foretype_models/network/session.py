@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from foretype_models.network.inference import AttentiveWeights
 
 _KEPT = 8 * CHUNK  # tokens of a long file's start, and at least as many above the cursor, give the types
+_SEARCHED_FOR_USES = 12_000  # tokens, so that a key costs no more in a huge file
 _NO_NAME_COMES = -7.0  # under this log-probability, attention is not worth its time
 
 
@@ -29,6 +30,12 @@ def excerpt(header: list[str], tokens: list[str], start: int, end: int) -> list[
     left_out = max((len(header) + end - start) // _KEPT - 2, 0) * _KEPT
     cut = min(start + _KEPT, end)
     return [*header, *tokens[start:cut], *tokens[cut + left_out : end]]
+
+
+def _without_used_imports(header: list[str], tokens: list[str], start: int) -> list[str]:
+    """Once all imports are in use they foretell nothing, yet the network would doubt every other type."""
+    unused = set(header[2:-1]).difference(tokens[start : start + _SEARCHED_FOR_USES])
+    return header if unused else [*header[:2], header[-1]]
 
 
 class AttentiveSession:
@@ -85,16 +92,18 @@ class AttentiveSession:
     def _tokens_above(self, prompt: Prompt) -> list[str]:
         """The package and imports are read in full until they are over, and then as a short header."""
         tokens, above, stem = prompt.buffer.tokens, prompt.cursor.above, stem_of(prompt.key)
-        if self._imports:
-            known_stem, read, header = self._imports
-            if known_stem == stem and above >= len(read) and tokens[: len(read)] == read:
-                return [*excerpt(header, tokens, len(read) - 1, above), *prompt.generated]
-        written = prompt.tokens_from(0)
-        header, start = header_of(stem, written)
-        if start == len(written) or written[start] in ("package", "import"):
-            header, start = header[:2], 0
-        elif start >= above:  # the ghost text has left them
-            return [*header, *written[start:]]
-        else:
-            self._imports = stem, written[: start + 1], header
-        return [*excerpt(header, tokens, start, above), *prompt.generated]
+        known_stem, read, header = self._imports or ("", [], [])
+        if not (read and known_stem == stem and above >= len(read) and tokens[: len(read)] == read):
+            written = prompt.tokens_from(0)
+            header, start = header_of(stem, written)
+            if start == len(written) or written[start] in ("package", "import"):
+                return [*excerpt(header[:2], tokens, 0, above), *prompt.generated]
+            if start >= above:  # the ghost text has left them
+                return [*_without_used_imports(header, tokens, start), *written[start:]]
+            read = written[: start + 1]
+            self._imports = stem, read, header
+        start = len(read) - 1
+        return [
+            *excerpt(_without_used_imports(header, tokens, start), tokens, start, above),
+            *prompt.generated,
+        ]
