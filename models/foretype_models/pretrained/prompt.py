@@ -3,6 +3,7 @@
 So the model reads a place once, and after that only the keys that are typed there.
 """
 
+import re
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +18,7 @@ from foretype_models.text.lines import end_of_line
 _ABOVE, _BELOW, _REPLACED, _EDITS, _ONE_EDIT = 1600, 600, 500, 600, 400
 _STRIDE = 1600  # by which the start moves in a long edit. Each move costs a new reading.
 _LOOKED_UP = 4000
+_LINE_ENDS, _WORD = (";", "{", "}"), re.compile(r"\w")
 
 
 class _Region(NamedTuple):
@@ -39,7 +41,7 @@ class PromptBuilder:
         anchor = region.start + (query.offset - region.start) // _STRIDE * _STRIDE
         first = max(anchor - _ABOVE, 0)
         first = text.find("\n", first, anchor) + 1 or first if first else 0
-        replaced = _first_lines(_before_the_edit(text, region), _REPLACED)
+        replaced = _first_lines(_before_the_edit(query, region), _REPLACED)
         like = self._like_code(query, text[max(anchor - _LOOKED_UP, 0) : anchor] + replaced)
         return TextPrompt(
             like + self._recent_edits(query, region.edit) + "\n" + replaced,
@@ -94,9 +96,13 @@ def _region(query: Query) -> _Region:
     return _Region(edit.line_start if edit else text.rfind("\n", 0, offset) + 1, end, edit)
 
 
-def _before_the_edit(text: str, region: _Region) -> str:
-    start, end, edit = region
-    return text[start : edit.start] + edit.old + text[edit.end : end] if edit else text[start:end]
+def _before_the_edit(query: Query, region: _Region) -> str:
+    """Nothing if the line was only half written: the model would end it at the same place again."""
+    text, (start, end, edit) = query.text, region
+    kept = text[start : edit.start if edit else query.offset]
+    unseen = edit.old + text[edit.end : end] if edit else text[query.offset : end]
+    is_half_written = kept.strip() and not kept.rstrip().endswith(_LINE_ENDS) and not _WORD.search(unseen)
+    return "" if is_half_written else kept + unseen
 
 
 def _heading(query: Query, key: str) -> str:

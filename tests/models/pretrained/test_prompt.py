@@ -1,5 +1,7 @@
 from itertools import pairwise
 
+import pytest
+
 from foretype_models.experts.context import Query
 from foretype_models.languages.java.language import JAVA
 from foretype_models.pretrained.prompt import PromptBuilder, line_end
@@ -50,6 +52,16 @@ def test_it_holds_the_text_that_was_replaced_and_the_latest_edits():
     assert prompt.context == 'String motto = "Cheap!";\n\n    cash.count();\n'
     assert prompt.before.endswith("{\n    till.")
     assert line_end(query) == "\n"
+
+
+@pytest.mark.parametrize(
+    ("marked", "is_held"),
+    [("till.¦", False), ("till.open(¦);", False), ("till.¦open();", True), ("till.open();¦", True)],
+)
+def test_a_half_written_line_is_not_shown_as_a_whole_one(marked, is_held):
+    line = marked.replace("¦", "") + "\n"
+    query = Query(ABOVE + line + BELOW, len(ABOVE) + marked.index("¦"), "Shop.java", language=JAVA)
+    assert PromptBuilder().at(query).context == "\n" + line * is_held
 
 
 def test_it_holds_no_literal_or_comment_of_another_file():
