@@ -112,13 +112,13 @@ def test_a_name_from_below_the_cursor_is_offered(predictor):
     assert next(iter(chances(predictor, query(marked)))) == "zarquonFlux"
 
 
-def test_imports_count_against_other_types_only_while_one_is_unused(predictor):
-    def chance(*imported):
+def test_a_type_yet_to_be_imported_comes_first_unless_an_import_is_unused(predictor):
+    def first(*imported):
         imports = "".join(f"import java.util.{it};\n" for it in imported)
         marked = f"{imports}class A {{ void f() {{ List<String> names = new ¦ }} }}"
-        return chances(predictor, query(marked))["ArrayList"]
+        return next(iter(chances(predictor, query(marked))))
 
-    assert chance("List") > 0.5 > chance("List", "LinkedList")
+    assert (first("List"), first("List", "LinkedList")) == ("ArrayList", "LinkedList")
 
 
 def test_a_method_that_is_called_is_offered_for_declaring(predictor):
