@@ -83,6 +83,18 @@ def test_the_model_goes_on_from_the_token_that_replaces_an_invented_one(predicto
     assert [it.rpartition(" ")[2] for it in model.prompts] == ["box.f", "box.fill("]
 
 
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "java.util.Arrays.stream(values).forEach(litres -> box.fill(litres));",
+        "java.util.Arrays.stream(values).reduce((left, right) -> left * right);",
+    ],
+)
+def test_a_draft_may_name_a_lambdas_parameters(predictor, whole):
+    typed = re.match(r".*?\)\.\w+\(", whole)[0]
+    assert line(predictor, typed + "¦", Recital(whole + "\n  }"), is_invoked=True) == whole
+
+
 def test_a_draft_is_cut_before_a_type_error(predictor):
     assert "many" not in (line(predictor, "box.fi¦", Recital('box.fill("many");\n  }')) or "")
 

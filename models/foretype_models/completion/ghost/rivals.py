@@ -19,6 +19,7 @@ from foretype_models.completion.ghost.decoding import (
 from foretype_models.pretrained.draft_text import DraftText
 from foretype_models.ranking.ranker import Ranker
 from foretype_models.tensors.arrays import Floats
+from foretype_models.text.language import Language
 from foretype_models.text.tokens import is_name, is_word
 
 _MIXERS_TOKENS = 3
@@ -33,9 +34,8 @@ class Rivals(NamedTuple):
     is_first_drafted: bool
 
 
-def drafted_token(step: Step, draft: DraftText) -> DecodedToken | None:
-    """The draft's token at a step, waited for until it is whole. None at a comment, or at the draft's end."""
-    start, language = len(text_of(step.written)), step.context.query.language
+def drafted_token(draft: DraftText, start: int, language: Language) -> DecodedToken | None:
+    """The draft's next token, waited for until it is whole. None at a comment, or at the draft's end."""
     while True:
         text = draft.text[start:]
         kind, first, end = next(language.scan(text), ("", len(text), len(text)))
@@ -47,10 +47,23 @@ def drafted_token(step: Step, draft: DraftText) -> DecodedToken | None:
     return DecodedToken(kind, text[first:end], 0.0, text[:first]) if kind and is_whole else None
 
 
+def _drafted_after(step: Step, draft: DraftText, token: DecodedToken) -> list[str]:
+    """What follows a list of names that starts with the token. An arrow there makes them parameters."""
+    written, language = [*step.written, token], step.context.query.language
+    following: list[str] = []
+    while len(following) < _LONG and (found := drafted_token(draft, len(text_of(written)), language)):
+        written.append(found)
+        following.append(found.kind)
+        if not is_name(found.kind) and found.kind not in (",", ")"):
+            break
+    return [*following, *step.context.below]
+
+
 def rivals_at(ranker: Ranker, step: Step, draft: DraftText) -> Rivals:
     """Those that the language allows, each described by what both models make of it."""
     context, start = step.context, len(text_of(step.written))
-    drafted, checker = drafted_token(step, draft), context.query.language.service(GhostChecker)
+    language = context.query.language
+    drafted, checker = drafted_token(draft, start, language), language.service(GhostChecker)
     mixed = {_identity(it): it for it in islice(likeliest_tokens(ranker, step), _MIXERS_TOKENS)}
     by_kind = token_probabilities(ranker, step)
     gap = drafted.gap if drafted else ""
@@ -59,7 +72,12 @@ def rivals_at(ranker: Ranker, step: Step, draft: DraftText) -> Rivals:
     tokens = {_identity(drafted): drafted} if drafted else {}
     for text, token in mixed.items():
         tokens.setdefault(text, token._replace(gap=gap) if "\n" in gap else token)
-    allowed = [it for it in tokens.values() if checker.may_write(context, it.kind)]
+    allowed = [
+        it
+        for it in tokens.values()
+        if checker.may_write(context, it.kind)
+        or (it is drafted and checker.may_write(context.before(_drafted_after(step, draft, it)), it.kind))
+    ]
 
     drafts_best = draft.chance(start, drafted.text).least if drafted else 0.0
     mixers_best = next(iter(mixed.values()), DecodedToken("", "", 0.0))
