@@ -121,6 +121,13 @@ def test_a_type_yet_to_be_imported_comes_first_unless_an_import_is_unused(predic
     assert (first("List"), first("List", "LinkedList")) == ("ArrayList", "LinkedList")
 
 
+def test_a_word_that_uses_the_last_import_is_ranked_the_same_however_it_came(predictor):
+    marked, session = "import java.util.Stack; class A { Object all = new %s¦ }", predictor.open()
+    chances(predictor, query(marked % "Stac"), session)
+    typed = chances(predictor, query(marked % "Stack"), session)
+    assert typed == pytest.approx(chances(predictor, query(marked % "Stack")), rel=1e-3)
+
+
 def test_a_method_that_is_called_is_offered_for_declaring(predictor):
     others = " ".join(f"int local{number} = 0;" for number in range(30))
     marked = f"class A {{ void f() {{ flushBacklog(); {others} }} private void ¦"

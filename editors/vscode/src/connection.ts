@@ -70,8 +70,7 @@ export class Connection {
           provideInlineCompletionItems: async (document, position, context, token, next) => {
             const selected = context.selectedCompletionInfo ?? this.acceptedWord.before(document, position);
             const triggerKind = this.ghostText.triggerKind(document, position, context);
-            // If another extension answers first, VS Code shows its text and cancels this request.
-            void this.ghostText.offer(document, position, context.selectedCompletionInfo?.text);
+            this.ghostText.expect(document, position, context.selectedCompletionInfo?.text);
             // Markup is Emmet's expansion, and Tab must stay its key.
             const result = selected?.text.startsWith("<")
               ? []

@@ -34,6 +34,13 @@ export class GhostText implements vscode.Disposable {
     return isShown ? vscode.InlineCompletionTriggerKind.Automatic : triggerKind;
   }
 
+  /** If another extension answers first, VS Code shows its text and cancels our request, so no offer follows. */
+  expect(document: vscode.TextDocument, at: vscode.Position, selected: string | undefined): void {
+    if (!this.isFollowed(document, at, selected)) {
+      void setContext("ghostTextVisible", false);
+    }
+  }
+
   /** `selected` is the text of the list's selected item, which VS Code requires ghost text to extend. */
   async offer(
     document: vscode.TextDocument,

@@ -1,4 +1,7 @@
-"""Predicts many places of finished files at once, each as a session would without retrieval."""
+"""Predicts many places of finished files at once, each as a session would without retrieval.
+
+Unlike a session it always reads the names of the imports, since a finished file lacks none.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

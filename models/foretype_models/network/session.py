@@ -32,9 +32,11 @@ def excerpt(header: list[str], tokens: list[str], start: int, end: int) -> list[
     return [*header, *tokens[start:cut], *tokens[cut + left_out : end]]
 
 
-def _without_used_imports(header: list[str], tokens: list[str], start: int) -> list[str]:
+def _without_used_imports(header: list[str], prompt: Prompt, start: int) -> list[str]:
     """Once all imports are in use they foretell nothing, yet the network would doubt every other type."""
-    unused = set(header[2:-1]).difference(tokens[start : start + _SEARCHED_FOR_USES])
+    tokens, cursor, end = prompt.buffer.tokens, prompt.cursor, start + _SEARCHED_FOR_USES
+    # The word at the cursor is no use, since one prediction serves all of its letters.
+    unused = set(header[2:-1]).difference(tokens[start : min(cursor.above, end)], tokens[cursor.below : end])
     return header if unused else [*header[:2], header[-1]]
 
 
@@ -99,11 +101,11 @@ class AttentiveSession:
             if start == len(written) or written[start] in ("package", "import"):
                 return [*excerpt(header[:2], tokens, 0, above), *prompt.generated]
             if start >= above:  # the ghost text has left them
-                return [*_without_used_imports(header, tokens, start), *written[start:]]
+                return [*_without_used_imports(header, prompt, start), *written[start:]]
             read = written[: start + 1]
             self._imports = stem, read, header
         start = len(read) - 1
         return [
-            *excerpt(_without_used_imports(header, tokens, start), tokens, start, above),
+            *excerpt(_without_used_imports(header, prompt, start), tokens, start, above),
             *prompt.generated,
         ]

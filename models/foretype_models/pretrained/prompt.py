@@ -99,10 +99,10 @@ def _region(query: Query) -> _Region:
 def _before_the_edit(query: Query, region: _Region) -> str:
     """Nothing if the line was only half written: the model would end it at the same place again."""
     text, (start, end, edit) = query.text, region
-    kept = text[start : edit.start if edit else query.offset]
-    unseen = edit.old + text[edit.end : end] if edit else text[query.offset : end]
-    is_half_written = kept.strip() and not kept.rstrip().endswith(_LINE_ENDS) and not _WORD.search(unseen)
-    return "" if is_half_written else kept + unseen
+    first, last, deleted = (edit.start, edit.end, edit.old) if edit else (query.offset, query.offset, "")
+    written, rest = text[start:first] + deleted, text[last:end]
+    was_open = written.strip() and not written.rstrip().endswith(_LINE_ENDS)
+    return "" if was_open and not _WORD.search(deleted + rest) else written + rest
 
 
 def _heading(query: Query, key: str) -> str:

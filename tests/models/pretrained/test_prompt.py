@@ -64,6 +64,15 @@ def test_a_half_written_line_is_not_shown_as_a_whole_one(marked, is_held):
     assert PromptBuilder().at(query).context == "\n" + line * is_held
 
 
+def test_deleting_a_whole_line_from_its_end_changes_only_the_end():
+    line = "till.open();"
+    for kept in range(len(line) + 1):
+        text, offset = f"{ABOVE}{line[:kept]}\n{BELOW}", len(ABOVE) + kept
+        edit = Edit("Shop.java", text, offset, offset, line[kept:], language=JAVA)
+        query = Query(text, offset, "Shop.java", edits=(edit,), language=JAVA)
+        assert PromptBuilder().at(query).context == f"\n{line}\n"
+
+
 def test_it_holds_no_literal_or_comment_of_another_file():
     edits = [edit_of("Till.java", TILL, it) for it in ("swordfish", "till.ringUp")]
     context = PromptBuilder().at(typing("", project(Till=TILL, Other="class Other {}"), edits)).context

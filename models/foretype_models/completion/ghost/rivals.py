@@ -24,6 +24,7 @@ from foretype_models.text.tokens import is_name, is_word
 
 _MIXERS_TOKENS = 3
 _NEVER_GROW = frozenset("()[]{};,")  # so the piece after them need not be waited for
+_LOOKED_AHEAD = 24  # tokens
 _LEAST = 1e-3
 _LONG = 8  # tokens or letters, past which more tell nothing
 
@@ -51,7 +52,7 @@ def _drafted_after(step: Step, draft: DraftText, token: DecodedToken) -> list[st
     """What follows a list of names that starts with the token. An arrow there makes them parameters."""
     written, language = [*step.written, token], step.context.query.language
     following: list[str] = []
-    while len(following) < _LONG and (found := drafted_token(draft, len(text_of(written)), language)):
+    while len(following) < _LOOKED_AHEAD and (found := drafted_token(draft, len(text_of(written)), language)):
         written.append(found)
         following.append(found.kind)
         if not is_name(found.kind) and found.kind not in (",", ")"):

@@ -1,7 +1,7 @@
 """Checks that a type is of the kind that its slot asks for, such as an annotation or an exception."""
 
 from foretype_models.languages.java.rules.annotations import may_annotate
-from foretype_models.languages.java.rules.constructors import needs_constructor, usable_constructors
+from foretype_models.languages.java.rules.constructors import needs_constructor
 from foretype_models.languages.java.rules.place import CursorPlace
 from foretype_models.languages.java.rules.slots import header_keyword
 from foretype_models.languages.java.syntax.code import simple_name
@@ -21,8 +21,8 @@ def suits(qualified: str, place: CursorPlace) -> bool:
         place.slot in _SLOTS_WITH_A_KIND or _sealed_type(place) or needs_constructor(place)
     ):
         return True
-    nested = (resolver.find(f"{qualified}.{it.name}") for it in declared.members if it.kind in TYPE_KINDS)
-    return _is_of_kind(declared, place) or any(it and _is_of_kind(it, place) for it in nested)
+    nested = (f"{qualified}.{it.name}" for it in declared.members if it.kind in TYPE_KINDS)
+    return _is_of_kind(declared, place) or any(resolver.find(it) and suits(it, place) for it in nested)
 
 
 def lacks_following_member(qualified: str, place: CursorPlace) -> bool:
@@ -43,8 +43,8 @@ def _sealed_type(place: CursorPlace) -> str:
 def _is_of_kind(declared: TypeDeclaration, place: CursorPlace) -> bool:
     if sealed := _sealed_type(place):
         return _may_overlap(sealed, declared, place)
-    if place.slot == "new":
-        return bool(usable_constructors(declared, place))
+    if place.slot == "new":  # access is not judged, since Lombok adds constructors unseen
+        return declared.kind in ("class", "record") and not declared.abstract
     if place.slot == "annotation":
         return declared.kind == "annotation" and may_annotate(declared, place)
     if place.slot != "exception":
