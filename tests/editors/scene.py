@@ -14,6 +14,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
+READING_SECONDS = 1.2  # more than the plugins allow for reading ghost text
 _SECONDS_FOR_A_DRAFT = 18  # more than the server waits for one
 
 # The defaults, but for learning, which would reorder a list while a test reads it.

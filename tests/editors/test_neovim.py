@@ -1,4 +1,5 @@
 import re
+import time
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,7 @@ from editors.scene import (
     CONSTRUCTOR_ROW,
     EMPTY_ROW,
     POM_WITH_MISSING_LIBRARY,
+    READING_SECONDS,
     REPEATED_LINE,
     REPOSITORY,
     SETTINGS,
@@ -196,6 +198,33 @@ def test_enter_under_an_open_list_is_a_line_break(editor):
 def start_call(editor):
     editor.type("ledger.record(i")
     eventually(editor.ghost, ["nvoice, retryLimit);"])
+
+
+def test_an_answer_that_keys_outran_does_not_count_as_passed_over(editor):
+    editor.type("<Esc>")
+    eventually(editor.mode, "n")
+    editor.lua("""
+        vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
+          local request = event.data.request
+          if request.method == "textDocument/inlineCompletion" and request.type == "complete" then
+            vim.api.nvim_set_current_line("        ledger.record(i")
+            vim.api.nvim_input("<End>")
+            return true
+          end
+        end })
+    """)
+    editor.type("A")
+    eventually(editor.ghost, ["nvoice, retryLimit);"])
+
+
+def test_ghost_text_that_is_read_and_typed_by_hand_is_cut_back(editor):
+    editor.type("ledger")
+    eventually(editor.ghost, [".record(invoice, retryLimit);"])
+    for key in ".record(":
+        editor.synchronise()
+        time.sleep(READING_SECONDS)
+        editor.type_singly(key)
+    eventually(lambda: editor.line() == "ledger.record(¦" and "retryLimit" not in "".join(editor.ghost()))
 
 
 def test_tab_takes_all_the_ghost_text_while_the_list_is_open(editor):

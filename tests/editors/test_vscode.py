@@ -2,6 +2,7 @@ import contextlib
 import json
 import re
 import shlex
+import time
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ from editors.scene import (
     CONSTRUCTOR_ROW,
     EMPTY_ROW,
     POM_WITH_MISSING_LIBRARY,
+    READING_SECONDS,
     REPEATED_LINE,
     SETTINGS,
     eventually,
@@ -341,6 +343,27 @@ def test_ghost_text_leaves_one_closing_bracket(editor):
     open_call(editor)
     editor.press("Tab")
     eventually(editor.text, with_line(REPEATED_LINE))
+
+
+def test_ghost_text_counts_as_read_after_a_pause_and_a_key_but_not_after_an_accept(editor, home):
+    def readings():
+        return len(re.findall(r'"lastWasRead": ?true', (home / "questions.log").read_text()))
+
+    open_call(editor)
+    earlier = readings()
+    time.sleep(READING_SECONDS)
+    editor.press("Control+ArrowRight")
+    eventually(lambda: ghost_requests(home)[-1][1], len("        ledger.record(invoice"))
+    eventually(editor.ghost, ", retryLimit;")
+    assert readings() == earlier
+
+    def read_and_type():
+        time.sleep(READING_SECONDS)
+        editor.type(next(keys))
+        return readings() > earlier
+
+    keys = iter(", retryLimit")
+    eventually(read_and_type)
 
 
 def test_ghost_text_is_accepted_a_word_at_a_time(editor):

@@ -4,6 +4,8 @@ import * as vscode from "vscode";
 import {
   CompletionRequest,
   DidChangeConfigurationNotification,
+  type InlineCompletionParams,
+  InlineCompletionRequest,
   LanguageClient,
   type Location,
   type Range,
@@ -81,8 +83,11 @@ export class Connection {
             }
             return result;
           },
-          // The list as the server sent it: the library drops `wholeWord`.
+          // The library drops fields that LSP lacks: `lastWasRead` on the way out, and `wholeWord` on the way in.
           sendRequest: async (type, params, token, next) => {
+            if (type === InlineCompletionRequest.type) {
+              Object.assign((params as InlineCompletionParams).context, { lastWasRead: this.ghostText.lastWasRead });
+            }
             const answer = next(type, params, token);
             if (type === CompletionRequest.type) {
               this.closers.expect(await this.wholeWord.follow(answer as Promise<ServerList | null>));

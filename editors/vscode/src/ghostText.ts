@@ -3,9 +3,14 @@ import * as vscode from "vscode";
 import { setContext } from "./contextKeys";
 import { isAttached } from "./languages";
 
+const READING_MS = 1000;
+
 export class GhostText implements vscode.Disposable {
   private isInvoked = false;
   private last: { document: vscode.TextDocument; start: vscode.Position; text: string } | undefined;
+  private shown: { at: vscode.Position; time: number } | undefined;
+  /** Whether ghost text showed long enough to be read before the latest request, and one key was typed then. */
+  lastWasRead = false;
   private readonly listener = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges: [change] }) => {
     if (isAttached(document) && change?.text.endsWith("\n") === false) {
       void setContext("lineAccepted", false);
@@ -36,6 +41,9 @@ export class GhostText implements vscode.Disposable {
 
   /** If another extension answers first, VS Code shows its text and cancels our request, so no offer follows. */
   expect(document: vscode.TextDocument, at: vscode.Position, selected: string | undefined): void {
+    const shown = this.shown;
+    this.lastWasRead = !!shown && performance.now() - shown.time >= READING_MS && at.isEqual(shown.at.translate(0, 1));
+    this.shown = undefined;
     if (!this.isFollowed(document, at, selected)) {
       void setContext("ghostTextVisible", false);
     }
@@ -50,6 +58,7 @@ export class GhostText implements vscode.Disposable {
   ): Promise<void> {
     if (item?.range && typeof item.insertText === "string") {
       this.last = { document, start: item.range.start, text: item.insertText };
+      this.shown = { at, time: performance.now() };
       // A brace inside the range was in the line already, and so has its closer.
       if (item.insertText.endsWith("{") && !document.getText(item.range).endsWith("{")) {
         // A snippet would close it too, but cannot be accepted a word at a time.
@@ -64,7 +73,7 @@ export class GhostText implements vscode.Disposable {
     void setContext("ghostTextVisible", false);
   }
 
-  /** VS Code goes on showing ghost text that the user is typing out, whatever the next answer is. */
+  /** VS Code may go on showing ghost text that the user is typing out, whatever the next answer is. */
   private isFollowed(document: vscode.TextDocument, at: vscode.Position, selected: string | undefined): boolean {
     if (this.last?.document !== document || at.isBefore(this.last.start)) {
       return false;

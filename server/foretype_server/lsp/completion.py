@@ -73,6 +73,7 @@ class Completions:
         request = GhostRequest(
             selected=selected,
             is_invoked=context.get("triggerKind") == InlineCompletionTriggerKind.Invoked,
+            was_last_read=context.get("lastWasRead") is not False,
             give_way=self._connection.give_way,
             while_waiting=self._connection.give_way_to_all,
         )

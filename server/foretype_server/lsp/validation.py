@@ -8,11 +8,12 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInva
 _POSITION = {"line": int, "character": int}
 _PLACE = {"textDocument": {"uri": str}, "position": _POSITION}
 _SELECTION = {"text": str, "range": {"start": _POSITION, "end": _POSITION}}
+_GHOST_CONTEXT = {"selectedCompletionInfo?": _SELECTION, "lastWasRead?": bool}
 # A field whose name ends in `?` may be absent or null.
 _PARAMS: dict[str, dict[str, Any]] = {
     types.INITIALIZE: {"processId?": int, "rootUri?": str, "workspaceFolders?": [{"uri": str}]},
     types.TEXT_DOCUMENT_COMPLETION: {**_PLACE, "context?": {}},
-    types.TEXT_DOCUMENT_INLINE_COMPLETION: {**_PLACE, "context?": {"selectedCompletionInfo?": _SELECTION}},
+    types.TEXT_DOCUMENT_INLINE_COMPLETION: {**_PLACE, "context?": _GHOST_CONTEXT},
     "foretype/status": {"textDocument?": {"uri": str}},
     "foretype/cursor": _PLACE,
     "foretype/nextEdit": _PLACE,

@@ -230,6 +230,10 @@ def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(
     def chances(written, tokens):
         return [round(it.probability, 2) for it in shown.doubted(Around("{ " + written, " }"), tokens)]
 
+    assert chances("box.", tokens[2:]) == [0.9] * 3  # it was never read
+    shown.read_at.add(3)
+    assert chances("box.", tokens[2:]) == [0.64, 0.64, 0.9]
+    shown.read_at.update((4, 5))
     assert chances("", tokens) == [0.9] * 5
     assert chances("box.", tokens[2:]) == [0.26, 0.26, 0.9]  # two tokens, five times each
     assert chances("box.", [DecodedToken("fill", "fill", 0.9), tokens[3]]) == [0.9] * 2
@@ -239,6 +243,7 @@ def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(
 def test_a_text_is_still_doubted_once_its_closer_is_typed_over():
     tokens, shown = [DecodedToken(it, it, 0.9) for it in ("total", ")", ".", "open")], ShownText()
     shown.remember(Around("fill(", ")"), tokens)
+    shown.read_at.add(6)
     assert next(shown.doubted(Around("fill(total)", ""), tokens[2:])).probability < 0.9
 
 

@@ -59,6 +59,21 @@ def test_does_not_run_past_the_arguments_of_a_selected_call(editor):
     assert editor.ghosts(CODE % "auditTrail.app¦", selectedCompletionInfo=selection) == []
 
 
+def test_a_text_that_is_typed_along_is_cut_back_only_if_it_was_read(editor):
+    def last_offer(**context):
+        editor.notify("foretype/dismissEdit")
+        editor.ghosts(CODE % "¦", **context)
+        typed = "auditTrail.append("
+        for column, key in enumerate(typed, 4):
+            editor.change("untitled:Snippet", key, **span(column, column))
+            found = editor.ghosts_at("untitled:Snippet", span(column, column + 1)["end"], **context)
+        return "".join(it["insertText"] for it in found)
+
+    unread = last_offer(lastWasRead=False)
+    assert unread.startswith("retryLimit);")
+    assert len(last_offer(lastWasRead=True)) == len(last_offer()) < len(unread)
+
+
 def test_accepting_adds_the_import_once(start_server):
     client = start_server(capabilities={"workspace": {"applyEdit": True}})
     client.wait_until_indexed()

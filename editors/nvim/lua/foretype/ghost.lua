@@ -9,6 +9,8 @@ local view = require("foretype.ghost_view")
 
 local M = {}
 
+local READING_MS = 1000
+
 ---@type foretype.Suggestion?
 local suggestion
 ---@type foretype.CursorState?
@@ -17,6 +19,10 @@ local last_asked
 local last_accepted
 ---@type { client: vim.lsp.Client, id: integer? }?
 local in_flight
+---@type integer? When the answer to `last_asked` came, if ghost text showed then.
+local shown_at
+--- Whether the user has read the ghost text and typed on by hand.
+local is_passed_over = false
 
 ---@return foretype.Remainder?
 local function current()
@@ -40,6 +46,16 @@ local function chosen_word(now)
   return word ~= "" and (now.selected or cursor.is_unchanged(last_accepted) and word) or nil
 end
 
+--- Whether ghost text showed long enough to be read, and one key was typed then.
+---@param now foretype.CursorState
+---@return boolean
+local function was_read(now)
+  if not (shown_at and last_asked) then
+    return false
+  end
+  return vim.uv.now() - shown_at >= READING_MS and now.before:sub(1, -2) == last_asked.before
+end
+
 ---@param client vim.lsp.Client
 ---@param now foretype.CursorState
 ---@param is_invoked boolean?
@@ -56,17 +72,19 @@ local function params_at(client, now, is_invoked)
     position = position(#now.before),
     context = {
       triggerKind = is_invoked and kinds.Invoked or kinds.Automatic,
+      lastWasRead = was_read(now),
       selectedCompletionInfo = chosen
         and { text = chosen, range = { start = position(word_start), ["end"] = position(#now.before) } },
     },
   }
 end
 
---- Shows a new suggestion, unless that would take away ghost text that the user is following.
+--- Shows a new suggestion, unless that would take away ghost text that the user is following unread.
 ---@param new foretype.Suggestion?
 local function replace_suggestion(new)
   local shown, offered = current(), new and remainder.of(new, cursor.state())
-  if not shown or (offered and #offered.text > #shown.text and vim.startswith(offered.text, shown.text)) then
+  local is_longer = shown and offered and #offered.text > #shown.text and vim.startswith(offered.text, shown.text)
+  if not shown or is_longer or is_passed_over then
     suggestion = new
   end
 end
@@ -86,8 +104,9 @@ local function request(is_invoked)
     return
   end
   cancel()
-  last_asked = now
   local params = params_at(client, now, is_invoked)
+  is_passed_over = current() ~= nil and (is_passed_over or was_read(now))
+  last_asked, shown_at = now, nil
   local _, id = client:request("textDocument/inlineCompletion", params, function(_, result)
     if last_asked == now and cursor.is_unchanged(now) then
       local item = result and (result.items or result)[1]
@@ -95,6 +114,7 @@ local function request(is_invoked)
         suggestion = nil
       end
       replace_suggestion(item and remainder.suggestion(item, now, client.offset_encoding))
+      shown_at = current() and vim.uv.now()
       draw(now.buffer)
     elseif last_asked == now then
       last_asked = nil
@@ -136,7 +156,7 @@ function M.insert(extent)
   if command then
     client:exec_cmd(command, { bufnr = now.buffer })
   end
-  last_accepted = cursor.state()
+  last_accepted, shown_at, is_passed_over = cursor.state(), nil, false
   draw(now.buffer)
 end
 

@@ -8,8 +8,8 @@ from foretype_models.experts.context import CompletionContext
 from foretype_models.text.token_buffer import shared_prefix
 from foretype_models.text.tokens import is_word
 
-# Someone who types a whole token that Tab would have written has probably seen a fault further on. Each such
-# token multiplies the odds against the rest, which cuts the text before its weakest part.
+# Someone who reads a text and then types its next token by hand has probably seen a fault further on. Each
+# time multiplies the odds against the rest, which cuts the text before its weakest part.
 _PASSED_OVER, _MOST_PASSED = 5.0, 3
 _CLOSERS = (")", "]", ";")  # nobody passes a text over for these, and without them it looks unfinished
 _LONGEST_TYPED = 2000  # characters
@@ -51,7 +51,8 @@ class PlacedTokens(NamedTuple):
 class ShownText:
     def __init__(self) -> None:
         self._shown = PlacedTokens()
-        self._passed: list[int] = []  # the tokens typed by hand since each of those was first shown
+        self._passed: list[int] = []  # how often each of its tokens was passed over
+        self.read_at: set[int] = set()  # where the user typed on after reading it, since the last whole token
 
     def doubted(self, place: Around, decoded: Iterable[DecodedToken]) -> Iterator[DecodedToken]:
         """The tokens, less sure where they repeat a text that was passed over."""
@@ -66,6 +67,8 @@ class ShownText:
     def remember(self, place: Around, shown: list[DecodedToken]) -> None:
         earlier, passed = self._still_shown(place)
         same = shared_prefix([it.text for it in earlier], [it.text for it in shown])
+        if not earlier or len(earlier) < len(self._passed):
+            self.read_at.clear()
         if same < len(shown):
             earlier, passed = shown, passed[:same] + [0] * (len(shown) - same)
         self._shown, self._passed = PlacedTokens(place, earlier), passed
@@ -73,13 +76,18 @@ class ShownText:
     def _still_shown(self, place: Around) -> tuple[list[DecodedToken], list[int]]:
         left = self._shown.left_at(place)
         typed = len(self._passed) - len(left)
-        return left, [it + typed for it in self._passed[typed:]]
+        return left, [it + min(typed, len(self.read_at)) for it in self._passed[typed:]]
 
 
 class GhostHistory:
     def __init__(self) -> None:
         self.code, self.prose = ShownText(), ShownText()  # inside a string both are tried
         self.drafted = PlacedTokens()  # decoded with the pretrained model, a doubtful last one too
+
+    def note_reading(self, offset: int) -> None:
+        """The user read the last text, and typed on to `offset`. A resumed request counts once."""
+        self.code.read_at.add(offset)
+        self.prose.read_at.add(offset)
 
     def drafted_word(self, context: CompletionContext) -> DecodedToken | None:
         """The word that the pretrained model's last text had at the cursor."""

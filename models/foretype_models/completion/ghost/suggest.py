@@ -40,6 +40,7 @@ class GhostRequest:
     threshold: float = GHOST_THRESHOLD
     selected: str = ""  # the text of the list's selected item, with which it must start
     is_invoked: bool = False  # by hand: the best line or body, however unsure
+    was_last_read: bool = True  # false if the user typed on without stopping at the last text
     drafting: Drafting | None = None
     history: GhostHistory = field(default_factory=GhostHistory)
     give_way: Callable[[], None] = lambda: None  # may raise; the same query then resumes where it stopped
@@ -48,6 +49,8 @@ class GhostRequest:
 
 def ghost_text(session: DocumentSession, query: Query, request: GhostRequest) -> Suggestion | None:
     """Its edit lies on the cursor's line. It replaces what is typed, and the closers that it repeats."""
+    if request.was_last_read:
+        request.history.note_reading(query.offset)
     site, drafting = site_at(session, query), request.drafting
     if request.selected and (site is None or site.typed != site.context.typed):
         return None
