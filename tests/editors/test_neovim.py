@@ -203,6 +203,7 @@ def start_call(editor):
 def test_an_answer_that_keys_outran_does_not_count_as_passed_over(editor):
     editor.type("<Esc>")
     eventually(editor.mode, "n")
+    editor.synchronise()
     editor.lua("""
         vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
           local request = event.data.request
@@ -225,6 +226,18 @@ def test_ghost_text_that_is_read_and_typed_by_hand_is_cut_back(editor):
         time.sleep(READING_SECONDS)
         editor.type_singly(key)
     eventually(lambda: editor.line() == "ledger.record(¦" and "retryLimit" not in "".join(editor.ghost()))
+
+
+def test_invoked_ghost_text_stays_whole_while_it_is_read_and_typed(editor):
+    editor.type("ledger")
+    eventually(editor.ghost, [".record(invoice, retryLimit);"])
+    editor.type("<M-Bslash>")
+    eventually(lambda: editor.last_sent("textDocument/inlineCompletion")["context"]["triggerKind"], 1)
+    for key in ".record(i":
+        editor.synchronise()
+        time.sleep(READING_SECONDS)
+        editor.type_singly(key)
+    eventually(editor.ghost, ["nvoice, retryLimit);"])
 
 
 def test_tab_takes_all_the_ghost_text_while_the_list_is_open(editor):

@@ -349,21 +349,26 @@ def test_ghost_text_counts_as_read_after_a_pause_and_a_key_but_not_after_an_acce
     def readings():
         return len(re.findall(r'"lastWasRead": ?true', (home / "questions.log").read_text()))
 
+    def wait_for_request(typed):
+        eventually(lambda: ghost_requests(home)[-1][:2], (EMPTY_ROW, 8 + len(typed)))
+
     open_call(editor)
+    wait_for_request("ledger.record(")
     earlier = readings()
     time.sleep(READING_SECONDS)
     editor.press("Control+ArrowRight")
-    eventually(lambda: ghost_requests(home)[-1][1], len("        ledger.record(invoice"))
+    wait_for_request("ledger.record(invoice")
     eventually(editor.ghost, ", retryLimit;")
     assert readings() == earlier
 
-    def read_and_type():
-        time.sleep(READING_SECONDS)
-        editor.type(next(keys))
-        return readings() > earlier
-
-    keys = iter(", retryLimit")
-    eventually(read_and_type)
+    typed = "ledger.record(invoice"
+    for seconds, key in enumerate(", retry"):  # a busy editor is slow to take an answer in
+        time.sleep(READING_SECONDS + seconds)
+        editor.type(key)
+        wait_for_request(typed := typed + key)
+        if readings() > earlier:
+            break
+    assert readings() > earlier
 
 
 def test_ghost_text_is_accepted_a_word_at_a_time(editor):

@@ -240,6 +240,15 @@ def test_a_text_that_is_typed_along_by_hand_is_doubted_from_its_second_token_on(
     assert chances("this.", tokens[2:]) == [0.9] * 3
 
 
+def test_the_reading_of_one_text_is_not_held_against_the_next():
+    first, second = ([DecodedToken(it, it, 0.9) for it in (name, ".", "open")] for name in ("box", "bag"))
+    shown = ShownText()
+    shown.remember(Around("{ ", " }"), first)
+    shown.read_at.add(3)
+    shown.remember(Around("{ ", " }"), second)
+    assert [it.probability for it in shown.doubted(Around("{ bag", " }"), second[1:])] == [0.9] * 2
+
+
 def test_a_text_is_still_doubted_once_its_closer_is_typed_over():
     tokens, shown = [DecodedToken(it, it, 0.9) for it in ("total", ")", ".", "open")], ShownText()
     shown.remember(Around("fill(", ")"), tokens)

@@ -23,6 +23,8 @@ local in_flight
 local shown_at
 --- Whether the user has read the ghost text and typed on by hand.
 local is_passed_over = false
+--- Whether the user asked for the ghost text. It then stays for as long as it is followed.
+local is_wanted = false
 
 ---@return foretype.Remainder?
 local function current()
@@ -53,7 +55,7 @@ local function was_read(now)
   if not (shown_at and last_asked) then
     return false
   end
-  return vim.uv.now() - shown_at >= READING_MS and now.before:sub(1, -2) == last_asked.before
+  return vim.uv.now() - shown_at >= READING_MS and vim.fn.slice(now.before, 0, -1) == last_asked.before
 end
 
 ---@param client vim.lsp.Client
@@ -105,13 +107,14 @@ local function request(is_invoked)
   end
   cancel()
   local params = params_at(client, now, is_invoked)
-  is_passed_over = current() ~= nil and (is_passed_over or was_read(now))
+  is_wanted = is_wanted and current() ~= nil
+  is_passed_over = current() ~= nil and not is_wanted and (is_passed_over or was_read(now))
   last_asked, shown_at = now, nil
   local _, id = client:request("textDocument/inlineCompletion", params, function(_, result)
     if last_asked == now and cursor.is_unchanged(now) then
       local item = result and (result.items or result)[1]
       if is_invoked and item then
-        suggestion = nil
+        suggestion, is_wanted, is_passed_over = nil, true, false
       end
       replace_suggestion(item and remainder.suggestion(item, now, client.offset_encoding))
       shown_at = current() and vim.uv.now()

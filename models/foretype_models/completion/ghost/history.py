@@ -67,7 +67,7 @@ class ShownText:
     def remember(self, place: Around, shown: list[DecodedToken]) -> None:
         earlier, passed = self._still_shown(place)
         same = shared_prefix([it.text for it in earlier], [it.text for it in shown])
-        if not earlier or len(earlier) < len(self._passed):
+        if not earlier or len(earlier) < len(self._passed) or (shown and not same):
             self.read_at.clear()
         if same < len(shown):
             earlier, passed = shown, passed[:same] + [0] * (len(shown) - same)
