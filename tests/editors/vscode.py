@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from editors.keystrokes import keys_of
@@ -78,9 +78,9 @@ class VSCode:
             yield VSCode(page, self._home, self._settings)
 
     def command(self, title: str) -> None:
-        self.press("F1")
-        self.page.locator(".quick-input-box input").fill(f">{title}")
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+        row = self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first
+        self._search_until_shown("F1", f">{title}", row)
+        row.click()
 
     def configure(self, changes: dict[str, object]) -> None:
         """In the machine's settings, as code-server does not watch the user's."""
@@ -88,9 +88,8 @@ class VSCode:
         _write_json(self._home / "data" / "Machine" / "settings.json", self._settings)
 
     def open(self, name: str) -> None:
-        self.press("Control+p")
-        self.page.locator(".quick-input-box input").fill(name)
-        eventually(lambda: self._texts(".quick-input-list .focused .label-name")[:1], [name])
+        row = self.page.locator(".quick-input-list .focused .label-name").first
+        self._search_until_shown("Control+p", name, row.filter(has_text=re.compile(f"^{re.escape(name)}$")))
         self.press("Enter")
         self.page.wait_for_selector(f'.editor-instance .monaco-editor.focused[data-uri$="/{name}"]')
 
@@ -175,6 +174,20 @@ class VSCode:
 
     def notifications(self) -> str:
         return "\n".join(self._texts(".notification-list-item-message"))
+
+    def _search_until_shown(self, key: str, query: str, row: Locator) -> None:
+        """A picker that is open misses the commands that arrive later, and a starting window may close it."""
+
+        def shown() -> bool:
+            self.press(key)
+            with contextlib.suppress(PlaywrightTimeoutError):
+                self.page.locator(".quick-input-box input").fill(query, timeout=5000)
+                row.wait_for(timeout=10_000)
+                return True
+            self.press("Escape")
+            return False
+
+        eventually(shown)
 
     def _texts(self, selector: str, by_row: bool = False) -> list[str]:
         # A list reuses its rows, so their order in the page is not their order on the screen.
